@@ -1,0 +1,1 @@
+"""A verifier and IR toolkit for MLIR's memref types."""

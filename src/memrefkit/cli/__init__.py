@@ -1,0 +1,1 @@
+"""The `memref` and `memref-opt` commands."""

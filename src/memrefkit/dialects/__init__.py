@@ -1,0 +1,1 @@
+"""What each modelled op means: how it is built, verified and printed."""

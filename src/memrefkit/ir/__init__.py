@@ -1,0 +1,1 @@
+"""Types, attributes, values, operations and diagnostics."""

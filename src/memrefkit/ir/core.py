@@ -1,0 +1,367 @@
+"""Values, operations, blocks and regions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar, overload
+
+from memrefkit.ir import registry
+from memrefkit.ir.diagnostics import Diagnostic, Note, RewriteError, VerifyError
+from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.source import Location, Span
+
+if TYPE_CHECKING:
+    from memrefkit.ir.draft import Draft
+    from memrefkit.ir.origin import Origin
+    from memrefkit.ir.printing import OpPrinter
+    from memrefkit.ir.schema import Schema
+    from memrefkit.ir.symbols import SymbolTables
+
+OpT = TypeVar("OpT", bound="Operation")
+
+
+class Use(NamedTuple):
+    """One operand of one op."""
+
+    op: Operation
+    position: int
+
+
+class Value:
+    """An op's result or a block's argument. `name` is how it was written, such as `%tile`.
+
+    Change a type with `set_type`, which tells the ops around it to be verified again.
+    """
+
+    __slots__ = ("_users", "name", "owner", "type")
+
+    def __init__(self, type: Type, owner: Operation | Block, name: str | None = None) -> None:
+        self.type = type
+        self.owner = owner
+        self.name = name
+        self._users: dict[Operation, None] = {}
+
+    @property
+    def op(self) -> Operation | None:
+        """The op that defines this value; None for a block argument."""
+        return self.owner if isinstance(self.owner, Operation) else None
+
+    @property
+    def position(self) -> int:
+        """Which result or argument of its owner this is."""
+        owner = self.owner
+        return (owner.results if isinstance(owner, Operation) else owner.arguments).index(self)
+
+    @property
+    def users(self) -> list[Operation]:
+        return list(self._users)
+
+    @property
+    def is_used(self) -> bool:
+        return bool(self._users)
+
+    @property
+    def uses(self) -> list[Use]:
+        return [
+            Use(op, position)
+            for op in self._users
+            for position, operand in enumerate(op.operands)
+            if operand is self
+        ]
+
+    def replace_all_uses_with(self, other: Value) -> None:
+        for op in self.users:
+            op.set_operands(other if operand is self else operand for operand in op.operands)
+
+    def set_type(self, type: Type) -> None:
+        self.type = type
+        for op in (self.owner, *self._users):
+            if isinstance(op, Operation):
+                op.is_as_written = False
+
+    def __repr__(self) -> str:
+        return f"<Value {self.name or '%?'}: {self.type}>"
+
+
+class Operation:
+    """The base of all ops. A subclass declares its fields with `memrefkit.ir.schema`.
+
+    `operands` and `attributes` are read-only, and ops read from equal text share their
+    attributes: change them with `set_operands` and `set_attribute`.
+    """
+
+    __slots__ = (
+        "attributes",
+        "is_as_written",
+        "next",
+        "offset",
+        "operands",
+        "origin",
+        "parent",
+        "previous",
+        "regions",
+        "results",
+        "successors",
+    )
+
+    name: str
+    schema: ClassVar[Schema]
+
+    is_terminator: ClassVar[bool] = False
+    #: It has no effect but its results, so it may be erased when they are unused.
+    is_pure: ClassVar[bool] = False
+    #: Its regions may not use values from outside.
+    is_isolated: ClassVar[bool] = False
+    is_symbol_table: ClassVar[bool] = False
+    #: In its regions order does not matter, and blocks need no terminator.
+    has_graph_regions: ClassVar[bool] = False
+    #: The op that the custom form may leave out at the end of a region.
+    implicit_terminator: ClassVar[str | None] = None
+    #: The ops that it may stand in directly; any, if empty.
+    parents: ClassVar[tuple[str, ...]] = ()
+    #: The dialect whose ops need no prefix directly inside its regions.
+    default_dialect: ClassVar[str] = ""
+
+    def __init__(
+        self,
+        operands: Iterable[Value] = (),
+        result_types: Iterable[Type] = (),
+        attributes: Mapping[str, Attribute] | None = None,
+        regions: Iterable[Region] = (),
+        successors: Iterable[Block] = (),
+    ) -> None:
+        self.operands: tuple[Value, ...] = ()
+        self.results = tuple(Value(type, self) for type in result_types)
+        self.attributes: Mapping[str, Attribute] = MappingProxyType(dict(attributes or {}))
+        self.regions = tuple(regions)
+        self.successors = tuple(successors)
+        self.parent: Block | None = None
+        self.previous: Operation | None = None
+        self.next: Operation | None = None
+        #: The statement that it was read from, or derived from, and where that starts.
+        self.origin: Origin | None = None
+        self.offset = 0
+        #: Its types and attributes are still its origin's, so the origin's verdict holds for it.
+        self.is_as_written = False
+        self.set_operands(operands)
+        for region in self.regions:
+            region.parent = self
+
+    # What a subclass defines.
+
+    @classmethod
+    def parse(cls, *parts: Any, **unused: Any) -> Draft:
+        """Describe the op from the children of its grammar rule."""
+        raise NotImplementedError
+
+    def finish_parsing(self) -> None:
+        """Supply what the custom form leaves out. The op is in its block, with its regions."""
+
+    def verify_types(self) -> None:
+        """Raise `self.error(...)` if operand types, result types and attributes do not agree.
+
+        It must look at nothing else: ops written alike share one verdict.
+        """
+
+    def verify_context(self) -> None:
+        """Check what `verify_types` may not see: parents, block arguments, defining ops."""
+
+    def verify_regions(self) -> None:
+        """Check the regions as a whole, once the ops in them have verified."""
+
+    def verify_symbols(self, symbols: SymbolTables) -> None:
+        """Check the symbols that the op refers to."""
+
+    def print(self, printer: OpPrinter) -> None:
+        """Write the custom form from just after the op's name. Without it, the form is generic."""
+        raise NotImplementedError
+
+    def result_names(self) -> Iterable[str | None]:
+        """The names that MLIR's printer suggests for the results, without `%`."""
+        return ()
+
+    # Reading.
+
+    @property
+    def dialect(self) -> str:
+        return self.name.partition(".")[0]
+
+    @property
+    def parent_op(self) -> Operation | None:
+        return self.parent.parent_op if self.parent else None
+
+    @property
+    def span(self) -> Span | None:
+        """Where the op's name is written."""
+        return self.origin.name_span(self) if self.origin else None
+
+    @property
+    def location(self) -> Location | None:
+        return self.span.location if self.span else None
+
+    @property
+    def symbol_name(self) -> str | None:
+        """The symbol that this op defines, without `@`."""
+        name = getattr(self.attributes.get("sym_name"), "value", None)
+        return name if isinstance(name, str) else None
+
+    def ancestors(self) -> Iterator[Operation]:
+        op = self.parent_op
+        while op is not None:
+            yield op
+            op = op.parent_op
+
+    @overload
+    def walk(self, kind: type[OpT]) -> list[OpT]: ...
+    @overload
+    def walk(self, kind: str | None = None) -> list[Operation]: ...
+    def walk(self, kind: str | type[Operation] | None = None) -> list[Any]:
+        """This op and all inside it, in the order written; or just those of one name or class."""
+        found: list[Operation] = []
+        pending: list[Operation] = [self]
+        while pending:
+            op = pending.pop()
+            found.append(op)
+            if op.next is not None and op is not self:
+                pending.append(op.next)
+            for region in reversed(op.regions):
+                pending.extend(block.first for block in reversed(region.blocks) if block.first)
+        if isinstance(kind, str):
+            return [op for op in found if op.name == kind]
+        return [op for op in found if isinstance(op, kind)] if kind else found
+
+    def error(
+        self, message: str, *notes: Note, prefixed: bool = True, cause: object = None
+    ) -> VerifyError:
+        """An error at this op, to raise. MLIR starts most messages with `'name' op`."""
+        text = f"'{self.name}' op {message}" if prefixed else message
+        return VerifyError(Diagnostic(text, self.span, op=self, notes=notes, cause=cause))
+
+    def verify(self) -> list[Diagnostic]:
+        """Every independent error in this op and the ops inside it."""
+        from memrefkit.ir.verifier import verify
+
+        return verify(self).diagnostics
+
+    def __str__(self) -> str:
+        return registry.print_op(self)
+
+    def __repr__(self) -> str:
+        return f"<{self.name} at {self.location}>" if self.origin else f"<{self.name}>"
+
+    # Changing.
+
+    def set_operands(self, operands: Iterable[Value]) -> None:
+        replacements = tuple(operands)
+        for operand in self.operands:
+            operand._users.pop(self, None)
+        for operand in replacements:
+            operand._users[self] = None
+        self.operands = replacements
+        self.is_as_written = False
+
+    def set_operand(self, position: int, value: Value) -> None:
+        operands = list(self.operands)
+        operands[position] = value
+        self.set_operands(operands)
+
+    def set_attribute(self, name: str, value: Attribute | None) -> None:
+        """Set an attribute, or remove it with None."""
+        attributes = {key: old for key, old in self.attributes.items() if key != name}
+        if value is not None:
+            attributes[name] = value
+        self.attributes = MappingProxyType(attributes)
+        self.is_as_written = False
+
+    def locate_at(self, other: Operation) -> Self:
+        """Report this op's findings at the place of `other`."""
+        self.origin, self.offset, self.is_as_written = other.origin, other.offset, False
+        return self
+
+    def detach(self) -> Self:
+        """Take the op out of its block; it keeps its operands and uses."""
+        if self.parent is not None:
+            self.parent._link(self.previous, self.next)
+            self.parent = self.previous = self.next = None
+        return self
+
+    def erase(self) -> None:
+        """Remove the op and all inside it. Nothing outside may still use its results."""
+        inside = self.walk()
+        members = set(inside)
+        for result in self.results:
+            for user in result._users:
+                if user not in members:
+                    message = f"cannot erase '{self.name}': '{user.name}' still uses its result"
+                    raise RewriteError(Diagnostic(message, self.span, op=self))
+        for op in inside:
+            op.set_operands(())
+        self.detach()
+
+
+class Block:
+    """Arguments and a list of ops. Iterating it is safe while the current op is erased or moved."""
+
+    __slots__ = ("arguments", "first", "last", "name", "parent")
+
+    def __init__(self, argument_types: Iterable[Type] = (), name: str | None = None) -> None:
+        self.arguments = [Value(type, self) for type in argument_types]
+        self.name = name
+        self.first: Operation | None = None
+        self.last: Operation | None = None
+        self.parent: Region | None = None
+
+    @property
+    def parent_op(self) -> Operation | None:
+        return self.parent.parent if self.parent else None
+
+    def __iter__(self) -> Iterator[Operation]:
+        op = self.first
+        while op is not None:
+            following = op.next
+            yield op
+            op = following
+
+    def add_argument(self, type: Type) -> Value:
+        self.arguments.append(Value(type, self))
+        return self.arguments[-1]
+
+    def insert(self, op: OpT, before: Operation | None = None) -> OpT:
+        """Put an op before another of this block, or at the end. An op in a block is moved."""
+        if before is not None and before.parent is not self:
+            raise RewriteError(f"cannot insert before '{before.name}': it is not in this block")
+        if op is not before:
+            op.detach()
+            op.parent = self
+            self._link(before.previous if before else self.last, op)
+            self._link(op, before)
+        return op
+
+    def _link(self, earlier: Operation | None, later: Operation | None) -> None:
+        if earlier is None:
+            self.first = later
+        else:
+            earlier.next = later
+        if later is None:
+            self.last = earlier
+        else:
+            later.previous = earlier
+
+
+class Region:
+    """A list of blocks. `start` and `end` are the offsets of its braces, if it was read."""
+
+    __slots__ = ("blocks", "end", "parent", "start")
+
+    def __init__(self, blocks: Iterable[Block] = ()) -> None:
+        self.blocks = list(blocks)
+        self.parent: Operation | None = None
+        self.start = self.end = 0
+        for block in self.blocks:
+            block.parent = self
+
+    def append(self, block: Block) -> Block:
+        block.parent = self
+        self.blocks.append(block)
+        return block

@@ -1,0 +1,50 @@
+"""What an op's `parse` hands to the reader."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from memrefkit.ir.element import Attribute, Type
+
+
+class Argument(NamedTuple):
+    """A block argument that an op's custom form names before the region."""
+
+    name: str
+    type: Type
+
+
+class Draft(NamedTuple):
+    """An op with names in place of its values and blocks. Ops written alike share one."""
+
+    operands: Sequence[str] = ()
+    operand_types: Sequence[Type] = ()
+    result_types: Sequence[Type] = ()
+    attributes: Mapping[str, Attribute] = {}
+    #: For each of the op's regions, which of the written regions it is (what the grammar's
+    #: `region` evaluates to), or None for one that is left out and so stays empty.
+    regions: Sequence[int | None] = ()
+    #: The entry arguments of the first region.
+    arguments: Sequence[Argument] = ()
+    successors: Sequence[str] = ()
+
+
+class SyntaxFault(Exception):
+    """Raised while a statement is read; the reader turns it into a diagnostic with a place.
+
+    `at` is the text to point at, such as an operand's name. With `in_op`, the message gets MLIR's
+    `custom op 'name'` in front. `rule` is `verify` where the text is well formed but breaks a
+    rule, as a layout of the wrong rank does.
+    """
+
+    def __init__(
+        self, message: str, at: str = "", *, in_op: bool = False, rule: str = "syntax"
+    ) -> None:
+        super().__init__(message)
+        self.message = message
+        self.at = at
+        self.in_op = in_op
+        self.rule = rule
+        #: How far into `at` the fault lies.
+        self.offset = 0

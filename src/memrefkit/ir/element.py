@@ -1,0 +1,83 @@
+"""What types and attributes have in common."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from memrefkit.frozen import Frozen
+
+Show = Callable[["Element"], str]
+
+
+class Element(Frozen):
+    """A type or an attribute. `str()` gives MLIR's spelling with no aliases."""
+
+    __slots__ = ()
+
+    def format(self, show: Show) -> str:
+        """MLIR's spelling, with each nested type or attribute spelt by `show`."""
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        return self.format(str)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self}>"
+
+
+class Type(Element):
+    __slots__ = ()
+
+
+class Attribute(Element):
+    __slots__ = ()
+
+
+class Foreign(Element):
+    """A type or attribute of a dialect that we do not model. It is equal to itself.
+
+    `text` is as written, and `aliases` holds the name and value of each alias that it mentions.
+    `key` is the text without what cannot matter: spacing, and the names of aliases.
+    """
+
+    __slots__ = ("aliases", "key", "text")
+    aliases: tuple[tuple[str, Element], ...]
+    key: str
+    text: str
+
+    def __init__(self, text: str, aliases: tuple[tuple[str, Element], ...] = ()) -> None:
+        Frozen.__init__(self)
+        key = _comparable(text, dict(aliases))
+        for name, value in ("text", text), ("aliases", aliases), ("key", key):
+            object.__setattr__(self, name, value)
+        object.__setattr__(self, "_fields", (key,))
+        object.__setattr__(self, "_hash", hash(key))
+
+    @property
+    def name(self) -> str:
+        """`gpu.address_space` for `#gpu.address_space<workgroup>`, in either spelling."""
+        return re.split(r"[^\w$.]", self.key[1:], maxsplit=1)[0]
+
+    def format(self, show: Show) -> str:
+        return self.text
+
+    def __reduce__(self) -> tuple[type[Foreign], tuple[object, ...]]:
+        return type(self), (self.text, self.aliases)
+
+
+_LONGEST_INLINED_ALIAS = 400  # debug info nests aliases so deeply that it must not be expanded
+
+
+def _comparable(text: str, aliases: dict[str, Element]) -> str:
+    def rewrite(match: re.Match[str]) -> str:
+        word = match[0]
+        if word in aliases:
+            value = aliases[word]
+            spelt = value.key if isinstance(value, Foreign) else _comparable(str(value), {})
+            return spelt if len(spelt) <= _LONGEST_INLINED_ALIAS else word
+        return word.strip()
+
+    key = re.sub(r'"(?:[^"\\]|\\.)*+"|[#!][\w$.-]++|\s++', rewrite, text)
+    long_form = re.fullmatch(r"([#!]\w+)<([A-Za-z][\w.]*(?:<.*>)?)>", key)
+    return f"{long_form[1]}.{long_form[2]}" if long_form else key

@@ -1,0 +1,55 @@
+"""Ops that we do not model."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.element import Attribute, Element
+from memrefkit.ir.schema import Schema
+
+
+class Slot(NamedTuple):
+    """A place in a template for one of the op's operands, bindings, successors or regions."""
+
+    kind: Literal["operand", "binding", "successor", "region"]
+    position: int
+
+
+class AliasSlot(NamedTuple):
+    """A place in a template where an alias was written."""
+
+    name: str
+    value: Element
+
+
+Template = Sequence[str | Slot | AliasSlot]
+
+
+class OpaqueOp(Operation):
+    """An op of another dialect. It may read, write or free its operands.
+
+    In the generic form all its parts are known. In a custom form we know only the values and
+    blocks that it mentions, and its text; its results have `UNKNOWN` type until a typed use, and
+    a result that was given no name is missing from `results`.
+    """
+
+    #: The text after the name, for a custom form; None for the generic form.
+    template: Callable[[], Template] | None = None
+    #: The values that its own text introduces for use in its regions, such as `%i` in `%i = 0`.
+    bindings: tuple[Value, ...] = ()
+    #: The symbols that a custom form mentions, without `@`.
+    mentioned_symbols: tuple[str, ...] = ()
+    #: The one of them that it seems to define.
+    defined_symbol: str | None = None
+    #: The `<{...}>` of the generic form.
+    properties: Attribute | None = None
+
+    @property
+    def symbol_name(self) -> str | None:
+        name = getattr(self.properties, "get", {}.get)("sym_name")
+        return self.defined_symbol or getattr(name, "value", None) or super().symbol_name
+
+
+OpaqueOp.schema = Schema(OpaqueOp)

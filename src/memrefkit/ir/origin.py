@@ -1,0 +1,44 @@
+"""The way back from an op to its text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from memrefkit.ir.element import Type
+from memrefkit.ir.source import Source, Span
+
+if TYPE_CHECKING:
+    from memrefkit.ir.core import Operation
+
+
+class WrittenType(NamedTuple):
+    """A type where it is written: spelt out, or the name of an alias."""
+
+    type: Type
+    span: Span
+
+
+class Origin:
+    """A statement as written. Ops written alike share one, so each method takes the op."""
+
+    __slots__ = ()
+
+    source: Source
+    #: The statement cut into tokens. A type, an attribute or a bracketed list is mostly one token.
+    tokens: Sequence[str]
+    #: The op's name as written, such as a bare `subview`; in quotes for the generic form.
+    written_name: str
+    #: An op that is as written here has passed `verify_types`.
+    is_verified: bool
+
+    def token_spans(self, op: Operation) -> list[Span]:
+        """Where each of `tokens` is. A region is one token, from brace to brace."""
+        raise NotImplementedError
+
+    def name_span(self, op: Operation) -> Span:
+        raise NotImplementedError
+
+    def written_types(self, op: Operation) -> list[WrittenType]:
+        """The outermost types in the statement, in order, apart from those in its regions."""
+        raise NotImplementedError

@@ -1,0 +1,59 @@
+"""Source text, and places in it."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+
+class Location(NamedTuple):
+    """A place as people name it. Lines and columns count from 1; columns count characters."""
+
+    path: str
+    line: int
+    column: int
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}:{self.column}"
+
+
+class Source:
+    """The whole text of one input, exactly as it was saved."""
+
+    def __init__(self, text: str, path: str = "<string>") -> None:
+        self.text = text
+        self.path = path
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        """The offset of each line, then one past the end of the text."""
+        starts = [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+        starts[0] = int(self.text.startswith("\ufeff"))  # a byte-order mark takes no column
+        return starts
+
+    def locate(self, offset: int) -> Location:
+        line = max(bisect_right(self.line_starts, offset), 1)
+        return Location(self.path, line, max(offset - self.line_starts[line - 1], 0) + 1)
+
+    def line(self, number: int) -> str:
+        """The text of a line, without its line end."""
+        starts = self.line_starts
+        return self.text[starts[number - 1] : starts[number] - 1].removesuffix("\r")
+
+
+class Span(NamedTuple):
+    """The characters `start` up to `end` of a source."""
+
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    @property
+    def location(self) -> Location:
+        return self.source.locate(self.start)
