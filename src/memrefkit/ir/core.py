@@ -155,6 +155,11 @@ class Operation:
         """Describe the op from the children of its grammar rule."""
         raise NotImplementedError
 
+    @classmethod
+    def complete_generic(cls, draft: Draft) -> Draft:
+        """Adjust what the generic form gave: supply defaults, upgrade older attributes."""
+        return draft
+
     def finish_parsing(self) -> None:
         """Supply what the custom form leaves out. The op is in its block, with its regions."""
 

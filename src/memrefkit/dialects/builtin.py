@@ -1,0 +1,96 @@
+"""The builtin dialect's ops."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from memrefkit.dialects.common import (
+    Attributes,
+    TypedValues,
+    show_typed_values,
+    typed_operands,
+    with_inherent,
+)
+from memrefkit.ir.attributes import StringAttr, SymbolRefAttr
+from memrefkit.ir.constraints import STRING_ATTR
+from memrefkit.ir.core import Block, Operation, Region
+from memrefkit.ir.draft import Draft
+from memrefkit.ir.element import Type
+from memrefkit.ir.printing import OpPrinter
+from memrefkit.ir.registry import register_op
+from memrefkit.ir.schema import OptionalAttr, RegionField, VariadicOperand, VariadicResult
+
+
+@register_op
+class ModuleOp(Operation):
+    """`builtin.module`: what `parse` returns."""
+
+    name = "builtin.module"
+    is_isolated = is_symbol_table = has_graph_regions = True
+    default_dialect = "builtin"
+
+    sym_name = OptionalAttr(STRING_ATTR)
+    sym_visibility = OptionalAttr(STRING_ATTR)
+    body_region = RegionField(blocks=1, name="bodyRegion")
+
+    #: The `{-# ... #-}` blocks of the file, as written.
+    metadata: Sequence[str] = ()
+
+    @classmethod
+    def build(cls) -> ModuleOp:
+        return cls(regions=[Region([Block()])])
+
+    @property
+    def body(self) -> Block:
+        return self.body_region.blocks[0]
+
+    @classmethod
+    def parse(cls, name: str | None, attributes: Attributes | None, body: int) -> Draft:
+        sym_name = None if name is None else StringAttr(name)
+        return Draft(attributes=with_inherent(attributes, sym_name=sym_name), regions=(body,))
+
+    def finish_parsing(self) -> None:
+        if not self.body_region.blocks:
+            self.body_region.append(Block())
+
+    def verify_types(self) -> None:
+        for name in sorted(self.attributes):
+            if "." not in name and name not in self.schema.attribute_names:
+                raise self.error(
+                    f"can only contain attributes with dialect-prefixed names, found: '{name}'"
+                )
+
+    def verify_context(self) -> None:
+        if self.body.arguments:
+            raise self.error("region should have no arguments")
+
+    def print(self, printer: OpPrinter) -> None:
+        if self.symbol_name is not None:
+            printer.write(f" {SymbolRefAttr(self.symbol_name)}")
+        if attributes := printer.attributes(self, ["sym_name"]):
+            printer.write(f" attributes{attributes}")
+        printer.write(" ")
+        printer.region(self.body_region)
+
+
+@register_op
+class UnrealizedConversionCastOp(Operation):
+    name = "builtin.unrealized_conversion_cast"
+    is_pure = True
+
+    inputs = VariadicOperand()
+    outputs = VariadicResult()
+
+    @classmethod
+    def parse(
+        cls, typed: TypedValues | None, types: Sequence[Type], attributes: Attributes | None
+    ) -> Draft:
+        return Draft(*typed_operands(typed), types, attributes or {})
+
+    def verify_types(self) -> None:
+        if not self.results:
+            raise self.error("expected at least one result for cast operation")
+
+    def print(self, printer: OpPrinter) -> None:
+        inputs = show_typed_values(printer, self.operands)
+        printer.write(f"{inputs} to {printer.types(self.results)}{printer.attributes(self)}")

@@ -1,0 +1,364 @@
+"""The func dialect: functions, calls and returns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, cast
+
+from memrefkit.dialects.common import (
+    Attributes,
+    ReturnLike,
+    check_type_count,
+    show_signature,
+    types_of,
+    with_inherent,
+)
+from memrefkit.ir.attributes import ArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
+from memrefkit.ir.constraints import FLAT_SYMBOL_ATTR, STRING_ATTR, UNIT_ATTR, Constraint
+from memrefkit.ir.core import Block, Operation, Region, Value
+from memrefkit.ir.diagnostics import Note
+from memrefkit.ir.draft import Argument, Draft, SyntaxFault
+from memrefkit.ir.element import Type
+from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.ir.printing import OpPrinter
+from memrefkit.ir.registry import register_op
+from memrefkit.ir.schema import (
+    Attr,
+    Operand,
+    OptionalAttr,
+    RegionField,
+    Result,
+    VariadicOperand,
+    VariadicResult,
+)
+from memrefkit.ir.symbols import SymbolTables, verify_symbol
+from memrefkit.ir.types import FunctionType
+
+_FUNCTION_TYPE_ATTR = Constraint(
+    "type attribute of function type", TypeAttr, lambda attr: isinstance(attr.type, FunctionType)
+)
+_DICTIONARIES = Constraint(
+    "Array of dictionary attributes",
+    ArrayAttr,
+    lambda array: all(isinstance(item, DictionaryAttr) for item in array.items),
+)
+
+
+class SignatureMismatch(NamedTuple):
+    """The cause of an error: a value's type is not the one that a function's signature has."""
+
+    value: Value
+    expected: Type
+    function: FuncOp
+
+
+@register_op
+class FuncOp(Operation):
+    name = "func.func"
+    is_isolated = True
+    default_dialect = "func"
+
+    sym_name = Attr(STRING_ATTR)
+    function_type = Attr(_FUNCTION_TYPE_ATTR)
+    sym_visibility = OptionalAttr(STRING_ATTR)
+    arg_attrs = OptionalAttr(_DICTIONARIES)
+    res_attrs = OptionalAttr(_DICTIONARIES)
+    no_inline = OptionalAttr(UNIT_ATTR)
+    body = RegionField()
+
+    @classmethod
+    def build(
+        cls,
+        name: str,
+        inputs: Sequence[Type] = (),
+        results: Sequence[Type] = (),
+        *,
+        visibility: str | None = None,
+        declaration: bool = False,
+    ) -> FuncOp:
+        """A function with an empty entry block, or a declaration with none."""
+        attributes = _signature_attributes(name, inputs, results, visibility)
+        return cls((), (), attributes, [Region([] if declaration else [Block(inputs)])])
+
+    @property
+    def signature(self) -> FunctionType:
+        return cast("FunctionType", self.function_type.type)
+
+    @property
+    def is_well_formed(self) -> bool:
+        signature = self.attributes.get("function_type")
+        return signature is not None and _FUNCTION_TYPE_ATTR.holds(signature)
+
+    @property
+    def is_declaration(self) -> bool:
+        return not self.body.blocks
+
+    @property
+    def arguments(self) -> Sequence[Value]:
+        return self.body.blocks[0].arguments if self.body.blocks else ()
+
+    @classmethod
+    def parse(
+        cls,
+        visibility: str | None,
+        name: str,
+        parameters: Sequence[tuple[str | None, Type, Attributes | None, object]],
+        results: Type | Sequence[tuple[Type, Attributes | None]] | None,
+        written: Attributes | None,
+        body: int | None,
+    ) -> Draft:
+        outputs = [(results, None)] if isinstance(results, Type) else results or ()
+        named = [Argument(value, type) for value, type, _, _ in parameters if value]
+        if 0 < len(named) < len(parameters):
+            if parameters[0][0]:
+                raise SyntaxFault("expected SSA identifier", in_op=True)
+            raise SyntaxFault("expected type instead of SSA identifier", named[0].name, in_op=True)
+        for key in ("sym_visibility", "sym_name", "function_type"):
+            if written and key in written:
+                raise SyntaxFault(
+                    f"'{key}' is an inferred attribute and should not be specified in the "
+                    "explicit attribute dictionary",
+                    in_op=True,
+                )
+        attributes = with_inherent(
+            written,
+            arg_attrs=_dictionaries([entry[2] for entry in parameters]),
+            res_attrs=_dictionaries([entry[1] for entry in outputs]),
+            **_signature_attributes(
+                name, [entry[1] for entry in parameters], [out[0] for out in outputs], visibility
+            ),
+        )
+        return Draft(attributes=attributes, regions=(body,), arguments=named)
+
+    def finish_parsing(self) -> None:
+        if self.body.end and not self.body.blocks:
+            raise SyntaxFault("expected non-empty function body", in_op=True)
+
+    def verify_types(self) -> None:
+        signature = self.signature
+        for noun, attributes, count in (
+            ("argument", self.arg_attrs, len(signature.inputs)),
+            ("result", self.res_attrs, len(signature.results)),
+        ):
+            if attributes is None:
+                continue
+            if len(attributes.items) != count:
+                raise self.error(
+                    f"expects {noun} attribute array to have the same number of elements as the "
+                    f"number of function {noun}s, got {len(attributes.items)}, but expected {count}"
+                )
+            for entries in cast("Sequence[DictionaryAttr]", attributes.items):
+                if any("." not in name for name, _ in entries.items()):
+                    raise self.error(f"{noun}s may only have dialect attributes")
+
+    def verify_context(self) -> None:
+        verify_symbol(self, is_declaration=self.is_declaration)
+        if self.is_declaration:
+            return
+        inputs = self.signature.inputs
+        if len(self.arguments) != len(inputs):
+            raise self.error(
+                f"entry block must have {len(inputs)} arguments to match function signature"
+            )
+        for position, (argument, type) in enumerate(zip(self.arguments, inputs, strict=True)):
+            if argument.type != type:
+                raise self.error(
+                    f"type of entry block argument #{position}('{argument.type}') must match the "
+                    f"type of the corresponding argument in function signature('{type}')"
+                )
+
+    def print(self, printer: OpPrinter) -> None:
+        signature = self.signature
+        inputs = _show_entries(printer, signature.inputs, self.arg_attrs)
+        if not self.is_declaration:
+            pairs = zip(self.arguments, inputs, strict=False)
+            inputs = [f"{printer.value(value)}: {text}" for value, text in pairs]
+        visibility = f" {self.sym_visibility.value}" if self.sym_visibility else ""
+        printer.write(f"{visibility} {SymbolRefAttr(self.sym_name.value)}({', '.join(inputs)})")
+        if results := _show_entries(printer, signature.results, self.res_attrs):
+            only = signature.results[0]
+            is_bare = results == [printer.show(only)] and not isinstance(only, FunctionType)
+            printer.write(f" -> {results[0]}" if is_bare else f" -> ({', '.join(results)})")
+        if attributes := printer.attributes(self, self.schema.attribute_names - {"no_inline"}):
+            printer.write(f" attributes{attributes}")
+        if not self.is_declaration:
+            printer.write(" ")
+            printer.region(self.body, arguments=False)
+
+
+def _signature_attributes(
+    name: str, inputs: Sequence[Type], results: Sequence[Type], visibility: str | None
+) -> Attributes:
+    return with_inherent(
+        None,
+        sym_name=StringAttr(name),
+        function_type=TypeAttr(FunctionType(tuple(inputs), tuple(results))),
+        sym_visibility=StringAttr(visibility) if visibility else None,
+    )
+
+
+def _dictionaries(written: Sequence[Attributes | None]) -> ArrayAttr | None:
+    if not any(written):
+        return None
+    return ArrayAttr(tuple(DictionaryAttr(tuple(sorted((one or {}).items()))) for one in written))
+
+
+def _show_entries(
+    printer: OpPrinter, types: Sequence[Type], attributes: ArrayAttr | None
+) -> list[str]:
+    if attributes is None:
+        return [printer.show(type) for type in types]
+    dictionaries = cast("Sequence[DictionaryAttr]", attributes.items)
+    return [
+        printer.show(type) + printer.dictionary(dict(entries.items()))
+        for type, entries in zip(types, dictionaries, strict=False)
+    ]
+
+
+@register_op
+class ReturnOp(ReturnLike):
+    name = "func.return"
+    parents = ("func.func",)
+
+    def verify_context(self) -> None:
+        function = self.parent_op
+        if not isinstance(function, FuncOp) or not function.is_well_formed:
+            return
+        expected = function.signature.results
+        if len(self.operands) != len(expected):
+            raise self.error(
+                f"has {len(self.operands)} operands, but enclosing function "
+                f"(@{function.symbol_name}) returns {len(expected)}"
+            )
+        for position, (operand, type) in enumerate(zip(self.operands, expected, strict=True)):
+            if operand.type != type:
+                raise self.error(
+                    f"type of return operand {position} ('{operand.type}') doesn't match "
+                    f"function result type ('{type}') in function @{function.symbol_name}",
+                    prefixed=False,
+                    cause=SignatureMismatch(operand, type, function),
+                )
+
+
+@register_op
+class CallOp(Operation):
+    name = "func.call"
+
+    callee = Attr(FLAT_SYMBOL_ATTR)
+    arg_attrs = OptionalAttr(_DICTIONARIES)
+    res_attrs = OptionalAttr(_DICTIONARIES)
+    no_inline = OptionalAttr(UNIT_ATTR)
+    arguments = VariadicOperand()
+    outputs = VariadicResult()
+
+    @classmethod
+    def build(cls, function: FuncOp, arguments: Iterable[Value] = ()) -> CallOp:
+        callee = SymbolRefAttr(function.sym_name.value)
+        return cls(arguments, function.signature.results, {"callee": callee})
+
+    @classmethod
+    def parse(
+        cls, callee: str, names: Sequence[str], written: Attributes | None, type: FunctionType
+    ) -> Draft:
+        check_type_count(names, type.inputs)
+        attributes = with_inherent(written, callee=SymbolRefAttr(callee))
+        return Draft(names, type.inputs, type.results, attributes)
+
+    def verify_symbols(self, symbols: SymbolTables) -> None:
+        function = symbols.lookup(self, self.callee.root)
+        if isinstance(function, OpaqueOp):
+            return
+        if not isinstance(function, FuncOp):
+            raise self.error(f"'{self.callee.root}' does not reference a valid function")
+        if not function.is_well_formed:
+            return
+        signature = function.signature
+        if len(self.operands) != len(signature.inputs):
+            raise self.error("incorrect number of operands for callee")
+        for position, (value, type) in enumerate(zip(self.operands, signature.inputs, strict=True)):
+            if value.type != type:
+                raise self.error(
+                    f"operand type mismatch: expected operand type '{type}', but provided "
+                    f"'{value.type}' for operand number {position}",
+                    cause=SignatureMismatch(value, type, function),
+                )
+        if len(self.results) != len(signature.results):
+            raise self.error("incorrect number of results for callee")
+        for position, (value, type) in enumerate(zip(self.results, signature.results, strict=True)):
+            if value.type != type:
+                raise self.error(
+                    f"result type mismatch at index {position}",
+                    Note(f"      op result types: {_quoted(types_of(self.results))}", self.span),
+                    Note(f"function result types: {_quoted(signature.results)}", self.span),
+                    cause=SignatureMismatch(value, type, function),
+                )
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(
+            f" {self.callee}({printer.values(self.operands)}){printer.attributes(self, ['callee'])}"
+            f" : {show_signature(printer, self.operands, self.results)}"
+        )
+
+
+def _quoted(types: Iterable[Type]) -> str:
+    return ", ".join(f"'{type}'" for type in types)
+
+
+@register_op
+class CallIndirectOp(Operation):
+    name = "func.call_indirect"
+
+    callee = Operand(Constraint("function type", FunctionType))
+    arguments = VariadicOperand()
+    arg_attrs = OptionalAttr(_DICTIONARIES)
+    res_attrs = OptionalAttr(_DICTIONARIES)
+    outputs = VariadicResult()
+
+    @classmethod
+    def parse(
+        cls, callee: str, names: Sequence[str], written: Attributes | None, type: FunctionType
+    ) -> Draft:
+        check_type_count(names, type.inputs)
+        return Draft((callee, *names), (type, *type.inputs), type.results, written or {})
+
+    def verify_types(self) -> None:
+        signature = cast("FunctionType", self.callee.type)
+        if types_of(self.arguments) != signature.inputs:
+            raise self.error("failed to verify that callee input types match argument types")
+        if types_of(self.results) != signature.results:
+            raise self.error("failed to verify that callee result types match result types")
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(
+            f" {printer.value(self.callee)}({printer.values(self.arguments)})"
+            f"{printer.attributes(self)} : {printer.show(self.callee.type)}"
+        )
+
+
+@register_op
+class ConstantOp(Operation):
+    name = "func.constant"
+    is_pure = True
+
+    value = Attr(FLAT_SYMBOL_ATTR)
+    result = Result()
+
+    @classmethod
+    def parse(cls, written: Attributes | None, symbol: str, type: Type) -> Draft:
+        return Draft((), (), (type,), with_inherent(written, value=SymbolRefAttr(symbol)))
+
+    def verify_symbols(self, symbols: SymbolTables) -> None:
+        function = symbols.lookup(self, self.value.root)
+        if isinstance(function, OpaqueOp):
+            return
+        if not isinstance(function, FuncOp):
+            raise self.error(f"reference to undefined function '{self.value.root}'")
+        if function.is_well_formed and function.signature != self.result.type:
+            raise self.error("reference to function with mismatched type")
+
+    def result_names(self) -> Iterable[str | None]:
+        return ("f",)
+
+    def print(self, printer: OpPrinter) -> None:
+        attributes = printer.attributes(self, ["value"])
+        printer.write(f"{attributes} {self.value} : {printer.show(self.result.type)}")

@@ -1,0 +1,293 @@
+"""Declared fields of an op: named accessors, and the checks that follow from the declaration."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+
+from memrefkit.ir.attributes import DenseArrayAttr
+from memrefkit.ir.constraints import ANY_TYPE, I32_ARRAY_ATTR, Constraint
+from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.types import I32
+
+if TYPE_CHECKING:
+    from memrefkit.ir.core import Block, Operation, Region, Value
+
+SEGMENT_SIZES = "operandSegmentSizes"
+
+A = TypeVar("A", bound=Attribute)
+T = TypeVar("T")
+
+
+@lru_cache(maxsize=1024)
+def segment_sizes(*sizes: int) -> DenseArrayAttr:
+    """The `operandSegmentSizes` of an op with several operand fields of varying length."""
+    return DenseArrayAttr(I32, sizes)
+
+
+class _Field(Generic[T]):
+    """Some of an op's operands, results, regions or successors."""
+
+    part: str
+    is_variadic = False
+    is_optional = False
+
+    def __init__(self, constraint: Constraint[Type] = ANY_TYPE) -> None:
+        self.constraint = constraint
+        self.name = ""
+        #: Where it lies, unless `operandSegmentSizes` says so; the schema sets these.
+        self.key: int | slice = 0
+        self.segment: int | None = None
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def members(self, op: Operation) -> Sequence[Any]:
+        items: Sequence[Any] = getattr(op, self.part)
+        if self.segment is not None:
+            sizes = cast("Any", op.attributes[SEGMENT_SIZES]).values
+            start = sum(sizes[: self.segment])
+            return items[start : start + sizes[self.segment]]
+        return items[self.key] if isinstance(self.key, slice) else (items[self.key],)
+
+    def __get__(self, op: Operation | None, owner: type | None = None) -> T:
+        if op is None:
+            return cast("T", self)
+        found: T
+        if self.segment is None and not self.is_optional:
+            found = getattr(op, self.part)[self.key]
+        else:
+            members: Any = self.members(op)
+            found = (members[0] if members else None) if self._is_single else members
+        return found
+
+    @property
+    def _is_single(self) -> bool:
+        return self.is_optional or not self.is_variadic
+
+
+class Operand(_Field["Value"]):
+    part = "operands"
+
+
+class OptionalOperand(_Field["Value | None"]):
+    part, is_variadic, is_optional = "operands", True, True
+
+
+class VariadicOperand(_Field["tuple[Value, ...]"]):
+    part, is_variadic = "operands", True
+
+
+class Result(_Field["Value"]):
+    part = "results"
+
+
+class VariadicResult(_Field["tuple[Value, ...]"]):
+    part, is_variadic = "results", True
+
+
+class RegionField(_Field["Region"]):
+    """A region, which must have exactly `blocks` blocks, or at most `most`, if these are given."""
+
+    part = "regions"
+
+    def __init__(self, blocks: int | None = None, most: int | None = None, name: str = "") -> None:
+        super().__init__()
+        self.blocks, self.most, self.mlir_name = blocks, most, name
+
+
+class VariadicRegion(RegionField):
+    is_variadic = True
+
+    if TYPE_CHECKING:
+
+        def __get__(self, op: Any, owner: type | None = None) -> tuple[Region, ...]: ...  # type: ignore[override]
+
+
+class Successor(_Field["Block"]):
+    part = "successors"
+
+
+class VariadicSuccessor(_Field["tuple[Block, ...]"]):
+    part, is_variadic = "successors", True
+
+
+class OptionalAttr(Generic[A]):
+    """An inherent attribute. `name` is MLIR's name for it, if that is not the field's."""
+
+    is_required = False
+
+    def __init__(self, constraint: Constraint[A], name: str = "") -> None:
+        self.constraint = constraint
+        self.name = name
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = self.name or name
+
+    def __get__(self, op: Operation | None, owner: type | None = None) -> A | None:
+        return self if op is None else op.attributes.get(self.name)  # type: ignore[return-value]
+
+
+class Attr(OptionalAttr[A]):
+    is_required = True
+
+    def __get__(self, op: Operation | None, owner: type | None = None) -> A:
+        return self if op is None else op.attributes[self.name]  # type: ignore[return-value]
+
+
+_COUNT_MESSAGES = {
+    # For none, for one, for an exact count and for a least count.
+    "regions": (
+        "requires zero regions",
+        "requires one region",
+        "expected {want} regions",
+        "expected {want} or more regions",
+    ),
+    "results": (
+        "requires zero results",
+        "requires one result",
+        "expected {want} results",
+        "expected {want} or more results",
+    ),
+    "successors": (
+        "requires 0 successors but found {have}",
+        "requires 1 successor but found {have}",
+        "requires {want} successors but found {have}",
+        "requires at least {want} successors but found {have}",
+    ),
+    "operands": (
+        "requires zero operands",
+        "requires a single operand",
+        "expected {want} operands, but found {have}",
+        "expected {want} or more operands, but found {have}",
+    ),
+}
+
+
+class Schema:
+    """The fields of one op class, inherited ones first, in the order declared."""
+
+    def __init__(self, definition: type[Operation]) -> None:
+        members: dict[str, Any] = {}
+        for base in reversed(definition.__mro__):
+            members.update(vars(base))
+        self.fields: dict[str, list[_Field[Any]]] = {part: [] for part in _COUNT_MESSAGES}
+        for name, member in members.items():
+            if isinstance(member, _Field):
+                # Classes that share an inherited field may have it in different places.
+                field = object.__new__(type(member))
+                vars(field).update(vars(member))
+                setattr(definition, name, field)
+                self.fields[field.part].append(field)
+        attributes = [member for member in members.values() if isinstance(member, OptionalAttr)]
+        self.attributes = sorted(attributes, key=lambda attribute: attribute.name)
+        self.has_segments = sum(field.is_variadic for field in self.fields["operands"]) > 1
+        #: The inherent attributes, which the generic form writes in `<{...}>`.
+        self.attribute_names = frozenset(
+            [attribute.name for attribute in attributes] + [SEGMENT_SIZES] * self.has_segments
+        )
+        for fields in self.fields.values():
+            _place(fields)
+        self._counts = [
+            (part, sum(not f.is_variadic for f in fields), any(f.is_variadic for f in fields))
+            for part, fields in self.fields.items()
+        ]
+
+    def verify(self, op: Operation) -> None:
+        """Check counts, attributes and types, in MLIR's order and words."""
+        for part, want, is_open in self._counts:
+            have = len(getattr(op, part))
+            if have < want or (have > want and not is_open):
+                message = _COUNT_MESSAGES[part][3 if is_open else min(want, 2)]
+                raise op.error(message.format(want=want, have=have))
+        if self.has_segments:
+            self._verify_segments(op)
+        if self.attributes:
+            self._verify_attributes(op)
+        _verify_values(op, "operand", self.fields["operands"])
+        _verify_values(op, "result", self.fields["results"])
+
+    def verify_block_counts(self, op: Operation) -> None:
+        position = 0
+        for field in cast("list[RegionField]", self.fields["regions"]):
+            for region in field.members(op):
+                count = len(region.blocks)
+                if field.blocks is not None and count != field.blocks:
+                    wanted = f"{field.blocks}"
+                elif field.most is not None and count > field.most:
+                    wanted = f"at most {field.most}"
+                else:
+                    position += 1
+                    continue
+                raise op.error(
+                    f"region #{position} ('{field.mlir_name or field.name}') failed to verify "
+                    f"constraint: region with {wanted} blocks"
+                )
+
+    def _verify_segments(self, op: Operation) -> None:
+        fields = self.fields["operands"]
+        attribute = op.attributes.get(SEGMENT_SIZES, segment_sizes(*[0] * len(fields)))
+        if not I32_ARRAY_ATTR.holds(attribute):
+            raise op.error(f"requires dense i32 array attribute '{SEGMENT_SIZES}'")
+        sizes = cast("Any", attribute).values
+        if len(sizes) != len(fields):
+            message = f"size mismatch in attribute conversion: {len(sizes)} vs {len(fields)}"
+            raise op.error(message, prefixed=False)
+        if min(sizes) < 0:
+            raise op.error(f"'{SEGMENT_SIZES}' attribute cannot have negative elements")
+        if sum(sizes) != len(op.operands):
+            raise op.error(
+                f"operand count ({len(op.operands)}) does not match with the total size "
+                f"({sum(sizes)}) specified in attribute '{SEGMENT_SIZES}'"
+            )
+        if SEGMENT_SIZES not in op.attributes:
+            op.set_attribute(SEGMENT_SIZES, attribute)
+        for field, size in zip(fields, sizes, strict=True):
+            if size != 1 and not field.is_variadic:
+                raise op.error(f"'{SEGMENT_SIZES}' must give '{field.name}' exactly one operand")
+
+    def _verify_attributes(self, op: Operation) -> None:
+        for declared in self.attributes:
+            if declared.is_required and declared.name not in op.attributes:
+                raise op.error(f"requires attribute '{declared.name}'")
+        for declared in self.attributes:
+            value = op.attributes.get(declared.name)
+            if value is not None and not declared.constraint.holds(value):
+                raise op.error(
+                    f"attribute '{declared.name}' failed to satisfy constraint: "
+                    f"{declared.constraint.summary}"
+                )
+
+
+def _place(fields: list[_Field[Any]]) -> None:
+    variadic = [position for position, field in enumerate(fields) if field.is_variadic]
+    for position, field in enumerate(fields):
+        field.segment = None
+        if not variadic or position < variadic[0]:
+            field.key = position
+        elif len(variadic) > 1:
+            field.segment = position
+        elif position > variadic[0]:
+            field.key = position - len(fields)
+        else:
+            field.key = slice(position, position + 1 - len(fields) or None)
+
+
+def _verify_values(op: Operation, noun: str, fields: list[_Field[Any]]) -> None:
+    position = 0
+    for field in fields:
+        values = field.members(op)
+        if field.is_optional and len(values) > 1:
+            raise op.error(
+                f"{noun} group starting at #{position} requires 0 or 1 element, "
+                f"but found {len(values)}"
+            )
+        for value in values:
+            if not field.constraint.holds(value.type):
+                many = "variadic of " if field.is_variadic and not field.is_optional else ""
+                raise op.error(
+                    f"{noun} #{position} must be {many}{field.constraint.summary}, "
+                    f"but got '{value.type}'"
+                )
+            position += 1

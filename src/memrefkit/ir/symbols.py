@@ -1,0 +1,61 @@
+"""Looking up what a symbol such as `@main` names."""
+
+from __future__ import annotations
+
+from memrefkit.ir.core import Operation
+from memrefkit.ir.opaque import OpaqueOp
+
+
+class SymbolTables:
+    """Finds symbols. It remembers each table that it has read, so make a new one after a change."""
+
+    def __init__(self) -> None:
+        self._tables: dict[Operation, dict[str, Operation]] = {}
+
+    def lookup(self, user: Operation, name: str) -> Operation | None:
+        """The op that `@name` means to `user`.
+
+        An opaque op around `user` may or may not be a symbol table, so it is searched, and then
+        so is what lies around it. An `OpaqueOp` in return means that we cannot tell what the
+        symbol is, which is never an error.
+        """
+        doubt = None
+        for scope in user.ancestors():
+            is_opaque = isinstance(scope, OpaqueOp)
+            if is_opaque or scope.is_symbol_table:
+                found = self._table(scope).get(name)
+                if found is not None or not is_opaque:
+                    return found or doubt
+                if scope.symbol_name is None and _holds_function(scope, user):
+                    doubt = scope
+        return doubt
+
+    def _table(self, scope: Operation) -> dict[str, Operation]:
+        if scope not in self._tables:
+            table = self._tables[scope] = {}
+            for region in scope.regions:
+                for block in region.blocks:
+                    for op in block:
+                        if (name := op.symbol_name) is not None:
+                            table.setdefault(name, op)
+        return self._tables[scope]
+
+
+def _holds_function(scope: Operation, user: Operation) -> bool:
+    """Whether `scope` acts as a module, which may bring in symbols in ways of its own."""
+    return any(op.parent_op is scope and op.symbol_name for op in user.ancestors())
+
+
+def verify_symbol(op: Operation, *, is_declaration: bool = False) -> None:
+    """The rules for any op that defines a symbol; call it from `verify_context`."""
+    written = op.attributes.get("sym_visibility")
+    visibility = getattr(written, "value", "public")
+    if visibility not in ("public", "private", "nested"):
+        raise op.error(
+            f'visibility expected to be one of ["public", "private", "nested"], but got {written}'
+        )
+    if is_declaration and visibility == "public":
+        raise op.error("symbol declaration cannot have public visibility")
+    parent = op.parent_op
+    if parent is not None and not parent.is_symbol_table and not isinstance(parent, OpaqueOp):
+        raise op.error("symbol's parent must have the SymbolTable trait")

@@ -1,0 +1,22 @@
+"""Lists that mix literals and values, such as a subview's `[%i, 0]`."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from memrefkit.ir.attributes import DenseArrayAttr
+from memrefkit.ir.types import I64
+from memrefkit.layout.dynamic import DYNAMIC_SENTINEL
+
+
+class MixedList(NamedTuple):
+    """The list as MLIR stores it: the literals, with a sentinel in the place of each value."""
+
+    static: DenseArrayAttr
+    names: tuple[str, ...]
+
+
+def mixed_list(*items: int | str) -> MixedList:
+    literals = tuple([DYNAMIC_SENTINEL if isinstance(item, str) else item for item in items])
+    names = tuple([item for item in items if isinstance(item, str)])
+    return MixedList(DenseArrayAttr(I64, literals), names)
