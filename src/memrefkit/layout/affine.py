@@ -1,0 +1,137 @@
+"""Affine maps and integer sets. This module also offers the names of `affine_expr`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from memrefkit.frozen import Frozen
+from memrefkit.layout.affine_expr import (
+    AffineBinary,
+    AffineConstant,
+    AffineDim,
+    AffineExpr,
+    AffineSymbol,
+    as_expr,
+    binary,
+    constant,
+    dim,
+    symbol,
+)
+
+__all__ = [
+    "AffineBinary",
+    "AffineConstant",
+    "AffineDim",
+    "AffineExpr",
+    "AffineMap",
+    "AffineSymbol",
+    "IntegerSet",
+    "binary",
+    "constant",
+    "dim",
+    "symbol",
+]
+
+
+def _format_inputs(num_dims: int, num_symbols: int) -> str:
+    dims = ", ".join([f"d{position}" for position in range(num_dims)])
+    symbols = ", ".join([f"s{position}" for position in range(num_symbols)])
+    return f"({dims})[{symbols}]" if symbols else f"({dims})"
+
+
+class AffineMap(Frozen):
+    """A function from dims and symbols to a tuple of results. Equality is by structure."""
+
+    __slots__ = ("num_dims", "num_symbols", "results")
+    num_dims: int
+    num_symbols: int
+    results: tuple[AffineExpr, ...]
+
+    def __init__(
+        self, num_dims: int, num_symbols: int, results: Iterable[AffineExpr | int]
+    ) -> None:
+        Frozen.__init__(self, num_dims, num_symbols, tuple(map(as_expr, results)))
+
+    @classmethod
+    def identity(cls, rank: int) -> AffineMap:
+        return cls.from_permutation(range(rank))
+
+    @classmethod
+    def from_permutation(cls, order: Sequence[int]) -> AffineMap:
+        """The map whose result `i` is dim `order[i]`."""
+        return cls(len(order), 0, map(dim, order))
+
+    @property
+    def num_inputs(self) -> int:
+        return self.num_dims + self.num_symbols
+
+    @property
+    def permutation(self) -> tuple[int, ...] | None:
+        """The dim of each result, if the results are the dims in some order."""
+        order = tuple(result.position for result in self.results if isinstance(result, AffineDim))
+        is_complete = len(order) == len(self.results) == len(set(order)) == self.num_dims
+        return order if is_complete else None
+
+    @property
+    def is_permutation(self) -> bool:
+        """As in MLIR, a map with symbols is no permutation."""
+        return not self.num_symbols and self.permutation is not None
+
+    @property
+    def is_identity(self) -> bool:
+        """As in MLIR, unused symbols do not matter."""
+        return len(self.results) == self.num_dims and self.permutation == tuple(
+            range(self.num_dims)
+        )
+
+    def evaluate(self, dims: Sequence[int] = (), symbols: Sequence[int] = ()) -> tuple[int, ...]:
+        return tuple(result.evaluate(dims, symbols) for result in self.results)
+
+    def __str__(self) -> str:
+        results = ", ".join(map(str, self.results))
+        return f"{_format_inputs(self.num_dims, self.num_symbols)} -> ({results})"
+
+    def __repr__(self) -> str:
+        return f"<AffineMap {self}>"
+
+
+class IntegerSet(Frozen):
+    """The points at which each constraint is `== 0` or `>= 0`, as `is_equality` says."""
+
+    __slots__ = ("num_dims", "num_symbols", "constraints", "is_equality")  # noqa: RUF023
+    num_dims: int
+    num_symbols: int
+    constraints: tuple[AffineExpr, ...]
+    is_equality: tuple[bool, ...]
+
+    def __init__(
+        self,
+        num_dims: int,
+        num_symbols: int,
+        constraints: Iterable[AffineExpr | int],
+        is_equality: Iterable[bool],
+    ) -> None:
+        Frozen.__init__(
+            self, num_dims, num_symbols, tuple(map(as_expr, constraints)), tuple(is_equality)
+        )
+
+    @property
+    def num_inputs(self) -> int:
+        return self.num_dims + self.num_symbols
+
+    def contains(self, dims: Sequence[int] = (), symbols: Sequence[int] = ()) -> bool:
+        values = (constraint.evaluate(dims, symbols) for constraint in self.constraints)
+        return all(
+            value == 0 if is_equality else value >= 0
+            for value, is_equality in zip(values, self.is_equality, strict=True)
+        )
+
+    def __str__(self) -> str:
+        constraints = ", ".join(
+            f"{constraint} {'==' if is_equality else '>='} 0"
+            for constraint, is_equality in zip(self.constraints, self.is_equality, strict=True)
+        )
+        return f"{_format_inputs(self.num_dims, self.num_symbols)} : ({constraints})"
+
+    def __repr__(self) -> str:
+        return f"<IntegerSet {self}>"

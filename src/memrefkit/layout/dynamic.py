@@ -1,0 +1,66 @@
+"""`?`, the number that is known only at run time, and MLIR's 64-bit arithmetic."""
+
+from __future__ import annotations
+
+from typing import Final, TypeAlias, final
+
+INT64_MIN: Final = -(2**63)
+INT64_MAX: Final = 2**63 - 1
+DYNAMIC_SENTINEL: Final = INT64_MIN
+"""How MLIR stores `?` among integers."""
+
+
+@final
+class Dynamic:
+    """The type of `DYNAMIC`. Arithmetic on it gives it back, except that `0 * ?` is 0."""
+
+    __slots__ = ()
+
+    def __new__(cls) -> Dynamic:
+        return DYNAMIC
+
+    def __repr__(self) -> str:
+        return "?"
+
+    def __hash__(self) -> int:
+        return DYNAMIC_SENTINEL
+
+    def __reduce__(self) -> str:
+        return "DYNAMIC"
+
+    def __add__(self, other: object) -> Dynamic:
+        return self
+
+    def __mul__(self, other: object) -> Size:
+        return 0 if other == 0 else self
+
+    def __neg__(self) -> Dynamic:
+        return self
+
+    __radd__ = __sub__ = __rsub__ = __add__
+    __rmul__ = __mul__
+
+
+DYNAMIC: Final[Dynamic] = object.__new__(Dynamic)
+
+Size: TypeAlias = int | Dynamic
+
+
+def wrap64(value: int) -> int:
+    """`value` as a signed 64-bit integer."""
+    return (value - INT64_MIN) % 2**64 + INT64_MIN
+
+
+def wrap_size(value: Size) -> Size:
+    """`value` as a type stores it: wrapped to 64 bits, where the sentinel reads as `?`."""
+    if isinstance(value, Dynamic):
+        return value
+    if INT64_MIN < value <= INT64_MAX:
+        return int(value)
+    wrapped = wrap64(value)
+    return DYNAMIC if wrapped == DYNAMIC_SENTINEL else wrapped
+
+
+def may_equal(first: object, second: object) -> bool:
+    """Whether two sizes, strides or offsets are equal, or could be because one is `?`."""
+    return first is DYNAMIC or second is DYNAMIC or first == second

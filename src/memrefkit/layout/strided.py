@@ -1,0 +1,159 @@
+"""Strided layouts, and the one inference for each view op.
+
+The numbers may be integers, `?`, or anything else with `+` and `*`. Nothing here checks its
+arguments or wraps at 64 bits: the type rules and the run-time buffers each do their own checks.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from memrefkit.layout.dynamic import DYNAMIC, Size
+
+Number: TypeAlias = Any
+Groups: TypeAlias = Sequence[Sequence[int]]
+
+
+def product(numbers: Sequence[Number]) -> Number:
+    result = 1
+    for number in numbers:
+        result = result * number
+    return result
+
+
+def row_major_strides(sizes: Sequence[Number], innermost: Number = 1) -> tuple[Number, ...]:
+    strides = [innermost] if sizes else []
+    for size in sizes[:0:-1]:
+        strides.append(strides[-1] * size)
+    return tuple(reversed(strides))
+
+
+class Layout(NamedTuple):
+    """Element `i` lies at `offset + sum(i[d] * strides[d])`, counted in elements."""
+
+    sizes: tuple[Number, ...]
+    strides: tuple[Number, ...]
+    offset: Number = 0
+
+    @classmethod
+    def row_major(cls, sizes: Sequence[Number], offset: Number = 0) -> Layout:
+        return cls(tuple(sizes), row_major_strides(sizes), offset)
+
+    @property
+    def rank(self) -> int:
+        return len(self.sizes)
+
+    @property
+    def num_elements(self) -> Number:
+        return product(self.sizes)
+
+    def address(self, indices: Sequence[Number]) -> Number:
+        address = self.offset
+        for index, stride in zip(indices, self.strides, strict=True):
+            address = address + index * stride
+        return address
+
+    @property
+    def bounds(self) -> tuple[Size, Size]:
+        """The lowest address and one past the highest, for a layout of integers and `?`."""
+        if 0 in self.sizes:
+            return self.offset, self.offset
+        low, high = self.offset, self.offset + 1
+        for size, stride in zip(self.sizes, self.strides, strict=True):
+            reach = (size - 1) * stride
+            if stride is DYNAMIC or stride < 0:
+                low += reach
+            if stride is DYNAMIC or stride > 0:
+                high += reach
+        return low, high
+
+    @property
+    def span(self) -> Size:
+        """How many elements lie from the lowest address to the highest, gaps included."""
+        low, high = self._replace(offset=0).bounds
+        return high - low
+
+    @property
+    def is_contiguous(self) -> bool:
+        """Whether the elements are known to lie in row-major order with no gaps."""
+        return 0 in self.sizes or all(
+            size == 1 or (stride is not DYNAMIC and stride == dense)
+            for size, stride, dense in zip(
+                self.sizes, self.strides, row_major_strides(self.sizes), strict=True
+            )
+        )
+
+
+def subview(
+    source: Layout, offsets: Sequence[Number], sizes: Sequence[Number], steps: Sequence[Number]
+) -> Layout:
+    strides = [stride * step for stride, step in zip(source.strides, steps, strict=True)]
+    return Layout(tuple(sizes), tuple(strides), source.address(offsets))
+
+
+def drop_dims(source: Layout, dropped: Collection[int]) -> Layout:
+    """Rank reduction: the layout without the given unit dims."""
+    gone = set(dropped)
+    return transpose(source, [dim for dim in range(source.rank) if dim not in gone])
+
+
+def transpose(source: Layout, permutation: Sequence[int]) -> Layout:
+    """Dim `i` of the result is dim `permutation[i]` of the source."""
+    sizes, strides, offset = source
+    return Layout(
+        tuple([sizes[dim] for dim in permutation]),
+        tuple([strides[dim] for dim in permutation]),
+        offset,
+    )
+
+
+def _collapsed_stride(source: Layout, group: Sequence[int]) -> Number:
+    innermost = next((dim for dim in reversed(group) if source.sizes[dim] != 1), group[0])
+    # A `?` size may turn out to be 1, and then the stride of that dim means nothing.
+    if source.sizes[innermost] is DYNAMIC and innermost != group[0]:
+        return DYNAMIC
+    return source.strides[innermost]
+
+
+def collapse(source: Layout, groups: Groups) -> Layout:
+    """Merge each group of dims into one. That is right only if `collapse_conditions` hold."""
+    sizes = [product([source.sizes[dim] for dim in group]) for group in groups]
+    strides = [_collapsed_stride(source, group) for group in groups]
+    return Layout(tuple(sizes), tuple(strides), source.offset)
+
+
+class StrideCondition(NamedTuple):
+    """Dim `dim` has the stride `actual`, and must have `required`."""
+
+    dim: int
+    actual: Number
+    required: Number
+
+
+def collapse_conditions(source: Layout, groups: Groups) -> Iterator[StrideCondition]:
+    """What must hold for each group to be evenly spaced in memory."""
+    for group in groups:
+        sizes = [source.sizes[dim] for dim in group]
+        required = row_major_strides(sizes, _collapsed_stride(source, group))
+        for dim, size, stride in zip(group[:-1], sizes, required, strict=False):
+            if size != 1:
+                yield StrideCondition(dim, source.strides[dim], stride)
+
+
+def expand(source: Layout, groups: Groups, sizes: Sequence[Number]) -> Layout:
+    """Split source dim `i` into the dims `groups[i]` of a result with these sizes."""
+    strides: list[Number] = [] if groups else [1] * len(sizes)
+    for group, stride in zip(groups, source.strides, strict=True):
+        strides += row_major_strides([sizes[dim] for dim in group], stride)
+    return Layout(tuple(sizes), tuple(strides), source.offset)
+
+
+def reinterpret_cast(offset: Number, sizes: Sequence[Number], strides: Sequence[Number]) -> Layout:
+    """The source's layout plays no part: the offset counts from the start of the allocation."""
+    return Layout(tuple(sizes), tuple(strides), offset)
+
+
+def view(sizes: Sequence[Number]) -> Layout:
+    """The byte shift moves the base pointer, so the result's own offset is 0."""
+    return Layout.row_major(sizes)
