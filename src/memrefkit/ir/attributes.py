@@ -269,19 +269,30 @@ class IntegerSetAttr(Attribute):
 
 
 class DenseArrayAttr(Attribute):
-    """`array<i64: 1, 2>`. `values` are Python numbers, which the caller keeps in range."""
+    """`array<i64: 1, 2>`. `values` are Python numbers; the caller keeps integers in range.
+
+    Floats may be given as `FloatAttr`s, which keeps the payload of a NaN.
+    """
 
     __slots__ = ("element_type", "values")
     element_type: Type
     values: tuple[Any, ...]
 
-    def __init__(self, element_type: Type, values: Iterable[float]) -> None:
-        Frozen.__init__(self, element_type, tuple(values))
+    def __init__(self, element_type: Type, values: Iterable[float | FloatAttr]) -> None:
+        if isinstance(element_type, FloatType):
+            # Equality goes by the bits: 0.0 is not -0.0, and a NaN is itself.
+            exact = [
+                v if isinstance(v, FloatAttr) else FloatAttr.of(v, element_type) for v in values
+            ]
+            Frozen.__init__(self, element_type, tuple(exact))
+            object.__setattr__(self, "values", tuple(number.value for number in exact))
+        else:
+            Frozen.__init__(self, element_type, tuple(values))
 
     def format(self, show: Show) -> str:
         type = self.element_type
         if isinstance(type, FloatType):
-            spelt = [FloatAttr.of(value, type).literal for value in self.values]
+            spelt = [number.literal for number in self._fields[1]]
         elif type == I1:
             spelt = ["true" if value else "false" for value in self.values]
         else:

@@ -8,7 +8,7 @@ from memrefkit import limits
 from memrefkit.frozen import Frozen
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.element import Attribute, Foreign, Show, Type
-from memrefkit.layout.dynamic import DYNAMIC, Size
+from memrefkit.layout.dynamic import DYNAMIC, Dynamic, Size
 
 _WIDEST_INTEGER = 2**24 - 1
 
@@ -175,7 +175,7 @@ class VectorType(Type):
         sizes = _within_rank_limit(shape)
         if not isinstance(element_type, (IntegerType, IndexType, FloatType, DialectType)):
             raise VerifyError("failed to verify 'elementType': VectorElementTypeInterface instance")
-        if any(size is DYNAMIC or size <= 0 for size in sizes):
+        if any(isinstance(size, Dynamic) or size <= 0 for size in sizes):
             listed = ", ".join(map(str, sizes))
             raise VerifyError(f"vector types must have positive constant sizes but got {listed}")
         Frozen.__init__(self, sizes, element_type, tuple(sorted(scalable)))
@@ -204,7 +204,7 @@ class TensorType(Type):
         self, shape: Iterable[Size], element_type: Type, encoding: Attribute | None = None
     ) -> None:
         sizes = _within_rank_limit(shape)
-        if any(size is not DYNAMIC and size < 0 for size in sizes):
+        if any(not isinstance(size, Dynamic) and size < 0 for size in sizes):
             raise VerifyError("invalid tensor dimension size")
         _check_tensor_element(element_type)
         Frozen.__init__(self, sizes, element_type, encoding)

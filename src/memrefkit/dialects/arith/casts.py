@@ -1,0 +1,195 @@
+"""Ops that change the type of a number."""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+from memrefkit.dialects.arith import traits
+from memrefkit.dialects.arith.base import Elementwise, Signature
+from memrefkit.dialects.arith.modifiers import OPTIONAL_FASTMATH, OVERFLOW, ROUNDING_MODE
+from memrefkit.dialects.arith.traits import FIXED_INTEGER_LIKE, FLOAT_LIKE
+from memrefkit.ir.core import Value
+from memrefkit.ir.element import Type
+from memrefkit.ir.printing import OpPrinter
+from memrefkit.ir.registry import register_op
+from memrefkit.ir.schema import Operand, Result
+from memrefkit.ir.types import INDEX, TensorType, UnrankedTensorType
+
+_INDEX_CASTABLE = traits.like(
+    "signless-integer-like or memref of signless-integer", traits.is_signless_or_index, memrefs=True
+)
+_BIT_CASTABLE = traits.like(
+    "signless-integer-or-float-like or memref of signless-integer or float",
+    lambda type: traits.is_signless(type) or traits.is_float(type),
+    memrefs=True,
+)
+
+
+class CastOp(Elementwise):
+    """An op written `name %source : type to type`."""
+
+    source = Operand(FIXED_INTEGER_LIKE)
+    result = Result(FIXED_INTEGER_LIKE)
+
+    @classmethod
+    def build(cls, source: Value, type: Type, **modifiers: Any) -> Self:  # type: ignore[override]
+        return cls._built([source], [type], modifiers)
+
+    @classmethod
+    def _signature(cls, *written: Type) -> Signature:
+        return written[:-1], written[-1:]
+
+    @staticmethod
+    def _can_cast(source: Any, result: Any) -> bool:
+        """Whether the element types, which are of the declared kinds, go together."""
+        return True
+
+    def verify_types(self) -> None:
+        if self._is_undecidable:
+            return
+        source, result = self.source.type, self.result.type
+        if UnrankedTensorType in (type(source), type(result)) or (
+            _tensor_shape(source) != _tensor_shape(result)
+        ):
+            raise self.error(
+                "failed to verify that input and output have the same tensor dimensions"
+            )
+        if len(self.operands) == 1:
+            traits.verify_same_shape(self)
+        if not self._can_cast(traits.element_of(source), traits.element_of(result)):
+            operands = ", ".join(f"'{operand.type}'" for operand in self.operands)
+            raise self.error(
+                f"operand type{'s' * (len(self.operands) > 1)} {operands} and result type "
+                f"'{result}' are cast incompatible"
+            )
+        traits.verify_elementwise(self)
+
+    def _show_types(self, printer: OpPrinter) -> str:
+        return f"{printer.types(self.operands)} to {printer.show(self.results[0].type)}"
+
+
+def _tensor_shape(type: Type) -> tuple[object, ...]:
+    return type.shape if isinstance(type, TensorType) else ()
+
+
+class _Widening(CastOp):
+    @staticmethod
+    def _can_cast(source: Any, result: Any) -> bool:
+        return bool(source.width < result.width)
+
+
+class _Narrowing(CastOp):
+    @staticmethod
+    def _can_cast(source: Any, result: Any) -> bool:
+        return bool(source.width > result.width)
+
+
+class _BetweenFloats(CastOp):
+    source = Operand(FLOAT_LIKE)
+    result = Result(FLOAT_LIKE)
+    fastmath = OPTIONAL_FASTMATH
+
+
+class _Scaling(_BetweenFloats):
+    scale = Operand(FLOAT_LIKE)
+
+    @classmethod
+    def build(cls, source: Value, scale: Value, type: Type, **modifiers: Any) -> Self:  # type: ignore[override]
+        return cls._built([source, scale], [type], modifiers)
+
+
+@register_op
+class ExtSIOp(_Widening):
+    name = "arith.extsi"
+
+
+@register_op
+class ExtUIOp(_Widening):
+    name = "arith.extui"
+
+
+@register_op
+class TruncIOp(_Narrowing):
+    name = "arith.trunci"
+    overflow = OVERFLOW
+    modifiers = (OVERFLOW,)
+
+
+@register_op
+class ExtFOp(_BetweenFloats, _Widening):
+    name = "arith.extf"
+    modifiers = (OPTIONAL_FASTMATH,)
+
+
+@register_op
+class TruncFOp(_BetweenFloats, _Narrowing):
+    name = "arith.truncf"
+    rounding_mode = ROUNDING_MODE
+    modifiers = ROUNDING_MODE, OPTIONAL_FASTMATH
+
+
+@register_op
+class ScalingExtFOp(_Scaling, _Widening):
+    name = "arith.scaling_extf"
+    modifiers = (OPTIONAL_FASTMATH,)
+
+
+@register_op
+class ScalingTruncFOp(_Scaling, _Narrowing):
+    name = "arith.scaling_truncf"
+    rounding_mode = ROUNDING_MODE
+    modifiers = ROUNDING_MODE, OPTIONAL_FASTMATH
+
+
+@register_op
+class SIToFPOp(CastOp):
+    name = "arith.sitofp"
+    result = Result(FLOAT_LIKE)
+
+
+@register_op
+class UIToFPOp(CastOp):
+    name = "arith.uitofp"
+    result = Result(FLOAT_LIKE)
+
+
+@register_op
+class FPToSIOp(CastOp):
+    name = "arith.fptosi"
+    source = Operand(FLOAT_LIKE)
+
+
+@register_op
+class FPToUIOp(CastOp):
+    name = "arith.fptoui"
+    source = Operand(FLOAT_LIKE)
+
+
+class _IndexCast(CastOp):
+    source = Operand(_INDEX_CASTABLE)
+    result = Result(_INDEX_CASTABLE)
+
+    @staticmethod
+    def _can_cast(source: Any, result: Any) -> bool:
+        return bool((source == INDEX) != (result == INDEX))
+
+
+@register_op
+class IndexCastOp(_IndexCast):
+    name = "arith.index_cast"
+
+
+@register_op
+class IndexCastUIOp(_IndexCast):
+    name = "arith.index_castui"
+
+
+@register_op
+class BitcastOp(CastOp):
+    name = "arith.bitcast"
+    source = Operand(_BIT_CASTABLE)
+    result = Result(_BIT_CASTABLE)
+
+    @staticmethod
+    def _can_cast(source: Any, result: Any) -> bool:
+        return bool(source.width == result.width)

@@ -1,0 +1,319 @@
+"""The math dialect."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from memrefkit.dialects.arith import traits
+from memrefkit.dialects.arith.base import (
+    FastMathOp,
+    FloatBinaryOp,
+    FloatUnaryOp,
+    IntegerBinaryOp,
+    IntegerUnaryOp,
+    Signature,
+)
+from memrefkit.dialects.arith.modifiers import FASTMATH
+from memrefkit.dialects.arith.traits import BOOL_LIKE, FLOAT_LIKE, INTEGER_LIKE
+from memrefkit.ir.draft import Draft
+from memrefkit.ir.element import Type
+from memrefkit.ir.printing import OpPrinter
+from memrefkit.ir.registry import register_op
+from memrefkit.ir.schema import Operand, Result
+from memrefkit.ir.types import I1
+
+
+class ClassificationOp(FastMathOp):
+    """Its flags have no syntax of their own: they stand among the attributes."""
+
+    operand = Operand(FLOAT_LIKE)
+    result = Result(BOOL_LIKE)
+
+    @classmethod
+    def parse(cls, *parts: Any) -> Draft:
+        return super().parse(parts[0], None, *parts[1:])
+
+    @classmethod
+    def _result_types(cls, operand: Type) -> Sequence[Type]:
+        return (traits.with_element(operand, I1),)
+
+    def verify_types(self) -> None:
+        traits.verify_bool_result(self)
+
+    def print(self, printer: OpPrinter) -> None:
+        attributes = dict(self.attributes_with_defaults())
+        if attributes[FASTMATH.name] == FASTMATH.default:
+            del attributes[FASTMATH.name]
+        printer.write(f" {printer.value(self.operand)}{printer.dictionary(attributes)}")
+        printer.write(f" : {printer.show(self.operand.type)}")
+
+
+@register_op
+class FmaOp(FastMathOp):
+    name = "math.fma"
+
+    a = Operand(FLOAT_LIKE)
+    b = Operand(FLOAT_LIKE)
+    c = Operand(FLOAT_LIKE)
+    result = Result(FLOAT_LIKE)
+
+
+@register_op
+class ClampFOp(FastMathOp):
+    name = "math.clampf"
+
+    value = Operand(FLOAT_LIKE)
+    min = Operand(FLOAT_LIKE)
+    max = Operand(FLOAT_LIKE)
+    result = Result(FLOAT_LIKE)
+
+    def _show_operands(self, printer: OpPrinter) -> str:
+        return f"{printer.value(self.value)} to [{printer.values(self.operands[1:])}]"
+
+
+@register_op
+class SincosOp(FastMathOp):
+    name = "math.sincos"
+
+    operand = Operand(FLOAT_LIKE)
+    sin = Result(FLOAT_LIKE)
+    cos = Result(FLOAT_LIKE)
+
+    def verify_types(self) -> None:
+        traits.verify_all_match(self, "operand", "sin", "cos")
+
+    def result_names(self) -> Iterable[str | None]:
+        return "sin", "cos"
+
+
+@register_op
+class FPowIOp(FastMathOp):
+    name = "math.fpowi"
+
+    lhs = Operand(FLOAT_LIKE)
+    rhs = Operand(INTEGER_LIKE)
+    result = Result(FLOAT_LIKE)
+
+    @classmethod
+    def _signature(cls, *written: Type) -> Signature:
+        return written, written[:1]
+
+    def verify_types(self) -> None:
+        traits.verify_all_match(self, "lhs", "result")
+        if not self._is_undecidable:
+            traits.verify_same_shape(self)
+            traits.verify_elementwise(self)
+
+    def _show_types(self, printer: OpPrinter) -> str:
+        return printer.types(self.operands)
+
+
+@register_op
+class IsFiniteOp(ClassificationOp):
+    name = "math.isfinite"
+
+
+@register_op
+class IsInfOp(ClassificationOp):
+    name = "math.isinf"
+
+
+@register_op
+class IsNaNOp(ClassificationOp):
+    name = "math.isnan"
+
+
+@register_op
+class IsNormalOp(ClassificationOp):
+    name = "math.isnormal"
+
+
+@register_op
+class AbsIOp(IntegerUnaryOp):
+    name = "math.absi"
+
+
+@register_op
+class CountLeadingZerosOp(IntegerUnaryOp):
+    name = "math.ctlz"
+
+
+@register_op
+class CountTrailingZerosOp(IntegerUnaryOp):
+    name = "math.cttz"
+
+
+@register_op
+class CtPopOp(IntegerUnaryOp):
+    name = "math.ctpop"
+
+
+@register_op
+class IPowIOp(IntegerBinaryOp):
+    name = "math.ipowi"
+
+
+@register_op
+class Atan2Op(FloatBinaryOp):
+    name = "math.atan2"
+
+
+@register_op
+class CopySignOp(FloatBinaryOp):
+    name = "math.copysign"
+
+
+@register_op
+class PowFOp(FloatBinaryOp):
+    name = "math.powf"
+
+
+@register_op
+class AbsFOp(FloatUnaryOp):
+    name = "math.absf"
+
+
+@register_op
+class AcosOp(FloatUnaryOp):
+    name = "math.acos"
+
+
+@register_op
+class AcoshOp(FloatUnaryOp):
+    name = "math.acosh"
+
+
+@register_op
+class AsinOp(FloatUnaryOp):
+    name = "math.asin"
+
+
+@register_op
+class AsinhOp(FloatUnaryOp):
+    name = "math.asinh"
+
+
+@register_op
+class AtanOp(FloatUnaryOp):
+    name = "math.atan"
+
+
+@register_op
+class AtanhOp(FloatUnaryOp):
+    name = "math.atanh"
+
+
+@register_op
+class CbrtOp(FloatUnaryOp):
+    name = "math.cbrt"
+
+
+@register_op
+class CeilOp(FloatUnaryOp):
+    name = "math.ceil"
+
+
+@register_op
+class CosOp(FloatUnaryOp):
+    name = "math.cos"
+
+
+@register_op
+class CoshOp(FloatUnaryOp):
+    name = "math.cosh"
+
+
+@register_op
+class ErfOp(FloatUnaryOp):
+    name = "math.erf"
+
+
+@register_op
+class ErfcOp(FloatUnaryOp):
+    name = "math.erfc"
+
+
+@register_op
+class ExpOp(FloatUnaryOp):
+    name = "math.exp"
+
+
+@register_op
+class Exp2Op(FloatUnaryOp):
+    name = "math.exp2"
+
+
+@register_op
+class ExpM1Op(FloatUnaryOp):
+    name = "math.expm1"
+
+
+@register_op
+class FloorOp(FloatUnaryOp):
+    name = "math.floor"
+
+
+@register_op
+class LogOp(FloatUnaryOp):
+    name = "math.log"
+
+
+@register_op
+class Log10Op(FloatUnaryOp):
+    name = "math.log10"
+
+
+@register_op
+class Log1pOp(FloatUnaryOp):
+    name = "math.log1p"
+
+
+@register_op
+class Log2Op(FloatUnaryOp):
+    name = "math.log2"
+
+
+@register_op
+class RoundOp(FloatUnaryOp):
+    name = "math.round"
+
+
+@register_op
+class RoundEvenOp(FloatUnaryOp):
+    name = "math.roundeven"
+
+
+@register_op
+class RsqrtOp(FloatUnaryOp):
+    name = "math.rsqrt"
+
+
+@register_op
+class SinOp(FloatUnaryOp):
+    name = "math.sin"
+
+
+@register_op
+class SinhOp(FloatUnaryOp):
+    name = "math.sinh"
+
+
+@register_op
+class SqrtOp(FloatUnaryOp):
+    name = "math.sqrt"
+
+
+@register_op
+class TanOp(FloatUnaryOp):
+    name = "math.tan"
+
+
+@register_op
+class TanhOp(FloatUnaryOp):
+    name = "math.tanh"
+
+
+@register_op
+class TruncOp(FloatUnaryOp):
+    name = "math.trunc"

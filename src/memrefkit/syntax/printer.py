@@ -1,0 +1,247 @@
+"""IR to text, byte for byte as `mlir-opt` 22 prints it."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
+
+from memrefkit import limits
+from memrefkit.ir.attributes import format_entries, quote
+from memrefkit.ir.core import Block, Operation, Region, Value
+from memrefkit.ir.diagnostics import MemrefkitError
+from memrefkit.ir.element import Attribute
+from memrefkit.ir.opaque import AliasSlot, OpaqueOp, Template
+from memrefkit.ir.schema import SEGMENT_SIZES
+from memrefkit.ir.types import format_signature
+from memrefkit.syntax.printer_aliases import Speller
+from memrefkit.syntax.printer_names import Names
+
+_FRAMES = 8 * limits.REGION_DEPTH + 8 * limits.BRACKET_DEPTH
+_UNKNOWN_VALUE = "<<UNKNOWN SSA VALUE>>"
+
+
+def print_op(op: Operation, *, generic: bool = False, local_scope: bool = False) -> str:
+    """The text of an op.
+
+    For a top-level module it is all that `mlir-opt` writes: aliases, resources and the final line
+    breaks. Any other op stands alone, with no aliases, and with the names it has in its function.
+    An op that does not verify is written in the generic form, which loses nothing.
+    """
+    is_file = op.parent is None and op.name == "builtin.module"
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(limit + _FRAMES)
+    try:
+        printer = _Printer(op, generic, inline=local_scope or not is_file)
+        printer.op(op)
+        pieces = printer.finish()
+    finally:
+        sys.setrecursionlimit(limit)
+    if is_file and not local_scope:
+        pieces.append("\n")
+        if metadata := getattr(op, "metadata", ()):
+            from memrefkit.syntax.printer_resources import format_resources
+
+            pieces.append(format_resources(metadata, pieces))
+    if is_file:
+        pieces.append("\n")
+    return printer.speller.renumber_distinct("".join(pieces))
+
+
+class _LateProperties(NamedTuple):
+    """An unknown op's properties get no aliases of their own, but use any that others cause."""
+
+    position: int
+    properties: Attribute
+
+
+class _Printer:
+    """Implements `memrefkit.ir.printing.OpPrinter`."""
+
+    def __init__(self, op: Operation, generic: bool, inline: bool) -> None:
+        self._generic = generic
+        self._well_formed: set[object] = set()
+        self._names = Names(_naming_scope(op), generic, self._is_custom)
+        self._value_names = self._names.values
+        self.speller = Speller(inline)
+        self.show = self.speller.show
+        self._pieces: list[str] = [""]  # the aliases will stand first
+        self.write = self._pieces.append
+        self._late: list[_LateProperties] = []
+        self._line_start = "\n"
+        self._default_dialect = "builtin"
+
+    def finish(self) -> list[str]:
+        for position, properties in self._late:
+            self._pieces[position] = f" <{self.speller.show_without_new_aliases(properties)}>"
+        self._pieces[0] = self.speller.definitions()
+        return self._pieces
+
+    # What an op's `print` calls, besides `write` and `show`.
+
+    def newline(self) -> None:
+        self.write(self._line_start)
+
+    def value(self, value: Value) -> str:
+        return self._value_names.get(value, _UNKNOWN_VALUE)
+
+    def values(self, values: Iterable[Value]) -> str:
+        names = self._value_names
+        return ", ".join([names.get(value, _UNKNOWN_VALUE) for value in values])
+
+    def block(self, block: Block) -> str:
+        return self._names.blocks.get(block, "^INVALIDBLOCK")
+
+    def types(self, values: Iterable[Value]) -> str:
+        return ", ".join([self.show(value.type) for value in values])
+
+    def dictionary(self, entries: Mapping[str, Attribute]) -> str:
+        return f" {format_entries(sorted(entries.items()), self.show)}" if entries else ""
+
+    def attributes(self, op: Operation, elided: Collection[str] = ()) -> str:
+        attributes = op.attributes
+        for name in attributes:
+            if name not in elided and name != SEGMENT_SIZES:
+                break
+        else:
+            return ""
+        kept = attributes.keys() - {*elided, SEGMENT_SIZES}
+        return self.dictionary({name: attributes[name] for name in kept})
+
+    def region(self, region: Region, *, arguments: bool = True, terminators: bool = True) -> None:
+        has_label = bool(arguments and region.blocks and region.blocks[0].arguments)
+        self._region(region, has_label, terminators)
+
+    # Ops.
+
+    def op(self, op: Operation) -> None:
+        results = op.results
+        if not results:
+            start = ""
+        elif len(results) == 1:
+            start = f"{self._value_names[results[0]]} = "
+        else:
+            start = f"{self._names.definitions[op]} = "
+        if self._is_custom(op):
+            dialect, _, short = op.name.partition(".")
+            is_default = dialect == self._default_dialect and "." not in short
+            self.write(start + (short if is_default else op.name))
+            op.print(self)
+        elif isinstance(op, OpaqueOp) and op.template is not None:
+            self.write(start + op.name)
+            self._template(op, op.template())
+        else:
+            self.write(start + quote(op.name))
+            self._generic_form(op)
+
+    def _is_custom(self, op: Operation) -> bool:
+        if self._generic or type(op).print is Operation.print:
+            return False
+        # Ops written alike are well formed alike, but for their regions.
+        kind = op.origin if op.is_as_written else op
+        try:
+            if kind not in self._well_formed:
+                if not (op.is_as_written and op.origin and op.origin.is_verified):
+                    op.schema.verify(op)
+                    op.verify_types()
+                self._well_formed.add(kind)
+            if op.regions:
+                op.schema.verify_block_counts(op)
+                op.verify_context()
+        except MemrefkitError:
+            return False
+        return True
+
+    def _template(self, op: OpaqueOp, template: Template) -> None:
+        for part in template:
+            if isinstance(part, str):
+                self.write(part)
+            elif isinstance(part, AliasSlot):
+                self.write(self.speller.mention(part.name, part.value))
+            elif part.kind == "operand":
+                self.write(self.value(op.operands[part.position]))
+            elif part.kind == "binding":
+                self.write(self.value(op.bindings[part.position]))
+            elif part.kind == "successor":
+                self.write(self.block(op.successors[part.position]))
+            else:
+                region = op.regions[part.position]
+                self._region(region, _needs_label(region))
+
+    def _generic_form(self, op: Operation) -> None:
+        successors = f"[{', '.join(map(self.block, op.successors))}]" if op.successors else ""
+        self.write(f"({self.values(op.operands)}){successors}")
+        # MLIR numbers aliases from the regions first, then the types, then the attributes.
+        position = len(self._pieces)
+        self.write("")
+        for number, region in enumerate(op.regions):
+            self.write(", " if number else " (")
+            self._region(region, _needs_label(region))
+        inputs, results = ([value.type for value in part] for part in (op.operands, op.results))
+        signature = format_signature(inputs, results, self.show)
+        complete = getattr(op, "attributes_with_defaults", None)
+        inherent: dict[str, Attribute] = {}
+        others: dict[str, Attribute] = {}
+        for name, value in sorted((complete() if complete else op.attributes).items()):
+            self.show(value)
+            (inherent if name in op.schema.attribute_names else others)[name] = value
+        if inherent:
+            self._pieces[position] = f" <{format_entries(inherent.items(), self.show)}>"
+        elif isinstance(op, OpaqueOp) and op.properties is not None:
+            self._late.append(_LateProperties(position, op.properties))
+        self.write(f"{')' if op.regions else ''}{self.dictionary(others)} : {signature}")
+
+    # Regions.
+
+    def _region(self, region: Region, has_label: bool, terminators: bool = True) -> None:
+        outer_start, outer_dialect = self._line_start, self._default_dialect
+        line_start = self._line_start = outer_start + "  "
+        self._default_dialect = region.parent.default_dialect if region.parent else ""
+        predecessors = _predecessors(region) if has_label or len(region.blocks) > 1 else {}
+        write, print_one = self.write, self.op
+        write("{")
+        for number, block in enumerate(region.blocks):
+            if number or has_label:
+                write(outer_start + self._label(block, predecessors.get(block, ()), number == 0))
+            last = block.last
+            end = last if not (terminators or number) and last and last.is_terminator else None
+            op = block.first
+            while op is not None and op is not end:
+                write(line_start)
+                print_one(op)
+                op = op.next
+        write(outer_start + "}")
+        self._line_start, self._default_dialect = outer_start, outer_dialect
+
+    def _label(self, block: Block, predecessors: Collection[Block], is_entry: bool) -> str:
+        arguments = [f"{self.value(value)}: {self.show(value.type)}" for value in block.arguments]
+        label = (
+            f"{self.block(block)}({', '.join(arguments)}):"
+            if arguments
+            else f"{self.block(block)}:"
+        )
+        if not predecessors:
+            return label if is_entry else f"{label}  // no predecessors"
+        count = "pred" if len(predecessors) == 1 else f"{len(predecessors)} preds"
+        return f"{label}  // {count}: {', '.join(map(self.block, predecessors))}"
+
+
+def _naming_scope(op: Operation) -> Operation:
+    """The op itself or the nearest one around it that no outer value reaches into."""
+    while not (op.is_isolated and not op.operands and not op.results) and op.parent_op:
+        op = op.parent_op
+    return op
+
+
+def _needs_label(region: Region) -> bool:
+    """Whether the entry block would read back differently without its label."""
+    return any(block.arguments or block.first is None for block in region.blocks[:1])
+
+
+def _predecessors(region: Region) -> dict[Block, list[Block]]:
+    predecessors: dict[Block, list[Block]] = {}
+    for block in region.blocks:
+        for op in block:
+            for successor in op.successors:
+                predecessors.setdefault(successor, []).append(block)
+    return predecessors

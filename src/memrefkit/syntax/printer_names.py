@@ -1,0 +1,117 @@
+"""The names that MLIR's printer gives to values and blocks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+
+from memrefkit.ir.core import Block, Operation, Region, Value
+from memrefkit.ir.opaque import OpaqueOp
+
+#: The next number for a value, for an argument, and for telling equal names apart.
+_Counters = tuple[int, int, int]
+
+
+class Names:
+    """Names for everything in an op.
+
+    A region's values are named before those of the regions inside it. In the custom form each inner
+    region counts on from there; in the generic form no number is used twice.
+    """
+
+    def __init__(self, root: Operation, generic: bool, is_custom: Callable[[Operation], bool]):
+        self.values: dict[Value, str] = {}
+        self.blocks: dict[Block, str] = {}
+        #: What stands before the `=` of an op with several results.
+        self.definitions: dict[Operation, str] = {}
+        self._generic = generic
+        self._is_custom = is_custom
+        self._next_value = self._next_argument = self._next_conflict = 0
+        #: The suggested names of the enclosing regions, innermost last.
+        self._taken: dict[str, None] = {}
+        if root.results:
+            self._name_results(root)
+        pending: list[tuple[Operation | Region, _Counters, int]] = [(root, *self._scope())]
+        while pending:
+            item, counters, taken = pending.pop()
+            if not generic:
+                self._next_value, self._next_argument, self._next_conflict = counters
+            while len(self._taken) > taken:
+                self._taken.popitem()
+            inner: Sequence[Operation | Region]
+            if isinstance(item, Region):
+                inner = self._name_region(item)
+            else:
+                self._name_arguments(item.bindings if isinstance(item, OpaqueOp) else ())
+                inner = item.regions
+            scope = self._scope()
+            pending += [(part, *scope) for part in inner]
+
+    def _scope(self) -> tuple[_Counters, int]:
+        return (self._next_value, self._next_argument, self._next_conflict), len(self._taken)
+
+    def _name_region(self, region: Region) -> list[Operation]:
+        """Name what the region itself defines, and return the ops that define more inside."""
+        outer: list[Operation] = []
+        for number, block in enumerate(region.blocks):
+            self.blocks[block] = f"^bb{number}"
+            if number == 0:
+                self._name_arguments(block.arguments)
+            else:
+                for argument in block.arguments:
+                    self.values[argument] = self._numbered()
+            op = block.first
+            while op is not None:
+                if op.results:
+                    self._name_results(op)
+                if op.regions or (isinstance(op, OpaqueOp) and op.bindings):
+                    outer.append(op)
+                op = op.next
+        return outer
+
+    def _name_arguments(self, arguments: Sequence[Value]) -> None:
+        for argument in arguments:
+            name = f"arg{self._next_argument}"
+            self._next_argument += 1
+            self.values[argument] = self._unique(name)
+
+    def _name_results(self, op: Operation) -> None:
+        results = op.results
+        has_hints = type(op).result_names is not Operation.result_names and self._is_custom(op)
+        hints = list(op.result_names()) if has_hints else ()
+        if len(results) == 1:
+            hint = hints[0] if hints else None
+            self.values[results[0]] = self._unique(_sanitized(hint)) if hint else self._numbered()
+            return
+        # A named result starts a group, which the unnamed results after it join.
+        starts = {at: hint for at, hint in enumerate(hints[: len(results)]) if hint is not None}
+        starts = {0: "", **starts}
+        groups = []
+        for (start, hint), end in zip(starts.items(), [*starts, len(results)][1:], strict=True):
+            name = self._unique(_sanitized(hint)) if hint else self._numbered()
+            groups.append(name if end - start == 1 else f"{name}:{end - start}")
+            for number, result in enumerate(results[start:end]):
+                self.values[result] = name if end - start == 1 else f"{name}#{number}"
+        self.definitions[op] = ", ".join(groups)
+
+    def _numbered(self) -> str:
+        self._next_value += 1
+        return f"%{self._next_value - 1}"
+
+    def _unique(self, wanted: str) -> str:
+        name = wanted
+        while name in self._taken:
+            name = f"{wanted}_{self._next_conflict}"
+            self._next_conflict += 1
+        self._taken[name] = None
+        return "%" + name
+
+
+def _sanitized(hint: str) -> str:
+    """The hint in the characters that a value's name may have."""
+    if hint.isascii() and hint.isidentifier():
+        return hint
+    name = re.sub(
+        r"[^A-Za-z0-9$._-]", lambda odd: odd[0].encode().hex().upper(), hint.replace(" ", "_")
+    )
+    return f"_{name}" if name[0].isdigit() else name
