@@ -333,14 +333,23 @@ class MemRefType(BaseMemRefType):
         self, offsets: Sizes, sizes: Sizes, strides: Sizes | None = None, drop: Iterable[int] = ()
     ) -> MemRefType:
         """The result type of `memref.subview`, without the unit dims in `drop`."""
-        full = self._subview_layout(offsets, sizes, strides)
+        layout = self._subview_layout(offsets, sizes, strides)
         if dropped := as_sizes(drop, "the dims to drop"):
-            return self.with_layout(rules.reduced_layout(full, dropped))
-        return self.with_layout(full)
+            layout = rules.reduced_layout(layout, dropped)
+        # Every part is known to be valid, so the constructors' checks would be wasted.
+        attribute, result = object.__new__(StridedLayout), object.__new__(MemRefType)
+        Frozen.__init__(attribute, layout.strides, layout.offset)
+        Frozen.__init__(result, layout.sizes, self.element_type, attribute, self.memory_space)
+        return result
 
     def _subview_layout(self, offsets: Sizes, sizes: Sizes, strides: Sizes | None) -> Layout:
+        if strides is None:
+            strides = (1,) * len(self.shape)
+        source = self.strided
+        if source is not None and rules.is_everyday_slice(source, offsets, sizes, strides):
+            return strided.subview(source, offsets, sizes, strides)
         offsets, sizes = as_sizes(offsets, "offsets"), as_sizes(sizes, "sizes")
-        strides = (1,) * len(sizes) if strides is None else as_sizes(strides, "strides")
+        strides = as_sizes(strides, "strides")
         rules.check_slice_lists(len(self.shape), offsets, sizes, strides)
         source = self._require_strided()
         rules.check_slice_bounds(self.shape, offsets, sizes, strides)
@@ -390,7 +399,9 @@ class MemRefType(BaseMemRefType):
         source = self.strided
         if source is None or (not self.has_identity_layout and rules.collapse_gap(source, groups)):
             raise VerifyError("invalid source layout map or collapsing non-contiguous dims")
-        return self._reshaped(rules.collapsed_layout(source, groups))
+        layout = rules.collapsed_layout(source, groups)
+        rules.check_reassociation(layout.sizes, self.shape, groups)  # a product may wrap to `?`
+        return self._reshaped(layout)
 
     def expand(self, groups: Groups, shape: Sizes) -> MemRefType:
         """The result type of `memref.expand_shape`: dim `i` becomes `groups[i]` of `shape`."""

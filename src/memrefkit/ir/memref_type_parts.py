@@ -19,7 +19,7 @@ from memrefkit.ir.attributes import (
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.element import Attribute, Show, Type
 from memrefkit.ir.types import ComplexType, FloatType, IndexType, IntegerType, VectorType
-from memrefkit.layout.dynamic import DYNAMIC, INT64_MAX, INT64_MIN, Size
+from memrefkit.layout.dynamic import DYNAMIC, INT64_MAX, INT64_MIN, Dynamic, Size
 
 # A dialect attribute whose name has one of these is a memory space, not a layout.
 _SPACE_WORDS = (
@@ -47,8 +47,8 @@ def as_sizes(values: Iterable[Any], what: str) -> tuple[Size, ...]:
 
 
 def _as_size(value: Any, what: str) -> Size:
-    if value is DYNAMIC:
-        return DYNAMIC
+    if isinstance(value, Dynamic):
+        return value
     if not INT64_MIN < operator.index(value) <= INT64_MAX:
         raise VerifyError(f"expected {what} to fit in 64 bits")
     return operator.index(value)

@@ -51,16 +51,19 @@ def _wrapped(layout: Layout) -> Layout:
     return Layout(layout.sizes, tuple(map(wrap_size, layout.strides)), wrap_size(layout.offset))
 
 
+def _default_strides(shape: Sizes) -> tuple[Number, ...]:
+    return strided.row_major_strides([size or DYNAMIC for size in shape])
+
+
 def default_layout(shape: Sizes) -> Layout:
     """The layout of a type that has none written. Strides to the left of a zero size are `?`."""
-    strides = strided.row_major_strides([size or DYNAMIC for size in shape])
-    return Layout(tuple(shape), tuple(map(wrap_size, strides)))
+    return Layout(tuple(shape), tuple(map(wrap_size, _default_strides(shape))))
 
 
 def default_map(shape: Sizes) -> AffineMap:
     """`default_layout` as a map. Unlike a written layout, it numbers its `?` from the right."""
     expr, num_symbols = constant(0), 0
-    for position, stride in reversed(list(enumerate(default_layout(shape).strides))):
+    for position, stride in reversed(list(enumerate(_default_strides(shape)))):
         expr += AffineDim(position) * (symbol(num_symbols) if stride is DYNAMIC else stride)
         num_symbols += stride is DYNAMIC
     return canonical_map(AffineMap(len(shape), num_symbols, [expr]))
@@ -113,6 +116,35 @@ def check_slice_bounds(
             continue
         if (last := wrap64(offset + (size - 1) * stride)) >= extent:
             raise VerifyError(f"slice along dimension {dim} runs out-of-bounds: {last} >= {extent}")
+
+
+def is_everyday_slice(source: Layout, offsets: Number, sizes: Number, steps: Number) -> bool:
+    """One quick pass that most subviews survive: no check can fail, and nothing can wrap."""
+    shape, strides, base = source
+    try:
+        if not len(shape) == len(offsets) == len(sizes) == len(steps):
+            return False
+        for dim, extent in enumerate(shape):
+            offset, size, step, stride = offsets[dim], sizes[dim], steps[dim], strides[dim]
+            if type(offset) is int and 0 <= offset < 2**20:
+                start = offset
+            elif offset is DYNAMIC:
+                start = 0
+            else:
+                return False
+            if not (
+                ((type(size) is int and 0 <= size < 2**40) or size is DYNAMIC)
+                and ((type(step) is int and 0 <= step < 2**20) or step is DYNAMIC)
+                and (stride is DYNAMIC or -(2**32) < stride < 2**32)
+            ):
+                return False
+            if size and size is not DYNAMIC and step is not DYNAMIC:
+                start += (size - 1) * step
+            if extent is not DYNAMIC and start >= extent:
+                return False
+    except (TypeError, LookupError):
+        return False
+    return base is DYNAMIC or -(2**60) < base < 2**60
 
 
 def subview_layout(source: Layout, offsets: Sizes, sizes: Sizes, strides: Sizes) -> Layout:

@@ -154,9 +154,9 @@ class AffineExpr(Frozen):
                 is_sum = is_binary(term, "+")
                 text += f" - {tight(term) if is_sum else term.format(dim_names, symbol_names)}"
             elif factor < 0:
-                text += f" - {tight(term)} * {-factor}"
+                text += f" - {tight(term)} * {wrap64(-factor)}"
             elif isinstance(rhs, AffineConstant) and rhs.value < 0:
-                text += f" - {-rhs.value}"
+                text += f" - {wrap64(-rhs.value)}"
             else:
                 text += f" + {rhs.format(dim_names, symbol_names)}"
         return text

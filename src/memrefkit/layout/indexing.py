@@ -47,8 +47,8 @@ def select(shape: Sequence[Size], key: object) -> Selection:
 
 
 def _number(value: Any) -> Size:
-    if value is DYNAMIC:
-        return DYNAMIC
+    if isinstance(value, Dynamic):
+        return value
     try:
         if not isinstance(value, bool):
             return operator.index(value)
@@ -71,8 +71,8 @@ def _resolve_slice(entry: slice, extent: Size) -> tuple[Size, Size, Size]:
     first: Size
     last: Size
     if isinstance(extent, int):
-        known = slice(*(None if end is DYNAMIC else end for end in (start, stop)), step)
-        first, last = known.indices(extent)[:2]
+        known = [None if end is DYNAMIC else end for end in (start, stop)]
+        first, last = slice(known[0], known[1], step).indices(extent)[:2]
     else:
         first, last = (0, DYNAMIC) if step > 0 else (DYNAMIC, -1)
         first = first if start is None else _from_start(start, extent)
@@ -82,5 +82,5 @@ def _resolve_slice(entry: slice, extent: Size) -> tuple[Size, Size, Size]:
     if isinstance(distance, Dynamic):
         return begin, DYNAMIC, step
     size = max(0, -(-distance // step))
-    # MLIR wants the offset of even an empty slice to be in bounds.
-    return begin if size else 0, size, step
+    # MLIR checks the bounds even of an empty slice.
+    return (begin, size, step) if size else (0, 0, 1)

@@ -82,7 +82,7 @@ def rank_reductions(full: Layout, rank: int | None = None) -> Iterator[Dims]:
             elif missing == end == units_before[end]:
                 yield (*range(end), *dropped)
             elif 0 < missing <= units_before[end]:
-                choices = {}
+                choices: dict[object, tuple[int, Dims]] = {}
                 for keep in range(end - 1, max(end - missing - 2, -1), -1):
                     choices.setdefault(dims[keep], (keep, (*range(keep + 1, end), *dropped)))
                     if full.sizes[keep] != 1:

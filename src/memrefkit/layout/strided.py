@@ -7,6 +7,7 @@ arguments or wraps at 64 bits: the type rules and the run-time buffers each do t
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
+from operator import mul
 from typing import Any, NamedTuple, TypeAlias
 
 from memrefkit.layout.dynamic import DYNAMIC, Size
@@ -49,10 +50,7 @@ class Layout(NamedTuple):
         return product(self.sizes)
 
     def address(self, indices: Sequence[Number]) -> Number:
-        address = self.offset
-        for index, stride in zip(indices, self.strides, strict=True):
-            address = address + index * stride
-        return address
+        return sum(map(mul, indices, self.strides), self.offset)
 
     @property
     def bounds(self) -> tuple[Size, Size]:
@@ -88,14 +86,16 @@ class Layout(NamedTuple):
 def subview(
     source: Layout, offsets: Sequence[Number], sizes: Sequence[Number], steps: Sequence[Number]
 ) -> Layout:
-    strides = [stride * step for stride, step in zip(source.strides, steps, strict=True)]
-    return Layout(tuple(sizes), tuple(strides), source.address(offsets))
+    strides = tuple(map(mul, source.strides, steps))
+    return Layout(tuple(sizes), strides, source.address(offsets))
 
 
 def drop_dims(source: Layout, dropped: Collection[int]) -> Layout:
     """Rank reduction: the layout without the given unit dims."""
-    gone = set(dropped)
-    return transpose(source, [dim for dim in range(source.rank) if dim not in gone])
+    sizes, strides = list(source.sizes), list(source.strides)
+    for dim in sorted(dropped, reverse=True):
+        del sizes[dim], strides[dim]
+    return Layout(tuple(sizes), tuple(strides), source.offset)
 
 
 def transpose(source: Layout, permutation: Sequence[int]) -> Layout:

@@ -37,7 +37,8 @@ def read_plain_sum(expr: AffineExpr) -> Terms | None:
     for summand in summands(expr):
         term, factor = split_factor(summand)
         if isinstance(term, AffineConstant):
-            term, factor = ONE, term.value * factor
+            factor *= term.value
+            term = ONE
         elif isinstance(term, AffineBinary) and not (
             term.kind == "*"
             and isinstance(term.lhs, AffineDim)
