@@ -1,1 +1,37 @@
-"""A verifier and IR toolkit for MLIR's memref types."""
+"""A verifier and IR toolkit for MLIR's memref types.
+
+Names are imported on first use, so that the commands start fast.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from memrefkit.ir import registry as _registry
+from memrefkit.version import __version__
+
+if TYPE_CHECKING:
+    from memrefkit.api import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> Any:
+        api = import_module("memrefkit.api")
+        if name != "__all__" and name not in api.__all__:
+            raise AttributeError(f"module 'memrefkit' has no attribute '{name}'")
+        value = globals()[name] = getattr(api, name)
+        return value
+
+    def __dir__() -> list[str]:
+        return [*import_module("memrefkit.api").__all__, "__version__"]
+
+
+def _print_op(op: Any, **options: bool) -> str:
+    from memrefkit.syntax.printer import print_op
+
+    return print_op(op, **options)
+
+
+_registry.print_op = _print_op
+for _dialect in ("affine", "arith", "builtin", "cf", "func", "math", "memref", "scf"):
+    _registry.dialect_modules[_dialect] = f"memrefkit.dialects.{_dialect}"

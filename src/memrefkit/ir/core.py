@@ -122,6 +122,8 @@ class Operation:
     parents: ClassVar[tuple[str, ...]] = ()
     #: The dialect whose ops need no prefix directly inside its regions.
     default_dialect: ClassVar[str] = ""
+    #: For an op of a user's dialect: its custom form after the name, as the body of a lark rule.
+    syntax: ClassVar[str | None] = None
 
     def __init__(
         self,
@@ -308,11 +310,12 @@ class Operation:
 class Block:
     """Arguments and a list of ops. Iterating it is safe while the current op is erased or moved."""
 
-    __slots__ = ("arguments", "first", "last", "name", "parent")
+    __slots__ = ("arguments", "first", "last", "name", "offset", "parent")
 
     def __init__(self, argument_types: Iterable[Type] = (), name: str | None = None) -> None:
-        self.arguments = [Value(type, self) for type in argument_types]
-        self.name = name
+        self.arguments = [Value(type, self) for type in argument_types] if argument_types else []
+        #: Its label and where that is, if it was written with one.
+        self.name, self.offset = name, 0
         self.first: Operation | None = None
         self.last: Operation | None = None
         self.parent: Region | None = None

@@ -53,3 +53,4 @@ class OpaqueOp(Operation):
 
 
 OpaqueOp.schema = Schema(OpaqueOp)
+OpaqueOp.schema.needs_context = True  # so that the verifier counts it

@@ -14,10 +14,8 @@ OpClass = TypeVar("OpClass", bound="type[Operation]")
 _definitions: dict[str, type[Operation]] = {}
 #: The module that defines each modelled dialect. It is imported when one of its ops is met.
 dialect_modules: dict[str, str] = {}
-#: Op names of other releases, and the names they have in release 22.
-renamed_ops: dict[str, str] = {}
 #: What `str(op)` calls. The package's top level sets it, since `ir` cannot import the printer.
-print_op: Callable[[Operation], str] = repr
+print_op: Callable[..., str]
 
 
 def register_op(definition: OpClass) -> OpClass:

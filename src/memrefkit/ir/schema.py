@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from memrefkit.ir.attributes import DenseArrayAttr
 from memrefkit.ir.constraints import ANY_TYPE, I32_ARRAY_ATTR, Constraint
+from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.types import I32
 
-if TYPE_CHECKING:
-    from memrefkit.ir.core import Block, Operation, Region, Value
-
 SEGMENT_SIZES = "operandSegmentSizes"
+_BASE = vars(Operation)
 
 A = TypeVar("A", bound=Attribute)
 T = TypeVar("T")
@@ -189,6 +188,18 @@ class Schema:
         )
         for fields in self.fields.values():
             _place(fields)
+        overrides = {name for name, member in members.items() if member is not _BASE.get(name)}
+        self.finishes_parsing = "finish_parsing" in overrides
+        self.verifies_regions = "verify_regions" in overrides
+        self.uses_symbols = "verify_symbols" in overrides
+        #: There is more to verify than what ops written alike have in common.
+        self.needs_context = bool(
+            self.uses_symbols
+            or "verify_context" in overrides
+            or self.fields["regions"]
+            or definition.parents
+            or definition.is_terminator
+        )
         self._counts = [
             (part, sum(not f.is_variadic for f in fields), any(f.is_variadic for f in fields))
             for part, fields in self.fields.items()

@@ -9,7 +9,9 @@ from memrefkit.ir.opaque import OpaqueOp
 class SymbolTables:
     """Finds symbols. It remembers each table that it has read, so make a new one after a change."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_partial: bool = False) -> None:
+        """`is_partial` says that the outermost module has further symbols, which we do not see."""
+        self._is_partial = is_partial
         self._tables: dict[Operation, dict[str, Operation]] = {}
 
     def lookup(self, user: Operation, name: str) -> Operation | None:
@@ -24,6 +26,8 @@ class SymbolTables:
             is_opaque = isinstance(scope, OpaqueOp)
             if is_opaque or scope.is_symbol_table:
                 found = self._table(scope).get(name)
+                if found is None and self._is_partial and scope.parent is None:
+                    return OpaqueOp()
                 if found is not None or not is_opaque:
                     return found or doubt
                 if scope.symbol_name is None and _holds_function(scope, user):
@@ -36,8 +40,10 @@ class SymbolTables:
             for region in scope.regions:
                 for block in region.blocks:
                     for op in block:
-                        if (name := op.symbol_name) is not None:
-                            table.setdefault(name, op)
+                        name = op.symbol_name
+                        # That an opaque op defines a symbol is only a guess.
+                        if name is not None and isinstance(table.setdefault(name, op), OpaqueOp):
+                            table[name] = op
         return self._tables[scope]
 
 

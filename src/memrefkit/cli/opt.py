@@ -1,0 +1,129 @@
+"""`memref-opt`: stands in for `mlir-opt` in a RUN line."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from typing import NoReturn
+
+from memrefkit.cli.process import make_parser, run_command
+from memrefkit.ir import registry
+from memrefkit.ir.diagnostics import Diagnostic
+from memrefkit.ir.source import Source, Span
+from memrefkit.ir.verifier import verify
+from memrefkit.report.text_safety import printable
+from memrefkit.syntax.chunks import MARKER, Chunk, split_as_mlir_does
+from memrefkit.syntax.expected import expectations_in, match_expectations
+from memrefkit.syntax.files import STDIN, encode, load_source
+from memrefkit.syntax.reader import read
+
+_FAILED = 1
+_LONGEST_QUOTED_LINE = 1000
+#: Flags whose value, if they have one, must follow an `=`.
+_OPTIONAL_VALUES = {"--split-input-file": MARKER, "--verify-diagnostics": "all"}
+
+
+def main() -> NoReturn:
+    run_command("memref-opt", lambda: run(sys.argv[1:]))
+
+
+def _make_parser() -> argparse.ArgumentParser:
+    parser = make_parser(
+        "memref-opt",
+        "Read MLIR, verify it, run passes and print it, as mlir-opt does. Flags take one dash or two.",
+        "memref-opt test.mlir --split-input-file --verify-diagnostics",
+    )
+    add = parser.add_argument
+    add("input", nargs="?", default=STDIN, metavar="FILE", help="standard input by default")
+    add("-o", "--o", dest="output", default="-", metavar="FILE", help="standard output by default")
+    add(
+        "--split-input-file", metavar="[=MARKER]", help=f"handle each part between `{MARKER}` apart"
+    )
+    add(
+        "--verify-diagnostics",
+        choices=["all", "only-expected"],
+        metavar="[=only-expected]",
+        help="check the diagnostics against the file's `expected-*` comments",
+    )
+    add("--allow-unregistered-dialect", action="store_true", help="accepted; it is always so")
+    add("--mlir-print-op-generic", action="store_true", help="print the generic form")
+    add("--mlir-print-local-scope", action="store_true", help="print with no aliases")
+    return parser
+
+
+def _with_two_dashes(argument: str) -> str:
+    if argument[:1] == "-" and argument[1:2] != "-" and len(argument) > 2:
+        argument = f"-{argument}"
+    return f"{argument}={_OPTIONAL_VALUES[argument]}" if argument in _OPTIONAL_VALUES else argument
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        options = _make_parser().parse_args([_with_two_dashes(one) for one in arguments])
+    except SystemExit as stop:  # argparse exits with 2 where mlir-opt has 1
+        return _FAILED if stop.code else 0
+    try:
+        source = load_source(options.input)
+    except OSError as error:
+        return _fail(f"cannot open input file '{options.input}': {error.strerror}")
+    chunks = [Chunk(0, len(source.text))]
+    if options.split_input_file:
+        chunks = split_as_mlir_does(source.text, options.split_input_file)
+    outputs, status = [], 0
+    for chunk in chunks:
+        output, diagnostics = _process(source, chunk, options)
+        outputs.append(output)
+        if options.verify_diagnostics:
+            expectations = expectations_in(source, chunk.start, chunk.end)
+            unexpected, missing = match_expectations(expectations, diagnostics)
+            diagnostics = (unexpected if options.verify_diagnostics == "all" else []) + missing
+        for diagnostic in diagnostics:
+            _print_diagnostic(diagnostic, source)
+            status = _FAILED
+    data = encode(f"{MARKER}\n".join(outputs))
+    if options.output == "-":
+        sys.stdout.buffer.write(data)
+    elif not status:  # as with mlir-opt, a failed run leaves no output file
+        try:
+            with open(options.output, "wb") as file:
+                file.write(data)
+        except OSError as error:
+            return _fail(f"cannot open output file '{options.output}': {error.strerror}")
+    return status
+
+
+def _process(
+    source: Source, chunk: Chunk, options: argparse.Namespace
+) -> tuple[str, list[Diagnostic]]:
+    """The printed module, or the errors that MLIR would report."""
+    reading = read(source, chunk.start, chunk.end)
+    errors = reading.as_mlir_reports or verify(reading.module).as_mlir_reports
+    if errors:
+        return "", errors
+    text = registry.print_op(
+        reading.module,
+        generic=options.mlir_print_op_generic,
+        local_scope=options.mlir_print_local_scope,
+    )
+    return text, []
+
+
+def _fail(message: str) -> int:
+    print(printable(message), file=sys.stderr)
+    return _FAILED
+
+
+def _print_diagnostic(diagnostic: Diagnostic, source: Source) -> None:
+    _print_message(diagnostic.severity, diagnostic.message, diagnostic.span, source)
+    for note in diagnostic.notes:
+        _print_message("note", note.message, note.span or diagnostic.span, source)
+
+
+def _print_message(severity: str, message: str, span: Span | None, source: Source) -> None:
+    lines = f"{span.location if span else f'{source.path}:0:0'}: {severity}: {message}".split("\n")
+    if span is not None:
+        _, line, column = span.location
+        if len(text := source.line(line)) <= _LONGEST_QUOTED_LINE:
+            before = printable(text[: column - 1]).expandtabs()
+            lines += [text, " " * len(before) + "^"]
+    sys.stderr.write("".join(f"{printable(line).expandtabs()}\n" for line in lines))

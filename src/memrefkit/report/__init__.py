@@ -1,0 +1,1 @@
+"""Diagnostics and layouts as text, JSON, SARIF and pictures."""

@@ -1,0 +1,202 @@
+"""What the grammar's rules mean. A rule with no action here means the tuple of its children."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from memrefkit import limits
+from memrefkit.ir import attributes as attrs
+from memrefkit.ir import types
+from memrefkit.ir.draft import Argument, SyntaxFault
+from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.memref_type import MemRefType, StridedLayout, UnrankedMemRefType
+from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL, Size
+from memrefkit.syntax import affine_actions
+from memrefkit.syntax.literals import check_length, integer, whole_number
+from memrefkit.syntax.mixed import mixed_list
+
+#: An attribute such as `dense<1>`, which needs its type from what follows or from its op.
+Untyped = Callable[[Type], Attribute]
+
+
+class Dimensions(NamedTuple):
+    shape: tuple[Size, ...] = ()
+    scalable: tuple[int, ...] = ()
+    is_ranked: bool = True
+
+
+def dimensions(text: str) -> Dimensions:
+    written = "".join(re.sub("//.*", "", text).split()).split("x")[:-1]
+    if len(written) > limits.RANK:
+        raise SyntaxFault(limits.exceeded("the rank", limits.RANK))
+    if written == ["*"]:
+        return Dimensions(is_ranked=False)
+    shape: list[Size] = []
+    for size in written:
+        if size == "?":
+            shape.append(DYNAMIC)
+        elif size == "*" or (number := whole_number(size.strip("[]"))) >= 2**63:
+            raise SyntaxFault("invalid dimension", size)
+        else:
+            shape.append(number)
+    scalable = [at for at, size in enumerate(written) if size[0] == "["] if "[" in text else ()
+    return Dimensions(tuple(shape), tuple(scalable))
+
+
+def _fixed(written: Dimensions | None) -> Dimensions:
+    if written and written.scalable:
+        raise SyntaxFault("expected non-function type", "[")
+    return written or Dimensions()
+
+
+def _memref_type(written: Dimensions | None, element_type: Type, *attributes: Attribute) -> Type:
+    sizes = _fixed(written)
+    if sizes.is_ranked:
+        return MemRefType.from_written(sizes.shape, element_type, list(attributes))
+    return UnrankedMemRefType.from_written(element_type, list(attributes))
+
+
+def _tensor_type(written: Dimensions | None, element: Type, encoding: Attribute | None) -> Type:
+    sizes = _fixed(written)
+    if sizes.is_ranked:
+        return types.TensorType(sizes.shape, element, encoding)
+    if encoding is not None:
+        raise SyntaxFault("cannot apply encoding to unranked tensor")
+    return types.UnrankedTensorType(element)
+
+
+def _vector_type(written: Dimensions | None, element_type: Type) -> Type:
+    sizes = written or Dimensions()
+    shape = tuple(size for size in sizes.shape if isinstance(size, int))
+    if not sizes.is_ranked or shape != sizes.shape:
+        raise SyntaxFault("expected non-function type", "?" if sizes.is_ranked else "*")
+    return types.VectorType(shape, element_type, sizes.scalable)
+
+
+def _typed_attribute(attribute: Attribute | Untyped, type: Type | None) -> Attribute:
+    if not isinstance(attribute, Attribute):
+        if type is None:
+            raise SyntaxFault("expected ':'")
+        return attribute(type)
+    if type is None:
+        return attribute
+    if not isinstance(attribute, attrs.DialectAttr):
+        raise SyntaxFault(f"unexpected type '{type}' after this attribute")
+    return attrs.TypedDialectAttr(attribute, type)
+
+
+def _initializer(attribute: Attribute | Untyped) -> Untyped:
+    return (lambda type: attribute) if isinstance(attribute, Attribute) else attribute
+
+
+def _attribute_list(*entries: tuple[str, Attribute | None]) -> Mapping[str, Attribute]:
+    attributes: dict[str, Attribute] = {}
+    for name, value in entries:
+        if not name:
+            raise SyntaxFault("expected valid attribute name", '""')
+        if name in attributes:
+            raise SyntaxFault(f"duplicate key '{name}' in dictionary attribute")
+        attributes[name] = attrs.UNIT if value is None else value
+    return MappingProxyType(attributes)
+
+
+def dictionary_attribute(entries: Mapping[str, Attribute]) -> attrs.DictionaryAttr:
+    return attrs.DictionaryAttr(tuple(sorted(entries.items())))
+
+
+def _strided_layout(strides: Sequence[Size], offset: Size | None) -> StridedLayout:
+    if DYNAMIC_SENTINEL in strides or offset == DYNAMIC_SENTINEL:
+        raise SyntaxFault("expected a 64-bit signed integer or '?'", "-")
+    return StridedLayout(tuple(strides), 0 if offset is None else offset)
+
+
+def _dense_array(element_type: Type, body: str | None) -> attrs.DenseArrayAttr:
+    if not isinstance(element_type, types.IntegerType | types.FloatType):
+        raise SyntaxFault(f"expected integer or float type, got: '{element_type}'")
+    if element_type != types.I1 and element_type.width % 8:
+        raise SyntaxFault("element type bitwidth must be a multiple of 8")
+    literals = "".join(re.sub("//.*", "", body).split()).split(",") if body else []
+    values = {literal: _array_element(literal, element_type) for literal in set(literals)}
+    return attrs.DenseArrayAttr(element_type, tuple(map(values.__getitem__, literals)))
+
+
+def _array_element(literal: str, type: Type) -> Any:
+    if literal in ("true", "false") and type == types.I1:
+        return literal == "true"
+    if not re.fullmatch(r"-?(0x[0-9A-Fa-f]+|[0-9]+(\.[0-9]*([eE][-+]?[0-9]+)?)?)", literal):
+        raise SyntaxFault("expected integer literal", literal)
+    return attrs.number_attribute(check_length(literal), type).value
+
+
+def _dense_elements(body: str | None) -> Untyped:
+    from memrefkit.ir.dense import dense_attribute
+
+    return lambda type: dense_attribute(body or "", type)
+
+
+def _symbol(token: str) -> str:
+    return attrs.unescape(token[1:]) if token[1] == '"' else token[1:]
+
+
+def _result(name: str, count: str | None) -> list[str]:
+    """The name of each result: `%a:2` defines `%a` and `%a#1`."""
+    number = 1 if count is None else whole_number(count)
+    if "#" in name:
+        raise SyntaxFault("expected '=' after SSA name", name)
+    if number == 0:
+        raise SyntaxFault("expected named operation to have at least 1 result", name)
+    if number > limits.RESULTS:
+        raise SyntaxFault(limits.exceeded("the number of results", limits.RESULTS), name)
+    return [name, *(f"{name}#{position}" for position in range(1, number))]
+
+
+def _misplaced_region() -> None:
+    raise SyntaxFault("expected '{' to begin a region")
+
+
+ACTIONS: dict[str, Callable[..., Any]] = {
+    "operation": lambda op, location: op,
+    "results": lambda *groups: [name for group in groups for name in group],
+    "result": _result,
+    "region": _misplaced_region,
+    "argument": lambda name, type, location: Argument(name, type),
+    "symbol": _symbol,
+    "string": attrs.unescape,
+    "integer": integer,
+    "number": lambda minus, digits: check_length(f"-{digits}" if minus else digits),
+    "dynamic": lambda: DYNAMIC,
+    "arrow_types": lambda types: (types,) if isinstance(types, Type) else types,
+    "square_mixed_list": mixed_list,
+    "paren_mixed_list": mixed_list,
+    "function_type": types.FunctionType,
+    "memref_type": _memref_type,
+    "tensor_type": _tensor_type,
+    "vector_type": _vector_type,
+    "complex_type": types.ComplexType,
+    "tuple_type": lambda *members: types.TupleType(members),
+    "typed_attribute": _typed_attribute,
+    "initializer": _initializer,
+    "number_attribute": attrs.number_attribute,
+    "string_attribute": attrs.StringAttr,
+    "true_attribute": lambda: attrs.TRUE,
+    "false_attribute": lambda: attrs.FALSE,
+    "unit_attribute": lambda: attrs.UNIT,
+    "type_attribute": attrs.TypeAttr,
+    "attribute_list": _attribute_list,
+    "dictionary_attribute": dictionary_attribute,
+    "array_list": lambda *items: attrs.ArrayAttr(items),
+    "symbol_reference": lambda root, *nested: attrs.SymbolRefAttr(root, nested),
+    "distinct_attribute": lambda number, attribute: attrs.DistinctAttr(
+        whole_number(number), attribute or attrs.UNIT
+    ),
+    "strided_layout": _strided_layout,
+    "old_strided_layout": lambda offset, strides: _strided_layout(strides, offset),
+    "dense_array": _dense_array,
+    "dense_elements": _dense_elements,
+    "sparse_elements": lambda body: lambda type: attrs.SparseElementsAttr(body or "", type),
+    "dense_resource": lambda handle: lambda type: attrs.DenseResourceAttr(handle, type),
+    **affine_actions.ACTIONS,
+}

@@ -1,0 +1,91 @@
+"""Where an opaque op ends, and which of its braces are regions. Both are guesses."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from memrefkit.ir import registry
+from memrefkit.syntax.scanner import Braces, Piece
+from memrefkit.syntax.spellings import BARE_NAMES, SHORT_NAMES
+from memrefkit.syntax.tokens import BARE_NAME, GAP, STRING
+
+_CONNECTIVES = frozenset([",", "=", ":", "->", "+", "-", "*", "<"])
+_gap = re.compile(GAP).match
+
+
+def open_brackets(tokens: Sequence[str]) -> int:
+    return tokens.count("(") + tokens.count("[") - tokens.count(")") - tokens.count("]")
+
+
+def name_position(tokens: Sequence[str]) -> int:
+    """Where the op's name is, after any results; past the end if the tokens stop before it."""
+    if tokens[0][0] != "%":
+        return 0
+    return tokens.index("=") + 1 if "=" in tokens else len(tokens)
+
+
+def is_certain_start(tokens: Sequence[str]) -> bool:
+    """Whether a piece begins a statement, whatever came before it."""
+    first = tokens[0]
+    if first[0] == "%":
+        position = name_position(tokens)
+        return position >= len(tokens) or "." in tokens[position] or tokens[position][0] == '"'
+    if first[0] == "^":
+        return tokens[-1] == ":"
+    if first[0] in "#!":
+        return True
+    return first in ("return", "module") or first[0] == "{" or registry.lookup(first) is not None
+
+
+def end_of_opaque(text: str, pieces: Sequence[Piece], index: int, stop: int, bare_ops: bool) -> int:
+    """The index after the last piece of the opaque op that has the pieces `index` up to `stop`.
+
+    `bare_ops` says that ops may be written without their dialect here.
+    """
+    depth = sum(open_brackets(piece[0].tokens) for piece in pieces[index:stop])
+    while stop < len(pieces):
+        phrase, offset, _ = pieces[stop]
+        tokens = phrase.tokens
+        if is_certain_start(tokens) and (depth <= 0 or tokens[0][0] == "%"):
+            break
+        if depth <= 0 and pieces[stop - 1][0].tokens[-1] not in _CONNECTIVES:
+            first = tokens[0]
+            indent = _indent(text, offset)
+            is_op = first[0] in '%"' or "." in first or first in SHORT_NAMES
+            if indent is not None and first[0] != "^":
+                if is_op or (bare_ops and first in BARE_NAMES):
+                    break
+                is_clause = len(tokens) > 1 and tokens[1][0] in "(["
+                if bare_ops and not is_clause and indent <= (_indent(text, pieces[index][1]) or 0):
+                    break
+        depth += open_brackets(tokens)
+        stop += 1
+    return stop
+
+
+def _indent(text: str, offset: int) -> int | None:
+    """The column of the token at or after `offset`, if it is the first of its line."""
+    gap = _gap(text, offset)
+    assert gap is not None
+    start = position = gap.end()
+    while position and text[position - 1] in " \t":
+        position -= 1
+    return start - position if not position or text[position - 1] in "\n\ufeff" else None
+
+
+def is_region(text: str, braces: Braces) -> bool:
+    """Whether an opaque op's braces hold ops, rather than attributes or a list of values."""
+    if not braces.pieces:
+        return True
+    tokens = braces.pieces[0][0].tokens
+    if re.compile(rf"\{{{GAP}(?:{BARE_NAME}|{STRING}){GAP}[=,]").match(text, braces.start):
+        return False
+    if tokens[0][0] == "%":
+        position = name_position(tokens)
+        if position == len(tokens):
+            return tokens[-1] == "=" and len(braces.pieces) > 1
+        return tokens[position][0].isalpha() or tokens[position][0] == '"'
+    if len(tokens) == 1 and len(braces.pieces) == 1:
+        return registry.lookup(tokens[0]) is not None or "\n" in text[braces.start : braces.end]
+    return tokens[0][0].isalpha() or tokens[0][0] in '"^_'

@@ -1,0 +1,127 @@
+"""A statement once it is parsed: all that ops written alike have in common."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from types import MappingProxyType
+from typing import NamedTuple
+
+from memrefkit.ir.core import Operation
+from memrefkit.ir.draft import Argument, Draft, SyntaxFault
+from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.origin import Origin, WrittenType
+from memrefkit.ir.source import Source, Span
+from memrefkit.syntax import kinds as kind
+from memrefkit.syntax.fragments import Fragments
+from memrefkit.syntax.tokens import GAP, unfold
+
+_gap = re.compile(GAP).match
+_NO_ATTRIBUTES: Mapping[str, Attribute] = MappingProxyType({})
+
+
+class Label(NamedTuple):
+    name: str
+    arguments: Sequence[Argument]
+
+
+class Form(Origin):
+    __slots__ = (
+        "attributes",
+        "definition",
+        "draft",
+        "fragments",
+        "is_plain",
+        "is_verified",
+        "name_position",
+        "results",
+        "source",
+        "tokens",
+        "uses",
+    )
+
+    def __init__(
+        self,
+        source: Source,
+        fragments: Fragments,
+        tokens: Sequence[str],
+        name_position: int,
+        definition: type[Operation],
+        result_names: Sequence[str | None],
+        draft: Draft,
+    ) -> None:
+        self.source = source
+        self.fragments = fragments
+        self.tokens = tokens
+        self.name_position = name_position
+        self.definition = definition
+        self.draft = draft
+        self.is_verified = False
+        self.attributes = MappingProxyType(draft.attributes) if draft.attributes else _NO_ATTRIBUTES
+        self.uses: tuple[tuple[str, Type], ...] = tuple(
+            zip(draft.operands, draft.operand_types)  # noqa: B905 - the keyword doubles its cost
+        )
+        self.results: tuple[tuple[str | None, Type], ...] = tuple(
+            zip(result_names or [None] * len(draft.result_types), draft.result_types)  # noqa: B905
+        )
+        #: Operands, results and attributes are all there is to it.
+        self.is_plain = not (
+            draft.regions or draft.successors or definition.schema.finishes_parsing
+        )
+
+    @property
+    def is_generic(self) -> bool:
+        return self.tokens[self.name_position][0] == '"'
+
+    @property
+    def written_name(self) -> str:  # type: ignore[override]
+        return self.tokens[self.name_position]
+
+    def token_spans(self, op: Operation) -> list[Span]:
+        ends = {region.start: region.end for region in op.regions}
+        return list(find_tokens(self.source, op.offset, self.tokens, ends))
+
+    def name_span(self, op: Operation) -> Span:
+        *_, last = find_tokens(self.source, op.offset, self.tokens[: self.name_position + 1], {})
+        return last
+
+    def written_types(self, op: Operation) -> list[WrittenType]:
+        found = []
+        for token, span in zip(self.tokens, self.token_spans(op), strict=True):
+            for text, offset in type_tokens(self.fragments, token):
+                try:
+                    type = self.fragments["type"][text]
+                except SyntaxFault:  # an opaque op may spell its types in its own way
+                    continue
+                start = span.start + offset
+                found.append(WrittenType(type, Span(self.source, start, start + len(text))))
+        return found
+
+
+def type_tokens(fragments: Fragments, token: str, offset: int = 0) -> Iterator[tuple[str, int]]:
+    """The token if it is a type, or the types in it if it is a list; each with its offset."""
+    token_kind = fragments.kinds[token]
+    if token_kind == kind.TYPE:
+        yield token, offset
+    elif token_kind in ("()", "[]"):
+        for part, inner in unfold(token)[1:-1]:
+            yield from type_tokens(fragments, part, offset + inner)
+
+
+def find_tokens(
+    source: Source, offset: int, tokens: Iterable[str], brace_ends: Mapping[int, int]
+) -> Iterator[Span]:
+    """Where the tokens of a statement are. `brace_ends` says where each of its regions ends."""
+    text = source.text
+    for token in tokens:
+        gap = _gap(text, offset)
+        assert gap is not None
+        start = gap.end()
+        if token == kind.BRACES:
+            offset = brace_ends.get(start, start + 2)
+        elif token == kind.EMPTY_DICTIONARY:
+            offset = text.find("}", start) + 1
+        else:
+            start = max(text.find(token, start), start)
+            offset = start + len(token)
+        yield Span(source, start, offset)

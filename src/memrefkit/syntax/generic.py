@@ -1,0 +1,54 @@
+"""The generic form of an op: `"name"(operands)[successors] <{...}> (regions) {...} : type`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from memrefkit.ir.attributes import DenseArrayAttr
+from memrefkit.ir.draft import Draft, SyntaxFault
+from memrefkit.ir.element import Attribute
+from memrefkit.ir.schema import SEGMENT_SIZES, segment_sizes
+from memrefkit.ir.types import FunctionType
+
+Attributes = Mapping[str, Attribute]
+
+
+def generic_draft(
+    name: str,
+    operands: Sequence[str],
+    successors: Sequence[str] | None,
+    properties: Attributes | None,
+    regions: Sequence[int] | None,
+    attributes: Attributes | None,
+    type: FunctionType,
+) -> tuple[Draft, Attributes | None]:
+    """The op without its properties, and those."""
+    if len(operands) != len(type.inputs):
+        plural = "" if len(operands) == 1 else "s"
+        raise SyntaxFault(
+            f"expected {len(operands)} operand type{plural} but had {len(type.inputs)}", ":"
+        )
+    draft = Draft(
+        operands, type.inputs, type.results, attributes or {}, regions or (), (), successors or ()
+    )
+    return draft, properties
+
+
+def with_properties(draft: Draft, properties: Attributes | None, inherent: frozenset[str]) -> Draft:
+    """Merge a modelled op's properties into its attributes. MLIR drops those it does not know."""
+    attributes = dict(draft.attributes)
+    for name, value in (properties or {}).items():
+        if name in inherent or name == "operand_segment_sizes":
+            attributes[name] = value
+    if SEGMENT_SIZES in inherent and "operand_segment_sizes" in attributes:
+        attributes[SEGMENT_SIZES] = _as_array(attributes.pop("operand_segment_sizes"))
+    return draft._replace(attributes=attributes)
+
+
+def _as_array(sizes: Attribute) -> Attribute:
+    """Before release 16 the sizes were `dense<[...]> : vector<Nxi32>`."""
+    if isinstance(sizes, DenseArrayAttr):
+        return sizes
+    from memrefkit.ir.dense import DenseElementsAttr
+
+    return segment_sizes(*sizes.values) if isinstance(sizes, DenseElementsAttr) else sizes

@@ -1,0 +1,188 @@
+"""Resolving the names of values and blocks."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from memrefkit.ir.core import Block, Operation, Value
+from memrefkit.ir.diagnostics import Diagnostic, Note
+from memrefkit.ir.element import Type
+from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.ir.source import Source, Span
+from memrefkit.ir.stand_in import StandIn
+from memrefkit.ir.types import UNKNOWN
+
+
+class Undeclared(NamedTuple):
+    """The cause of an error that MLIR reports only once it has read everything."""
+
+    name: str
+
+
+class TypeConflict(NamedTuple):
+    """The cause of an error: `use` is written with a type that its actual value does not have."""
+
+    use: StandIn
+
+
+class ValueNames:
+    """The values in scope. The reader's hot loop uses `scope` itself, and calls in on a miss."""
+
+    def __init__(self, source: Source, diagnostics: list[Diagnostic]) -> None:
+        self.scope: dict[str, Value] = {}
+        #: Uses of names that are not defined yet.
+        self.pending: dict[str, list[StandIn]] = {}
+        #: Outer values that an inner one hides, each with the block where that began.
+        self.hidden: list[tuple[str, Value]] = []
+        self._source = source
+        self._diagnostics = diagnostics
+
+    def find(self, name: str) -> Value | None:
+        return self.scope.get(name.removesuffix("#0"))
+
+    def use(self, name: str, type: Type, user: Operation) -> Value:
+        """The operand for a name that was written with this type, or with `UNKNOWN`."""
+        value = self.find(name)
+        if value is None:
+            stand_in = StandIn(type, user, name, None)
+            group = self.scope.get(name.partition("#")[0])
+            if group is None:
+                self.pending.setdefault(name.removesuffix("#0"), []).append(stand_in)
+            else:
+                self._report("reference to invalid result number", stand_in)
+            return stand_in
+        if _settle(value, type):
+            return value
+        stand_in = StandIn(type, user, name, value)
+        self._report(
+            f"use of value '{name.partition('#')[0]}' expects different type than prior uses: "
+            f"'{type}' vs '{value.type}'",
+            stand_in,
+            Note("prior use here", self._definition_span(value)),
+            cause=TypeConflict(stand_in),
+        )
+        return stand_in
+
+    def define(self, name: str, value: Value, *, is_binding: bool = False) -> None:
+        previous = self.scope.get(name)
+        if previous is not None:
+            if not is_binding and not _may_hide(previous, value):
+                note = Note("previously defined here", self._definition_span(previous))
+                message = f"redefinition of SSA value '{name.partition('#')[0]}'"
+                if "#" not in name:
+                    span = self._definition_span(value)
+                    self._diagnostics.append(Diagnostic(message, span, notes=[note]))
+                # Later uses may mean either, so neither is held against them.
+                if previous.type != value.type:
+                    value = StandIn(UNKNOWN, _owner_op(value), name, None)
+            self.hidden.append((name, previous))
+        self.scope[name] = value
+        if not is_binding:
+            for stand_in in self.pending.pop(name, ()):
+                self._resolve(stand_in, value)
+
+    def leave(self, size: int, hidden: int) -> None:
+        """Return to the scope that had this many names, and this many hidden ones."""
+        while len(self.hidden) > hidden:
+            name, value = self.hidden.pop()
+            self.scope[name] = value
+        while len(self.scope) > size:
+            self.scope.popitem()
+
+    def report_undeclared(self) -> None:
+        for name, uses in self.pending.items():
+            self._report("use of undeclared SSA value name", uses[0], cause=Undeclared(name))
+
+    def _resolve(self, stand_in: StandIn, value: Value) -> None:
+        user = _owner_op(stand_in)
+        if _settle(value, stand_in.type):
+            stand_in.replace_all_uses_with(value)
+            user.is_as_written = True
+            return
+        stand_in.actual = value
+        name, _, number = (stand_in.name or "").partition("#")
+        note = Note(f"previously used here with type '{stand_in.type}'", _use_span(stand_in))
+        message = f"definition of SSA value '{name}#{number or 0}' has type '{value.type}'"
+        span, cause = self._definition_span(value), TypeConflict(stand_in)
+        self._diagnostics.append(Diagnostic(message, span, op=user, notes=[note], cause=cause))
+
+    def _report(self, message: str, use: StandIn, *notes: Note, cause: object = None) -> None:
+        self._diagnostics.append(
+            Diagnostic(message, _use_span(use), op=_owner_op(use), notes=notes, cause=cause)
+        )
+
+    def _definition_span(self, value: Value) -> Span | None:
+        name = (value.name or "").partition("#")[0]
+        if isinstance(value.owner, Block) and value.owner.name is not None:
+            return _search(self._source, name, value.owner.offset)
+        return _search(self._source, name, _owner_op(value).offset)
+
+
+def _settle(value: Value, type: Type) -> bool:
+    """Whether a use at `type` suits the value. One of unknown type takes it on."""
+    if isinstance(value, StandIn):
+        return type is UNKNOWN
+    if value.type is UNKNOWN:
+        value.type = type
+    return type is UNKNOWN or value.type == type
+
+
+def _owner_op(value: Value) -> Operation:
+    owner = value.owner if isinstance(value.owner, Operation) else value.owner.parent_op
+    assert owner is not None
+    return owner
+
+
+def _may_hide(outer: Value, inner: Value) -> bool:
+    """Whether an opaque op lies between the two: its region may have names of its own."""
+    if isinstance(outer.owner, OpaqueOp) and outer in outer.owner.bindings:
+        return True
+    home = outer.owner if isinstance(outer.owner, Block) else outer.owner.parent
+    block = inner.owner if isinstance(inner.owner, Block) else inner.owner.parent
+    while block is not None and home is not None and block.parent is not home.parent:
+        op = block.parent_op
+        if isinstance(op, OpaqueOp) and op.template is not None:
+            return True
+        block = op.parent if op else None
+    return False
+
+
+def _use_span(use: StandIn) -> Span | None:
+    name = _owner_op(use).span
+    return name and _search(name.source, use.name or "", name.end)
+
+
+def _search(source: Source, name: str, start: int) -> Span:
+    """The first mention of a value from `start` on, outside comments."""
+    text = source.text
+    for match in re.compile(r"//[^\n]*|%[\w$.-]+(?:#\d+)?").finditer(text, start):
+        if match[0] == name:
+            return Span(source, match.start(), match.end())
+    return Span(source, start, start)
+
+
+class BlockNames:
+    """The blocks of one region."""
+
+    def __init__(self) -> None:
+        self._blocks: dict[str, Block] = {}
+        self._first_users: dict[str, Operation] = {}
+
+    def use(self, name: str, user: Operation) -> Block:
+        if name not in self._blocks:
+            self._blocks[name] = Block(name=name)
+            self._first_users[name] = user
+        return self._blocks[name]
+
+    def define(self, name: str) -> Block | None:
+        """The block of this name; None if it is defined already."""
+        if name in self._blocks and self._first_users.pop(name, None) is None:
+            return None
+        return self._blocks.setdefault(name, Block(name=name))
+
+    def undefined(self) -> list[Diagnostic]:
+        return [
+            Diagnostic("reference to an undefined block", user.span, op=user)
+            for user in self._first_users.values()
+        ]

@@ -1,0 +1,114 @@
+"""What can be told from the text of an op whose syntax we do not know."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from memrefkit.ir.attributes import unescape
+from memrefkit.ir.draft import Draft
+from memrefkit.ir.element import Attribute
+from memrefkit.ir.opaque import AliasSlot, OpaqueOp, Slot, Template
+from memrefkit.ir.source import Source
+from memrefkit.ir.types import UNKNOWN
+from memrefkit.syntax import kinds as kind
+from memrefkit.syntax.forms import Form, find_tokens
+from memrefkit.syntax.fragments import Fragments
+from memrefkit.syntax.tokens import ALIAS, BLOCK, COMMENT, STRING, SYMBOL, VALUE
+
+_MENTION = rf"({VALUE})(\s*+=(?!=))?|({BLOCK})|({SYMBOL})(\s*+\()?|{STRING}|{COMMENT}"
+_PLACEHOLDER = rf"({VALUE})|({BLOCK})|({ALIAS})|({COMMENT})|{SYMBOL}|{STRING}"
+
+
+class Mention(NamedTuple):
+    name: str
+    #: It is written as names are where they are introduced: before `=`, or in a signature.
+    looks_bound: bool
+
+
+class UnregisteredForm(Form):
+    """An unknown op in the generic form, where all its parts are plain to see."""
+
+    __slots__ = ("op_name", "properties")
+    op_name: str
+    properties: Attribute | None
+
+
+class OpaqueForm(Form):
+    """An unknown op in a custom form, or a statement that could not be parsed."""
+
+    __slots__ = ("defined_symbol", "may_bind", "mentions", "op_name", "symbols")
+
+    def __init__(
+        self,
+        source: Source,
+        fragments: Fragments,
+        tokens: Sequence[str],
+        name_position: int,
+        result_names: Sequence[str],
+        op_name: str,
+        may_bind: bool,
+    ) -> None:
+        self.op_name = op_name
+        #: It has braces, so a name that is not yet defined may be its region's argument.
+        self.may_bind = may_bind
+        self.mentions: list[Mention] = []
+        blocks, symbols = [], []
+        body = tokens[name_position + 1 :]
+        in_signature = False
+        for value, equals, block, symbol, parameters in re.findall(_MENTION, "\n".join(body)):
+            if value:
+                self.mentions.append(Mention(value, bool(equals) or in_signature))
+            elif block:
+                blocks.append(block)
+            elif symbol:
+                symbols.append(unescape(symbol[1:]) if symbol[1] == '"' else symbol[1:])
+                in_signature = bool(parameters) and _has_typed_parameter(body, symbol)
+        self.symbols = tuple(symbols)
+        is_definition = bool(symbols) and any(token[0] == "@" for token in body[:4])
+        self.defined_symbol = symbols[0] if is_definition else None
+        draft = Draft(
+            result_types=(UNKNOWN,) * len(result_names),
+            regions=range(body.count(kind.BRACES)),
+            successors=blocks,
+        )
+        super().__init__(source, fragments, tokens, name_position, OpaqueOp, result_names, draft)
+        self.is_plain, self.is_verified = False, True
+
+    def template(self, offset: int, ends: Mapping[int, int], slots: Sequence[Slot]) -> Template:
+        """The text after the name, on one line. `slots` has one entry for each of `mentions`."""
+        spans = list(find_tokens(self.source, offset, self.tokens, ends))
+        last = len(self.tokens) - (self.fragments.kinds[self.tokens[-1]] == kind.LOCATION)
+        parts: list[str | Slot | AliasSlot] = []
+        values = iter(slots)
+        regions = blocks = 0
+        for position in range(self.name_position + 1, last):
+            token = self.tokens[position]
+            gap = self.source.text[spans[position - 1].end : spans[position].start]
+            parts.append(" " if gap else "")
+            if token == kind.BRACES:
+                parts.append(Slot("region", regions))
+                regions += 1
+                continue
+            done = 0
+            for match in re.finditer(_PLACEHOLDER, token):
+                value, block, alias, comment = match.groups()
+                if not (value or block or comment or alias in self.fragments.aliases):
+                    continue
+                parts.append(token[done : match.start()])
+                done = match.end()
+                if value:
+                    parts.append(next(values))
+                elif block:
+                    parts.append(Slot("successor", blocks))
+                    blocks += 1
+                elif alias:
+                    parts.append(AliasSlot(alias, self.fragments.aliases[alias]))
+            parts.append(token[done:])
+        return [part.replace("\r", "") if isinstance(part, str) else part for part in parts if part]
+
+
+def _has_typed_parameter(body: Sequence[str], symbol: str) -> bool:
+    after = body.index(symbol) + 1 if symbol in body else len(body)
+    return re.match(rf"\(\s*{VALUE}\s*:", "".join(body[after : after + 3])) is not None

@@ -1,0 +1,285 @@
+"""Building IR from text."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from memrefkit import limits
+from memrefkit.ir import registry
+from memrefkit.ir.core import Block, Operation, Region, Value
+from memrefkit.ir.diagnostics import Diagnostic
+from memrefkit.ir.draft import Argument, SyntaxFault
+from memrefkit.ir.opaque import OpaqueOp, Slot
+from memrefkit.ir.source import Source, Span
+from memrefkit.ir.types import UNKNOWN
+from memrefkit.syntax.forms import Form, Label, find_tokens
+from memrefkit.syntax.names import BlockNames, Undeclared, ValueNames
+from memrefkit.syntax.opaque_text import OpaqueForm, UnregisteredForm
+from memrefkit.syntax.scanner import Braces, Piece, Scanner
+from memrefkit.syntax.statements import Statements, fault_diagnostic
+from memrefkit.syntax.tokens import TooDeep
+
+_new = object.__new__
+
+
+class Reading(NamedTuple):
+    """What was read. A statement with a syntax error is in the module as an opaque op."""
+
+    module: Operation
+    #: The errors that MLIR finds while it parses, in the order of reading.
+    diagnostics: list[Diagnostic]
+    #: Braces do not match, so ops may be in the wrong regions.
+    is_garbled: bool
+
+    @property
+    def as_mlir_reports(self) -> list[Diagnostic]:
+        """MLIR stops at the first error; only at the very end does it list undeclared names."""
+        at_once = [one for one in self.diagnostics if not isinstance(one.cause, Undeclared)]
+        return at_once[:1] or self.diagnostics
+
+
+def read(source: Source, start: int = 0, end: int | None = None, is_dump: bool = False) -> Reading:
+    """Read a source, or a part of it, whatever errors it has."""
+    limits.allow_deep_nesting()
+    if start == 0 and source.text.startswith("\ufeff"):
+        start = 1
+    was_collecting = gc.isenabled()
+    gc.disable()  # all that is allocated here lives on, so collections would only cost time
+    try:
+        return _Reader(source, is_dump).read(start, len(source.text) if end is None else end)
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+class _Reader:
+    def __init__(self, source: Source, is_dump: bool) -> None:
+        self._source = source
+        self._diagnostics: list[Diagnostic] = []
+        self._statements = Statements(source, self._diagnostics, is_dump)
+        self._names = ValueNames(source, self._diagnostics)
+        self._blocks: BlockNames | None = None
+
+    def read(self, start: int, end: int) -> Reading:
+        source = self._source
+        module_class = registry.lookup("builtin.module")
+        assert module_class is not None
+        module = module_class(regions=[Region([Block()])])
+        scanner = Scanner(source.text, start, end, self._statements.fragments.kinds)
+        try:
+            self._read_pieces(scanner.scan(), module.regions[0], None)
+        except TooDeep as fault:
+            span = Span(source, fault.offset, fault.offset + 1)
+            empty = module_class(regions=[Region([Block()])])
+            return Reading(empty, [Diagnostic(fault.message, span, rule="syntax")], True)
+        self._finish_blocks()
+        self._names.report_undeclared()
+        body = module.regions[0].blocks[0]
+        if body.first is body.last and isinstance(body.first, module_class):
+            module = body.first.detach()
+        if self._statements.metadata:
+            module.metadata = self._statements.metadata  # type: ignore[attr-defined]
+        unmatched = [(offset, "this '{' is never closed") for offset in scanner.unclosed[-1:]]
+        unmatched += [(offset, "this '}' closes nothing") for offset in scanner.unopened]
+        for offset, problem in unmatched:
+            span = Span(source, offset, offset + 1)
+            message = f"expected operation name in quotes: {problem}"
+            self._diagnostics.append(Diagnostic(message, span, rule="syntax"))
+        return Reading(module, self._diagnostics, bool(unmatched))
+
+    def _read_pieces(self, pieces: list[Piece], region: Region, parent: Operation | None) -> None:
+        """The hot loop. It fills the slots of ops and values itself, to save the calls."""
+        names = self._names
+        scope = names.scope
+        block = region.blocks[0] if region.blocks else None
+        index, count = 0, len(pieces)
+        while index < count:
+            phrase, offset, braces = pieces[index]
+            form = phrase.form
+            if form is not None:
+                index += 1
+            else:
+                statement, braces, index = self._statements.read(pieces, index, parent)
+                if not isinstance(statement, Form):
+                    if statement is not None:
+                        block = self._begin_block(statement, offset, region, parent) or block
+                    continue
+                form = statement
+            if block is None:
+                block = region.append(Block())
+
+            op = _new(form.definition)
+            op.origin = form
+            op.offset = offset
+            op.is_as_written = True
+            op.attributes = form.attributes
+            op.regions = op.successors = ()
+            op.parent = block
+            op.next = None
+            last = op.previous = block.last
+            if last is None:
+                block.first = op
+            else:
+                last.next = op
+            block.last = op
+
+            operands = []
+            for name, type in form.uses:
+                value = scope.get(name)
+                if value is None or value.type is not type:
+                    value = names.use(name, type, op)
+                value._users[op] = None
+                operands.append(value)
+            op.operands = tuple(operands)
+
+            op.results = ()
+            if not form.is_plain:
+                self._read_rest(op, form, braces)
+            results = []
+            for result_name, type in form.results:
+                value = _new(Value)
+                value.type = type
+                value.owner = op
+                value.name = result_name
+                value._users = {}
+                results.append(value)
+                if result_name is None:
+                    continue
+                if result_name in scope or names.pending:
+                    names.define(result_name, value)
+                else:
+                    scope[result_name] = value
+            if results:
+                op.results = tuple(results)
+            if not form.is_plain and op.schema.finishes_parsing:
+                self._finish(op, form)
+
+    def _read_rest(self, op: Operation, form: Form, braces: Sequence[Braces]) -> None:
+        """Successors and regions, and all that is particular to an opaque op."""
+        draft, names = form.draft, self._names
+        size, hidden = len(names.scope), len(names.hidden)
+        if isinstance(op, OpaqueOp):
+            self._describe_opaque(op, form, braces)
+        if draft.successors:
+            self._blocks = self._blocks or BlockNames()
+            op.successors = tuple([self._blocks.use(name, op) for name in draft.successors])
+        if draft.regions:
+            outer_pending = names.pending
+            if op.is_isolated:
+                names.pending = {}
+            terminator = None if form.is_generic else op.implicit_terminator
+            arguments = draft.arguments
+            regions = []
+            for number in draft.regions:
+                region = Region()
+                region.parent = op
+                regions.append(region)
+                if number is not None:
+                    self._read_region(region, braces[number], op, arguments)
+                    if terminator is not None:
+                        _terminate(region, terminator, op)
+                arguments = ()
+            op.regions = tuple(regions)
+            if op.is_isolated:
+                names.report_undeclared()
+                names.pending = outer_pending
+        if len(names.scope) > size or len(names.hidden) > hidden:
+            names.leave(size, hidden)
+
+    def _read_region(
+        self, region: Region, braces: Braces, op: Operation, arguments: Sequence[Argument]
+    ) -> None:
+        names = self._names
+        size, hidden = len(names.scope), len(names.hidden)
+        outer_blocks, self._blocks = self._blocks, None
+        region.start, region.end = braces.start, braces.end
+        if arguments:
+            self._add_arguments(region.append(Block()), arguments)
+        self._read_pieces(braces.pieces, region, op)
+        if self._blocks is not None:
+            self._finish_blocks()
+        self._blocks = outer_blocks
+        names.leave(size, hidden)
+
+    def _add_arguments(self, block: Block, arguments: Sequence[Argument]) -> None:
+        for name, type in arguments:
+            value = Value(type, block, name)
+            block.arguments.append(value)
+            self._names.define(name, value)
+
+    def _begin_block(
+        self, label: Label, offset: int, region: Region, parent: Operation | None
+    ) -> Block | None:
+        self._blocks = self._blocks or BlockNames()
+        block = self._blocks.define(label.name)
+        entry = region.blocks[0] if region.blocks else None
+        problem = None
+        if parent is None:
+            problem = "expected operation name in quotes"
+        elif entry is not None and entry.first is None and entry.name is None:
+            problem = "invalid block name in region with named arguments"
+        elif block is None:
+            problem = f"redefinition of block '{label.name}'"
+        if problem is not None:
+            span = next(find_tokens(self._source, offset, [label.name], {}))
+            self._diagnostics.append(Diagnostic(problem, span, rule="syntax"))
+        if parent is None:
+            return None
+        block = region.append(block or Block(name=label.name))
+        block.offset = offset
+        self._add_arguments(block, label.arguments)
+        return block
+
+    def _finish_blocks(self) -> None:
+        if self._blocks is not None:
+            self._diagnostics += self._blocks.undefined()
+
+    def _finish(self, op: Operation, form: Form) -> None:
+        try:
+            if not form.is_generic:
+                op.finish_parsing()
+        except SyntaxFault as fault:
+            self._diagnostics.append(fault_diagnostic(fault, op.span, op.name))
+
+    def _describe_opaque(self, op: OpaqueOp, form: Form, braces: Sequence[Braces]) -> None:
+        if isinstance(form, UnregisteredForm):
+            op.name, op.properties = form.op_name, form.properties
+            return
+        assert isinstance(form, OpaqueForm)
+        op.name, op.mentioned_symbols = form.op_name, form.symbols
+        op.defined_symbol = form.defined_symbol
+        names = self._names
+        operands: list[Value] = []
+        bindings: dict[str, int] = {}
+        slots = []
+        for name, looks_bound in form.mentions:
+            if names.find(name) is None:
+                is_bound = looks_bound or form.may_bind
+            else:
+                is_bound = looks_bound and form.may_bind
+            if is_bound or name in bindings:
+                slots.append(Slot("binding", bindings.setdefault(name, len(bindings))))
+            else:
+                slots.append(Slot("operand", len(operands)))
+                operands.append(names.use(name, UNKNOWN, op))
+        op.set_operands(operands)
+        op.is_as_written = True
+        ends = {one.start: one.end for one in braces}
+        op.template = partial(form.template, op.offset, ends, slots)
+        if bindings:
+            op.bindings = tuple([Value(UNKNOWN, op, name) for name in bindings])
+            for name, value in zip(bindings, op.bindings, strict=True):
+                names.define(name.removesuffix("#0"), value, is_binding=True)
+
+
+def _terminate(region: Region, name: str, owner: Operation) -> None:
+    """Add the terminator that a custom form may leave out."""
+    block = region.blocks[-1] if region.blocks else region.append(Block())
+    last = block.last
+    if last is None or not (last.is_terminator or last.name == name):
+        definition = registry.lookup(name)
+        assert definition is not None
+        block.insert(definition().locate_at(owner))

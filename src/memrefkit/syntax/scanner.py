@@ -1,0 +1,220 @@
+"""Cutting text into pieces of statements, and regions.
+
+The scanner knows brackets, strings, comments and what can begin a statement, and no op's syntax.
+It cuts wherever a statement could begin; `statements.py` joins the pieces that belong together.
+Most lines are one whole piece, and a line that was seen before costs one lookup.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from memrefkit import limits
+from memrefkit.syntax import kinds as kind
+from memrefkit.syntax.kinds import Kinds
+from memrefkit.syntax.spellings import BARE_NAMES
+from memrefkit.syntax.tokens import ANGLED, GAP, TooDeep, quick_tokens, tokens_at
+
+if TYPE_CHECKING:
+    from memrefkit.syntax.forms import Form
+
+# What a line is: nothing, a piece, a piece that opens braces, a closing brace, or anything else.
+_BLANK, _WHOLE, _OPENING, _CLOSING, _MIXED = range(5)
+
+_RESULT = rf"%[\w$.-]++{GAP}(?::{GAP}\d++{GAP})?"
+_results_and_name = re.compile(
+    rf'{_RESULT}(?:,{GAP}{_RESULT})*={GAP}(?!(?:affine_map|max|min)\b)[A-Za-z_"]'
+).match
+_gap = re.compile(GAP).match
+
+
+class Phrase:
+    """The tokens of a piece. Equal lines share one, and with it the `form` that it was read as."""
+
+    __slots__ = ("column", "form", "role", "shape", "tokens")
+
+    def __init__(self, tokens: list[str], shape: str, role: int) -> None:
+        self.tokens = tokens
+        #: Empty if the phrase was put together token by token.
+        self.shape = shape
+        self.role = role
+        #: Where the brace is, in a line that opens or closes one.
+        self.column = 0
+        self.form: Form | None = None
+
+
+class Braces:
+    """What stands between two braces: mostly a region, but maybe a dictionary of several lines."""
+
+    __slots__ = ("end", "pieces", "start")
+
+    def __init__(self, start: int) -> None:
+        self.start = start
+        self.end = 0
+        self.pieces: list[Piece] = []
+
+
+#: A phrase, an offset with only space between it and the first token, and the phrase's braces.
+Piece = tuple[Phrase, int, Sequence[Braces]]
+
+
+def _begins_statement(token: str, shape: str, text: str, offset: int, previous: str) -> bool:
+    """Whether a statement may begin with this token. `previous` is empty at the start of a line."""
+    first = token[0]
+    if first == "%":
+        return previous != "," and _results_and_name(text, offset) is not None
+    if first == "^":
+        return previous not in (",", ":", "[") and not previous.endswith("br")
+    if shape == kind.METADATA:
+        return True
+    is_name = first.isalpha() and "." in shape
+    if previous == "=" or not (is_name or first in '"#!' or shape in BARE_NAMES):
+        return not previous and shape == kind.WORD
+    gap = _gap(text, offset + len(token))
+    following = text[gap.end() : gap.end() + 1] if gap else ""
+    if first == '"':
+        return following == "("
+    if first in "#!":
+        return following == "=" and previous != ":" and "<" not in token
+    return following != "="
+
+
+class _Roles(dict[str, int]):
+    """What a line is, by its shape."""
+
+    def __missing__(self, shape: str) -> int:
+        if len(self) > 20_000:
+            self.clear()
+        role = self[shape] = _CLOSING if shape == "}" else self._role(shape) if shape else _BLANK
+        return role
+
+    @staticmethod
+    def _role(shape: str) -> int:
+        words = shape.split(" ")
+        opens = words[-1] == "{" and len(words) > 1
+        offset, previous = 0, ""
+        for word in words[:-1] if opens else words:
+            is_plain = word not in ("{", "}") and word[0] != "~" and word not in ANGLED
+            if not is_plain or _begins_statement(word, word, shape, offset, previous) != (
+                not offset
+            ):
+                return _MIXED
+            offset, previous = offset + len(word) + 1, word
+        return _OPENING if opens else _WHOLE
+
+
+_roles = _Roles()
+
+
+class _Phrases(dict[str, Phrase]):
+    def __init__(self, kinds: Kinds) -> None:
+        self._kind = kinds.__getitem__
+
+    def __missing__(self, line: str) -> Phrase:
+        code = line.rstrip()
+        tokens = quick_tokens(code)
+        if tokens and tokens[-1].startswith("//"):
+            code = code[: -len(tokens.pop())].rstrip()
+        shape = " ".join(map(self._kind, tokens))
+        role = _roles[shape]
+        phrase = self[line] = Phrase(tokens, shape, role)
+        if role != _WHOLE:
+            phrase.column = len(code) - 1
+            if role == _OPENING:
+                tokens[-1] = kind.BRACES
+                phrase.shape += "}"
+        return phrase
+
+
+class Scanner:
+    """Scans part of a text. Afterwards `unclosed` and `unopened` hold the unmatched braces."""
+
+    def __init__(self, text: str, start: int, end: int, kinds: Kinds) -> None:
+        self._text, self._start, self._end, self._kinds = text, start, end, kinds
+        self._open = [Braces(start)]
+        self.unclosed: list[int] = []
+        self.unopened: list[int] = []
+
+    def scan(self) -> list[Piece]:
+        phrases, stack = _Phrases(self._kinds), self._open
+        pieces = stack[0].pieces
+        start = self._start
+        lines = iter(self._text[start : self._end].split("\n"))
+        for line in lines:
+            phrase = phrases[line]
+            role = phrase.role
+            if role == _WHOLE:
+                pieces.append((phrase, start, ()))
+            elif role == _OPENING:
+                braces = self._open_braces(start + phrase.column)
+                pieces.append((phrase, start, (braces,)))
+                pieces = braces.pieces
+            elif role == _CLOSING:
+                self._close_braces(start + phrase.column)
+                pieces = stack[-1].pieces
+            elif role == _MIXED:
+                reached = self._scan_tokens(start, start + len(line))
+                while start + len(line) < reached:
+                    start += len(line) + 1
+                    line = next(lines)
+                pieces = stack[-1].pieces
+            start += len(line) + 1
+        for braces in stack[1:]:
+            self.unclosed.append(braces.start)
+            braces.end = self._end
+        return stack[0].pieces
+
+    def _open_braces(self, offset: int) -> Braces:
+        if len(self._open) > limits.REGION_DEPTH:
+            raise TooDeep(limits.exceeded("the nesting of regions", limits.REGION_DEPTH), offset)
+        braces = Braces(offset)
+        self._open.append(braces)
+        return braces
+
+    def _close_braces(self, offset: int) -> None:
+        if len(self._open) > 1:
+            self._open.pop().end = offset + 1
+        else:
+            self.unopened.append(offset)
+
+    def _scan_tokens(self, start: int, stop: int) -> int:
+        """Scan a line, and the further lines that its tokens run into. Returns where they end."""
+        text, kinds = self._text, self._kinds
+        previous = ""
+        while start < stop:
+            position, start = start, stop
+            for token, offset in tokens_at(text, position, stop, self._end):
+                if token == "{-#":
+                    closed = text.find("#-}", offset, self._end)
+                    token = text[offset : closed + 3 if closed >= 0 else self._end]
+                start = offset + len(token)
+                if token == "}":
+                    self._close_braces(offset)
+                else:
+                    begins = _begins_statement(token, kinds[token], text, offset, previous)
+                    self._add(token, offset, begins)
+                previous = "" if token == "{" else token
+                if token.startswith("{-#"):
+                    break
+            else:
+                start = max(start, stop)
+            if start > stop:
+                newline = text.find("\n", start, self._end)
+                stop = newline if newline >= 0 else self._end
+        return stop
+
+    def _add(self, token: str, offset: int, begins: bool) -> None:
+        pieces = self._open[-1].pieces
+        if begins or not pieces:
+            pieces.append((Phrase([], "", _MIXED), offset, []))
+        phrase, start, braces = pieces[-1]
+        if phrase.role != _MIXED or not isinstance(braces, list):
+            phrase, braces = Phrase(list(phrase.tokens), "", _MIXED), list(braces)
+            pieces[-1] = phrase, start, braces
+        if token == "{":
+            phrase.tokens.append(kind.BRACES)
+            braces.append(self._open_braces(offset))
+        else:
+            phrase.tokens.append(token)

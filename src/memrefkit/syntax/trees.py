@@ -1,0 +1,84 @@
+"""Parsing a shape with lark.
+
+The result is made of tuples, so that it can be stored, and it names tokens by their position:
+
+- `(rule, child, ...)`, where an absent optional child is None;
+- `(TERMINAL, position)`;
+- `("lifted", rule, position)`: the token is a folded `rule`, to be parsed on its own;
+- at the root only, `("unfold", positions)`: the shape cannot be read while these are folded;
+- at the root only, `("unexpected", position, expected)` and `("too deep",)`.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from itertools import accumulate
+from typing import Any
+
+import lark
+
+from memrefkit import limits
+from memrefkit.syntax.kinds import FOLDED, BRACES
+
+_START_RULES = ["operation", "results", "label", "location", "type", "attribute", "named_attribute"]
+
+
+class _TooDeep(Exception):
+    pass
+
+
+class ShapeParser:
+    def __init__(self, grammar: str, tables: str | None) -> None:
+        lists = re.findall(r"^(\w+_list):", grammar, re.MULTILINE)
+        self._liftable = {*lists, "location", "region"}
+        self._lark = lark.Lark(
+            grammar,
+            parser="lalr",
+            start=_START_RULES + lists,
+            propagate_positions=True,
+            cache=tables or False,
+        )
+
+    def parse(self, rule: str, shape: str) -> Any:
+        words = shape.split(" ")
+        starts = [0, *accumulate(len(word) + 1 for word in words)]
+        try:
+            tree = self._lark.parse(shape, start=rule)
+        except lark.UnexpectedInput as error:
+            is_end = isinstance(error, lark.UnexpectedToken) and error.token.type == "$END"
+            offset = len(shape) + 1 if is_end else error.pos_in_stream or 0
+            position = bisect_right(starts, offset) - 1 if shape else 0
+            if offset > starts[position] and shape and words[position] in FOLDED:
+                return "unfold", (position,)
+            return "unexpected", position, self._expected(error)
+
+        folded = {position for position, word in enumerate(words) if word in FOLDED}
+
+        def convert(node: Any, depth: int) -> Any:
+            if node is None:
+                return None
+            if isinstance(node, lark.Token):
+                return str(node.type), bisect_right(starts, node.start_pos or 0) - 1
+            if depth > limits.EXPRESSION_DEPTH:
+                raise _TooDeep
+            if node.data in self._liftable and not node.meta.empty:
+                position = bisect_right(starts, node.meta.start_pos) - 1
+                is_one_token = node.meta.end_pos < starts[position + 1]
+                if is_one_token and words[position] in (*FOLDED, BRACES):
+                    folded.discard(position)
+                    return "lifted", str(node.data), position
+            return str(node.data), *[convert(child, depth + 1) for child in node.children]
+
+        try:
+            converted = convert(tree, 0)
+        except _TooDeep:
+            return ("too deep",)
+        return ("unfold", tuple(sorted(folded))) if folded else converted
+
+    def _expected(self, error: Any) -> tuple[str, ...]:
+        """What could have come instead: literals in quotes, other terminals by name."""
+        names = error.interactive_parser.accepts() if error.interactive_parser else error.allowed
+        patterns = {terminal.name: terminal.pattern for terminal in self._lark.terminals}
+        literals = {name: f"'{p.value}'" for name, p in patterns.items() if p.type == "str"}
+        return tuple(sorted(literals.get(name, str(name)) for name in names))
