@@ -100,6 +100,8 @@ def survey(text: str, type: Scalar | None) -> Literal:
 
 def _element(piece: bytes) -> bytes:
     """The number, word or quote in a piece; nothing for an empty list."""
+    if piece.count(b"[") > limits.BRACKET_DEPTH:
+        raise VerifyError(limits.exceeded("the nesting of brackets", limits.BRACKET_DEPTH))
     found = re.match(_PIECE, piece)
     assert found  # every part of the pattern is optional
     if not found[2] and (found.end() < len(piece) or not re.search(rb"\[\s*+\]", piece)):
@@ -118,10 +120,7 @@ def _element(piece: bytes) -> bytes:
 
 def _shape(structure: bytearray) -> tuple[int, ...]:
     """The shape of nested lists, given their brackets and commas alone."""
-    opening = structure[: limits.BRACKET_DEPTH + 1]
-    rank = len(opening) - len(opening.lstrip(b"["))
-    if rank > limits.BRACKET_DEPTH:
-        raise VerifyError(limits.exceeded("the nesting of brackets", limits.BRACKET_DEPTH))
+    rank = structure[: limits.BRACKET_DEPTH].partition(b",")[0].count(b"[")
     unclosed = structure.count(b"[") - structure.count(b"]")
     if unclosed:
         raise VerifyError("expected ']'" if unclosed > 0 else "expected '>'")

@@ -16,6 +16,7 @@ from memrefkit.ir.element import Element, Foreign
 from memrefkit.ir.types import TupleType
 
 _LONGEST_UNALIASED_TUPLE = 16
+_LONGEST_INLINED = 400
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 # With a body after it, such a name is a dialect's and no alias.
 _STRING_OR_ALIAS = _STRING + r"|[#!][\w$.-]++(?!<)"
@@ -73,8 +74,7 @@ class Speller:
         if _stem(value):
             return self.show(value)
         # Aliases that nest can stand for exponentially long text.
-        inner = value.aliases if isinstance(value, Foreign) else ()
-        if self._inline and not any(isinstance(part, Foreign) for _, part in inner):
+        if self._inline and not (isinstance(value, Foreign) and len(value.key) > _LONGEST_INLINED):
             return self.show(value)
         stem = f"{name}_" if re.fullmatch(_GENERATED_NAME, name) else name
         return self._names.get(value) or self._define(stem, value)
