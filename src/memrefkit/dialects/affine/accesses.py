@@ -1,0 +1,302 @@
+"""Loads, stores and prefetches with affine subscripts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, ClassVar, cast
+
+from memrefkit.dialects.affine.application import Application
+from memrefkit.dialects.affine.validity import first_invalid, verify_dims_and_symbols
+from memrefkit.dialects.common import Attributes, with_inherent
+from memrefkit.ir.attributes import FALSE, TRUE, AffineMapAttr, IntegerAttr
+from memrefkit.ir.constraints import (
+    AFFINE_MAP_ATTR,
+    BOOL_ATTR,
+    INDEX_TYPE,
+    RANKED_MEMREF,
+    Constraint,
+)
+from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.diagnostics import VerifyError
+from memrefkit.ir.draft import Draft, SyntaxFault
+from memrefkit.ir.element import Type
+from memrefkit.ir.memref_type import MemRefType
+from memrefkit.ir.printing import OpPrinter
+from memrefkit.ir.registry import register_op
+from memrefkit.ir.schema import Attr, Operand, Result, VariadicOperand
+from memrefkit.ir.types import I32, INDEX, VectorType
+from memrefkit.layout.affine import AffineMap
+from memrefkit.syntax.affine_actions import Written, bind_values
+
+#: `%memref[%i + 1, symbol(%n)]`
+Subscripted = tuple[str, Sequence[Written]]
+
+_VECTOR = Constraint("vector of any type values", VectorType, lambda type: type.rank)
+_LOCALITY = Constraint(
+    "32-bit signless integer attribute whose minimum value is 0 whose maximum value is 3",
+    IntegerAttr,
+    lambda hint: hint.type == I32 and 0 <= hint.value <= 3,
+)
+
+
+@lru_cache(maxsize=4096)
+def _bind(subscripts: tuple[Written, ...]) -> tuple[AffineMapAttr, list[str]]:
+    map, names = bind_values(subscripts)
+    return AffineMapAttr(map), names
+
+
+def parse_subscripted(
+    written: Subscripted, type: Type
+) -> tuple[list[str], list[Type], AffineMapAttr]:
+    """The names and types of the memref and the map's operands, and the map."""
+    attribute, names = _bind(tuple(written[1]))
+    return [written[0], *names], [type, *[INDEX] * len(names)], attribute
+
+
+def show_subscripted(printer: OpPrinter, memref: Value, subscripts: Application) -> str:
+    return f"{printer.value(memref)}[{subscripts.show_results(printer)}]"
+
+
+def _expect(type: Type, kind: type[Type], name: str) -> Any:
+    if not isinstance(type, kind):
+        message = f"invalid kind of type specified: expected builtin.{name}, but found '{type}'"
+        raise SyntaxFault(message, str(type), in_op=True)
+    return type
+
+
+class Access(Operation):
+    """An op on the element of `memref` at the results of `map`."""
+
+    map_attr = Attr(AFFINE_MAP_ATTR, "map")
+    #: Which operand the memref is. The map's operands follow it.
+    memref_position: ClassVar[int] = 0
+
+    @property
+    def memref_type(self) -> MemRefType:
+        return cast("MemRefType", self.operands[self.memref_position].type)
+
+    @property
+    def map(self) -> AffineMap:
+        return self.map_attr.map
+
+    @property
+    def subscripts(self) -> Application:
+        return Application(self.map_attr.map, self.operands[self.memref_position + 1 :])
+
+    @classmethod
+    def _draft(
+        cls,
+        subscripted: Subscripted,
+        written: Attributes | None,
+        type: Type,
+        vector: Type | None = None,
+        stored: str | None = None,
+    ) -> Draft:
+        element = _expect(type, MemRefType, "memref").element_type
+        if vector is not None:
+            element = _expect(vector, VectorType, "vector")
+        names, types, map = parse_subscripted(subscripted, type)
+        attributes = {**written, "map": map} if written else {"map": map}
+        if stored is None:
+            return Draft(names, types, (element,), attributes)
+        return Draft((stored, *names), (element, *types), (), attributes)
+
+    def _verify_map(self) -> None:
+        map, operands = self.subscripts
+        if len(map.results) != self.memref_type.rank:
+            raise self.error("affine map num results must equal memref rank")
+        if map.num_inputs != len(operands):
+            raise self.error("expects as many subscripts as affine map inputs")
+
+    def verify_context(self) -> None:
+        attribute: Any = self.attributes["map"]
+        operands = self.operands[self.memref_position + 1 :]
+        verify_dims_and_symbols(self, operands, attribute.map.num_dims)
+
+    def _verify_vector(self, vector: Type) -> None:
+        self._verify_map()
+        if cast("VectorType", vector).element_type != self.memref_type.element_type:
+            raise self.error("requires memref and vector types of the same elemental type")
+
+    def _show(self, printer: OpPrinter, middle: str = "") -> str:
+        memref = self.operands[self.memref_position]
+        return (
+            f" {show_subscripted(printer, memref, self.subscripts)}{middle}"
+            f"{printer.attributes(self, self.schema.attribute_names)} : {printer.show(memref.type)}"
+        )
+
+
+def _map_for(memref: Value, map: AffineMap | None) -> Attributes:
+    if not isinstance(memref.type, MemRefType):
+        raise VerifyError(f"expected a ranked memref, but got '{memref.type}'")
+    return {"map": AffineMapAttr(map or AffineMap.identity(memref.type.rank))}
+
+
+@register_op
+class LoadOp(Access):
+    name = "affine.load"
+
+    memref = Operand(RANKED_MEMREF)
+    map_operands = VariadicOperand(INDEX_TYPE)
+    result = Result()
+
+    @classmethod
+    def build(
+        cls, memref: Value, operands: Sequence[Value] = (), map: AffineMap | None = None
+    ) -> LoadOp:
+        """Without a map, the operands are the indices."""
+        attributes = _map_for(memref, map)
+        return cls([memref, *operands], [cast("MemRefType", memref.type).element_type], attributes)
+
+    @classmethod
+    def parse(cls, subscripted: Subscripted, written: Attributes | None, type: Type) -> Draft:
+        return cls._draft(subscripted, written, type)
+
+    def verify_types(self) -> None:
+        if self.result.type != self.memref_type.element_type:
+            raise self.error("result type must match element type of memref")
+        self._verify_map()
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(self._show(printer))
+
+
+@register_op
+class StoreOp(Access):
+    name = "affine.store"
+    memref_position = 1
+
+    value = Operand()
+    memref = Operand(RANKED_MEMREF)
+    map_operands = VariadicOperand(INDEX_TYPE)
+
+    @classmethod
+    def build(
+        cls,
+        value: Value,
+        memref: Value,
+        operands: Sequence[Value] = (),
+        map: AffineMap | None = None,
+    ) -> StoreOp:
+        """Without a map, the operands are the indices."""
+        return cls([value, memref, *operands], (), _map_for(memref, map))
+
+    @classmethod
+    def parse(
+        cls, value: str, subscripted: Subscripted, written: Attributes | None, type: Type
+    ) -> Draft:
+        return cls._draft(subscripted, written, type, stored=value)
+
+    def verify_types(self) -> None:
+        if self.value.type != self.memref_type.element_type:
+            raise self.error("value to store must have the same type as memref element type")
+        self._verify_map()
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(f" {printer.value(self.value)},{self._show(printer)}")
+
+
+@register_op
+class VectorLoadOp(Access):
+    name = "affine.vector_load"
+
+    memref = Operand(RANKED_MEMREF)
+    map_operands = VariadicOperand(INDEX_TYPE)
+    result = Result(_VECTOR)
+
+    @classmethod
+    def parse(
+        cls, subscripted: Subscripted, written: Attributes | None, type: Type, vector: Type
+    ) -> Draft:
+        return cls._draft(subscripted, written, type, vector)
+
+    def verify_types(self) -> None:
+        self._verify_vector(self.result.type)
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(f"{self._show(printer)}, {printer.show(self.result.type)}")
+
+
+@register_op
+class VectorStoreOp(Access):
+    name = "affine.vector_store"
+    memref_position = 1
+
+    value = Operand(_VECTOR)
+    memref = Operand(RANKED_MEMREF)
+    map_operands = VariadicOperand(INDEX_TYPE)
+
+    @classmethod
+    def parse(
+        cls,
+        value: str,
+        subscripted: Subscripted,
+        written: Attributes | None,
+        type: Type,
+        vector: Type,
+    ) -> Draft:
+        return cls._draft(subscripted, written, type, vector, value)
+
+    def verify_types(self) -> None:
+        self._verify_vector(self.value.type)
+
+    def print(self, printer: OpPrinter) -> None:
+        value = self.value
+        printer.write(f" {printer.value(value)},{self._show(printer)}, {printer.show(value.type)}")
+
+
+@register_op
+class PrefetchOp(Access):
+    name = "affine.prefetch"
+
+    memref = Operand(RANKED_MEMREF)
+    map_operands = VariadicOperand(INDEX_TYPE)
+    is_write = Attr(BOOL_ATTR, "isWrite")
+    locality_hint = Attr(_LOCALITY, "localityHint")
+    is_data_cache = Attr(BOOL_ATTR, "isDataCache")
+
+    @classmethod
+    def parse(
+        cls,
+        subscripted: Subscripted,
+        direction: str,
+        locality: int,
+        cache: str,
+        written: Attributes | None,
+        type: Type,
+    ) -> Draft:
+        names, types, map = parse_subscripted(subscripted, _expect(type, MemRefType, "memref"))
+        if direction not in ("read", "write"):
+            raise SyntaxFault("rw specifier has to be 'read' or 'write'", in_op=True)
+        if cache not in ("data", "instr"):
+            raise SyntaxFault("cache type has to be 'data' or 'instr'", in_op=True)
+        attributes = with_inherent(
+            written,
+            map=map,
+            isWrite=TRUE if direction == "write" else FALSE,
+            localityHint=IntegerAttr(locality, I32),
+            isDataCache=TRUE if cache == "data" else FALSE,
+        )
+        return Draft(names, types, (), attributes)
+
+    def verify_types(self) -> None:
+        if len(self.map.results) != self.memref_type.rank:
+            raise self.error("affine.prefetch affine map num results must equal memref rank")
+        if self.map.num_inputs != len(self.map_operands):
+            raise self.error("too few operands")
+
+    def verify_context(self) -> None:
+        verify_indices(self, self.map_operands, "index")
+
+    def print(self, printer: OpPrinter) -> None:
+        direction = "write" if self.is_write.value else "read"
+        cache = "data" if self.is_data_cache.value else "instr"
+        hints = f", {direction}, locality<{self.locality_hint.value}>, {cache}"
+        printer.write(self._show(printer, hints))
+
+
+def verify_indices(op: Operation, values: Sequence[Value], noun: str) -> None:
+    """The looser rule of prefetches and DMAs: a value that may be a dim may be a symbol too."""
+    if first_invalid(op, values, len(values)) is not None:
+        raise op.error(f"{noun} must be a valid dimension or symbol identifier")

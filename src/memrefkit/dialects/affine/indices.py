@@ -1,0 +1,257 @@
+"""The affine ops that compute indices."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Self
+
+from memrefkit.dialects.affine.application import (
+    Application,
+    WrittenApplication,
+    show_dims_and_symbols,
+    written_map,
+)
+from memrefkit.dialects.affine.validity import first_invalid, is_valid_dim, is_valid_symbol
+from memrefkit.dialects.common import Attributes, with_inherent
+from memrefkit.dialects.structured import mixed_entries, show_mixed
+from memrefkit.ir.attributes import FALSE, TRUE, UNIT, AffineMapAttr, DenseArrayAttr
+from memrefkit.ir.constraints import AFFINE_MAP_ATTR, ANY_ATTR, I64_ARRAY_ATTR, INDEX_TYPE
+from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.draft import Draft, SyntaxFault
+from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.printing import OpPrinter
+from memrefkit.ir.registry import register_op
+from memrefkit.ir.schema import (
+    SEGMENT_SIZES,
+    Attr,
+    Operand,
+    OptionalAttr,
+    Result,
+    VariadicOperand,
+    VariadicResult,
+    segment_sizes,
+)
+from memrefkit.ir.types import I64, INDEX
+from memrefkit.layout.affine import AffineMap
+from memrefkit.layout.dynamic import DYNAMIC_SENTINEL
+from memrefkit.syntax.mixed import MixedList
+
+
+class MapOp(Operation):
+    """An op whose result comes from the results of a map."""
+
+    is_pure = True
+
+    map_attr = Attr(AFFINE_MAP_ATTR, "map")
+    map_operands = VariadicOperand(INDEX_TYPE)
+    result = Result(INDEX_TYPE)
+
+    @classmethod
+    def build(cls, map: AffineMap, operands: Iterable[Value] = ()) -> Self:
+        """The operands are the map's dims, then its symbols."""
+        return cls(operands, (INDEX,), {"map": AffineMapAttr(map)})
+
+    @property
+    def map(self) -> AffineMap:
+        return self.map_attr.map
+
+    @property
+    def application(self) -> Application:
+        return Application(self.map, self.operands)
+
+    @classmethod
+    def parse(cls, application: WrittenApplication, written: Attributes | None) -> Draft:
+        attribute, dims, symbols = application
+        written_map(attribute)
+        names = (*dims, *symbols) if symbols else dims
+        attributes = {**written, "map": attribute} if written else {"map": attribute}
+        return Draft(names, (INDEX,) * len(names), (INDEX,), attributes)
+
+    def verify_types(self) -> None:
+        map = self.map
+        if len(self.operands) != map.num_inputs:
+            raise self.error("operand count and affine map dimension and symbol count must match")
+        self._verify_result_count(len(map.results))
+
+    def _verify_result_count(self, count: int) -> None:
+        if not count:
+            raise self.error("affine map expect at least one result")
+
+    def print(self, printer: OpPrinter) -> None:
+        attribute = self.map_attr
+        operands = show_dims_and_symbols(printer, self.operands, attribute.map.num_dims)
+        printer.write(f" {printer.show(attribute)}{operands}{printer.attributes(self, ('map',))}")
+
+
+@register_op
+class MinOp(MapOp):
+    name = "affine.min"
+
+
+@register_op
+class MaxOp(MapOp):
+    name = "affine.max"
+
+
+@register_op
+class ApplyOp(MapOp):
+    name = "affine.apply"
+
+    @classmethod
+    def parse(cls, application: WrittenApplication, written: Attributes | None) -> Draft:
+        map = written_map(application[0])
+        if map.num_dims != len(application[1]) or map.num_symbols != len(application[2] or ()):
+            raise SyntaxFault("dimension or symbol index mismatch", in_op=True)
+        draft = super().parse(application, written)
+        count = len(map.results)
+        return draft if count == 1 else draft._replace(result_types=(INDEX,) * count)
+
+    def _verify_result_count(self, count: int) -> None:
+        if count != 1:
+            raise self.error("mapping must produce one value")
+
+    def verify_context(self) -> None:
+        attribute: Any = self.attributes["map"]
+        if not attribute.map.num_symbols:
+            return
+        symbols = self.operands[attribute.map.num_dims :]
+        if first_invalid(self, symbols, 0) is None:
+            return
+        for value in symbols:
+            if is_valid_dim(value, self, if_unknown=False) and not is_valid_symbol(value, self):
+                raise self.error("dimensional operand cannot be used as a symbol", prefixed=False)
+
+
+class _BasisOp(Operation):
+    """An op between a linear index and a tuple of indices. The outermost size may be left out."""
+
+    is_pure = True
+    static_basis = Attr(I64_ARRAY_ATTR)
+
+    @property
+    def basis(self) -> list[int | Value]:
+        count = self.static_basis.values.count(DYNAMIC_SENTINEL)
+        return mixed_entries(self.static_basis, self.operands[len(self.operands) - count :])
+
+    def _verify_dynamic_basis(self, values: Sequence[Value]) -> None:
+        if self.static_basis.values.count(DYNAMIC_SENTINEL) != len(values):
+            raise self.error(
+                "mismatch between dynamic and static basis (kDynamic marker but no corresponding "
+                "dynamic basis entry) -- this can only happen due to an incorrect fold/rewrite"
+            )
+
+
+def _split_basis(basis: Sequence[int | Value]) -> tuple[DenseArrayAttr, list[Value]]:
+    static = [size if isinstance(size, int) else DYNAMIC_SENTINEL for size in basis]
+    return DenseArrayAttr(I64, static), [size for size in basis if isinstance(size, Value)]
+
+
+@register_op
+class DelinearizeIndexOp(_BasisOp):
+    name = "affine.delinearize_index"
+
+    linear_index = Operand(INDEX_TYPE)
+    dynamic_basis = VariadicOperand(INDEX_TYPE)
+    multi_index = VariadicResult(INDEX_TYPE)
+
+    @classmethod
+    def build(
+        cls, linear_index: Value, basis: Sequence[int | Value], *, has_outer_bound: bool = True
+    ) -> DelinearizeIndexOp:
+        static, dynamic = _split_basis(basis)
+        types = [INDEX] * (len(basis) + (not has_outer_bound))
+        return cls([linear_index, *dynamic], types, {"static_basis": static})
+
+    @property
+    def has_outer_bound(self) -> bool:
+        return len(self.results) == len(self.static_basis.values)
+
+    @classmethod
+    def parse(
+        cls, index: str, basis: MixedList, written: Attributes | None, types: Sequence[Type]
+    ) -> Draft:
+        names = (index, *basis.names)
+        attributes = with_inherent(written, static_basis=basis.static)
+        return Draft(names, (INDEX,) * len(names), types, attributes)
+
+    def verify_types(self) -> None:
+        sizes = self.static_basis.values
+        if len(self.results) - len(sizes) not in (0, 1):
+            raise self.error(
+                "should return an index for each basis element and up to one extra index"
+            )
+        self._verify_dynamic_basis(self.dynamic_basis)
+        if any(DYNAMIC_SENTINEL < size <= 0 for size in sizes):
+            raise self.error("no basis element may be statically non-positive")
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(
+            f" {printer.value(self.linear_index)} into {show_mixed(printer, self.basis)}"
+            f"{printer.attributes(self, ['static_basis'])} : {printer.types(self.results)}"
+        )
+
+
+@register_op
+class LinearizeIndexOp(_BasisOp):
+    name = "affine.linearize_index"
+
+    multi_index = VariadicOperand(INDEX_TYPE)
+    dynamic_basis = VariadicOperand(INDEX_TYPE)
+    disjoint = OptionalAttr(ANY_ATTR)
+    result = Result(INDEX_TYPE)
+
+    @classmethod
+    def build(
+        cls, multi_index: Sequence[Value], basis: Sequence[int | Value], *, disjoint: bool = False
+    ) -> LinearizeIndexOp:
+        static, dynamic = _split_basis(basis)
+        attributes = cls._attributes(None, static, len(multi_index), disjoint)
+        return cls([*multi_index, *dynamic], (INDEX,), attributes)
+
+    @staticmethod
+    def _attributes(
+        written: Attributes | None, basis: DenseArrayAttr, indices: int, disjoint: bool
+    ) -> Attributes:
+        sizes = segment_sizes(indices, basis.values.count(DYNAMIC_SENTINEL))
+        inherent = {"static_basis": basis, SEGMENT_SIZES: sizes}
+        return with_inherent(written, disjoint=UNIT if disjoint else None, **inherent)
+
+    @property
+    def is_disjoint(self) -> bool:
+        """Whether the op promises that each index is within its size."""
+        return self.disjoint in (UNIT, TRUE)
+
+    @property
+    def has_outer_bound(self) -> bool:
+        return len(self.multi_index) == len(self.static_basis.values)
+
+    def attributes_with_defaults(self) -> Mapping[str, Attribute]:
+        return {**self.attributes, "disjoint": UNIT if self.is_disjoint else FALSE}
+
+    @classmethod
+    def parse(
+        cls,
+        disjoint: str | None,
+        indices: Sequence[str],
+        basis: MixedList,
+        written: Attributes | None,
+        type: Type,
+    ) -> Draft:
+        names = (*indices, *basis.names)
+        attributes = cls._attributes(written, basis.static, len(indices), bool(disjoint))
+        return Draft(names, (INDEX,) * len(names), (type,), attributes)
+
+    def verify_types(self) -> None:
+        if len(self.multi_index) - len(self.static_basis.values) not in (0, 1):
+            raise self.error(
+                "should be passed a basis element for each index except possibly the first"
+            )
+        self._verify_dynamic_basis(self.dynamic_basis)
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(
+            f"{' disjoint' if self.is_disjoint else ''} [{printer.values(self.multi_index)}] by "
+            f"{show_mixed(printer, self.basis)}"
+            f"{printer.attributes(self, self.schema.attribute_names)} : "
+            f"{printer.types(self.results)}"
+        )

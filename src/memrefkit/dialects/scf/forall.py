@@ -1,0 +1,194 @@
+"""`scf.forall` and its terminator."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from memrefkit.dialects.common import Attributes, with_inherent
+from memrefkit.dialects.structured import (
+    Carried,
+    Loop,
+    carried_values,
+    mixed_entries,
+    show_assignments,
+    show_mixed,
+    show_result_list,
+    terminator_of,
+)
+from memrefkit.ir.attributes import ArrayAttr, DialectAttr
+from memrefkit.ir.constraints import I64_ARRAY_ATTR, INDEX_TYPE, Constraint
+from memrefkit.ir.core import Block, Operation, Region, Value
+from memrefkit.ir.draft import Argument, Draft
+from memrefkit.ir.element import Type
+from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.ir.printing import OpPrinter
+from memrefkit.ir.registry import register_op
+from memrefkit.ir.schema import Attr, OptionalAttr, RegionField, VariadicOperand, segment_sizes
+from memrefkit.ir.types import INDEX, TensorType
+from memrefkit.layout.dynamic import DYNAMIC_SENTINEL
+from memrefkit.syntax.mixed import MixedList, mixed_list
+
+_BOUND_ATTRIBUTES = ("staticLowerBound", "staticUpperBound", "staticStep")
+_MAPPING = Constraint(
+    "Device Mapping array attribute",
+    ArrayAttr,
+    lambda array: all(isinstance(item, DialectAttr) for item in array.items),
+)
+
+
+@register_op
+class ForallOp(Loop):
+    name = "scf.forall"
+    implicit_terminator = "scf.forall.in_parallel"
+
+    dynamic_lower_bounds = VariadicOperand(INDEX_TYPE)
+    dynamic_upper_bounds = VariadicOperand(INDEX_TYPE)
+    dynamic_steps = VariadicOperand(INDEX_TYPE)
+    shared_outs = VariadicOperand(Constraint("ranked tensor of any type values", TensorType))
+    static_lower_bounds = Attr(I64_ARRAY_ATTR, "staticLowerBound")
+    static_upper_bounds = Attr(I64_ARRAY_ATTR, "staticUpperBound")
+    static_steps = Attr(I64_ARRAY_ATTR, "staticStep")
+    mapping = OptionalAttr(_MAPPING)
+
+    @property
+    def rank(self) -> int:
+        return len(self.static_lower_bounds.values)
+
+    @property
+    def lower_bounds(self) -> list[int | Value]:
+        return mixed_entries(self.static_lower_bounds, self.dynamic_lower_bounds)
+
+    @property
+    def upper_bounds(self) -> list[int | Value]:
+        return mixed_entries(self.static_upper_bounds, self.dynamic_upper_bounds)
+
+    @property
+    def steps(self) -> list[int | Value]:
+        return mixed_entries(self.static_steps, self.dynamic_steps)
+
+    @property
+    def induction_variables(self) -> Sequence[Value]:
+        return self.body.arguments[: self.rank]
+
+    @property
+    def shared_arguments(self) -> Sequence[Value]:
+        """The block arguments that stand for `shared_outs`."""
+        return self.body.arguments[self.rank :]
+
+    @classmethod
+    def parse(
+        cls,
+        variables: Sequence[str],
+        bounds: Sequence[MixedList],
+        shared: Carried | None,
+        body: int,
+        written: Attributes | None,
+    ) -> Draft:
+        if len(bounds) == 1:
+            rank = len(variables)
+            bounds = mixed_list(*[0] * rank), bounds[0], mixed_list(*[1] * rank)
+        arguments, outs, types = carried_values(shared, "mismatch between out operands and types")
+        names = [name for part in bounds for name in part.names]
+        attributes = with_inherent(
+            written,
+            operandSegmentSizes=segment_sizes(*[len(part.names) for part in bounds], len(outs)),
+            **{key: part.static for key, part in zip(_BOUND_ATTRIBUTES, bounds, strict=True)},
+        )
+        operand_types: list[Type] = [*[INDEX] * len(names), *types]
+        arguments = [*(Argument(name, INDEX) for name in variables), *arguments]
+        return Draft((*names, *outs), operand_types, types, attributes, (body,), arguments)
+
+    def finish_parsing(self) -> None:
+        last = self.region.blocks[-1].last if self.region.blocks else None
+        if isinstance(last, InParallelOp) and not last.regions:
+            last.regions = (Region([Block()]),)
+            last.regions[0].parent = last
+
+    def verify_context(self) -> None:
+        super().verify_context()
+        rank, outs, arguments = self.rank, self.shared_outs, self.body.arguments
+        if len(self.results) != len(outs):
+            message = f"produces {len(self.results)} results, but has only {len(outs)} outputs"
+            raise self.error(message)
+        if len(arguments) != rank + len(outs):
+            raise self.error(f"region expects {rank} arguments")
+        for position, argument in enumerate(arguments[:rank]):
+            if argument.type != INDEX:
+                raise self.error(f"expects {position}-th block argument to be an index")
+        for position, (out, argument) in enumerate(zip(outs, arguments[rank:], strict=True)):
+            if out.type != argument.type:
+                raise self.error(
+                    f"type mismatch between {position}-th output and corresponding block argument"
+                )
+        self._verify_mapping()
+        for noun, static, dynamic in (
+            ("lower bound", self.static_lower_bounds.values, self.dynamic_lower_bounds),
+            ("upper bound", self.static_upper_bounds.values, self.dynamic_upper_bounds),
+            ("step", self.static_steps.values, self.dynamic_steps),
+        ):
+            if len(static) != rank:
+                message = f"expected {rank} {noun} values, got {len(static)}"
+                raise self.error(message, prefixed=False)
+            if (count := static.count(DYNAMIC_SENTINEL)) != len(dynamic):
+                raise self.error(f"expected {count} dynamic {noun} values", prefixed=False)
+
+    def _verify_mapping(self) -> None:
+        items = [str(item) for item in self.mapping.items] if self.mapping else []
+        masks = sum(item.startswith("#gpu.mask") for item in items)
+        # Another dialect's attribute may be a mask too, and a mask maps no dim.
+        unknown = sum(not item.startswith("#gpu.") for item in items)
+        if items and not len(items) - masks - unknown <= self.rank <= len(items) - masks:
+            raise self.error("mapping attribute size must match op rank")
+        if masks > 1:
+            raise self.error("mapping supports at most one device masking attribute")
+
+    def verify_regions(self) -> None:
+        terminator_of(self, self.region)
+        for out, result in zip(self.shared_outs, self.results, strict=True):
+            if out.type != result.type:
+                position = result.position
+                raise self.error(
+                    f"{position}-th region iter_arg and {position}-th loop result have different "
+                    f"type: '{out.type}' != '{result.type}'"
+                )
+
+    def print(self, printer: OpPrinter) -> None:
+        lower, steps = self.lower_bounds, self.steps
+        upper = show_mixed(printer, self.upper_bounds)
+        if set(lower) <= {0} and set(steps) <= {1}:
+            bounds = f"in {upper}"
+        else:
+            bounds = f"= {show_mixed(printer, lower)} to {upper} step {show_mixed(printer, steps)}"
+        outs = show_assignments(printer, " shared_outs", self.shared_arguments, self.shared_outs)
+        printer.write(
+            f" ({printer.values(self.induction_variables)}) {bounds}{outs}"
+            f"{show_result_list(printer, self)} "
+        )
+        self.print_region(printer, _BOUND_ATTRIBUTES)
+
+
+@register_op
+class InParallelOp(Operation):
+    name = "scf.forall.in_parallel"
+    is_terminator = True
+    has_graph_regions = True
+    parents = ("scf.forall",)
+
+    region = RegionField(blocks=1)
+
+    @classmethod
+    def parse(cls, body: int, written: Attributes | None) -> Draft:
+        return Draft(attributes=written or {}, regions=(body,))
+
+    def finish_parsing(self) -> None:
+        if self.regions and not self.region.blocks:
+            self.region.append(Block())
+
+    def verify_context(self) -> None:
+        if not all(isinstance(op, OpaqueOp) for op in self.region.blocks[0]):
+            raise self.error("expected only ParallelCombiningOpInterface ops")
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(" ")
+        printer.region(self.region, arguments=False)
+        printer.write(printer.attributes(self))

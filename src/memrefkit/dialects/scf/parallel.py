@@ -1,0 +1,225 @@
+"""`scf.parallel` and its reductions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from memrefkit.dialects.common import (
+    Attributes,
+    check_type_count,
+    typed_operands,
+    types_of,
+    with_inherent,
+)
+from memrefkit.dialects.scf.branches import YieldOp
+from memrefkit.dialects.structured import (
+    Loop,
+    constant_integer,
+    new_body,
+    show_arrow_types,
+)
+from memrefkit.ir.attributes import UNIT
+from memrefkit.ir.constraints import INDEX_TYPE
+from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.diagnostics import Note
+from memrefkit.ir.draft import Argument, Draft, SyntaxFault
+from memrefkit.ir.element import Type
+from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.ir.printing import OpPrinter
+from memrefkit.ir.registry import register_op
+from memrefkit.ir.schema import (
+    SEGMENT_SIZES,
+    Operand,
+    VariadicOperand,
+    VariadicRegion,
+    segment_sizes,
+)
+from memrefkit.ir.types import INDEX
+
+#: Marks an `scf.reduce` in the spelling before release 18, until its loop has merged it.
+_OLD_REDUCTION = "scf.old_reduction"
+
+
+@register_op
+class ParallelOp(Loop):
+    name = "scf.parallel"
+    implicit_terminator = "scf.reduce"
+
+    lower_bounds = VariadicOperand(INDEX_TYPE)
+    upper_bounds = VariadicOperand(INDEX_TYPE)
+    steps = VariadicOperand(INDEX_TYPE)
+    inits = VariadicOperand()
+
+    @classmethod
+    def build(
+        cls, lower_bounds: Sequence[Value], upper_bounds: Sequence[Value], steps: Sequence[Value]
+    ) -> ParallelOp:
+        """A loop without reductions."""
+        sizes = segment_sizes(len(lower_bounds), len(upper_bounds), len(steps), 0)
+        body = new_body([INDEX] * len(steps), ReduceOp())
+        return cls([*lower_bounds, *upper_bounds, *steps], (), {SEGMENT_SIZES: sizes}, [body])
+
+    @classmethod
+    def parse(
+        cls,
+        variables: Sequence[str],
+        lower: Sequence[str],
+        upper: Sequence[str],
+        steps: Sequence[str],
+        inits: Sequence[str] | None,
+        results: Sequence[Type] | None,
+        body: int,
+        written: Attributes | None,
+    ) -> Draft:
+        rank, inits, results = len(variables), inits or (), results or ()
+        for names in lower, upper, steps:
+            if len(names) != rank:
+                at = names[0] if names else ""
+                raise SyntaxFault(f"expected {rank} operands", at, in_op=True)
+        check_type_count(inits, results)
+        return Draft(
+            (*lower, *upper, *steps, *inits),
+            (*[INDEX] * (3 * rank), *results),
+            results,
+            with_inherent(written, operandSegmentSizes=segment_sizes(rank, rank, rank, len(inits))),
+            (body,),
+            [Argument(name, INDEX) for name in variables],
+        )
+
+    def finish_parsing(self) -> None:
+        """Upgrade a body from before release 18: a reduce for each value, and then a yield."""
+        if len(self.region.blocks) != 1 or (last := self.body.last) is None:
+            return
+        old: list[Operation] = [op for op in self.body if isinstance(op, ReduceOp) and op.is_old]
+        if isinstance(last, YieldOp) and not last.operands:
+            old.append(last)
+        if old:
+            values = [value for op in old for value in op.operands]
+            merged = ReduceOp(values, regions=[region for op in old for region in op.regions])
+            self.body.insert(merged.locate_at(old[0]))
+            for op in old:
+                op.detach().set_operands(())
+
+    def verify_context(self) -> None:
+        super().verify_context()
+        steps, variables = self.steps, self.body.arguments
+        if not steps:
+            raise self.error("needs at least one tuple element for lowerBound, upperBound and step")
+        for step in steps:
+            if (number := constant_integer(step)) is not None and number <= 0:
+                raise self.error("constant step operand must be positive")
+        for bounds in steps, self.lower_bounds, self.upper_bounds:
+            if len(variables) != len(bounds):
+                raise self.error(
+                    f"expects the same number of induction variables: {len(variables)} as bound "
+                    f"and step values: {len(bounds)}"
+                )
+        if any(variable.type != INDEX for variable in variables):
+            raise self.error("expects arguments for the induction variable to be of index type")
+        if not isinstance(self.terminator, OpaqueOp):
+            self._verify_reductions(self.terminator)
+
+    def _verify_reductions(self, reduce: Operation) -> None:
+        if not isinstance(reduce, ReduceOp):
+            note = Note("terminator here", reduce.span)
+            raise self.error("expects body to terminate with 'scf.reduce'", note)
+        for noun, count in ("reductions", len(reduce.regions)), ("initial values", len(self.inits)):
+            if count != len(self.results):
+                raise self.error(
+                    f"expects number of results: {len(self.results)} to be the same as number of "
+                    f"{noun}: {count}"
+                )
+        for at, (value, result) in enumerate(zip(reduce.operands, self.results, strict=False)):
+            if value.type != result.type:
+                raise reduce.error(
+                    f"expects type of {at}-th reduction operand: '{value.type}' to be the same as "
+                    f"the {at}-th result type: '{result.type}'"
+                )
+
+    def print(self, printer: OpPrinter) -> None:
+        names = printer.values
+        inits = f" init ({names(self.inits)})" if self.inits else ""
+        printer.write(
+            f" ({names(self.body.arguments)}) = ({names(self.lower_bounds)}) to "
+            f"({names(self.upper_bounds)}) step ({names(self.steps)}){inits}"
+            f"{show_arrow_types(printer, self)} "
+        )
+        printer.region(self.region, arguments=False)
+        printer.write(printer.attributes(self))
+
+
+@register_op
+class ReduceOp(Operation):
+    name = "scf.reduce"
+    is_terminator = True
+    parents = ("scf.parallel",)
+
+    values = VariadicOperand()
+    reductions = VariadicRegion(blocks=1)
+
+    @property
+    def is_old(self) -> bool:
+        return _OLD_REDUCTION in self.attributes
+
+    @classmethod
+    def parse(cls, reductions: Sequence[Any] | None, written: Attributes | None) -> Draft:
+        if reductions is None:
+            return Draft(attributes=written or {})
+        if isinstance(reductions[1], Type):
+            names, type, region = reductions
+            check_type_count(names, (type,))
+            return Draft(names, (type,), (), {_OLD_REDUCTION: UNIT}, (region,))
+        return Draft(*typed_operands(reductions[0]), (), written or {}, reductions[1:])
+
+    def verify_regions(self) -> None:
+        if len(self.regions) != len(self.operands):
+            raise self.error(
+                f"expects number of reduction regions: {len(self.regions)} to be the same as "
+                f"number of reduction operands: {len(self.operands)}"
+            )
+        for at, (value, region) in enumerate(zip(self.operands, self.regions, strict=True)):
+            block = region.blocks[0]
+            if block.last is None:
+                raise self.error(f"{at}-th reduction has an empty body")
+            if types_of(block.arguments) != (value.type, value.type):
+                raise self.error(
+                    f"expected two block arguments with type '{value.type}' in the {at}-th "
+                    "reduction region"
+                )
+            if not isinstance(block.last, ReduceReturnOp | OpaqueOp):
+                message = "reduction bodies must be terminated with an 'scf.reduce.return' op"
+                raise self.error(message)
+
+    def print(self, printer: OpPrinter) -> None:
+        values = self.operands
+        printer.write(f"({printer.values(values)} : {printer.types(values)}) " if values else " ")
+        for number, region in enumerate(self.regions):
+            printer.write(", " if number else "")
+            printer.region(region)
+        printer.write(printer.attributes(self))
+
+
+@register_op
+class ReduceReturnOp(Operation):
+    name = "scf.reduce.return"
+    is_terminator = True
+    parents = ("scf.reduce",)
+
+    value = Operand()
+
+    @classmethod
+    def parse(cls, value: str, written: Attributes | None, type: Type) -> Draft:
+        return Draft((value,), (type,), (), written or {})
+
+    def verify_context(self) -> None:
+        inputs = self.parent.arguments if self.parent else ()
+        if inputs and isinstance(self.parent_op, ReduceOp) and inputs[0].type != self.value.type:
+            message = f"must have type '{inputs[0].type}' (the type of the reduction inputs)"
+            raise self.error(message)
+
+    def print(self, printer: OpPrinter) -> None:
+        value = self.value
+        printer.write(
+            f" {printer.value(value)}{printer.attributes(self)} : {printer.show(value.type)}"
+        )
