@@ -1,0 +1,78 @@
+"""The memref dialect. The reasons behind its errors are in `causes`."""
+
+from memrefkit.dialects.memref.access import AccessOp, CopyOp, LoadOp, PrefetchOp, StoreOp
+from memrefkit.dialects.memref.allocation import (
+    AllocaOp,
+    AllocaScopeOp,
+    AllocaScopeReturnOp,
+    AllocatingOp,
+    AllocLikeOp,
+    AllocOp,
+    DeallocOp,
+    ReallocOp,
+)
+from memrefkit.dialects.memref.atomics import AtomicRMWOp, AtomicYieldOp, GenericAtomicRMWOp
+from memrefkit.dialects.memref.base import MemRefOp, Mixed, RankedViewOp, ViewLikeOp
+from memrefkit.dialects.memref.casts import CastLikeOp, CastOp, MemorySpaceCastOp
+from memrefkit.dialects.memref.dma import DmaStartOp, DmaWaitOp, Place
+from memrefkit.dialects.memref.globals import GetGlobalOp, GlobalOp
+from memrefkit.dialects.memref.metadata import (
+    AssumeAlignmentOp,
+    DimOp,
+    DistinctObjectsOp,
+    ExtractAlignedPointerAsIndexOp,
+    ExtractStridedMetadataOp,
+    RankOp,
+)
+from memrefkit.dialects.memref.reassociation import CollapseShapeOp, ExpandShapeOp, ReassociatingOp
+from memrefkit.dialects.memref.reinterpret_cast import ReinterpretCastOp
+from memrefkit.dialects.memref.slices import Slices, SlicingOp
+from memrefkit.dialects.memref.subview import SubViewOp
+from memrefkit.dialects.memref.views import ReshapeOp, TransposeOp, ViewOp
+
+__all__ = [
+    "AccessOp",
+    "AllocLikeOp",
+    "AllocOp",
+    "AllocaOp",
+    "AllocaScopeOp",
+    "AllocaScopeReturnOp",
+    "AllocatingOp",
+    "AssumeAlignmentOp",
+    "AtomicRMWOp",
+    "AtomicYieldOp",
+    "CastLikeOp",
+    "CastOp",
+    "CollapseShapeOp",
+    "CopyOp",
+    "DeallocOp",
+    "DimOp",
+    "DistinctObjectsOp",
+    "DmaStartOp",
+    "DmaWaitOp",
+    "ExpandShapeOp",
+    "ExtractAlignedPointerAsIndexOp",
+    "ExtractStridedMetadataOp",
+    "GenericAtomicRMWOp",
+    "GetGlobalOp",
+    "GlobalOp",
+    "LoadOp",
+    "MemRefOp",
+    "MemorySpaceCastOp",
+    "Mixed",
+    "Place",
+    "PrefetchOp",
+    "RankOp",
+    "RankedViewOp",
+    "ReallocOp",
+    "ReassociatingOp",
+    "ReinterpretCastOp",
+    "ReshapeOp",
+    "Slices",
+    "SlicingOp",
+    "StoreOp",
+    "SubViewOp",
+    "TransposeOp",
+    "ViewLikeOp",
+    "ViewOp",
+]

@@ -1,0 +1,263 @@
+"""Ops that read and write elements."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import cast
+
+from memrefkit.dialects.common import Attributes
+from memrefkit.dialects.memref.base import (
+    ALIGNMENT_ATTR,
+    NO_ATTRIBUTES,
+    MemRefOp,
+    memref_type,
+    ranked_type,
+    show_indexed,
+    written_attributes,
+    written_memref,
+    written_ranked,
+)
+from memrefkit.dialects.memref.causes import CastMismatch, CountMismatch
+from memrefkit.ir import memref_type_rules as rules
+from memrefkit.ir.attributes import FALSE, TRUE, IntegerAttr
+from memrefkit.ir.constraints import (
+    ANY_MEMREF,
+    BOOL_ATTR,
+    I32_ATTR,
+    INDEX_TYPE,
+    RANKED_MEMREF,
+    Constraint,
+)
+from memrefkit.ir.core import Value
+from memrefkit.ir.diagnostics import VerifyError
+from memrefkit.ir.draft import Draft, SyntaxFault
+from memrefkit.ir.element import Type
+from memrefkit.ir.memref_type import Conflict, MemRefType
+from memrefkit.ir.printing import OpPrinter
+from memrefkit.ir.registry import register_op
+from memrefkit.ir.schema import Attr, Operand, OptionalAttr, Result, VariadicOperand
+from memrefkit.ir.types import I32, INDEX
+
+_LOCALITY_ATTR = Constraint(
+    f"{I32_ATTR.summary} whose minimum value is 0 whose maximum value is 3",
+    IntegerAttr,
+    lambda hint: hint.type == I32 and 0 <= hint.value <= 3,
+)
+
+
+class AccessOp(MemRefOp):
+    """An op on the one element `memref[indices]`."""
+
+    # Annotations only: the order of the operands differs from op to op.
+    memref: Operand
+    indices: VariadicOperand
+
+    @property
+    def memref_type(self) -> MemRefType:
+        return cast("MemRefType", self.memref.type)
+
+    def wrong_index_count(self, message: str) -> VerifyError:
+        cause = CountMismatch("indices", self.memref_type.rank, len(self.indices))
+        return self.error(message, cause=cause)
+
+
+class _HintedAccessOp(AccessOp):
+    nontemporal = OptionalAttr(BOOL_ATTR)
+    alignment_attr = OptionalAttr(ALIGNMENT_ATTR, "alignment")
+
+    @property
+    def alignment(self) -> int | None:
+        """In bytes."""
+        return None if self.alignment_attr is None else self.alignment_attr.value
+
+    def _show_access(self, printer: OpPrinter) -> str:
+        memref = self.memref
+        elided = ("nontemporal",) if self.attributes.get("nontemporal") == FALSE else ()
+        return (
+            f"{show_indexed(printer, memref, self.indices)}{printer.attributes(self, elided)}"
+            f" : {printer.show(memref.type)}"
+        )
+
+
+@register_op
+class LoadOp(_HintedAccessOp):
+    name = "memref.load"
+
+    memref = Operand(RANKED_MEMREF)
+    indices = VariadicOperand(INDEX_TYPE)
+    result = Result()
+
+    @classmethod
+    def build(cls, memref: Value, indices: Iterable[Value] = ()) -> LoadOp:
+        return cls([memref, *indices], [ranked_type(memref).element_type])
+
+    @classmethod
+    def parse(
+        cls, memref: str, indices: Sequence[str], written: Attributes | None, type: Type
+    ) -> Draft:
+        return Draft(
+            (memref, *indices),
+            (type,) + (INDEX,) * len(indices),
+            (written_ranked(type).element_type,),
+            written_attributes(cls, written) if written else NO_ATTRIBUTES,
+        )
+
+    def verify_types(self) -> None:
+        type: MemRefType = self.operands[0].type  # type: ignore[assignment]
+        result = self.results[0].type
+        if result is not type.element_type and result != type.element_type:
+            raise self.error("failed to verify that result type matches element type of 'memref'")
+        if len(self.operands) != len(type.shape) + 1:
+            raise self.wrong_index_count(
+                f"incorrect number of indices for load, expected {type.rank} but got "
+                f"{len(self.indices)}"
+            )
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(f" {self._show_access(printer)}")
+
+
+@register_op
+class StoreOp(_HintedAccessOp):
+    name = "memref.store"
+
+    value = Operand()
+    memref = Operand(RANKED_MEMREF)
+    indices = VariadicOperand(INDEX_TYPE)
+
+    @classmethod
+    def build(cls, value: Value, memref: Value, indices: Iterable[Value] = ()) -> StoreOp:
+        return cls([value, memref, *indices])
+
+    @classmethod
+    def parse(
+        cls, value: str, memref: str, indices: Sequence[str], written: Attributes | None, type: Type
+    ) -> Draft:
+        return Draft(
+            (value, memref, *indices),
+            (written_ranked(type).element_type, type) + (INDEX,) * len(indices),
+            (),
+            written_attributes(cls, written) if written else NO_ATTRIBUTES,
+        )
+
+    def verify_types(self) -> None:
+        operands = self.operands
+        type: MemRefType = operands[1].type  # type: ignore[assignment]
+        value = operands[0].type
+        if value is not type.element_type and value != type.element_type:
+            raise self.error(
+                "failed to verify that type of 'value' matches element type of 'memref'"
+            )
+        if len(operands) != len(type.shape) + 2:
+            raise self.wrong_index_count("store index operand count not equal to memref rank")
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(f" {printer.value(self.operands[0])}, {self._show_access(printer)}")
+
+
+@register_op
+class PrefetchOp(AccessOp):
+    name = "memref.prefetch"
+
+    memref = Operand(RANKED_MEMREF)
+    indices = VariadicOperand(INDEX_TYPE)
+    is_write = Attr(BOOL_ATTR, "isWrite")
+    locality_hint = Attr(_LOCALITY_ATTR, "localityHint")
+    is_data_cache = Attr(BOOL_ATTR, "isDataCache")
+
+    @classmethod
+    def build(
+        cls,
+        memref: Value,
+        indices: Iterable[Value] = (),
+        *,
+        is_write: bool = False,
+        locality: int = 3,
+        is_data_cache: bool = True,
+    ) -> PrefetchOp:
+        return cls([memref, *indices], (), _hints(is_write, locality, is_data_cache))
+
+    @classmethod
+    def parse(
+        cls,
+        memref: str,
+        indices: Sequence[str],
+        access: str,
+        locality: int,
+        cache: str,
+        written: Attributes | None,
+        type: Type,
+    ) -> Draft:
+        hints = _hints(access == "write", locality, cache == "data")
+        types = (written_ranked(type), *[INDEX] * len(indices))
+        if access not in ("read", "write"):
+            raise SyntaxFault("rw specifier has to be 'read' or 'write'", in_op=True)
+        if cache not in ("data", "instr"):
+            raise SyntaxFault("cache type has to be 'data' or 'instr'", in_op=True)
+        return Draft((memref, *indices), types, (), {**(written or {}), **hints})
+
+    def verify_types(self) -> None:
+        if len(self.indices) != self.memref_type.rank:
+            raise self.wrong_index_count("too few indices")
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(
+            f" {show_indexed(printer, self.memref, self.indices)}, "
+            f"{'write' if self.is_write.value else 'read'}, locality<{self.locality_hint.value}>, "
+            f"{'data' if self.is_data_cache.value else 'instr'}"
+            f"{printer.attributes(self, self.schema.attribute_names)}"
+            f" : {printer.show(self.memref.type)}"
+        )
+
+
+def _hints(is_write: bool, locality: int, is_data_cache: bool) -> Attributes:
+    return {
+        "isWrite": TRUE if is_write else FALSE,
+        "localityHint": IntegerAttr(locality, I32),
+        "isDataCache": TRUE if is_data_cache else FALSE,
+    }
+
+
+@register_op
+class CopyOp(MemRefOp):
+    name = "memref.copy"
+
+    source = Operand(ANY_MEMREF)
+    target = Operand(ANY_MEMREF)
+
+    @classmethod
+    def build(cls, source: Value, target: Value) -> CopyOp:
+        return cls([source, target])
+
+    @classmethod
+    def parse(
+        cls, source: str, target: str, written: Attributes | None, read: Type, filled: Type
+    ) -> Draft:
+        types = written_memref(read), written_memref(filled)
+        return Draft((source, target), types, (), written or NO_ATTRIBUTES)
+
+    def verify_types(self) -> None:
+        source, target = memref_type(self.operands[0]), memref_type(self.operands[1])
+        if source.element_type != target.element_type:
+            raise self.error(
+                "requires the same element type for all operands",
+                cause=CastMismatch(
+                    Conflict("element type", source.element_type, target.element_type)
+                ),
+            )
+        if not (isinstance(source, MemRefType) and isinstance(target, MemRefType)):
+            return
+        if source.shape == target.shape:
+            return
+        conflict: Conflict | None = Conflict("rank", source.rank, target.rank)
+        if source.rank == target.rank:
+            conflict = rules.first_conflict("size", source.shape, target.shape)
+        if conflict is not None:
+            message = "requires the same shape for all operands"
+            raise self.error(message, cause=CastMismatch(conflict))
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(
+            f" {printer.values(self.operands)}{printer.attributes(self)}"
+            f" : {printer.show(self.source.type)} to {printer.show(self.target.type)}"
+        )

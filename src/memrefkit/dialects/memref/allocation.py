@@ -1,0 +1,322 @@
+"""Ops that make and free buffers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Self, cast
+
+from memrefkit.dialects.common import Attributes, ReturnLike
+from memrefkit.dialects.memref.base import (
+    ALIGNMENT_ATTR,
+    NO_ATTRIBUTES,
+    MemRefOp,
+    Mixed,
+    Refusal,
+    alignment_attributes,
+    as_ranked,
+    check_dynamic_size_count,
+    has_unknown_layout,
+    join_mixed,
+    may_be_identity,
+    ranked_type,
+    show_typed_operand,
+    split_mixed,
+    static_array,
+    under_each_reading,
+    written_attributes,
+    written_memref,
+    written_ranked,
+)
+from memrefkit.dialects.memref.causes import (
+    CountMismatch,
+    Field,
+    ResultMismatch,
+    UnsupportedSource,
+)
+from memrefkit.ir.constraints import ANY_MEMREF, INDEX_TYPE, RANKED_MEMREF, Constraint
+from memrefkit.ir.core import Block, Region, Value
+from memrefkit.ir.diagnostics import Note
+from memrefkit.ir.draft import Draft
+from memrefkit.ir.element import Type
+from memrefkit.ir.memref_type import MemRefType
+from memrefkit.ir.printing import OpPrinter
+from memrefkit.ir.registry import register_op
+from memrefkit.ir.schema import (
+    SEGMENT_SIZES,
+    Operand,
+    OptionalAttr,
+    OptionalOperand,
+    RegionField,
+    Result,
+    VariadicOperand,
+    VariadicResult,
+    segment_sizes,
+)
+from memrefkit.ir.types import INDEX
+
+_RANK_ONE = Constraint("1D memref of any type values", MemRefType, lambda type: type.rank == 1)
+
+# The ops known to leave a stack allocation to the op around them. Any other may free it itself.
+_NOT_ALLOCATION_SCOPES = frozenset(
+    (
+        "affine.if",
+        "builtin.module",
+        "memref.generic_atomic_rmw",
+        "scf.execute_region",
+        "scf.if",
+        "scf.index_switch",
+        "scf.while",
+    )
+)
+
+
+class AllocatingOp(MemRefOp):
+    """An op whose result is a new buffer."""
+
+    alignment_attr = OptionalAttr(ALIGNMENT_ATTR, "alignment")
+    result = Result(RANKED_MEMREF)
+
+    @property
+    def alignment(self) -> int | None:
+        """In bytes."""
+        return None if self.alignment_attr is None else self.alignment_attr.value
+
+    @property
+    def result_type(self) -> MemRefType:
+        return cast("MemRefType", self.results[0].type)
+
+
+class AllocLikeOp(AllocatingOp):
+    """`memref.alloc` or `memref.alloca`. `symbols` bind the symbols of the layout's map."""
+
+    dynamic_sizes = VariadicOperand(INDEX_TYPE)
+    symbols = VariadicOperand(INDEX_TYPE)
+
+    @classmethod
+    def build(
+        cls,
+        type: MemRefType,
+        dynamic_sizes: Sequence[Value] = (),
+        symbols: Sequence[Value] = (),
+        *,
+        alignment: int | None = None,
+    ) -> Self:
+        segments = segment_sizes(len(dynamic_sizes), len(symbols))
+        attributes = {**alignment_attributes(alignment), SEGMENT_SIZES: segments}
+        return cls([*dynamic_sizes, *symbols], [as_ranked(type)], attributes)
+
+    @property
+    def sizes(self) -> tuple[Mixed, ...]:
+        return join_mixed(static_array(self.result_type.shape), self.dynamic_sizes)
+
+    @classmethod
+    def parse(
+        cls,
+        sizes: Sequence[str],
+        symbols: Sequence[str] | None,
+        alignment: int | None,
+        written: Attributes | None,
+        type: Type,
+    ) -> Draft:
+        names = (*sizes, *symbols) if symbols else sizes
+        attributes = {
+            **written_attributes(cls, written, alignment),
+            SEGMENT_SIZES: segment_sizes(len(sizes), len(names) - len(sizes)),
+        }
+        return Draft(names, (INDEX,) * len(names), (written_ranked(type),), attributes)
+
+    def verify_types(self) -> None:
+        type = self.result_type
+        if not self.operands and type.layout is None and type.has_static_shape:
+            return
+        check_dynamic_size_count(self, type, len(self.dynamic_sizes))
+        if any(map(has_unknown_layout, type.readings())):
+            return
+        expected = 0 if type.has_identity_layout else type.affine_map.num_symbols
+        if (count := len(self.symbols)) != expected:
+            raise self.error(
+                "symbol operand count does not equal memref symbol count: "
+                f"expected {expected}, got {count}",
+                cause=CountMismatch("symbols", expected, count),
+            )
+
+    def print(self, printer: OpPrinter) -> None:
+        symbols = f"[{printer.values(self.symbols)}]" if self.symbols else ""
+        printer.write(
+            f"({printer.values(self.dynamic_sizes)}){symbols}{printer.attributes(self)}"
+            f" : {printer.show(self.result_type)}"
+        )
+
+
+@register_op
+class AllocOp(AllocLikeOp):
+    name = "memref.alloc"
+    result_name = "alloc"
+
+
+@register_op
+class AllocaOp(AllocLikeOp):
+    name = "memref.alloca"
+    result_name = "alloca"
+
+    def verify_context(self) -> None:
+        if all(op.name in _NOT_ALLOCATION_SCOPES for op in self.ancestors()):
+            raise self.error("requires an ancestor op with AutomaticAllocationScope trait")
+
+
+@register_op
+class ReallocOp(AllocatingOp):
+    """Frees `source`, and gives a buffer of another size with the same leading elements."""
+
+    name = "memref.realloc"
+
+    source = Operand(_RANK_ONE)
+    dynamic_size = OptionalOperand(INDEX_TYPE)
+    result = Result(_RANK_ONE)
+
+    @classmethod
+    def build(cls, source: Value, size: Mixed, *, alignment: int | None = None) -> ReallocOp:
+        shape, values = split_mixed([size])
+        result = ranked_type(source).with_shape(shape)
+        return cls([source, *values], [result], alignment_attributes(alignment))
+
+    @property
+    def sizes(self) -> tuple[Mixed, ...]:
+        return join_mixed(static_array(self.result_type.shape), self.operands[1:])
+
+    @classmethod
+    def parse(
+        cls,
+        name: str,
+        size: str | None,
+        alignment: int | None,
+        written: Attributes | None,
+        source: Type,
+        result: Type,
+    ) -> Draft:
+        attributes = written_attributes(cls, written, alignment)
+        names = (name, size) if size else (name,)
+        return Draft(names, (written_ranked(source), INDEX)[: len(names)], (result,), attributes)
+
+    def verify_types(self) -> None:
+        result = self.result_type
+        if refusal := under_each_reading(_refuse_realloc, ranked_type(self.source), result):
+            raise refusal.at(self)
+        expected, count = result.num_dynamic_dims, len(self.operands) - 1
+        if count != expected:
+            raise self.error(
+                f"{'missing' if expected else 'unnecessary'} dimension operand for result type "
+                f"'{result}'",
+                prefixed=False,
+                cause=CountMismatch("dynamic sizes", expected, count),
+            )
+
+    def print(self, printer: OpPrinter) -> None:
+        size = f"({printer.value(self.dynamic_size)})" if self.dynamic_size else ""
+        printer.write(
+            f" {printer.value(self.source)}{size}{printer.attributes(self)}"
+            f" : {printer.show(self.source.type)} to {printer.show(self.result_type)}"
+        )
+
+
+def _refuse_realloc(source: MemRefType, result: MemRefType) -> Refusal | None:
+    if not may_be_identity(source):
+        message = f"unsupported layout for source memref type '{source}'"
+        return Refusal(message, UnsupportedSource("identity"))
+    expected = source.with_shape(result.shape)
+    if not may_be_identity(result):
+        message = f"unsupported layout for result memref type '{result}'"
+        return Refusal(message, ResultMismatch("layout", expected))
+    reason: Field
+    if source.memory_space != result.memory_space:
+        reason = "memory space"
+    elif source.element_type != result.element_type:
+        reason = "element type"
+    else:
+        return None
+    return Refusal(
+        f"different {reason}s specified for source memref type '{source}' and result memref type "
+        f"'{result}'",
+        ResultMismatch(reason, expected),
+    )
+
+
+@register_op
+class DeallocOp(MemRefOp):
+    name = "memref.dealloc"
+
+    memref = Operand(ANY_MEMREF)
+
+    @classmethod
+    def build(cls, memref: Value) -> DeallocOp:
+        return cls([memref])
+
+    @classmethod
+    def parse(cls, name: str, written: Attributes | None, type: Type) -> Draft:
+        return Draft((name,), (written_memref(type),), (), written or NO_ATTRIBUTES)
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(show_typed_operand(printer, self))
+
+
+@register_op
+class AllocaScopeOp(MemRefOp):
+    """The stack allocations inside it end where it ends."""
+
+    name = "memref.alloca_scope"
+    implicit_terminator = "memref.alloca_scope.return"
+
+    outputs = VariadicResult()
+    body_region = RegionField(blocks=1, name="bodyRegion")
+
+    @classmethod
+    def build(cls, result_types: Iterable[Type] = ()) -> AllocaScopeOp:
+        """A scope with an empty body, which must end in an `AllocaScopeReturnOp`."""
+        return cls((), result_types, None, [Region([Block()])])
+
+    @property
+    def body(self) -> Block:
+        return self.body_region.blocks[0]
+
+    @classmethod
+    def parse(cls, types: Sequence[Type] | None, body: int, written: Attributes | None) -> Draft:
+        return Draft((), (), types or (), written or NO_ATTRIBUTES, (body,))
+
+    def verify_context(self) -> None:
+        if self.body.arguments:
+            raise self.error("region should have no arguments")
+
+    def verify_regions(self) -> None:
+        end = self.body.last
+        if not isinstance(end, AllocaScopeReturnOp):
+            return
+        edge = f"along control flow edge from Operation {end.name} to parent"
+        note = Note("region branch point", end.span or self.span)
+        if len(end.operands) != len(self.results):
+            raise self.error(
+                f"{edge}: region branch point has {len(end.operands)} operands, but region "
+                f"successor needs {len(self.results)} inputs",
+                note,
+            )
+        for position, (given, result) in enumerate(zip(end.operands, self.results, strict=True)):
+            if given.type != result.type:
+                raise self.error(
+                    f"{edge}: successor operand type #{position} '{given.type}' should match "
+                    f"successor input type #{position} '{result.type}'",
+                    note,
+                )
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(f"  -> ({printer.types(self.results)}) " if self.results else "  ")
+        printer.region(self.body_region, arguments=False, terminators=bool(self.results))
+        printer.write(printer.attributes(self))
+
+
+@register_op
+class AllocaScopeReturnOp(ReturnLike):
+    name = "memref.alloca_scope.return"
+    parents = ("memref.alloca_scope",)
+
+    @classmethod
+    def build(cls, values: Iterable[Value] = ()) -> AllocaScopeReturnOp:
+        return cls(values)

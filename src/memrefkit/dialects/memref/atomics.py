@@ -1,0 +1,242 @@
+"""Atomic read-modify-write ops."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from memrefkit.dialects.common import Attributes
+from memrefkit.dialects.memref.access import AccessOp
+from memrefkit.dialects.memref.base import (
+    NO_ATTRIBUTES,
+    MemRefOp,
+    ranked_type,
+    show_indexed,
+    show_typed_operand,
+    written_attributes,
+    written_ranked,
+)
+from memrefkit.ir.attributes import IntegerAttr, unescape
+from memrefkit.ir.constraints import INDEX_TYPE, Constraint
+from memrefkit.ir.core import Block, Operation, Region, Value
+from memrefkit.ir.diagnostics import Note, VerifyError
+from memrefkit.ir.draft import Draft, SyntaxFault
+from memrefkit.ir.element import Type
+from memrefkit.ir.memref_type import MemRefType
+from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.ir.printing import OpPrinter
+from memrefkit.ir.registry import register_op
+from memrefkit.ir.schema import Attr, Operand, RegionField, Result, VariadicOperand
+from memrefkit.ir.types import I64, INDEX, DialectType, FloatType, IntegerType
+
+#: In the order of their numbers in the generic form.
+ATOMIC_KINDS = (
+    *("addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu"),
+    *("minimumf", "minnumf", "mins", "minu", "mulf", "muli", "ori", "xori"),
+)
+#: The names that two kinds had before release 18.
+RENAMED_KINDS = {"maxf": "maximumf", "minf": "minimumf"}
+
+# A dialect's type may be a floating-point type.
+_FLOAT_TYPES = FloatType, DialectType
+
+
+def _is_number(type: Type) -> bool:
+    return isinstance(type, _FLOAT_TYPES) or (isinstance(type, IntegerType) and not type.signedness)
+
+
+_NUMBER = Constraint("signless integer or floating-point", Type, _is_number)
+_NUMBERS = Constraint(
+    f"memref of {_NUMBER.summary} values", MemRefType, lambda type: _is_number(type.element_type)
+)
+_KIND_ATTR = Constraint(
+    f"allowed 64-bit signless integer cases: {', '.join(map(str, range(len(ATOMIC_KINDS))))}",
+    IntegerAttr,
+    lambda kind: kind.type == I64 and 0 <= kind.value < len(ATOMIC_KINDS),
+)
+
+
+@register_op
+class AtomicRMWOp(AccessOp):
+    """Combines `value` into an element, and gives what the element was before."""
+
+    name = "memref.atomic_rmw"
+
+    kind_attr = Attr(_KIND_ATTR, "kind")
+    value = Operand(_NUMBER)
+    memref = Operand(_NUMBERS)
+    indices = VariadicOperand(INDEX_TYPE)
+    result = Result(_NUMBER)
+
+    @classmethod
+    def build(
+        cls, kind: str, value: Value, memref: Value, indices: Iterable[Value] = ()
+    ) -> AtomicRMWOp:
+        if kind not in ATOMIC_KINDS:
+            raise VerifyError(f"expected one of {', '.join(ATOMIC_KINDS)}, but got {kind!r}")
+        attributes = {"kind": IntegerAttr(ATOMIC_KINDS.index(kind))}
+        return cls([value, memref, *indices], [value.type], attributes)
+
+    @property
+    def kind(self) -> str:
+        """One of `ATOMIC_KINDS`."""
+        return ATOMIC_KINDS[self.kind_attr.value]
+
+    @classmethod
+    def parse(
+        cls,
+        word: str,
+        value: str,
+        memref: str,
+        indices: Sequence[str],
+        written: Attributes | None,
+        value_type: Type,
+        type: Type,
+        result: Type,
+    ) -> Draft:
+        attributes = {"kind": _written_kind(word), **written_attributes(cls, written)}
+        types = (value_type, written_ranked(type), *[INDEX] * len(indices))
+        return Draft((value, memref, *indices), types, (result,), attributes)
+
+    def verify_types(self) -> None:
+        type = self.value.type
+        if type != self.result.type:
+            raise self.error("failed to verify that all of {value, result} have same type")
+        if type != self.memref_type.element_type:
+            raise self.error("failed to verify that value type matches element type of memref")
+        if len(self.indices) != self.memref_type.rank:
+            message = "expects the number of subscripts to be equal to memref rank"
+            raise self.wrong_index_count(message)
+        if self.kind.endswith("f"):
+            if not isinstance(type, _FLOAT_TYPES):
+                raise self.error(f"with kind '{self.kind}' expects a floating-point type")
+        elif self.kind != "assign" and not isinstance(type, IntegerType):
+            raise self.error(f"with kind '{self.kind}' expects an integer type")
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(
+            f" {self.kind} {printer.value(self.value)}, "
+            f"{show_indexed(printer, self.memref, self.indices)}"
+            f"{printer.attributes(self, ['kind'])} : ({printer.types(self.operands[:2])})"
+            f" -> {printer.show(self.result.type)}"
+        )
+
+
+def _written_kind(word: str) -> IntegerAttr:
+    is_quoted = word.startswith('"')
+    kind = unescape(word) if is_quoted else word
+    kind = RENAMED_KINDS.get(kind, kind)
+    if kind in ATOMIC_KINDS:
+        return IntegerAttr(ATOMIC_KINDS.index(kind))
+    if is_quoted:
+        raise SyntaxFault(f"invalid kind attribute specification: {word}", word, in_op=True)
+    raise SyntaxFault(
+        "expected string or keyword containing one of the following enum values for attribute "
+        f"'kind' [{', '.join(ATOMIC_KINDS)}]",
+        word,
+        in_op=True,
+    )
+
+
+@register_op
+class GenericAtomicRMWOp(AccessOp):
+    """Replaces an element with what its body yields for the element's present value."""
+
+    name = "memref.generic_atomic_rmw"
+
+    memref = Operand(_NUMBERS)
+    indices = VariadicOperand(INDEX_TYPE)
+    result = Result(_NUMBER)
+    body_region = RegionField(name="atomic_body")
+
+    @classmethod
+    def build(cls, memref: Value, indices: Iterable[Value] = ()) -> GenericAtomicRMWOp:
+        """An op with an empty body, which must end in an `AtomicYieldOp`."""
+        element = ranked_type(memref).element_type
+        return cls([memref, *indices], [element], None, [Region([Block([element])])])
+
+    @property
+    def body(self) -> Block:
+        return self.body_region.blocks[0]
+
+    @property
+    def current_value(self) -> Value:
+        return self.body.arguments[0]
+
+    @classmethod
+    def parse(
+        cls, memref: str, indices: Sequence[str], type: Type, body: int, written: Attributes | None
+    ) -> Draft:
+        types = (type, *[INDEX] * len(indices))
+        result = written_ranked(type).element_type
+        return Draft((memref, *indices), types, (result,), written or NO_ATTRIBUTES, (body,))
+
+    def verify_types(self) -> None:
+        if self.result.type != self.memref_type.element_type:
+            raise self.error("failed to verify that result type matches element type of memref")
+
+    def verify_context(self) -> None:
+        blocks = self.body_region.blocks
+        if len(blocks) > 1:
+            raise self.error("expects region #0 to have 0 or 1 blocks")
+        if blocks and self.body.first is None:
+            raise self.error("expects a non-empty block")
+        if not blocks or len(self.body.arguments) != 1:
+            raise self.error("expected single number of entry block arguments")
+        if self.current_value.type != self.result.type:
+            raise self.error("expected block argument of the same type result type")
+        for op in _effects_in(self):
+            message = f"body of '{self.name}' should contain only operations with no side effects"
+            raise op.error(message, prefixed=False)
+
+    def verify_regions(self) -> None:
+        end = self.body.last
+        if end is not None and not isinstance(end, (AtomicYieldOp, OpaqueOp)):
+            wanted = AtomicYieldOp.name
+            note = f"in custom textual format, the absence of terminator implies '{wanted}'"
+            raise self.error(
+                f"expects regions to end with '{wanted}', found '{end.name}'", Note(note, self.span)
+            )
+
+    def print(self, printer: OpPrinter) -> None:
+        access = show_indexed(printer, self.memref, self.indices)
+        printer.write(f" {access} : {printer.show(self.memref.type)} ")
+        printer.region(self.body_region)
+        printer.write(printer.attributes(self))
+
+
+def _effects_in(parent: Operation) -> Iterator[Operation]:
+    """The ops inside that are known to touch memory. An op with regions does what they do."""
+    for op in parent.walk()[1:]:
+        is_free = op.is_pure or op.is_terminator or isinstance(op, OpaqueOp)
+        if isinstance(op, GenericAtomicRMWOp) or not (is_free or op.regions):
+            yield op
+
+
+@register_op
+class AtomicYieldOp(MemRefOp):
+    name = "memref.atomic_yield"
+    is_terminator = True
+    parents = ("memref.generic_atomic_rmw",)
+
+    value = Operand()
+
+    @classmethod
+    def build(cls, value: Value) -> AtomicYieldOp:
+        return cls([value])
+
+    @classmethod
+    def parse(cls, name: str, written: Attributes | None, type: Type) -> Draft:
+        return Draft((name,), (type,), (), written or NO_ATTRIBUTES)
+
+    def verify_context(self) -> None:
+        parent = self.parent_op
+        if not isinstance(parent, GenericAtomicRMWOp) or not parent.results:
+            return
+        if self.value.type != parent.result.type:
+            raise self.error(
+                f"types mismatch between yield op: '{self.value.type}' and its parent: "
+                f"'{parent.result.type}'"
+            )
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(show_typed_operand(printer, self))

@@ -1,0 +1,289 @@
+"""What the memref ops share: mixed lists, refusals, and the base of views."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, ClassVar, NamedTuple, TypeVar, cast
+
+from memrefkit.dialects.common import Attributes
+from memrefkit.dialects.memref.causes import CountMismatch, Field, ResultMismatch
+from memrefkit.ir.attributes import DenseArrayAttr, DialectAttr, IntegerAttr
+from memrefkit.ir.constraints import ANY_MEMREF, I64_ATTR, RANKED_MEMREF, Constraint
+from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.diagnostics import VerifyError
+from memrefkit.ir.draft import SyntaxFault
+from memrefkit.ir.element import Type
+from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.memref_type_parts import as_sizes
+from memrefkit.ir.printing import OpPrinter
+from memrefkit.ir.schema import Operand, Result
+from memrefkit.ir.types import I64
+from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL, Size
+
+#: An entry of a list such as `[%i, 0]`.
+Mixed = int | Value
+NO_ATTRIBUTES: Attributes = {}
+
+M = TypeVar("M", bound=BaseMemRefType)
+
+
+def has_unknown_layout(type: BaseMemRefType) -> bool:
+    return isinstance(type, MemRefType) and isinstance(type.layout, DialectAttr)
+
+
+def may_be_identity(type: MemRefType) -> bool:
+    return type.has_identity_layout or has_unknown_layout(type)
+
+
+STRIDED_MEMREF = Constraint(
+    "strided memref of any type values",
+    MemRefType,
+    lambda type: type.is_strided or has_unknown_layout(type),
+)
+ALIGNMENT_ATTR = Constraint(
+    f"{I64_ATTR.summary} whose value is positive and whose value is a power of two > 0",
+    IntegerAttr,
+    lambda number: number.type == I64 and number.value > 0 and number.value.bit_count() == 1,
+)
+
+
+# Parsing
+
+
+def written_ranked(type: Type) -> MemRefType:
+    """A type in a place where the custom form takes only a ranked memref."""
+    if isinstance(type, MemRefType):
+        return type
+    message = f"invalid kind of type specified: expected builtin.memref, but found '{type}'"
+    raise SyntaxFault(message, str(type), in_op=True)
+
+
+def written_memref(type: Type) -> BaseMemRefType:
+    if isinstance(type, BaseMemRefType):
+        return type
+    raise SyntaxFault("invalid kind of type specified", str(type), in_op=True)
+
+
+def written_attributes(
+    definition: type[Operation], written: Attributes | None, alignment: int | None = None
+) -> Attributes:
+    """The `{...}` of a custom form, whose inherent attributes MLIR checks as it parses."""
+    if alignment is not None:
+        written = {**(written or {}), "alignment": IntegerAttr(alignment)}
+    if not written:
+        return NO_ATTRIBUTES
+    for declared in definition.schema.attributes:
+        if declared.name in written and not declared.constraint.holds(written[declared.name]):
+            raise SyntaxFault(
+                f"'{definition.name}' op attribute '{declared.name}' failed to satisfy "
+                f"constraint: {declared.constraint.summary}",
+                "{",
+                in_op=True,
+                rule="verify",
+            )
+    return written
+
+
+def is_2021_spelling(op: Operation) -> bool:
+    """Whether the op is written under the name it had before the memref dialect existed."""
+    return op.origin is not None and not op.origin.written_name.lstrip('"').startswith("memref.")
+
+
+# Building
+
+
+def ranked_type(value: Value) -> MemRefType:
+    return _of_kind(value.type, RANKED_MEMREF)
+
+
+def memref_type(value: Value) -> BaseMemRefType:
+    return _of_kind(value.type, ANY_MEMREF)
+
+
+def as_ranked(type: Type) -> MemRefType:
+    return _of_kind(type, RANKED_MEMREF)
+
+
+def _of_kind(type: Type, constraint: Constraint[M]) -> M:
+    if not constraint.holds(type):
+        raise VerifyError(f"expected a {constraint.summary}, but got '{type}'")
+    return cast("M", type)
+
+
+def alignment_attributes(alignment: int | None) -> Attributes:
+    return NO_ATTRIBUTES if alignment is None else {"alignment": IntegerAttr(alignment)}
+
+
+def split_mixed(entries: Iterable[Mixed]) -> tuple[tuple[Size, ...], tuple[Value, ...]]:
+    """The literals, with `?` in the place of each value, and the values."""
+    entries = tuple(entries)
+    values = tuple([entry for entry in entries if isinstance(entry, Value)])
+    literals = as_sizes([DYNAMIC if isinstance(e, Value) else e for e in entries], "entries")
+    if literals.count(DYNAMIC) != len(values):
+        raise VerifyError("expected an integer or a value in the place of '?'")
+    return literals, values
+
+
+def static_array(literals: Iterable[Size]) -> DenseArrayAttr:
+    stored = [entry if isinstance(entry, int) else DYNAMIC_SENTINEL for entry in literals]
+    return DenseArrayAttr(I64, stored)
+
+
+def literals_of(stored: Iterable[int]) -> tuple[Size, ...]:
+    return tuple([DYNAMIC if entry == DYNAMIC_SENTINEL else entry for entry in stored])
+
+
+def join_mixed(static: DenseArrayAttr, values: Iterable[Value]) -> tuple[Mixed, ...]:
+    pending = iter(values)
+    return tuple([next(pending, n) if n == DYNAMIC_SENTINEL else n for n in static.values])
+
+
+# Printing
+
+
+def show_mixed(printer: OpPrinter, entries: Iterable[Mixed]) -> str:
+    shown = [printer.value(entry) if isinstance(entry, Value) else str(entry) for entry in entries]
+    return f"[{', '.join(shown)}]"
+
+
+def show_indexed(printer: OpPrinter, memref: Value, indices: Sequence[Value]) -> str:
+    """`%m[%i, %j]`"""
+    return f"{printer.value(memref)}[{printer.values(indices)}]"
+
+
+def show_typed_operand(printer: OpPrinter, op: Operation) -> str:
+    """` %m {attributes} : type`, for all of the op's operands."""
+    return f" {printer.values(op.operands)}{printer.attributes(op)} : {printer.types(op.operands)}"
+
+
+# Verifying
+
+
+class Refusal(NamedTuple):
+    """An error that follows from types and literals alone, so that it can be remembered."""
+
+    message: str
+    cause: object = None
+    prefixed: bool = False
+    help: str | None = None
+
+    def at(self, op: Operation) -> VerifyError:
+        error = op.error(self.message, prefixed=self.prefixed, cause=self.cause)
+        if self.help:
+            error.diagnostic.help.append(self.help)
+        return error
+
+
+def under_each_reading(
+    check: Callable[..., Refusal | None], source: BaseMemRefType, result: BaseMemRefType, *rest: Any
+) -> Refusal | None:
+    """What `check` refuses, unless it passes once a dialect attribute is taken as a layout."""
+    refusal = check(source, result, *rest)
+    if refusal is not None:
+        pairs = [(ours, theirs) for ours in source.readings() for theirs in result.readings()]
+        if any(check(*pair, *rest) is None for pair in pairs[1:]):
+            return None
+    return refusal
+
+
+def check_dynamic_size_count(op: Operation, type: MemRefType, count: int) -> None:
+    if count != (expected := type.shape.count(DYNAMIC)):
+        raise op.error(
+            f"incorrect number of dynamic sizes, has {count}, expected {expected}",
+            cause=CountMismatch("dynamic sizes", expected, count),
+        )
+
+
+def first_difference(first: Sequence[object], second: Sequence[object]) -> int | None:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((dim for dim, (ours, theirs) in pairs if ours != theirs), None)
+
+
+def describe_mismatch(expected: MemRefType, written: MemRefType) -> ResultMismatch:
+    """The first field in which a written type differs from the one that was expected."""
+    reason: Field
+    dim = None
+    if expected.rank != written.rank:
+        reason = "rank"
+    elif (dim := first_difference(expected.shape, written.shape)) is not None:
+        reason = "sizes"
+    elif expected.element_type != written.element_type:
+        reason = "element type"
+    elif expected.memory_space != written.memory_space:
+        reason = "memory space"
+    elif not (expected.is_strided and written.is_strided):
+        reason = "layout"
+    elif expected.offset != written.offset:
+        reason = "offset"
+    elif (dim := first_difference(expected.strides, written.strides)) is not None:
+        reason = "strides"
+    else:
+        return ResultMismatch("layout", expected, is_sound=True)
+    return ResultMismatch(reason, expected, dim)
+
+
+def refuse_other_type(message: str, expected: MemRefType, written: MemRefType) -> Refusal:
+    """The refusal of an op whose result type must be spelt as MLIR computes it."""
+    cause = describe_mismatch(expected, written)
+    help = (
+        "this type has the right strides and offset, so it is sound, but MLIR 22 refuses its "
+        f"spelling; it takes {expected}"
+    )
+    return Refusal(message, cause, True, help if cause.is_sound else None)
+
+
+class MemRefOp(Operation):
+    """An op of the memref dialect."""
+
+    #: The name that MLIR's printer gives the first result.
+    result_name: ClassVar[str | None] = None
+
+    def result_names(self) -> Iterable[str | None]:
+        return (self.result_name,) if self.result_name else ()
+
+
+class ViewLikeOp(MemRefOp):
+    """An op whose first result is another way to see the buffer of its first operand."""
+
+    is_pure = True
+
+    source = Operand(ANY_MEMREF)
+    result = Result(ANY_MEMREF)
+
+    @property
+    def source_type(self) -> BaseMemRefType:
+        return cast("BaseMemRefType", self.operands[0].type)
+
+    @property
+    def result_type(self) -> BaseMemRefType:
+        return cast("BaseMemRefType", self.results[0].type)
+
+    def infer_result_type(self, source: BaseMemRefType) -> BaseMemRefType:
+        """The right result type for a source of this type, given the shape that was written.
+
+        Raises `VerifyError` if there is none. The op may still be wrong for other reasons, such
+        as its bounds.
+        """
+        raise NotImplementedError
+
+    def show_types(self, printer: OpPrinter, elided: Sequence[str] = (), word: str = "to") -> str:
+        """` {attributes} : source to result`"""
+        source, result = printer.show(self.operands[0].type), printer.show(self.results[0].type)
+        return f"{printer.attributes(self, elided)} : {source} {word} {result}"
+
+    def check(self, check: Callable[..., Refusal | None], *rest: Any) -> None:
+        refusal = under_each_reading(check, self.source_type, self.result_type, *rest)
+        if refusal is not None:
+            raise refusal.at(self)
+
+
+class RankedViewOp(ViewLikeOp):
+    """A view whose source and result both have a rank."""
+
+    @property
+    def source_type(self) -> MemRefType:
+        return cast("MemRefType", self.operands[0].type)
+
+    @property
+    def result_type(self) -> MemRefType:
+        return cast("MemRefType", self.results[0].type)

@@ -1,0 +1,283 @@
+"""Ops that ask about a memref, or make a promise about one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from memrefkit.dialects.common import Attributes, check_type_count, types_of
+from memrefkit.dialects.memref.base import (
+    NO_ATTRIBUTES,
+    STRIDED_MEMREF,
+    MemRefOp,
+    RankedViewOp,
+    Refusal,
+    as_ranked,
+    describe_mismatch,
+    ranked_type,
+    show_typed_operand,
+    written_attributes,
+    written_memref,
+    written_ranked,
+)
+from memrefkit.ir.attributes import IntegerAttr
+from memrefkit.ir.constraints import ANY_MEMREF, I32_ATTR, INDEX_TYPE, RANKED_MEMREF, Constraint
+from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.draft import Draft
+from memrefkit.ir.element import Type
+from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.printing import OpPrinter
+from memrefkit.ir.registry import register_op
+from memrefkit.ir.schema import Attr, Operand, Result, VariadicOperand, VariadicResult
+from memrefkit.ir.types import I32, INDEX
+
+_HAS_DIMS = Constraint(
+    "unranked.memref of any type values or non-0-ranked.memref of any type values",
+    BaseMemRefType,
+    lambda type: not isinstance(type, MemRefType) or type.shape,
+)
+_BASE_BUFFER = Constraint(
+    f"{STRIDED_MEMREF.summary} of rank 0",
+    MemRefType,
+    lambda type: not type.shape and STRIDED_MEMREF.holds(type),
+)
+_POSITIVE_I32_ATTR = Constraint(
+    f"{I32_ATTR.summary} whose value is positive",
+    IntegerAttr,
+    lambda number: number.type == I32 and number.value > 0,
+)
+
+
+@register_op
+class DimOp(MemRefOp):
+    name = "memref.dim"
+    result_name = "dim"
+    is_pure = True
+
+    source = Operand(_HAS_DIMS)
+    index = Operand(INDEX_TYPE)
+    result = Result(INDEX_TYPE)
+
+    @classmethod
+    def build(cls, source: Value, index: Value) -> DimOp:
+        return cls([source, index], [INDEX])
+
+    @classmethod
+    def parse(cls, written: Attributes | None, source: str, index: str, type: Type) -> Draft:
+        return Draft((source, index), (type, INDEX), (INDEX,), written or NO_ATTRIBUTES)
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(
+            f"{printer.attributes(self)} {printer.values(self.operands)}"
+            f" : {printer.show(self.source.type)}"
+        )
+
+
+@register_op
+class RankOp(MemRefOp):
+    name = "memref.rank"
+    is_pure = True
+
+    source = Operand(ANY_MEMREF)
+    result = Result(INDEX_TYPE)
+
+    @classmethod
+    def build(cls, source: Value) -> RankOp:
+        return cls([source], [INDEX])
+
+    @classmethod
+    def parse(cls, name: str, written: Attributes | None, type: Type) -> Draft:
+        return Draft((name,), (written_memref(type),), (INDEX,), written or NO_ATTRIBUTES)
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(show_typed_operand(printer, self))
+
+
+def _show_extraction(printer: OpPrinter, op: Operation) -> str:
+    return (
+        f" {printer.values(op.operands)} : {printer.types(op.operands)}"
+        f" -> {printer.types(op.results)}{printer.attributes(op)}"
+    )
+
+
+@register_op
+class ExtractAlignedPointerAsIndexOp(MemRefOp):
+    """The address of the allocation. The source's offset is not added to it."""
+
+    name = "memref.extract_aligned_pointer_as_index"
+    result_name = "intptr"
+    is_pure = True
+
+    source = Operand(ANY_MEMREF)
+    result = Result(INDEX_TYPE)
+
+    @classmethod
+    def build(cls, source: Value) -> ExtractAlignedPointerAsIndexOp:
+        return cls([source], [INDEX])
+
+    @classmethod
+    def parse(
+        cls, name: str, type: Type, results: Sequence[Type], written: Attributes | None
+    ) -> Draft:
+        return Draft((name,), (written_memref(type),), results, written or NO_ATTRIBUTES)
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(_show_extraction(printer, self))
+
+
+@register_op
+class ExtractStridedMetadataOp(RankedViewOp):
+    """A memref's parts: `base_buffer` (also `result`), `base_offset`, `sizes` and `strides`."""
+
+    name = "memref.extract_strided_metadata"
+
+    source = Operand(STRIDED_MEMREF)
+    result = Result(_BASE_BUFFER)
+    base_offset = Result(INDEX_TYPE)
+    sizes_and_strides = VariadicResult()
+
+    @classmethod
+    def build(cls, source: Value) -> ExtractStridedMetadataOp:
+        return cls([source], _metadata_types(ranked_type(source)))
+
+    @property
+    def base_buffer(self) -> Value:
+        return self.results[0]
+
+    @property
+    def sizes(self) -> tuple[Value, ...]:
+        return self.sizes_and_strides[: len(self.sizes_and_strides) // 2]
+
+    @property
+    def strides(self) -> tuple[Value, ...]:
+        return self.sizes_and_strides[len(self.sizes_and_strides) // 2 :]
+
+    def infer_result_type(self, source: BaseMemRefType) -> MemRefType:
+        return source.with_shape(())
+
+    @classmethod
+    def parse(
+        cls, name: str, type: Type, results: Sequence[Type], written: Attributes | None
+    ) -> Draft:
+        return Draft((name,), (written_ranked(type),), results, written or NO_ATTRIBUTES)
+
+    def verify_types(self) -> None:
+        # MLIR splits the rest into two halves, and so never looks at an odd one out.
+        paired = self.results[: len(self.results) // 2 * 2]
+        for position, value in enumerate(paired[2:], 2):
+            if value.type != INDEX:
+                raise self.error(
+                    f"result #{position} must be variadic of index, but got '{value.type}'"
+                )
+        self.check(_refuse_metadata, types_of(self.results))
+
+    def result_names(self) -> Iterable[str | None]:
+        rest = [None] * (len(self.sizes) - 1)
+        return ["base_buffer", "offset", "sizes", *rest, "strides", *rest][: len(self.results)]
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(_show_extraction(printer, self))
+
+
+def _metadata_types(source: MemRefType) -> tuple[Type, ...]:
+    return (source.with_shape(()), *[INDEX] * (1 + 2 * source.rank))
+
+
+def _refuse_metadata(source: MemRefType, base: MemRefType, all: tuple[Type, ...]) -> Refusal | None:
+    inferred = _metadata_types(source)
+    if inferred == all:
+        return None
+    expected = source.with_shape(())
+    ours, theirs = (", ".join(f"'{type}'" for type in types) for types in (inferred, all))
+    return Refusal(
+        f"inferred type(s) {ours} are incompatible with return type(s) of operation {theirs}",
+        None if expected == base else describe_mismatch(expected, base),
+        prefixed=True,
+    )
+
+
+@register_op
+class AssumeAlignmentOp(RankedViewOp):
+    """Promises that the source's first element lies at a multiple of `alignment` bytes."""
+
+    name = "memref.assume_alignment"
+    result_name = "assume_align"
+
+    source = Operand(RANKED_MEMREF)
+    result = Result(RANKED_MEMREF)
+    alignment_attr = Attr(_POSITIVE_I32_ATTR, "alignment")
+
+    @classmethod
+    def build(cls, source: Value, alignment: int) -> AssumeAlignmentOp:
+        return cls([source], [ranked_type(source)], {"alignment": IntegerAttr(alignment, I32)})
+
+    @property
+    def alignment(self) -> int:
+        return self.alignment_attr.value
+
+    def infer_result_type(self, source: BaseMemRefType) -> MemRefType:
+        return as_ranked(source)
+
+    @classmethod
+    def parse(cls, name: str, alignment: int, written: Attributes | None, type: Type) -> Draft:
+        attributes = {"alignment": IntegerAttr(alignment, I32), **written_attributes(cls, written)}
+        return Draft((name,), (written_ranked(type),), (type,), attributes)
+
+    @classmethod
+    def complete_generic(cls, draft: Draft) -> Draft:
+        """Before release 21 it had no result."""
+        return draft._replace(result_types=draft.result_types or draft.operand_types[:1])
+
+    def verify_types(self) -> None:
+        source, result = self.source_type, self.result_type
+        if source.element_type != result.element_type or not source.with_shape(
+            source.shape
+        ).is_cast_compatible(source.with_shape(result.shape)):
+            raise self.error(
+                "requires the same type for all operands and results",
+                cause=describe_mismatch(source, result),
+            )
+        if self.alignment.bit_count() != 1:
+            raise self.error("alignment must be power of 2")
+        if source != result:
+            raise self.error(
+                f"inferred type(s) '{source}' are incompatible with return type(s) of operation "
+                f"'{result}'",
+                cause=describe_mismatch(source, result),
+            )
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(
+            f" {printer.value(self.source)}, {self.alignment}"
+            f"{printer.attributes(self, ['alignment'])} : {printer.show(self.source_type)}"
+        )
+
+
+@register_op
+class DistinctObjectsOp(MemRefOp):
+    """Gives back its operands, with the promise that no two of them share memory."""
+
+    name = "memref.distinct_objects"
+    is_pure = True
+
+    sources = VariadicOperand(RANKED_MEMREF)
+    outputs = VariadicResult(RANKED_MEMREF)
+
+    @classmethod
+    def build(cls, sources: Sequence[Value]) -> DistinctObjectsOp:
+        return cls(sources, types_of(sources))
+
+    @classmethod
+    def parse(
+        cls, names: Sequence[str], written: Attributes | None, types: Sequence[Type]
+    ) -> Draft:
+        check_type_count(names, types)
+        return Draft(names, types, types, written or NO_ATTRIBUTES)
+
+    def verify_types(self) -> None:
+        if types_of(self.operands) != types_of(self.results):
+            raise self.error("operand types and result types must match")
+        if not self.operands:
+            raise self.error("expected at least one operand")
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(show_typed_operand(printer, self))

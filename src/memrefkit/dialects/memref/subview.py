@@ -1,0 +1,111 @@
+"""`memref.subview`"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, cast
+
+from memrefkit.dialects.common import Attributes
+from memrefkit.dialects.memref.base import (
+    Mixed,
+    RankedViewOp,
+    as_ranked,
+    is_2021_spelling,
+    ranked_type,
+    show_mixed,
+    written_ranked,
+)
+from memrefkit.dialects.memref.slices import STATIC_LISTS, SlicingOp
+from memrefkit.dialects.memref.subview_rules import closest_type, find_dropped_dims, refuse_subview
+from memrefkit.ir.constraints import RANKED_MEMREF
+from memrefkit.ir.core import Value
+from memrefkit.ir.draft import Draft
+from memrefkit.ir.element import Type
+from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.printing import OpPrinter
+from memrefkit.ir.registry import register_op
+from memrefkit.ir.schema import SEGMENT_SIZES, Operand, Result
+from memrefkit.syntax.mixed import MixedList
+
+
+@register_op
+class SubViewOp(SlicingOp, RankedViewOp):
+    """A window of its source. `strides` are steps along the source's dims, not memory strides."""
+
+    name = "memref.subview"
+    result_name = "subview"
+
+    source = Operand(RANKED_MEMREF)
+    result = Result(RANKED_MEMREF)
+
+    @classmethod
+    def build(
+        cls,
+        source: Value,
+        offsets: Iterable[Mixed],
+        sizes: Iterable[Mixed],
+        strides: Iterable[Mixed] | None = None,
+        *,
+        drop: Iterable[int] = (),
+        result_type: MemRefType | None = None,
+    ) -> SubViewOp:
+        """The steps default to 1, and the result lacks the unit dims in `drop`."""
+        type = ranked_type(source)
+        slices, values = cls.split(offsets, sizes, [1] * type.rank if strides is None else strides)
+        return cls.assemble(source, slices, values, result_type or type.subview(*slices, drop))
+
+    @property
+    def dropped_dims(self) -> tuple[int, ...]:
+        """The source dims that the result lacks, going by both its shape and its strides."""
+        dropped = find_dropped_dims(self.source_type, self.result_type, self.literals)
+        if dropped is None:
+            raise self.error("result shape is not the sizes less some unit dims")
+        return dropped
+
+    @property
+    def kept_dims(self) -> tuple[int, ...]:
+        """The source dim of each dim of the result."""
+        dropped = set(self.dropped_dims)
+        return tuple([dim for dim in range(self.source_type.rank) if dim not in dropped])
+
+    def infer_result_type(self, source: BaseMemRefType) -> MemRefType:
+        expected = closest_type(as_ranked(source), self.result_type, self.literals)
+        if expected is None:
+            raise self.error(f"has no result type like '{self.result_type}' for '{source}'")
+        return expected
+
+    @classmethod
+    def parse(
+        cls,
+        source: str,
+        offsets: MixedList,
+        sizes: MixedList,
+        strides: MixedList,
+        written: Attributes | None,
+        source_type: Type,
+        result_type: Type,
+    ) -> Draft:
+        types = written_ranked(source_type), written_ranked(result_type)
+        return cls.draft(source, offsets, sizes, strides, written, *types)
+
+    def verify_types(self) -> None:
+        attributes = cast("Any", self.attributes)
+        facts = (
+            self.operands[0].type,
+            self.results[0].type,
+            attributes["static_offsets"].values,
+            attributes["static_sizes"].values,
+            attributes["static_strides"].values,
+            attributes[SEGMENT_SIZES].values,
+        )
+        if (refusal := refuse_subview(*facts)) is not None:
+            if is_2021_spelling(self):
+                refusal = refuse_subview(*facts, in_2021_words=True) or refusal
+            raise refusal.at(self)
+
+    def print(self, printer: OpPrinter) -> None:
+        printer.write(
+            f" {printer.value(self.operands[0])}{show_mixed(printer, self.offsets)}"
+            f" {show_mixed(printer, self.sizes)} {show_mixed(printer, self.strides)}"
+            f"{self.show_types(printer, STATIC_LISTS)}"
+        )

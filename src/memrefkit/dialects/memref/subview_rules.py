@@ -1,0 +1,249 @@
+"""Whether a subview's result type is right, and which type it should be."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from itertools import chain, islice
+from operator import ne
+
+from memrefkit.dialects.memref.base import (
+    Refusal,
+    first_difference,
+    has_unknown_layout,
+    literals_of,
+    under_each_reading,
+)
+from memrefkit.dialects.memref.causes import Field, OutOfBounds, ResultMismatch, UnsupportedSource
+from memrefkit.dialects.memref.slices import Slices, refuse_lists
+from memrefkit.ir import memref_type_rules as rules
+from memrefkit.ir.attributes import AffineMapAttr
+from memrefkit.ir.diagnostics import VerifyError
+from memrefkit.ir.memref_type import MemRefType
+from memrefkit.layout import rank_reduction
+from memrefkit.layout.dynamic import DYNAMIC, wrap64
+from memrefkit.layout.rank_reduction import Dims
+from memrefkit.layout.strided import Layout, Number, drop_dims
+
+# The ways to drop unit dims can be exponentially many.
+_MOST_CANDIDATES = 256
+
+
+@lru_cache(maxsize=8192)
+def refuse_subview(
+    source: MemRefType,
+    result: MemRefType,
+    offsets: tuple[int, ...],
+    sizes: tuple[int, ...],
+    strides: tuple[int, ...],
+    segments: tuple[int, ...],
+    *,
+    in_2021_words: bool = False,
+) -> Refusal | None:
+    """The first thing wrong with a subview, whose lists are given as MLIR stores them."""
+    slices = Slices(literals_of(offsets), literals_of(sizes), literals_of(strides))
+    rank = len(source.shape)
+    return (
+        refuse_lists(slices, segments[1:], rank, rank)
+        or under_each_reading(_refuse_types, source, result, slices, in_2021_words)
+        or _refuse_bounds(source, result, slices)
+    )
+
+
+def find_dropped_dims(source: MemRefType, result: MemRefType, slices: Slices) -> Dims | None:
+    """The dims that are dropped. Where the strides are wrong or unknown, the shape decides."""
+    if len(slices.sizes) == result.rank:
+        return ()
+    full = _full_layout(source, slices)
+    if full is not None and result.strided is not None:
+        dropped = rank_reduction.dropped_dims(full, result.strided)
+        if dropped is not None:
+            return dropped
+    return rank_reduction.dropped_by_shape(slices.sizes, result.shape)
+
+
+def closest_type(source: MemRefType, written: MemRefType, slices: Slices) -> MemRefType | None:
+    """The valid result type that is most like the written one, and has its shape if that can be."""
+    full = _full_layout(source, slices)
+    if full is None:
+        return None
+    if written.rank >= full.rank:
+        return source.with_layout(full)
+    first = find_dropped_dims(source, written, slices)
+    others = islice(rank_reduction.rank_reductions(full, written.rank), _MOST_CANDIDATES)
+    layouts = [drop_dims(full, dims) for dims in chain([first] if first else [], others)]
+    valid = [
+        layout
+        for layout in layouts
+        if (first is None or layout.sizes == written.shape)
+        and rank_reduction.mlir_dropped_dims(full, layout) is not None
+    ]
+    strides = written.strides if written.is_strided else ()
+
+    def distance(layout: Layout) -> tuple[int, int]:
+        return sum(map(ne, layout.sizes, written.shape)), sum(map(ne, layout.strides, strides))
+
+    return source.with_layout(min(valid, key=distance)) if valid else None
+
+
+def _full_layout(source: MemRefType, slices: Slices) -> Layout | None:
+    layout = source.strided
+    if layout is None or any(len(entries) != source.rank for entries in slices):
+        return None
+    return rules.subview_layout(layout, *slices)
+
+
+def _refuse_types(
+    source: MemRefType, result: MemRefType, slices: Slices, in_2021_words: bool
+) -> Refusal | None:
+    if source.memory_space != result.memory_space:
+        return Refusal(
+            f"different memory spaces specified for base memref type '{source}' and subview "
+            f"memref type '{result}'",
+            ResultMismatch("memory space", closest_type(source, result, slices)),
+        )
+    full = None if source.strided is None else rules.subview_layout(source.strided, *slices)
+    if full is None and not has_unknown_layout(source):
+        return Refusal(f"base type '{source}' is not strided", UnsupportedSource("strided"))
+    reason = _wrong_field(source, result, slices, full)
+    if reason is None:
+        return None
+    cause = _describe(reason, source, result, slices, full)
+    inferred = source.with_shape(slices.sizes) if full is None else source.with_layout(full)
+    if in_2021_words:
+        message = _message_of_2021(reason, inferred, result, full)
+    else:
+        message = _message(reason, inferred, result)
+    help = _help(inferred, result, full) if reason == "strides" and full is not None else None
+    return Refusal(message, cause, help=help)
+
+
+def _wrong_field(
+    source: MemRefType, result: MemRefType, slices: Slices, full: Layout | None
+) -> Field | None:
+    if result.shape != slices.sizes:
+        if result.rank > source.rank:
+            return "rank"
+        if rank_reduction.dropped_by_shape(slices.sizes, result.shape) is None:
+            return "sizes"
+    if result.element_type != source.element_type:
+        return "element type"
+    written = result.strided
+    if written is None:
+        return None if has_unknown_layout(result) else "layout"
+    if full is None or written == full:
+        return None
+    if written.offset != full.offset:
+        return "offset"
+    is_accepted = rank_reduction.mlir_dropped_dims(full, written) is not None
+    return None if is_accepted and _is_sound(full, written) else "strides"
+
+
+def _is_sound(full: Layout, written: Layout) -> bool:
+    return rank_reduction.dropped_dims(full, written) is not None
+
+
+def _describe(
+    reason: Field, source: MemRefType, result: MemRefType, slices: Slices, full: Layout | None
+) -> ResultMismatch:
+    expected = closest_type(source, result, slices)
+    if reason == "strides" and full is not None and result.strided is not None:
+        if _is_sound(full, result.strided):
+            return ResultMismatch(reason, expected, is_sound=True)
+        if expected is not None:
+            dim = first_difference(expected.strides, result.strides)
+            return ResultMismatch(reason, expected, dim)
+    if reason == "sizes" and expected is not None:
+        return ResultMismatch(reason, expected, first_difference(expected.shape, result.shape))
+    return ResultMismatch(reason, expected)
+
+
+def _message(reason: Field, inferred: MemRefType, result: MemRefType) -> str:
+    return f"{_expectation(reason, inferred, 'layout')}, but got '{result}'"
+
+
+def _expectation(reason: Field, inferred: MemRefType, layout_word: str) -> str:
+    if reason == "rank":
+        return "expected result rank to be smaller or equal to the source rank"
+    if reason == "element type":
+        return f"expected result element type to be '{inferred.element_type}'"
+    return (
+        f"expected result type to be '{inferred}' or a rank-reduced version. "
+        f"(mismatch of result {'sizes' if reason == 'sizes' else layout_word})"
+    )
+
+
+def _message_of_2021(
+    reason: Field, inferred: MemRefType, result: MemRefType, full: Layout | None
+) -> str:
+    """That release spelt layouts as maps, and compared the strides before the rest of the map."""
+    if reason == "offset" and full is not None and result.strided is not None:
+        reason = "offset" if _is_sound(full, result.strided) else "strides"
+    as_map = MemRefType(
+        inferred.shape,
+        inferred.element_type,
+        AffineMapAttr(inferred.affine_map),
+        inferred.memory_space,
+    )
+    message = _expectation(reason, as_map, "strides" if reason == "strides" else "affine map")
+    return f"{message}." if reason == "rank" else message
+
+
+def _help(inferred: MemRefType, result: MemRefType, full: Layout) -> str | None:
+    """A word on the strides where MLIR 22's verdict and the truth part ways."""
+    written = Layout(result.shape, result.strides, result.offset)
+    by_strides = rank_reduction.mlir_dropped_dims(full, written)
+    if by_strides is not None:
+        by_shape = rank_reduction.dropped_by_shape(full.sizes, written.sizes) or ()
+        return (
+            f"the shape drops {_name_dims(by_shape)} but the strides drop "
+            f"{_name_dims(by_strides)}; MLIR 22 accepts this, though it is not a view of the slice"
+        )
+    sound = rank_reduction.dropped_dims(full, written)
+    if sound is None:
+        return None
+    units = [dim for dim, size in enumerate(full.sizes) if size == 1]
+    return (
+        f"dropping {_name_dims(sound)} is sound, but MLIR 22 refuses it: it drops the first of "
+        f"unit dims with equal strides; it takes all dims kept, {inferred}, or all unit dims "
+        f"dropped, {inferred.with_layout(drop_dims(full, units))}"
+    )
+
+
+def _name_dims(dims: Dims) -> str:
+    return f"dim{'s' * (len(dims) > 1)} {', '.join(map(str, dims))}"
+
+
+def _refuse_bounds(source: MemRefType, result: MemRefType, slices: Slices) -> Refusal | None:
+    message = _bounds_message(source.shape, slices)
+    if message is None:
+        return None
+    entries: list[tuple[Number, ...]] = list(zip(source.shape, *slices, strict=True))
+    outside = [
+        dim
+        for dim, (extent, offset, size, step) in enumerate(entries)
+        if _bounds_message((extent,), Slices((offset,), (size,), (step,)))
+    ]
+    extent, offset, size, step = entries[outside[0]]
+    index = offset if offset >= extent else wrap64(offset + (size - 1) * step)
+    is_sound = all(entries[dim][2] == 0 and entries[dim][1] <= entries[dim][0] for dim in outside)
+    help = _help_for_empty(source, result, slices, outside) if is_sound else None
+    return Refusal(message, OutOfBounds(outside[0], index, extent, is_sound), help=help)
+
+
+def _bounds_message(shape: rules.Sizes, slices: Slices) -> str | None:
+    try:
+        rules.check_slice_bounds(shape, *slices)
+    except VerifyError as error:
+        return error.diagnostic.message
+    return None
+
+
+def _help_for_empty(source: MemRefType, result: MemRefType, slices: Slices, dims: list[int]) -> str:
+    offsets = tuple(DYNAMIC if dim in dims else at for dim, at in enumerate(slices.offsets))
+    accepted = closest_type(source, result, slices._replace(offsets=offsets))
+    return (
+        "an empty slice addresses nothing, so this is sound, but MLIR 22 refuses it; it takes the "
+        f"offset of {_name_dims(tuple(dims))} as a value (`arith.constant "
+        f"{slices.offsets[dims[0]]} : index`)"
+        + ("" if accepted is None else f", with the result type {accepted}")
+    )
