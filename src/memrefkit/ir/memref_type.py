@@ -16,6 +16,7 @@ from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.element import Attribute, Show, Type
 from memrefkit.ir.memref_type_parts import (
     StridedLayout,
+    as_groups,
     as_sizes,
     element_bytes,
     may_be_layout,
@@ -144,7 +145,7 @@ class MemRefType(BaseMemRefType):
     `layout` is None, a `StridedLayout`, an `AffineMapAttr`, or a `DialectAttr` of unknown meaning.
     """
 
-    __slots__ = ("shape", "element_type", "layout", "memory_space", "_strided")  # noqa: RUF023
+    __slots__ = ("shape", "element_type", "layout", "memory_space", "_strided")
     shape: tuple[Size, ...]
     layout: StridedLayout | AffineMapAttr | DialectAttr | None
     _strided: Layout | None
@@ -275,7 +276,8 @@ class MemRefType(BaseMemRefType):
     @property
     def span(self) -> Size:
         """How many elements lie from the lowest address to the highest, gaps included."""
-        return self._require_strided().span
+        span: Size = self._require_strided().span
+        return span
 
     @property
     def affine_map(self) -> AffineMap:
@@ -394,7 +396,7 @@ class MemRefType(BaseMemRefType):
 
     def collapse(self, groups: Groups) -> MemRefType:
         """The result type of `memref.collapse_shape`: each group of dims becomes one."""
-        groups = _as_groups(groups)
+        groups = as_groups(groups)
         rules.check_reassociation(None, self.shape, groups)
         source = self.strided
         if source is None or (not self.has_identity_layout and rules.collapse_gap(source, groups)):
@@ -405,7 +407,7 @@ class MemRefType(BaseMemRefType):
 
     def expand(self, groups: Groups, shape: Sizes) -> MemRefType:
         """The result type of `memref.expand_shape`: dim `i` becomes `groups[i]` of `shape`."""
-        groups, shape = _as_groups(groups), as_sizes(shape, "sizes")
+        groups, shape = as_groups(groups), as_sizes(shape, "sizes")
         rules.check_reassociation(self.shape, shape, groups)
         if self.strided is None:
             raise VerifyError("invalid source layout map")
@@ -420,7 +422,7 @@ class MemRefType(BaseMemRefType):
 
         With no permutation the dims are reversed.
         """
-        (order,) = _as_groups([range(self.rank)[::-1] if permutation is None else permutation])
+        (order,) = as_groups([range(self.rank)[::-1] if permutation is None else permutation])
         rules.check_permutation(self.rank, order)
         return self.with_layout(strided.transpose(self._require_strided(), order))
 
@@ -431,12 +433,6 @@ class MemRefType(BaseMemRefType):
         if not self.has_identity_layout:
             raise VerifyError(f"unsupported map for base memref type '{self}'")
         return MemRefType(shape, element_type, None, self.memory_space)
-
-
-def _as_groups(groups: Any) -> list[tuple[Any, ...]]:
-    if not isinstance(groups, Iterable):
-        raise VerifyError(f"expected lists of dims, but got {groups!r}")
-    return [as_sizes(group, "dims") for group in groups]
 
 
 def _ranked_cast_conflict(source: MemRefType, target: MemRefType) -> Conflict | None:

@@ -54,10 +54,16 @@ def _as_size(value: Any, what: str) -> Size:
     return operator.index(value)
 
 
+def as_groups(groups: Any) -> list[tuple[Any, ...]]:
+    if not isinstance(groups, Iterable):
+        raise VerifyError(f"expected lists of dims, but got {groups!r}")
+    return [as_sizes(group, "dims") for group in groups]
+
+
 class StridedLayout(Attribute):
     """`strided<[8, 1], offset: 2>`"""
 
-    __slots__ = ("strides", "offset")  # noqa: RUF023
+    __slots__ = ("strides", "offset")
     strides: tuple[Size, ...]
     offset: Size
 

@@ -126,6 +126,7 @@ def is_everyday_slice(source: Layout, offsets: Number, sizes: Number, steps: Num
             return False
         for dim, extent in enumerate(shape):
             offset, size, step, stride = offsets[dim], sizes[dim], steps[dim], strides[dim]
+            start: Number
             if type(offset) is int and 0 <= offset < 2**20:
                 start = offset
             elif offset is DYNAMIC:
@@ -153,15 +154,19 @@ def subview_layout(source: Layout, offsets: Sizes, sizes: Sizes, strides: Sizes)
     return _wrapped(strided.subview(source, offsets, sizes, strides))
 
 
-def reduced_layout(full: Layout, dropped: Sequence[Number]) -> Layout:
-    """A subview's layout without the given unit dims, if MLIR accepts that."""
+def check_dropped(sizes: Sizes, dropped: Sequence[Number]) -> None:
     for dim in dropped:
-        if dim is DYNAMIC or not 0 <= dim < len(full.sizes):
-            raise VerifyError(f"cannot drop dim {dim} of a subview of rank {full.rank}")
-        if full.sizes[dim] != 1:
-            raise VerifyError(f"cannot drop dim {dim}, whose size is {full.sizes[dim]} and not 1")
+        if dim is DYNAMIC or not 0 <= dim < len(sizes):
+            raise VerifyError(f"cannot drop dim {dim} of a subview of rank {len(sizes)}")
+        if sizes[dim] != 1:
+            raise VerifyError(f"cannot drop dim {dim}, whose size is {sizes[dim]} and not 1")
     if len(set(dropped)) != len(dropped):
         raise VerifyError(f"the dims to drop, {list(dropped)}, repeat a dim")
+
+
+def reduced_layout(full: Layout, dropped: Sequence[Number]) -> Layout:
+    """A subview's layout without the given unit dims, if MLIR accepts that."""
+    check_dropped(full.sizes, dropped)
     reduced = strided.drop_dims(full, dropped)
     drops_all_units = 1 not in reduced.sizes
     if not drops_all_units and rank_reduction.mlir_dropped_dims(full, reduced) is None:

@@ -98,7 +98,7 @@ class AffineMap(Frozen):
 class IntegerSet(Frozen):
     """The points at which each constraint is `== 0` or `>= 0`, as `is_equality` says."""
 
-    __slots__ = ("num_dims", "num_symbols", "constraints", "is_equality")  # noqa: RUF023
+    __slots__ = ("num_dims", "num_symbols", "constraints", "is_equality")
     num_dims: int
     num_symbols: int
     constraints: tuple[AffineExpr, ...]

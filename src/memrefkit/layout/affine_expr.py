@@ -192,7 +192,7 @@ class AffineSymbol(AffineExpr):
 
 
 class AffineConstant(AffineExpr):
-    __slots__ = ("value", "known_divisor")  # noqa: RUF023
+    __slots__ = ("value", "known_divisor")
     value: int
 
     def __init__(self, value: int) -> None:
@@ -203,7 +203,7 @@ class AffineConstant(AffineExpr):
 class AffineBinary(AffineExpr):
     """A node just as given. The operators and `binary` simplify first."""
 
-    __slots__ = ("kind", "lhs", "rhs", "depth", "is_symbolic", "known_divisor")  # noqa: RUF023
+    __slots__ = ("kind", "lhs", "rhs", "depth", "is_symbolic", "known_divisor")
     kind: Kind
     lhs: AffineExpr
     rhs: AffineExpr

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator, Sequence
 from operator import mul
 from typing import Any, NamedTuple, TypeAlias
 
-from memrefkit.layout.dynamic import DYNAMIC, Size
+from memrefkit.layout.dynamic import DYNAMIC
 
 Number: TypeAlias = Any
 Groups: TypeAlias = Sequence[Sequence[int]]
@@ -53,7 +53,7 @@ class Layout(NamedTuple):
         return sum(map(mul, indices, self.strides), self.offset)
 
     @property
-    def bounds(self) -> tuple[Size, Size]:
+    def bounds(self) -> tuple[Number, Number]:
         """The lowest address and one past the highest, for a layout of integers and `?`."""
         if 0 in self.sizes:
             return self.offset, self.offset
@@ -67,7 +67,7 @@ class Layout(NamedTuple):
         return low, high
 
     @property
-    def span(self) -> Size:
+    def span(self) -> Number:
         """How many elements lie from the lowest address to the highest, gaps included."""
         low, high = self._replace(offset=0).bounds
         return high - low

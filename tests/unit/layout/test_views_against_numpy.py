@@ -7,6 +7,7 @@ import numpy as np
 import sympy
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from support.slicing import groupings, keys
 
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.memref_type import MemRefType
@@ -14,7 +15,6 @@ from memrefkit.ir.types import F32
 from memrefkit.layout import rank_reduction, strided
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.strided import Layout
-from support.slicing import groupings, keys
 
 
 @st.composite
