@@ -24,6 +24,5 @@ def rows() -> Iterator[Row]:
             for lists in SLICES:
                 infer(theirs, *lists, reduce_rank=reduce_rank)
 
-        yield Row(
-            f"infer {len(SLICES)} {kind} types", *in_turn(run_ours, run_theirs), "xDSL", 1 / 5
-        )
+        times = in_turn(run_ours, run_theirs)
+        yield Row(f"infer {len(SLICES)} {kind} types", *times, "xDSL", 1 / 5)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from memrefkit.layout.affine import AffineMap
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     import sympy
 
 _CACHED_MAPS = 4096
+_MOST_NODES = 20_000
 
 
 def strided_map(strides: Sequence[Size], offset: Size = 0) -> AffineMap:
@@ -56,7 +58,11 @@ def simplify(expr: AffineExpr) -> AffineExpr:
 
 
 def canonical_map(layout: AffineMap) -> AffineMap:
-    return AffineMap(layout.num_dims, layout.num_symbols, map(simplify, layout.results))
+    """The map with its results simplified. Each nested `mod` doubles one, so a huge one is kept."""
+    results = [simplify(result) for result in layout.results]
+    if any(next(islice(result.walk(), _MOST_NODES, None), None) for result in results):
+        return layout
+    return AffineMap(layout.num_dims, layout.num_symbols, results)
 
 
 @lru_cache(_CACHED_MAPS)

@@ -23,6 +23,8 @@ from memrefkit.layout.affine_expr import (
 from memrefkit.layout.dynamic import wrap64
 from memrefkit.layout.terms import ONE, Terms, canonical_sum, flat_sum, summands
 
+_MOST_QUOTIENTS = 4  # in a dividend that is written out twice to spell its remainder
+
 
 class _UndefinedError(Exception):
     """A division by a constant that is not positive, which MLIR leaves as written."""
@@ -133,6 +135,8 @@ def _apply(kind: Kind, lhs: sympy.Expr, rhs: sympy.Expr) -> sympy.Expr:
         return lhs * rhs
     if kind == "ceildiv":
         return -sympy.floor(sympy.expand(-lhs / rhs))
+    if kind == "mod" and lhs.count(sympy.floor) > _MOST_QUOTIENTS:
+        return sympy.Mod(lhs, rhs, evaluate=False)
     quotient = sympy.floor(sympy.expand(lhs / rhs))
     return quotient if kind == "floordiv" else lhs - rhs * quotient
 

@@ -112,6 +112,15 @@ def test_strides_of_maps(expr, found):
     assert symbolic.strides_and_offset(AffineMap(2, 2, [expr])) == found
 
 
+def test_nested_remainders_do_not_explode():
+    expr = d0
+    for modulus in range(100, 60, -1):
+        expr = (expr + d1) % modulus
+    layout = AffineMap(2, 0, [expr])
+    assert symbolic.strides_and_offset(layout) is None
+    assert symbolic.canonical_map(layout) == layout
+
+
 def test_same_function():
     def same(first, second):
         return symbolic.is_same_function(AffineMap(2, 1, [first]), AffineMap(2, 1, [second]))
