@@ -1,0 +1,99 @@
+"""Diagnostics as a SARIF 2.1.0 log."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TextIO
+from urllib.parse import quote
+
+from memrefkit.ir.diagnostics import Diagnostic, Fix
+from memrefkit.ir.source import Source, Span
+from memrefkit.report.records import Record
+from memrefkit.report.text_safety import printable
+from memrefkit.report.wording import details, headline
+from memrefkit.version import __version__
+
+_SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
+
+
+def write_sarif(diagnostics: Iterable[Diagnostic], stream: TextIO) -> None:
+    rules: dict[str, int] = {}
+    results = [_result(one, rules.setdefault(one.rule, len(rules))) for one in diagnostics]
+    driver = {
+        "name": "memrefkit",
+        "version": __version__,
+        "rules": [{"id": rule, "help": _message(f"Run: memref rule {rule}")} for rule in rules],
+    }
+    run = {
+        "tool": {"driver": driver},
+        "columnKind": "unicodeCodePoints",
+        "defaultEncoding": "utf-8",
+        "results": results,
+    }
+    stream.write(json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2))
+    stream.write("\n")
+
+
+def _result(diagnostic: Diagnostic, rule_index: int) -> Record:
+    span = diagnostic.span
+    unplaced = [f"note: {note.message}" for note in diagnostic.notes if note.span is None]
+    result: Record = {
+        "ruleId": diagnostic.rule,
+        "ruleIndex": rule_index,
+        "level": diagnostic.severity,
+        "message": _message(headline(diagnostic), *details(diagnostic), *unplaced),
+        "locations": [_location(span)] if span else [],
+    }
+    related = [
+        {"id": number, **_location(note.span), "message": _message(note.message)}
+        for number, note in enumerate([diagnostic.label, *diagnostic.notes])
+        if note and note.span and note.message
+    ]
+    if related:
+        result["relatedLocations"] = related
+    if diagnostic.fix and diagnostic.fix.edits and span:
+        result["fixes"] = [_fix(diagnostic.fix, span.source)]
+    if diagnostic.after_pass is not None:
+        result["properties"] = {"pass": diagnostic.after_pass}
+    return result
+
+
+def _message(*lines: str) -> Record:
+    """In SARIF's messages `{0}` is a placeholder and `[text](target)` a link."""
+    text = "\n".join(map(printable, lines))
+    return {"text": text.replace("{", "{{").replace("}", "}}").replace("](", "] (")}
+
+
+def _artifact(source: Source) -> Record:
+    path = Path(source.path)
+    return {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))}
+
+
+def _region(span: Span) -> Record:
+    start, end = span.location, span.source.locate(span.end)
+    return {
+        "startLine": start.line,
+        "startColumn": start.column,
+        "endLine": end.line,
+        "endColumn": end.column,
+    }
+
+
+def _location(span: Span) -> Record:
+    return {
+        "physicalLocation": {"artifactLocation": _artifact(span.source), "region": _region(span)}
+    }
+
+
+def _fix(fix: Fix, source: Source) -> Record:
+    replacements = [
+        {"deletedRegion": _region(Span(source, start, end)), "insertedContent": {"text": text}}
+        for start, end, text in sorted(fix.edits)
+    ]
+    change = {"artifactLocation": _artifact(source), "replacements": replacements}
+    return {"description": _message(fix.title), "artifactChanges": [change]}

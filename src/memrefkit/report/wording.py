@@ -1,0 +1,44 @@
+"""The parts of a diagnostic as lines of plain text, which the formats share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from memrefkit.ir.diagnostics import Diagnostic
+
+
+def headline(diagnostic: Diagnostic) -> str:
+    """The message, and for a pass dump the pass."""
+    dump = diagnostic.after_pass
+    return diagnostic.message if dump is None else f"{diagnostic.message} [IR dump {dump}]"
+
+
+def details(diagnostic: Diagnostic) -> Iterator[str]:
+    """Our label, explanation and help, for a format that shows no source line."""
+    if diagnostic.label and diagnostic.label.message:
+        yield diagnostic.label.message
+    yield from diagnostic.explanation
+    for advice in diagnostic.help:
+        yield f"help: {advice}"
+
+
+def listed(items: Iterable[object]) -> str:
+    """`[4, ?]`"""
+    return f"[{', '.join(map(str, items))}]"
+
+
+def joined(items: Iterable[object]) -> str:
+    """`0, 1 and 2`"""
+    *most, last = map(str, items)
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def counted(count: object, noun: str, plural: str | None = None) -> str:
+    """`1 dim`, `2 dims`"""
+    return f"{count} {noun if count == 1 else plural or f'{noun}s'}"
+
+
+def dims_named(dims: Iterable[int]) -> str:
+    """`dim 0`, `dims 0 and 2`"""
+    numbers = list(dims)
+    return f"{'dim' if len(numbers) == 1 else 'dims'} {joined(numbers)}"
