@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from math import prod
 from typing import Any, Protocol, cast
 
+from memrefkit import limits
 from memrefkit.frozen import Frozen
 from memrefkit.ir.attributes import FloatAttr, IntegerAttr, quote, unescape, wrap
 from memrefkit.ir.dense_literal import (
@@ -27,6 +28,7 @@ from memrefkit.ir.types import I1, I64, ComplexType, FloatType, TensorType
 from memrefkit.layout.dynamic import DYNAMIC
 
 _MOST_ELEMENTS_LISTED = 100  # MLIR prints more than this as one hexadecimal string
+_WIDEST_DECIMAL = 3 * limits.NUMBER_LENGTH  # in bits; a wider number could not be read back
 _HASHED_NUMBERS = 16
 _STRING_OR_COMMENT = r'("(?:[^"\\\n]++|\\.)*+")|//[^\n]*+'
 _store = object.__setattr__
@@ -182,7 +184,9 @@ class DenseElementsAttr(Attribute):
         stored = self._stored()
         if isinstance(stored, tuple):
             elements = list(map(quote, stored))
-        elif allow_hex and self.count > _MOST_ELEMENTS_LISTED and not self.is_splat:
+        elif self._scalar.width > _WIDEST_DECIMAL or (
+            allow_hex and self.count > _MOST_ELEMENTS_LISTED and not self.is_splat
+        ):
             packed = _pack_bits(stored) if _is_bit(self.element_type) else stored
             return f'"0x{packed.hex().upper()}"'
         else:

@@ -100,13 +100,11 @@ class _Printer:
 
     def attributes(self, op: Operation, elided: Collection[str] = ()) -> str:
         attributes = op.attributes
+        kept = {}
         for name in attributes:
-            if name not in elided and name != SEGMENT_SIZES:
-                break
-        else:
-            return ""
-        kept = attributes.keys() - {*elided, SEGMENT_SIZES}
-        return self.dictionary({name: attributes[name] for name in kept})
+            if name not in elided and not (name == SEGMENT_SIZES and op.schema.has_segments):
+                kept[name] = attributes[name]
+        return self.dictionary(kept) if kept else ""
 
     def region(self, region: Region, *, arguments: bool = True, terminators: bool = True) -> None:
         has_label = bool(arguments and region.blocks and region.blocks[0].arguments)
@@ -123,9 +121,11 @@ class _Printer:
         else:
             start = f"{self._names.definitions[op]} = "
         if self._is_custom(op):
-            dialect, _, short = op.name.partition(".")
-            is_default = dialect == self._default_dialect and "." not in short
-            self.write(start + (short if is_default else op.name))
+            name = op.name
+            if self._default_dialect:
+                dialect, _, short = name.partition(".")
+                name = short if dialect == self._default_dialect and "." not in short else name
+            self.write(start + name)
             op.print(self)
         elif isinstance(op, OpaqueOp) and op.template is not None:
             self.write(start + op.name)
@@ -203,8 +203,7 @@ class _Printer:
         for number, block in enumerate(region.blocks):
             if number or has_label:
                 write(outer_start + self._label(block, predecessors.get(block, ()), number == 0))
-            last = block.last
-            end = last if not (terminators or number) and last and last.is_terminator else None
+            end = None if terminators or number else _implied_terminator(block)
             op = block.first
             while op is not None and op is not end:
                 write(line_start)
@@ -236,6 +235,14 @@ def _naming_scope(op: Operation) -> Operation:
 def _needs_label(region: Region) -> bool:
     """Whether the entry block would read back differently without its label."""
     return any(block.arguments or block.first is None for block in region.blocks[:1])
+
+
+def _implied_terminator(block: Block) -> Operation | None:
+    """The block's last op, if reading would put just that op back."""
+    last, owner = block.last, block.parent_op
+    if last is None or owner is None or last.operands or last.attributes:
+        return None
+    return last if last.name == owner.implicit_terminator else None
 
 
 def _predecessors(region: Region) -> dict[Block, list[Block]]:

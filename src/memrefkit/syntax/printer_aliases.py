@@ -14,6 +14,7 @@ from memrefkit.ir.attributes import (
 )
 from memrefkit.ir.element import Element, Foreign
 from memrefkit.ir.types import TupleType
+from memrefkit.syntax.tokens import closing
 
 _LONGEST_UNALIASED_TUPLE = 16
 _LONGEST_INLINED = 400
@@ -113,13 +114,14 @@ class Speller:
         if not isinstance(element, Foreign):
             self._has_distinct |= isinstance(element, DistinctAttr)
             return element.format(self.show)
+        text = _tidied(element.text)
         if not element.aliases:
-            return element.text
+            return text
         values = dict(element.aliases)
         return re.sub(
             _STRING_OR_ALIAS,
             lambda word: self.mention(word[0], values[word[0]]) if word[0] in values else word[0],
-            element.text,
+            text,
         )
 
     def _define(self, stem: str, value: Element) -> str:
@@ -131,6 +133,23 @@ class Speller:
         self._order.append(name)
         self._names[value] = name
         return name
+
+
+def _tidied(text: str) -> str:
+    """Another dialect's type or attribute on one line, and in MLIR's short form if it has one."""
+    if "\n" in text:
+        gap = r"(?:\s++|//[^\n]*+)+"
+        text = re.sub(f"({_STRING})|{gap}", lambda found: found[1] or " ", text)
+    if "." not in text.partition("<")[0]:
+        long_form = re.fullmatch(r"([#!]\w++)<([A-Za-z][\w.]*+(?:<.*>)?)>", text)
+        # `#a<b<c>, d<e>>` has no short form: its first brackets close too early.
+        if long_form and _is_one_body(long_form[2]):
+            return f"{long_form[1]}.{long_form[2]}"
+    return text
+
+
+def _is_one_body(text: str) -> bool:
+    return "<" not in text or closing(text, text.index("<"), len(text)) == len(text)
 
 
 def _stem(element: Element) -> str | None:

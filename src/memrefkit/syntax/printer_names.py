@@ -44,15 +44,17 @@ class Names:
             else:
                 self._name_arguments(item.bindings if isinstance(item, OpaqueOp) else ())
                 inner = item.regions
-            scope = self._scope()
-            pending += [(part, *scope) for part in inner]
+            if inner:
+                counters, taken = self._scope()
+                for part in inner:
+                    pending.append((part, counters, taken))
 
     def _scope(self) -> tuple[_Counters, int]:
         return (self._next_value, self._next_argument, self._next_conflict), len(self._taken)
 
-    def _name_region(self, region: Region) -> list[Operation]:
-        """Name what the region itself defines, and return the ops that define more inside."""
-        outer: list[Operation] = []
+    def _name_region(self, region: Region) -> list[Operation | Region]:
+        """Name what the region itself defines. Return its inner regions, and ops with bindings."""
+        inner: list[Operation | Region] = []
         for number, block in enumerate(region.blocks):
             self.blocks[block] = f"^bb{number}"
             if number == 0:
@@ -62,12 +64,17 @@ class Names:
                     self.values[argument] = self._numbered()
             op = block.first
             while op is not None:
-                if op.results:
+                results = op.results
+                if len(results) == 1 and type(op).result_names is Operation.result_names:
+                    self.values[results[0]] = self._numbered()
+                elif results:
                     self._name_results(op)
-                if op.regions or (isinstance(op, OpaqueOp) and op.bindings):
-                    outer.append(op)
+                if isinstance(op, OpaqueOp) and op.bindings:
+                    inner.append(op)
+                elif op.regions:
+                    inner += op.regions
                 op = op.next
-        return outer
+        return inner
 
     def _name_arguments(self, arguments: Sequence[Value]) -> None:
         for argument in arguments:
@@ -77,8 +84,7 @@ class Names:
 
     def _name_results(self, op: Operation) -> None:
         results = op.results
-        has_hints = type(op).result_names is not Operation.result_names and self._is_custom(op)
-        hints = list(op.result_names()) if has_hints else ()
+        hints = list(op.result_names()) if self._is_custom(op) else ()
         if len(results) == 1:
             hint = hints[0] if hints else None
             self.values[results[0]] = self._unique(_sanitized(hint)) if hint else self._numbered()

@@ -5,14 +5,14 @@ import random
 from math import prod
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
+from support.differential import differences, our_outcome
 
 from memrefkit import parse_type
 from memrefkit.ir import registry
 from memrefkit.ir.attributes import quote
 from memrefkit.ir.dense_literal import nest
-from support.differential import differences, our_outcome
 
 pytestmark = pytest.mark.oracle
 
@@ -91,7 +91,7 @@ def attribute(choose, depth=2):
 
 
 @pytest.mark.parametrize("make", [dense, attribute])
-@settings(max_examples=2 * ROUNDS)
+@settings(max_examples=2 * ROUNDS, phases=[Phase.generate])
 @given(seed=st.integers())
 def test_attributes(make, seed):
     choose = random.Random(seed)
@@ -149,7 +149,7 @@ def generic_op(choose, definition):
 
 
 @pytest.mark.parametrize("dialect", ["arith", "math"])
-@settings(max_examples=ROUNDS)
+@settings(max_examples=ROUNDS, phases=[Phase.generate])
 @given(seed=st.integers())
 def test_ops(dialect, seed):
     choose = random.Random(seed)

@@ -58,6 +58,12 @@ def test_a_list_longer_than_one_chunk():
         dense_attribute(str(rows), tensor(400, 300, of=I32))
 
 
+def test_numbers_too_wide_for_decimal_are_spelt_in_hex():
+    type = tensor(2, of=IntegerType(20_000))
+    attribute = DenseElementsAttr.from_bytes(b"\x7f" * 2500, type)
+    assert dense_attribute(attribute.literal(), type) == attribute
+
+
 def test_a_huge_splat_is_never_expanded():
     attribute = dense_attribute("1", tensor(2**40, of=I32))
     assert attribute.stored_values == [1]

@@ -26,7 +26,8 @@ class Elementwise(Operation):
     """
 
     is_pure = True
-    #: In the order in which they are written.
+    #: In the order in which they are written. One that is not also a field is a later release's:
+    #: it is read, and printed as a plain attribute, which release 22 accepts.
     modifiers: ClassVar[tuple[Modifier[Any], ...]] = ()
 
     @classmethod
@@ -115,7 +116,7 @@ class Elementwise(Operation):
         elided = ["predicate"] if "predicate" in self.schema.attribute_names else []
         for modifier in self.modifiers:
             value = self.attributes.get(modifier.name)
-            if value is not None:
+            if value is not None and modifier.name in self.schema.attribute_names:
                 elided.append(modifier.name)
                 if value is not modifier.default:
                     words += modifier.spell(value)

@@ -6,7 +6,13 @@ from typing import Any, Self
 
 from memrefkit.dialects.arith import traits
 from memrefkit.dialects.arith.base import Elementwise, Signature
-from memrefkit.dialects.arith.modifiers import OPTIONAL_FASTMATH, OVERFLOW, ROUNDING_MODE
+from memrefkit.dialects.arith.modifiers import (
+    EXACT,
+    NON_NEGATIVE,
+    OPTIONAL_FASTMATH,
+    OVERFLOW,
+    ROUNDING_MODE,
+)
 from memrefkit.dialects.arith.traits import FIXED_INTEGER_LIKE, FLOAT_LIKE
 from memrefkit.ir.core import Value
 from memrefkit.ir.element import Type
@@ -106,6 +112,7 @@ class ExtSIOp(_Widening):
 @register_op
 class ExtUIOp(_Widening):
     name = "arith.extui"
+    modifiers = (NON_NEGATIVE,)
 
 
 @register_op
@@ -150,6 +157,7 @@ class SIToFPOp(CastOp):
 @register_op
 class UIToFPOp(CastOp):
     name = "arith.uitofp"
+    modifiers = (NON_NEGATIVE,)
     result = Result(FLOAT_LIKE)
 
 
@@ -177,11 +185,13 @@ class _IndexCast(CastOp):
 @register_op
 class IndexCastOp(_IndexCast):
     name = "arith.index_cast"
+    modifiers = (EXACT,)
 
 
 @register_op
 class IndexCastUIOp(_IndexCast):
     name = "arith.index_castui"
+    modifiers = EXACT, NON_NEGATIVE
 
 
 @register_op
