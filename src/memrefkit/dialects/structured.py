@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from typing import cast
 
-from memrefkit.ir.attributes import DenseArrayAttr
+from memrefkit.dialects.memref.base import show_mixed
 from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.draft import Argument, SyntaxFault
@@ -15,7 +15,6 @@ from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import lookup
 from memrefkit.ir.schema import RegionField, VariadicResult
 from memrefkit.ir.types import FunctionType
-from memrefkit.layout.dynamic import DYNAMIC_SENTINEL
 
 #: `(%argument = %initial, ...)`
 Assignments = Sequence[tuple[str, str]]
@@ -272,12 +271,6 @@ def constant_integer(value: Value) -> int | None:
     return number if isinstance(number, int) else None
 
 
-def mixed_entries(static: DenseArrayAttr, dynamic: Iterable[Value]) -> list[int | Value]:
-    values = iter(dynamic)
-    return [next(values) if entry == DYNAMIC_SENTINEL else entry for entry in static.values]
-
-
-def show_mixed(printer: OpPrinter, entries: Iterable[int | Value]) -> str:
+def show_paren_mixed(printer: OpPrinter, entries: Iterable[int | Value]) -> str:
     """`(%n, 4)`"""
-    shown = [str(entry) if isinstance(entry, int) else printer.value(entry) for entry in entries]
-    return f"({', '.join(shown)})"
+    return f"({show_mixed(printer, entries)[1:-1]})"

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, cast
 from memrefkit.dialects.affine.application import Application
 from memrefkit.dialects.affine.validity import first_invalid, verify_dims_and_symbols
 from memrefkit.dialects.common import Attributes, with_inherent
+from memrefkit.dialects.memref.base import as_ranked, written_ranked
 from memrefkit.ir.attributes import FALSE, TRUE, AffineMapAttr, IntegerAttr
 from memrefkit.ir.constraints import (
     AFFINE_MAP_ATTR,
@@ -18,7 +19,6 @@ from memrefkit.ir.constraints import (
     Constraint,
 )
 from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
 from memrefkit.ir.memref_type import MemRefType
@@ -58,9 +58,9 @@ def show_subscripted(printer: OpPrinter, memref: Value, subscripts: Application)
     return f"{printer.value(memref)}[{subscripts.show_results(printer)}]"
 
 
-def _expect(type: Type, kind: type[Type], name: str) -> Any:
-    if not isinstance(type, kind):
-        message = f"invalid kind of type specified: expected builtin.{name}, but found '{type}'"
+def _written_vector(type: Type) -> VectorType:
+    if not isinstance(type, VectorType):
+        message = f"invalid kind of type specified: expected builtin.vector, but found '{type}'"
         raise SyntaxFault(message, str(type), in_op=True)
     return type
 
@@ -93,9 +93,9 @@ class Access(Operation):
         vector: Type | None = None,
         stored: str | None = None,
     ) -> Draft:
-        element = _expect(type, MemRefType, "memref").element_type
+        element = written_ranked(type).element_type
         if vector is not None:
-            element = _expect(vector, VectorType, "vector")
+            element = _written_vector(vector)
         names, types, map = parse_subscripted(subscripted, type)
         attributes = {**written, "map": map} if written else {"map": map}
         if stored is None:
@@ -128,9 +128,7 @@ class Access(Operation):
 
 
 def _map_for(memref: Value, map: AffineMap | None) -> Attributes:
-    if not isinstance(memref.type, MemRefType):
-        raise VerifyError(f"expected a ranked memref, but got '{memref.type}'")
-    return {"map": AffineMapAttr(map or AffineMap.identity(memref.type.rank))}
+    return {"map": AffineMapAttr(map or AffineMap.identity(as_ranked(memref.type).rank))}
 
 
 @register_op
@@ -147,7 +145,7 @@ class LoadOp(Access):
     ) -> LoadOp:
         """Without a map, the operands are the indices."""
         attributes = _map_for(memref, map)
-        return cls([memref, *operands], [cast("MemRefType", memref.type).element_type], attributes)
+        return cls([memref, *operands], [as_ranked(memref.type).element_type], attributes)
 
     @classmethod
     def parse(cls, subscripted: Subscripted, written: Attributes | None, type: Type) -> Draft:
@@ -266,7 +264,7 @@ class PrefetchOp(Access):
         written: Attributes | None,
         type: Type,
     ) -> Draft:
-        names, types, map = parse_subscripted(subscripted, _expect(type, MemRefType, "memref"))
+        names, types, map = parse_subscripted(subscripted, written_ranked(type))
         if direction not in ("read", "write"):
             raise SyntaxFault("rw specifier has to be 'read' or 'write'", in_op=True)
         if cache not in ("data", "instr"):

@@ -13,9 +13,16 @@ from memrefkit.dialects.affine.application import (
 )
 from memrefkit.dialects.affine.validity import first_invalid, is_valid_dim, is_valid_symbol
 from memrefkit.dialects.common import Attributes, with_inherent
-from memrefkit.dialects.structured import mixed_entries, show_mixed
+from memrefkit.dialects.memref.base import join_mixed, split_mixed, static_array
+from memrefkit.dialects.structured import show_paren_mixed
 from memrefkit.ir.attributes import FALSE, TRUE, UNIT, AffineMapAttr, DenseArrayAttr
-from memrefkit.ir.constraints import AFFINE_MAP_ATTR, ANY_ATTR, I64_ARRAY_ATTR, INDEX_TYPE
+from memrefkit.ir.constraints import (
+    AFFINE_MAP_ATTR,
+    ANY_ATTR,
+    I64_ARRAY_ATTR,
+    INDEX_TYPE,
+    Constraint,
+)
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
@@ -31,7 +38,7 @@ from memrefkit.ir.schema import (
     VariadicResult,
     segment_sizes,
 )
-from memrefkit.ir.types import I64, INDEX
+from memrefkit.ir.types import INDEX, VectorType
 from memrefkit.layout.affine import AffineMap
 from memrefkit.layout.dynamic import DYNAMIC_SENTINEL
 from memrefkit.syntax.mixed import MixedList
@@ -129,11 +136,14 @@ class _BasisOp(Operation):
     static_basis = Attr(I64_ARRAY_ATTR)
 
     @property
-    def basis(self) -> list[int | Value]:
+    def basis(self) -> Sequence[int | Value]:
         count = self.static_basis.values.count(DYNAMIC_SENTINEL)
-        return mixed_entries(self.static_basis, self.operands[len(self.operands) - count :])
+        return join_mixed(self.static_basis, self.operands[len(self.operands) - count :])
 
-    def _verify_dynamic_basis(self, values: Sequence[Value]) -> None:
+    def _verify_basis(self, values: Sequence[Value]) -> None:
+        indices = self.operands[: len(self.operands) - len(values)] + self.results
+        if any(index.type != indices[0].type for index in indices):
+            raise self.error("requires the same type for the linear index and all other indices")
         if self.static_basis.values.count(DYNAMIC_SENTINEL) != len(values):
             raise self.error(
                 "mismatch between dynamic and static basis (kDynamic marker but no corresponding "
@@ -141,24 +151,35 @@ class _BasisOp(Operation):
             )
 
 
-def _split_basis(basis: Sequence[int | Value]) -> tuple[DenseArrayAttr, list[Value]]:
-    static = [size if isinstance(size, int) else DYNAMIC_SENTINEL for size in basis]
-    return DenseArrayAttr(I64, static), [size for size in basis if isinstance(size, Value)]
+def _is_index_like(type: Type) -> bool:
+    """Releases after 22 also work on vectors of indices."""
+    return (type.element_type if isinstance(type, VectorType) else type) == INDEX
+
+
+_INDEX_LIKE = Constraint("index", Type, _is_index_like)
+
+
+def _written_index(type: Type) -> Type:
+    if not _is_index_like(type):
+        message = f"invalid kind of type specified: expected builtin.index, but found '{type}'"
+        raise SyntaxFault(message, str(type), in_op=True)
+    return type
 
 
 @register_op
 class DelinearizeIndexOp(_BasisOp):
     name = "affine.delinearize_index"
 
-    linear_index = Operand(INDEX_TYPE)
+    linear_index = Operand(_INDEX_LIKE)
     dynamic_basis = VariadicOperand(INDEX_TYPE)
-    multi_index = VariadicResult(INDEX_TYPE)
+    multi_index = VariadicResult(_INDEX_LIKE)
 
     @classmethod
     def build(
         cls, linear_index: Value, basis: Sequence[int | Value], *, has_outer_bound: bool = True
     ) -> DelinearizeIndexOp:
-        static, dynamic = _split_basis(basis)
+        sizes, dynamic = split_mixed(basis)
+        static = static_array(sizes)
         types = [INDEX] * (len(basis) + (not has_outer_bound))
         return cls([linear_index, *dynamic], types, {"static_basis": static})
 
@@ -170,9 +191,12 @@ class DelinearizeIndexOp(_BasisOp):
     def parse(
         cls, index: str, basis: MixedList, written: Attributes | None, types: Sequence[Type]
     ) -> Draft:
-        names = (index, *basis.names)
+        operand_types = (
+            types[0] if _is_index_like(types[0]) else INDEX,
+            *[INDEX] * len(basis.names),
+        )
         attributes = with_inherent(written, static_basis=basis.static)
-        return Draft(names, (INDEX,) * len(names), types, attributes)
+        return Draft((index, *basis.names), operand_types, types, attributes)
 
     def verify_types(self) -> None:
         sizes = self.static_basis.values
@@ -180,13 +204,13 @@ class DelinearizeIndexOp(_BasisOp):
             raise self.error(
                 "should return an index for each basis element and up to one extra index"
             )
-        self._verify_dynamic_basis(self.dynamic_basis)
+        self._verify_basis(self.dynamic_basis)
         if any(DYNAMIC_SENTINEL < size <= 0 for size in sizes):
             raise self.error("no basis element may be statically non-positive")
 
     def print(self, printer: OpPrinter) -> None:
         printer.write(
-            f" {printer.value(self.linear_index)} into {show_mixed(printer, self.basis)}"
+            f" {printer.value(self.linear_index)} into {show_paren_mixed(printer, self.basis)}"
             f"{printer.attributes(self, ['static_basis'])} : {printer.types(self.results)}"
         )
 
@@ -195,16 +219,17 @@ class DelinearizeIndexOp(_BasisOp):
 class LinearizeIndexOp(_BasisOp):
     name = "affine.linearize_index"
 
-    multi_index = VariadicOperand(INDEX_TYPE)
+    multi_index = VariadicOperand(_INDEX_LIKE)
     dynamic_basis = VariadicOperand(INDEX_TYPE)
     disjoint = OptionalAttr(ANY_ATTR)
-    result = Result(INDEX_TYPE)
+    result = Result(_INDEX_LIKE)
 
     @classmethod
     def build(
         cls, multi_index: Sequence[Value], basis: Sequence[int | Value], *, disjoint: bool = False
     ) -> LinearizeIndexOp:
-        static, dynamic = _split_basis(basis)
+        sizes, dynamic = split_mixed(basis)
+        static = static_array(sizes)
         attributes = cls._attributes(None, static, len(multi_index), disjoint)
         return cls([*multi_index, *dynamic], (INDEX,), attributes)
 
@@ -237,21 +262,21 @@ class LinearizeIndexOp(_BasisOp):
         written: Attributes | None,
         type: Type,
     ) -> Draft:
-        names = (*indices, *basis.names)
+        types = [_written_index(type)] * len(indices) + [INDEX] * len(basis.names)
         attributes = cls._attributes(written, basis.static, len(indices), bool(disjoint))
-        return Draft(names, (INDEX,) * len(names), (type,), attributes)
+        return Draft((*indices, *basis.names), types, (type,), attributes)
 
     def verify_types(self) -> None:
         if len(self.multi_index) - len(self.static_basis.values) not in (0, 1):
             raise self.error(
                 "should be passed a basis element for each index except possibly the first"
             )
-        self._verify_dynamic_basis(self.dynamic_basis)
+        self._verify_basis(self.dynamic_basis)
 
     def print(self, printer: OpPrinter) -> None:
         printer.write(
             f"{' disjoint' if self.is_disjoint else ''} [{printer.values(self.multi_index)}] by "
-            f"{show_mixed(printer, self.basis)}"
+            f"{show_paren_mixed(printer, self.basis)}"
             f"{printer.attributes(self, self.schema.attribute_names)} : "
             f"{printer.types(self.results)}"
         )

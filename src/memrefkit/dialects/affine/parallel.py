@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, cast
 from memrefkit.dialects.affine.application import Application
 from memrefkit.dialects.affine.validity import verify_dims_and_symbols
 from memrefkit.dialects.common import Attributes, with_inherent
+from memrefkit.dialects.memref.atomics import ATOMIC_KINDS, RENAMED_KINDS
 from memrefkit.dialects.structured import Loop, show_result_list, terminator_of
 from memrefkit.ir.attributes import AffineMapAttr, ArrayAttr, IntegerAttr
 from memrefkit.ir.constraints import AFFINE_MAP_ATTR, I64_ATTR, INDEX_TYPE, Constraint
@@ -23,13 +24,6 @@ from memrefkit.syntax.affine_actions import Written, bind_values
 
 if TYPE_CHECKING:
     from memrefkit.ir.dense import DenseElementsAttr
-
-#: In the order of their numbers.
-_KINDS = (
-    *("addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu"),
-    *("minimumf", "minnumf", "mins", "minu", "mulf", "muli", "ori", "xori"),
-)
-_OLD_KINDS = {"maxf": "maximumf", "minf": "minimumf"}
 
 _WrittenBounds = Sequence[Written | Sequence[Written]]
 
@@ -50,7 +44,7 @@ _STEPS = Constraint(
 _REDUCTIONS = Constraint(
     "Reduction ops",
     ArrayAttr,
-    lambda array: all(I64_ATTR.holds(i) and 0 <= i.value < len(_KINDS) for i in array.items),
+    lambda array: all(I64_ATTR.holds(i) and 0 <= i.value < len(ATOMIC_KINDS) for i in array.items),
 )
 
 
@@ -87,10 +81,10 @@ def _parse_steps(steps: Sequence[Written]) -> list[int]:
 
 
 def _parse_kind(name: str) -> IntegerAttr:
-    kind = _OLD_KINDS.get(name, name)
-    if kind not in _KINDS:
+    kind = RENAMED_KINDS.get(name, name)
+    if kind not in ATOMIC_KINDS:
         raise SyntaxFault(f'invalid reduction value: "{name}"', f'"{name}"', in_op=True)
-    return IntegerAttr(_KINDS.index(kind))
+    return IntegerAttr(ATOMIC_KINDS.index(kind))
 
 
 def _suits(kind: str, type: Type) -> bool:
@@ -131,7 +125,7 @@ class ParallelOp(Loop):
     @property
     def reductions(self) -> list[str]:
         """How each result combines the yielded values: `addf`, `maxs`, ..."""
-        return [_KINDS[number] for number in _numbers(self.reductions_attr)]
+        return [ATOMIC_KINDS[number] for number in _numbers(self.reductions_attr)]
 
     def _all_bounds(self) -> tuple[Application, Application]:
         lower, upper = self.lower_bounds_map.map, self.upper_bounds_map.map

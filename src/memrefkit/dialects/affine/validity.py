@@ -14,6 +14,7 @@ from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.memref_type import MemRefType
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.types import IndexType
+from memrefkit.ir.verifier import run_memo
 from memrefkit.layout.dynamic import DYNAMIC
 
 _SCOPES = frozenset({"func.func", "builtin.module"})
@@ -91,19 +92,29 @@ class _Scope:
         while block and block.parent and not self._is_scope(block.parent.parent):
             self._inner.add(block.parent)
             block = cast("Operation", block.parent.parent).parent
+        #: Without it, each link of a long chain of applies would walk the whole chain again.
+        self._verdicts: dict[tuple[Value, bool], bool] = run_memo().setdefault(
+            (_Scope, block and block.parent, if_unknown), {}
+        )
 
     def _is_scope(self, op: Operation | None) -> bool:
         return op is None or op.name in _SCOPES or (self._if_unknown and _is_unknown(op))
 
     def allows(self, value: Value, as_symbol: bool) -> bool:
+        verdicts = self._verdicts
         pending = [(value, as_symbol)]
         seen = set(pending)
         while pending:
-            needs = self._needs(*pending.pop())
+            claim = pending.pop()
+            if verdicts.get(claim):
+                continue
+            needs = None if claim in verdicts else self._needs(*claim)
             if needs is None:
+                verdicts[value, as_symbol] = False
                 return False
             pending += [need for need in needs if need not in seen]
             seen.update(needs)
+        verdicts.update(dict.fromkeys(seen, True))
         return True
 
     def _needs(self, value: Value, as_symbol: bool) -> list[tuple[Value, bool]] | None:

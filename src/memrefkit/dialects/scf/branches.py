@@ -107,6 +107,15 @@ class IndexSwitchOp(Operation):
         regions = [default, *(case[1] for case in cases)]
         return Draft((flag,), (INDEX,), results or (), attributes, regions)
 
+    def finish_parsing(self) -> None:
+        """Only the default region may leave out its yield, so take back those of the cases."""
+        for region in self.case_regions:
+            last = region.blocks[-1].last
+            if last is not None and last.origin is self.origin and isinstance(last, YieldOp):
+                last.detach()
+                if region.blocks[0].first is None and not region.blocks[0].name:
+                    region.blocks.clear()
+
     def verify_context(self) -> None:
         for position in range(len(self.regions)):
             verify_single_block(self, position, "caseRegions" if position else "defaultRegion")

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from memrefkit.dialects.common import Attributes, with_inherent
+from memrefkit.dialects.common import Attributes, check_type_count, with_inherent
+from memrefkit.dialects.memref.base import join_mixed
 from memrefkit.dialects.structured import (
     Carried,
     Loop,
     carried_values,
-    mixed_entries,
     show_assignments,
-    show_mixed,
+    show_paren_mixed,
     show_result_list,
     terminator_of,
 )
@@ -55,16 +55,16 @@ class ForallOp(Loop):
         return len(self.static_lower_bounds.values)
 
     @property
-    def lower_bounds(self) -> list[int | Value]:
-        return mixed_entries(self.static_lower_bounds, self.dynamic_lower_bounds)
+    def lower_bounds(self) -> Sequence[int | Value]:
+        return join_mixed(self.static_lower_bounds, self.dynamic_lower_bounds)
 
     @property
-    def upper_bounds(self) -> list[int | Value]:
-        return mixed_entries(self.static_upper_bounds, self.dynamic_upper_bounds)
+    def upper_bounds(self) -> Sequence[int | Value]:
+        return join_mixed(self.static_upper_bounds, self.dynamic_upper_bounds)
 
     @property
-    def steps(self) -> list[int | Value]:
-        return mixed_entries(self.static_steps, self.dynamic_steps)
+    def steps(self) -> Sequence[int | Value]:
+        return join_mixed(self.static_steps, self.dynamic_steps)
 
     @property
     def induction_variables(self) -> Sequence[Value]:
@@ -87,7 +87,9 @@ class ForallOp(Loop):
         if len(bounds) == 1:
             rank = len(variables)
             bounds = mixed_list(*[0] * rank), bounds[0], mixed_list(*[1] * rank)
-        arguments, outs, types = carried_values(shared, "mismatch between out operands and types")
+        if shared:
+            check_type_count([out for _, out in shared[0]], shared[1])
+        arguments, outs, types = carried_values(shared)
         names = [name for part in bounds for name in part.names]
         attributes = with_inherent(
             written,
@@ -140,25 +142,26 @@ class ForallOp(Loop):
         if items and not len(items) - masks - unknown <= self.rank <= len(items) - masks:
             raise self.error("mapping attribute size must match op rank")
         if masks > 1:
-            raise self.error("mapping supports at most one device masking attribute")
+            raise self.error('"mapping" supports at most one device masking attribute')
 
     def verify_regions(self) -> None:
         terminator_of(self, self.region)
-        for out, result in zip(self.shared_outs, self.results, strict=True):
+        first = len(self.operands) - len(self.results)
+        for at, (out, result) in enumerate(zip(self.shared_outs, self.results, strict=True), first):
             if out.type != result.type:
-                position = result.position
                 raise self.error(
-                    f"{position}-th region iter_arg and {position}-th loop result have different "
-                    f"type: '{out.type}' != '{result.type}'"
+                    f"expected type of operand #{at} ('{out.type}') to match type of "
+                    f"corresponding result ('{result.type}')"
                 )
 
     def print(self, printer: OpPrinter) -> None:
         lower, steps = self.lower_bounds, self.steps
-        upper = show_mixed(printer, self.upper_bounds)
+        upper = show_paren_mixed(printer, self.upper_bounds)
         if set(lower) <= {0} and set(steps) <= {1}:
             bounds = f"in {upper}"
         else:
-            bounds = f"= {show_mixed(printer, lower)} to {upper} step {show_mixed(printer, steps)}"
+            bounds = f"= {show_paren_mixed(printer, lower)} to {upper}"
+            bounds += f" step {show_paren_mixed(printer, steps)}"
         outs = show_assignments(printer, " shared_outs", self.shared_arguments, self.shared_outs)
         printer.write(
             f" ({printer.values(self.induction_variables)}) {bounds}{outs}"

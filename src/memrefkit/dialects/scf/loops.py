@@ -29,7 +29,7 @@ from memrefkit.ir.attributes import UNIT
 from memrefkit.ir.constraints import I1_TYPE, UNIT_ATTR, Constraint
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.diagnostics import Note
-from memrefkit.ir.draft import Argument, Draft, SyntaxFault
+from memrefkit.ir.draft import Argument, Draft
 from memrefkit.ir.element import Type
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
@@ -146,13 +146,9 @@ class ConditionOp(Operation):
         return cls([condition, *values])
 
     @classmethod
-    def parse(
-        cls, condition: Sequence[str], written: Attributes | None, typed: TypedValues | None
-    ) -> Draft:
-        if len(condition) != 1:
-            raise SyntaxFault("expected ')'" if condition else "expected SSA operand", "(")
+    def parse(cls, condition: str, written: Attributes | None, typed: TypedValues | None) -> Draft:
         names, types = typed_operands(typed)
-        return Draft((*condition, *names), (I1, *types), (), written or {})
+        return Draft((condition, *names), (I1, *types), (), written or {})
 
     def print(self, printer: OpPrinter) -> None:
         printer.write(

@@ -75,8 +75,7 @@ class ParallelOp(Loop):
         rank, inits, results = len(variables), inits or (), results or ()
         for names in lower, upper, steps:
             if len(names) != rank:
-                at = names[0] if names else ""
-                raise SyntaxFault(f"expected {rank} operands", at, in_op=True)
+                raise SyntaxFault(f"expected {rank} operands", f"({', '.join(names)})", in_op=True)
         check_type_count(inits, results)
         return Draft(
             (*lower, *upper, *steps, *inits),
@@ -92,7 +91,7 @@ class ParallelOp(Loop):
         if len(self.region.blocks) != 1 or (last := self.body.last) is None:
             return
         old: list[Operation] = [op for op in self.body if isinstance(op, ReduceOp) and op.is_old]
-        if isinstance(last, YieldOp) and not last.operands:
+        if not last.operands and (isinstance(last, YieldOp) or (old and last.name == "scf.reduce")):
             old.append(last)
         if old:
             values = [value for op in old for value in op.operands]
@@ -167,9 +166,8 @@ class ReduceOp(Operation):
         if reductions is None:
             return Draft(attributes=written or {})
         if isinstance(reductions[1], Type):
-            names, type, region = reductions
-            check_type_count(names, (type,))
-            return Draft(names, (type,), (), {_OLD_REDUCTION: UNIT}, (region,))
+            name, type, region = reductions
+            return Draft((name,), (type,), (), {_OLD_REDUCTION: UNIT}, (region,))
         return Draft(*typed_operands(reductions[0]), (), written or {}, reductions[1:])
 
     def verify_regions(self) -> None:
