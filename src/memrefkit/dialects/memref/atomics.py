@@ -35,6 +35,8 @@ ATOMIC_KINDS = (
 )
 #: The names that two kinds had before release 18.
 RENAMED_KINDS = {"maxf": "maximumf", "minf": "minimumf"}
+# MLIR does not check the type for the last two.
+_KINDS_FOR_ANY_NUMBER = "assign", "maxnumf", "minnumf"
 
 # A dialect's type may be a floating-point type.
 _FLOAT_TYPES = FloatType, DialectType
@@ -106,10 +108,11 @@ class AtomicRMWOp(AccessOp):
         if len(self.indices) != self.memref_type.rank:
             message = "expects the number of subscripts to be equal to memref rank"
             raise self.wrong_index_count(message)
-        if self.kind.endswith("f"):
-            if not isinstance(type, _FLOAT_TYPES):
-                raise self.error(f"with kind '{self.kind}' expects a floating-point type")
-        elif self.kind != "assign" and not isinstance(type, IntegerType):
+        if self.kind in _KINDS_FOR_ANY_NUMBER:
+            return
+        if self.kind.endswith("f") and not isinstance(type, _FLOAT_TYPES):
+            raise self.error(f"with kind '{self.kind}' expects a floating-point type")
+        if not self.kind.endswith("f") and not isinstance(type, IntegerType):
             raise self.error(f"with kind '{self.kind}' expects an integer type")
 
     def print(self, printer: OpPrinter) -> None:

@@ -79,7 +79,24 @@ class CastOp(CastLikeOp):
 
 
 def _refuse_cast(source: BaseMemRefType, result: BaseMemRefType) -> Refusal | None:
-    return _refuse(source, result, source.cast_conflict(result))
+    refusal = _refuse(source, result, source.cast_conflict(result))
+    if refusal is not None and (loose := _with_open_unit_strides(source, result)) is not None:
+        help = (
+            "only the strides of unit dims differ, so this is sound, but MLIR 22 refuses it; it "
+            f"takes a cast to {loose} and another from there"
+        )
+        return refusal._replace(help=help)
+    return refusal
+
+
+def _with_open_unit_strides(source: BaseMemRefType, result: BaseMemRefType) -> MemRefType | None:
+    """The result with `?` for each unit dim's stride, if the source can be cast to that."""
+    if not isinstance(result, MemRefType) or result.strided is None:
+        return None
+    sizes, strides, offset = result.strided
+    opened = [DYNAMIC if size == 1 else stride for size, stride in zip(sizes, strides, strict=True)]
+    loose = result.with_layout(Layout(sizes, tuple(opened), offset))
+    return loose if source.cast_conflict(loose) is None else None
 
 
 def _agreeing_type(source: MemRefType, written: MemRefType) -> MemRefType:

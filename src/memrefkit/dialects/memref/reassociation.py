@@ -182,6 +182,7 @@ def _refuse_collapse(source: MemRefType, result: MemRefType, groups: Groups) -> 
 class ExpandShapeOp(ReassociatingOp):
     name = "memref.expand_shape"
     result_name = "expand_shape"
+    finishes_generic = True
 
     dynamic_sizes = VariadicOperand(INDEX_TYPE)
     static_output_shape = Attr(I64_ARRAY_ATTR)

@@ -42,11 +42,20 @@ def refuse_subview(
     """The first thing wrong with a subview, whose lists are given as MLIR stores them."""
     slices = Slices(literals_of(offsets), literals_of(sizes), literals_of(strides))
     rank = len(source.shape)
-    return (
-        refuse_lists(slices, segments[1:], rank, rank)
-        or under_each_reading(_refuse_types, source, result, slices, in_2021_words)
-        or _refuse_bounds(source, result, slices)
-    )
+    if refusal := refuse_lists(slices, segments[1:], rank, rank):
+        return refusal
+    refusal = under_each_reading(_refuse_types, source, result, slices, in_2021_words)
+    if refusal is None or _escapes_mlir(refusal, source, result, slices):
+        return _refuse_bounds(source, result, slices) or refusal
+    return refusal
+
+
+def _escapes_mlir(refusal: Refusal, source: MemRefType, result: MemRefType, slices: Slices) -> bool:
+    """Whether MLIR 22 misses this fault, and so goes on to check the bounds."""
+    full, written = _full_layout(source, slices), result.strided
+    if full is None or written is None or getattr(refusal.cause, "reason", None) != "strides":
+        return False
+    return rank_reduction.mlir_dropped_dims(full, written) is not None
 
 
 def find_dropped_dims(source: MemRefType, result: MemRefType, slices: Slices) -> Dims | None:
