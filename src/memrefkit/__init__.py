@@ -8,6 +8,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+import memrefkit.limits  # noqa: F401 - else `from memrefkit import limits` would load the API
 from memrefkit.ir import registry as _registry
 from memrefkit.version import __version__
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from memrefkit.ir.core import Operation
@@ -14,10 +15,11 @@ from memrefkit.ir.verifier import verify
 from memrefkit.syntax.chunks import Chunk, split_for_checking
 from memrefkit.syntax.expected import expectations_in
 from memrefkit.syntax.names import TypeConflict
+from memrefkit.syntax.outline import FunctionText, functions_in, outline
 from memrefkit.syntax.reader import Reading, read
 
-#: The rules that need no analysis. `syntax` is always on.
-BASIC_RULES = ("syntax", "verify")
+ALL_RULES = ("syntax", "verify")
+DEFAULT_RULES = ALL_RULES
 
 
 class Findings(NamedTuple):
@@ -27,38 +29,119 @@ class Findings(NamedTuple):
     counts: Counter[str]
 
 
-class CheckedChunk(NamedTuple):
-    chunk: Chunk
+class Checked(NamedTuple):
     module: Operation
     findings: Findings
 
 
-def check_source(source: Source, rules: Collection[str]) -> Findings:
+def merged(parts: Iterable[Findings]) -> Findings:
     total = Findings([], Counter())
-    for checked in check_chunks(source, rules):
-        total.diagnostics.extend(checked.findings.diagnostics)
-        total.counts.update(checked.findings.counts)
+    for part in parts:
+        total.diagnostics.extend(part.diagnostics)
+        total.counts.update(part.counts)
+    total.diagnostics.sort(key=_place)
     return total
 
 
-def check_chunks(source: Source, rules: Collection[str]) -> Iterator[CheckedChunk]:
+def check_source(source: Source, rules: Collection[str]) -> Findings:
+    chunks = split_for_checking(source.text)
+    return merged(check_chunk(source, chunk, rules).findings for chunk in chunks)
+
+
+def check_chunk(source: Source, chunk: Chunk, rules: Collection[str]) -> Checked:
+    reading = read(source, chunk.start, chunk.end, chunk.dump is not None)
+    findings = _examine(source, chunk, rules, reading, [reading.module], ())
+    return Checked(reading.module, findings)
+
+
+def check_part(
+    source: Source,
+    chunk: Chunk,
+    rules: Collection[str],
+    functions: Sequence[FunctionText],
+    chosen: Collection[FunctionText],
+    with_frame: bool,
+) -> Checked | None:
+    """Check the `chosen` of a chunk's outlined `functions`, reading only the heads of the others.
+
+    The frame is all that lies outside the functions. If no part gives None, the findings of the
+    frame and of every function together are the chunk's. None means that the outline is wrong or
+    the braces do not match, and that the chunk must be checked whole.
+    """
+    others = [one for one in functions if one not in chosen]
+    skipped = [(one.opening + 1, one.closing - 1) for one in others]
+    reading = read(source, chunk.start, chunk.end, chunk.dump is not None, skipped)
+    by_body = {
+        (body.start, body.end): op for op in functions_in(reading.module) for body in op.regions
+    }
+    ops = {one: by_body.get((one.opening, one.closing)) for one in functions}
+    if reading.is_garbled or not all(op and _is_within(op, one) for one, op in ops.items()):
+        return None
+    starts = [one.start for one in functions]
+
+    def is_ours(diagnostic: Diagnostic) -> bool:
+        place = _place(diagnostic)
+        index = bisect_right(starts, place) - 1
+        is_inside = index >= 0 and place <= functions[index].end
+        return functions[index] in chosen if is_inside else with_frame
+
+    reading.diagnostics[:] = filter(is_ours, reading.diagnostics)
+    roots = (
+        [reading.module] if with_frame else [op for one, op in ops.items() if op and one in chosen]
+    )
+    elsewhere = {op for one, op in ops.items() if op and one not in chosen}
+    return Checked(reading.module, _examine(source, chunk, rules, reading, roots, elsewhere))
+
+
+def _is_within(op: Operation, text: FunctionText) -> bool:
+    return text.start <= op.offset < text.opening
+
+
+def check_share(source: Source, rules: Collection[str], share: int, shares: int) -> Findings | None:
+    """One of several even shares of the work on a source; None as for `check_part`."""
+    low, high = (len(source.text) * number // shares for number in (share, share + 1))
+    parts = []
     for chunk in split_for_checking(source.text):
-        yield check_chunk(source, chunk, rules)
+        with_frame = low <= chunk.start < high
+        if with_frame and chunk.end <= high:
+            parts.append(check_chunk(source, chunk, rules))
+        elif chunk.start < high and chunk.end > low:
+            functions = outline(source.text, chunk.start, chunk.end)
+            chosen = {one for one in functions if low <= one.start < high}
+            if chosen or with_frame:
+                part = check_part(source, chunk, rules, functions, chosen, with_frame)
+                if part is None:
+                    return None
+                parts.append(part)
+    return merged(part.findings for part in parts)
 
 
-def check_chunk(source: Source, chunk: Chunk, rules: Collection[str]) -> CheckedChunk:
-    reading = read(source, chunk.start, chunk.end, is_dump=chunk.dump is not None)
+def _examine(
+    source: Source,
+    chunk: Chunk,
+    rules: Collection[str],
+    reading: Reading,
+    roots: Sequence[Operation],
+    elsewhere: Collection[Operation],
+) -> Findings:
     # A dump of one function lacks the symbols around it.
-    is_partial = chunk.dump is not None and reading.module.origin is None
-    verdict = verify(reading.module, SymbolTables(is_partial))
-    counts = Counter({"ops verified": verdict.ops_verified, "unchecked": verdict.ops_unchecked})
-    found = _independent(reading, verdict.diagnostics)
+    symbols = SymbolTables(is_partial=chunk.dump is not None and reading.module.origin is None)
+    verdicts = [verify(root, symbols, elsewhere) for root in roots]
+    counts = Counter[str]()
+    counts["ops verified"] = sum(verdict.ops_verified for verdict in verdicts)
+    counts["unchecked"] = sum(verdict.ops_unchecked for verdict in verdicts)
+    errors = [error for verdict in verdicts for error in verdict.diagnostics]
+    found = _independent(reading, errors)
     found = [one for one in found if one.rule == "syntax" or one.rule in rules]
     found = _unannounced(found, source, chunk)
-    found.sort(key=lambda one: one.span.start if one.span else chunk.start)
+    found.sort(key=_place)
     for diagnostic in found:
         diagnostic.after_pass = chunk.dump
-    return CheckedChunk(chunk, reading.module, Findings(found, counts))
+    return Findings(found, counts)
+
+
+def _place(diagnostic: Diagnostic) -> int:
+    return diagnostic.span.start if diagnostic.span else 0
 
 
 def _independent(reading: Reading, verified: list[Diagnostic]) -> list[Diagnostic]:

@@ -26,7 +26,9 @@ class Frozen:
 
     def __eq__(self, other: object) -> bool:
         return self is other or (
-            type(other) is type(self) and self._hash == other._hash and self._fields == other._fields
+            type(other) is type(self)
+            and self._hash == other._hash
+            and self._fields == other._fields
         )
 
     def __hash__(self) -> int:

@@ -3,54 +3,133 @@
 from __future__ import annotations
 
 import argparse
-import os
 import sys
+import time
 from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
-from memrefkit.checking import BASIC_RULES, check_source
-from memrefkit.ir.diagnostics import ParseError
-from memrefkit.syntax.files import load_source
+from memrefkit.cli.batch import Job, Outcome, check_all
+from memrefkit.cli.discovery import find_files
+from memrefkit.cli.process import COULD_NOT_RUN, CannotRun
+from memrefkit.cli.settings import SettingsFinder, checked_rule_names
+from memrefkit.cli.workers import available_cores
+from memrefkit.ir.diagnostics import Diagnostic
+from memrefkit.report.formats import FORMATS, write_diagnostics
+from memrefkit.report.text_safety import printable
+from memrefkit.syntax.files import STDIN, encode
 
-EXAMPLE = "memref check --select verify kernels/"
+EXAMPLE = "memref check kernels/\nmemref check --fix tile.mlir"
+
+_SECONDS_BEFORE_PROGRESS = 0.5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", metavar="PATH")
-    parser.add_argument("--select", default=",".join(BASIC_RULES))
-    parser.add_argument("--format", choices=["text", "json"], default="text")
+    add = parser.add_argument
+    add("paths", nargs="+", metavar="PATH", help="a file, a folder of *.mlir, or - for stdin")
+    rules = {"type": _names, "action": "extend", "metavar": "RULES"}
+    add("--select", **rules, help="run just these rules: names with commas, or `all`")  # type: ignore[arg-type]
+    add("--ignore", **rules, default=[], help="leave out these rules")  # type: ignore[arg-type]
+    add("--format", choices=FORMATS, default="text", help="how to print the findings")
+    add("--fix", action="store_true", help="repair what can be repaired, in place")
+    add("--diff", action="store_true", help="print the repairs as a diff, and write nothing")
+    add("-j", "--jobs", type=int, metavar="N", help="how many processes; one a core by default")
+
+
+def _names(text: str) -> list[str]:
+    return text.replace(",", " ").split()
 
 
 def run(options: argparse.Namespace) -> int:
-    paths = []
-    for path in options.paths:
-        walked = [os.path.join(top, n) for top, _, names in os.walk(path) for n in names]
-        paths += sorted(n for n in walked if n.endswith(".mlir")) if os.path.isdir(path) else [path]
-    found = []
-    counts = Counter(files=len(paths))
-    for path in paths:
-        try:
-            findings = check_source(load_source(path), options.select.split(","))
-        except ParseError as error:
-            found.append(error.diagnostic)
-            continue
-        found += findings.diagnostics
-        counts.update(findings.counts)
-    if options.format == "json":
-        import json
+    failures: list[str] = []
+    jobs = _jobs(options, failures)
+    diagnostics: list[Diagnostic] = []
+    counts = Counter[str]()
+    outputs = []
+    outcomes = check_all(jobs, options.jobs or available_cores())
+    for outcome in _with_progress(outcomes, len(jobs)) if sys.stderr.isatty() else outcomes:
+        diagnostics += outcome.findings.diagnostics
+        counts.update(outcome.findings.counts)
+        outputs.append(outcome.output)
+        if outcome.failure is None:
+            counts["files"] += 1
+        else:
+            failures.append(outcome.failure)
 
-        records = [
-            {
-                **one.location._asdict(),
-                "severity": one.severity,
-                "rule": one.rule,
-                "message": one.message,
-            }
-            for one in found
-            if one.location
-        ]
-        print(json.dumps(records))
-    else:
-        for one in found:
-            print(f"{one.location}: {one.severity}[{one.rule}]: {one.message}")
-    print(", ".join(f"{count} {what}" for what, count in counts.items()), file=sys.stderr)
-    return int(any(one.severity == "error" for one in found))
+    # A diff or a repaired text has standard output to itself, so that it can be piped.
+    is_piping = options.diff or (options.fix and STDIN in options.paths)
+    write_diagnostics(diagnostics, options.format, sys.stderr if is_piping else sys.stdout)
+    _write_output("".join(outputs))
+    sys.stdout.flush()
+    for failure in failures:
+        print(printable(f"memref: {failure}"), file=sys.stderr)
+    print(_summary(counts, diagnostics, options.diff), file=sys.stderr)
+    if failures:
+        return COULD_NOT_RUN
+    has_errors = any(one.severity == "error" for one in diagnostics)
+    return int(has_errors or (options.diff and any(outputs)))
+
+
+def _jobs(options: argparse.Namespace, failures: list[str]) -> list[Job]:
+    checked_rule_names(options.select or (), "--select")
+    checked_rule_names(options.ignore, "--ignore")
+    if options.jobs is not None and options.jobs < 1:
+        raise CannotRun("--jobs must be at least 1")
+    settings = SettingsFinder()
+    paths = find_files(
+        options.paths,
+        settings,
+        lambda error: failures.append(f"{error.filename}: {error.strerror}"),
+    )
+    return [
+        Job(
+            path,
+            settings.for_file(path).rules(options.select, options.ignore),
+            "diff" if options.diff else "write" if options.fix else None,
+        )
+        for path in paths
+    ]
+
+
+def _with_progress(outcomes: Iterable[Outcome], total: int) -> Iterator[Outcome]:
+    due = time.monotonic() + _SECONDS_BEFORE_PROGRESS
+    is_shown = False
+    try:
+        for done, outcome in enumerate(outcomes, 1):
+            if done < total and time.monotonic() >= due:
+                print(f"\rchecked {done} of {total} files", end="", file=sys.stderr, flush=True)
+                due, is_shown = time.monotonic() + 0.1, True
+            yield outcome
+    finally:
+        if is_shown:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def _write_output(text: str) -> None:
+    if sys.stdout.isatty():
+        text = "\n".join(printable(line.removesuffix("\r")) for line in text.split("\n"))
+    sys.stdout.flush()
+    sys.stdout.buffer.write(encode(text))
+
+
+def _summary(counts: Counter[str], diagnostics: Sequence[Diagnostic], is_diff: bool) -> str:
+    parts = [
+        _counted(counts["files"], "file"),
+        f"{_counted(counts['ops verified'], 'op')} verified",
+        f"{counts['unchecked']} unchecked",
+    ]
+    if counts["accesses proved safe"] or counts["undecided"]:
+        parts.append(f"{_counted(counts['accesses proved safe'], 'access', 'es')} proved safe")
+        parts.append(f"{counts['undecided']} undecided")
+    severities = Counter(one.severity for one in diagnostics)
+    parts.append(_counted(severities["error"], "error"))
+    if severities["warning"]:
+        parts.append(_counted(severities["warning"], "warning"))
+    summary = ", ".join(parts)
+    if "fixed" in counts:
+        return f"{summary} ({counts['fixed']} {'would be fixed' if is_diff else 'fixed'})"
+    fixable = sum(one.fix is not None for one in diagnostics)
+    return f"{summary} ({fixable} fixable with --fix)" if fixable else summary
+
+
+def _counted(count: int, noun: str, plural: str = "s") -> str:
+    return f"{count} {noun}{'' if count == 1 else plural}"

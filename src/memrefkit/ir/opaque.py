@@ -35,6 +35,7 @@ class OpaqueOp(Operation):
     a result that was given no name is missing from `results`.
     """
 
+    name = ""
     #: The text after the name, for a custom form; None for the generic form.
     template: Callable[[], Template] | None = None
     #: The values that its own text introduces for use in its regions, such as `%i` in `%i = 0`.

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
+from contextvars import ContextVar
+from typing import Any
 
 from memrefkit import limits
 from memrefkit.ir import registry
@@ -11,6 +13,13 @@ from memrefkit.ir.diagnostics import Diagnostic, Note, VerifyError
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.ir.visibility import Visibility
+
+_memo: ContextVar[dict[object, Any]] = ContextVar("memo")
+
+
+def run_memo() -> dict[object, Any]:
+    """A place for checks to keep what they worked out, for as long as this verification lasts."""
+    return _memo.get({})
 
 
 class _Unit:
@@ -47,15 +56,25 @@ class Verdict:
         return self._root.first_errors()
 
 
-def verify(root: Operation, symbols: SymbolTables | None = None) -> Verdict:
+def verify(
+    root: Operation, symbols: SymbolTables | None = None, skipped: Container[Operation] = ()
+) -> Verdict:
+    """`skipped` are isolated ops that are verified elsewhere."""
     limits.allow_deep_nesting()
-    verifier = _Verifier(root, symbols or SymbolTables())
-    verifier.run()
+    verifier = _Verifier(root, symbols or SymbolTables(), skipped)
+    memo = _memo.set({})
+    try:
+        verifier.run()
+    finally:
+        _memo.reset(memo)
     return verifier.verdict
 
 
 class _Verifier:
-    def __init__(self, root: Operation, symbols: SymbolTables) -> None:
+    def __init__(
+        self, root: Operation, symbols: SymbolTables, skipped: Container[Operation]
+    ) -> None:
+        self._skipped = skipped
         self.verdict = Verdict()
         self._root = root
         self._symbols = symbols
@@ -124,6 +143,9 @@ class _Verifier:
         """Verify an op that has regions."""
         unit, visible, users = self._unit, self._visible, self._symbol_users
         if op.is_isolated:
+            if op in self._skipped:
+                self.verdict.ops_verified -= 1
+                return True
             self._unit, self._visible = _Unit(), set()
             unit.nested.append(self._unit)
         if op.is_symbol_table:

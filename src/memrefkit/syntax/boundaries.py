@@ -35,7 +35,9 @@ def is_certain_start(tokens: Sequence[str]) -> bool:
         return tokens[-1] == ":"
     if first[0] in "#!":
         return True
-    return first in ("return", "module") or first[0] == "{" or registry.lookup(first) is not None
+    if first == "module":
+        return len(tokens) > 1 and tokens[1][0] in "@{a"
+    return first == "return" or first[0] == "{" or registry.lookup(first) is not None
 
 
 def end_of_opaque(text: str, pieces: Sequence[Piece], index: int, stop: int, bare_ops: bool) -> int:
@@ -52,11 +54,11 @@ def end_of_opaque(text: str, pieces: Sequence[Piece], index: int, stop: int, bar
         if depth <= 0 and pieces[stop - 1][0].tokens[-1] not in _CONNECTIVES:
             first = tokens[0]
             indent = _indent(text, offset)
-            is_op = first[0] in '%"' or "." in first or first in SHORT_NAMES
+            is_clause = len(tokens) > 1 and tokens[1][0] in "(["
+            is_op = first[0] in '%"' or "." in first or (first in SHORT_NAMES and not is_clause)
             if indent is not None and first[0] != "^":
                 if is_op or (bare_ops and first in BARE_NAMES):
                     break
-                is_clause = len(tokens) > 1 and tokens[1][0] in "(["
                 if bare_ops and not is_clause and indent <= (_indent(text, pieces[index][1]) or 0):
                     break
         depth += open_brackets(tokens)
@@ -86,6 +88,9 @@ def is_region(text: str, braces: Braces) -> bool:
         if position == len(tokens):
             return tokens[-1] == "=" and len(braces.pieces) > 1
         return tokens[position][0].isalpha() or tokens[position][0] == '"'
-    if len(tokens) == 1 and len(braces.pieces) == 1:
-        return registry.lookup(tokens[0]) is not None or "\n" in text[braces.start : braces.end]
+    if len(braces.pieces) == 1 and all(token[0] == "{" for token in tokens[1:]):
+        # A lone word is an attribute, or names an op, as in `linalg.map { arith.addf }`.
+        if (definition := registry.lookup(tokens[0])) is not None:
+            return definition.is_terminator or bool(definition.schema.fields["regions"])
+        return len(tokens) > 1 or text.find("\n", braces.start, braces.end) >= 0
     return tokens[0][0].isalpha() or tokens[0][0] in '"^_'

@@ -88,7 +88,7 @@ class Fragments(dict[str, _Memo]):
             return DialectType(text, self._foreign_aliases(text))
         opening = _opening(text)
         if opening is None:
-            return scalar_type(text)
+            return DialectType(text) if text == "token" else scalar_type(text)  # `token` is newer
         sizes = _dimensions(text, opening.end())
         assert sizes is not None
         lead = [(sizes[0], "1x")] if sizes[0] else []

@@ -31,7 +31,7 @@ FOLDED = ("()", "[]", DICTIONARY, LOCATION)
 _SIGILS = {"%": "%v", "@": "@s", "^": "^b", "(": "()", "[": "[]", "/": COMMENT, "-": "->"}
 _PUNCTUATION = frozenset("=,:()[]{}<>+-*?")
 _is_scalar_type = re.compile(
-    r"(?:[su]?i\d+|index|none|[bt]?f\d+|f\dE\d\w+)\Z",
+    r"(?:[su]?i\d+|index|none|token|[bt]?f\d+|f\dE\d\w+)\Z",
     re.ASCII,
 ).match
 

@@ -51,8 +51,6 @@ class OpaqueForm(Form):
         may_bind: bool,
     ) -> None:
         self.op_name = op_name
-        #: It has braces, so a name that is not yet defined may be its region's argument.
-        self.may_bind = may_bind
         self.mentions: list[Mention] = []
         blocks, symbols = [], []
         body = tokens[name_position + 1 :]
@@ -65,6 +63,8 @@ class OpaqueForm(Form):
             elif symbol:
                 symbols.append(unescape(symbol[1:]) if symbol[1] == '"' else symbol[1:])
                 in_signature = bool(parameters) and _has_typed_parameter(body, symbol)
+        #: A name that is not yet defined may be an argument of a region, written or left out.
+        self.may_bind = may_bind or any(mention.looks_bound for mention in self.mentions)
         self.symbols = tuple(symbols)
         is_definition = bool(symbols) and any(token[0] == "@" for token in body[:4])
         self.defined_symbol = symbols[0] if is_definition else None

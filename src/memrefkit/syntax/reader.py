@@ -41,15 +41,22 @@ class Reading(NamedTuple):
         return at_once[:1] or self.diagnostics
 
 
-def read(source: Source, start: int = 0, end: int | None = None, is_dump: bool = False) -> Reading:
-    """Read a source, or a part of it, whatever errors it has."""
+def read(
+    source: Source,
+    start: int = 0,
+    end: int | None = None,
+    is_dump: bool = False,
+    skipped: Sequence[tuple[int, int]] = (),
+) -> Reading:
+    """Read a source or a chunk of it, less the `skipped` ranges, whatever errors it has."""
     limits.allow_deep_nesting()
     if start == 0 and source.text.startswith("\ufeff"):
         start = 1
     was_collecting = gc.isenabled()
     gc.disable()  # all that is allocated here lives on, so collections would only cost time
     try:
-        return _Reader(source, is_dump).read(start, len(source.text) if end is None else end)
+        end = len(source.text) if end is None else end
+        return _Reader(source, is_dump).read(start, end, skipped)
     finally:
         if was_collecting:
             gc.enable()
@@ -63,14 +70,14 @@ class _Reader:
         self._names = ValueNames(source, self._diagnostics)
         self._blocks: BlockNames | None = None
 
-    def read(self, start: int, end: int) -> Reading:
+    def read(self, start: int, end: int, skipped: Sequence[tuple[int, int]]) -> Reading:
         source = self._source
         module_class = registry.lookup("builtin.module")
         assert module_class is not None
         module = module_class(regions=[Region([Block()])])
         scanner = Scanner(source.text, start, end, self._statements.fragments.kinds)
         try:
-            self._read_pieces(scanner.scan(), module.regions[0], None)
+            self._read_pieces(scanner.scan(skipped), module.regions[0], None)
         except TooDeep as fault:
             span = Span(source, fault.offset, fault.offset + 1)
             empty = module_class(regions=[Region([Block()])])
@@ -257,9 +264,9 @@ class _Reader:
         slots = []
         for name, looks_bound in form.mentions:
             if names.find(name) is None:
-                is_bound = looks_bound or form.may_bind
+                is_bound = form.may_bind
             else:
-                is_bound = looks_bound and form.may_bind
+                is_bound = looks_bound and bool(braces)
             if is_bound or name in bindings:
                 slots.append(Slot("binding", bindings.setdefault(name, len(bindings))))
             else:

@@ -137,10 +137,20 @@ class Scanner:
         self.unclosed: list[int] = []
         self.unopened: list[int] = []
 
-    def scan(self) -> list[Piece]:
-        phrases, stack = _Phrases(self._kinds), self._open
-        pieces = stack[0].pieces
-        start = self._start
+    def scan(self, skipped: Sequence[tuple[int, int]] = ()) -> list[Piece]:
+        """The pieces outside any braces. The `skipped` ranges of the text count as space."""
+        phrases, start, end = _Phrases(self._kinds), self._start, self._end
+        for self._end, resumed in (*skipped, (end, end)):  # noqa: B020
+            self._scan_lines(start, phrases)
+            start = resumed
+        for braces in self._open[1:]:
+            self.unclosed.append(braces.start)
+            braces.end = end
+        return self._open[0].pieces
+
+    def _scan_lines(self, start: int, phrases: _Phrases) -> None:
+        stack = self._open
+        pieces = stack[-1].pieces
         lines = iter(self._text[start : self._end].split("\n"))
         for line in lines:
             phrase = phrases[line]
@@ -161,10 +171,6 @@ class Scanner:
                     line = next(lines)
                 pieces = stack[-1].pieces
             start += len(line) + 1
-        for braces in stack[1:]:
-            self.unclosed.append(braces.start)
-            braces.end = self._end
-        return stack[0].pieces
 
     def _open_braces(self, offset: int) -> Braces:
         if len(self._open) > limits.REGION_DEPTH:

@@ -1,0 +1,103 @@
+"""Checking many files, or the functions of a large one, on several cores."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from memrefkit.checking import Findings, check_share, check_source, merged
+from memrefkit.cli.workers import run_in_order
+from memrefkit.ir.diagnostics import ParseError
+from memrefkit.ir.source import Source
+from memrefkit.syntax.files import STDIN, load_source
+
+#: With less work than this, a process costs more than it saves.
+_LEAST_BYTES, _LEAST_FILES = 150_000, 8
+#: A larger file is mostly constants, which each share would have to read.
+_MOST_SHARED_BYTES = 100_000_000
+
+
+class Job(NamedTuple):
+    path: str
+    rules: Collection[str]
+    #: Repair the file, and write it back or only show the difference.
+    repair: Literal["write", "diff"] | None = None
+
+
+class Outcome(NamedTuple):
+    findings: Findings
+    #: Why the file could not be checked, if it could not.
+    failure: str | None = None
+    #: For standard output: a diff, or the repaired text of standard input.
+    output: str = ""
+
+
+class _Task(NamedTuple):
+    job: Job
+    share: int = 0
+    shares: int = 1
+
+
+def check_all(jobs: Sequence[Job], cores: int) -> Iterator[Outcome]:
+    """The outcome of each job, in order, and the same for any number of cores."""
+    sizes = [_size(job.path) for job in jobs]
+    fair_size = max(sum(sizes) // cores, _LEAST_BYTES)
+    counts = [
+        1 if job.repair or size > _MOST_SHARED_BYTES else max(round(size / fair_size), 1)
+        for job, size in zip(jobs, sizes, strict=True)
+    ]
+    tasks = [
+        _Task(job, share, count)
+        for job, count in zip(jobs, counts, strict=True)
+        for share in range(count)
+    ]
+    is_worth_it = len(jobs) >= _LEAST_FILES or sum(sizes) >= _LEAST_BYTES
+    results = run_in_order(_perform, tasks, cores if is_worth_it else 1)
+    for job, count in zip(jobs, counts, strict=True):
+        shares = list(islice(results, count))
+        outcomes = [share for share in shares if share]
+        if None in shares:
+            yield _failed(job, "the process that was checking it died")
+        elif len(outcomes) < count:  # its outline was wrong
+            yield _perform(_Task(job)) or _failed(job, "it could not be split")
+        else:
+            yield outcomes[0]._replace(findings=merged(one.findings for one in outcomes))
+
+
+def _size(path: str) -> int:
+    try:
+        return 0 if path == STDIN else os.path.getsize(path)
+    except OSError:  # reading it will say so
+        return 0
+
+
+def _perform(task: _Task) -> Outcome | Literal[False]:
+    """False if the file cannot be checked in shares."""
+    job, share, shares = task
+    try:
+        source = load_source(job.path)
+        if job.repair:
+            return _repair(job, source)
+        if shares == 1:
+            return Outcome(check_source(source, job.rules))
+        findings = check_share(source, job.rules, share, shares)
+        return False if findings is None else Outcome(findings)
+    except ParseError as error:
+        return Outcome(Findings([] if share else [error.diagnostic], Counter()))
+    except OSError as error:
+        return _failed(job, error.strerror or str(error))
+    except MemoryError:
+        return _failed(job, "out of memory")
+    except Exception as error:  # a fault of ours must not cost the other files
+        return _failed(job, f"internal error, please report it: {error!r}"[:300])
+
+
+def _repair(job: Job, source: Source) -> Outcome:
+    raise NotImplementedError
+
+
+def _failed(job: Job, reason: str) -> Outcome:
+    return Outcome(Findings([], Counter()), f"{job.path}: {reason}")

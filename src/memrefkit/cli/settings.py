@@ -1,0 +1,106 @@
+"""A project's settings: `memrefkit.toml`, or `[tool.memrefkit]` in `pyproject.toml`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from memrefkit.checking import ALL_RULES, DEFAULT_RULES
+from memrefkit.cli.process import CannotRun
+
+_KEYS = ("select", "ignore", "exclude")
+
+
+class Settings(NamedTuple):
+    #: The folder that `exclude` is relative to.
+    folder: str = ""
+    select: Sequence[str] | None = None
+    ignore: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+
+    def rules(
+        self, select: Sequence[str] | None = None, ignore: Sequence[str] = ()
+    ) -> frozenset[str]:
+        """The rules to run. A `select` given here replaces both the file's lists."""
+        if select is None:
+            select = DEFAULT_RULES if self.select is None else self.select
+            ignore = [*self.ignore, *ignore]
+        return frozenset(_expanded(select) - _expanded(ignore) | {"syntax"})
+
+
+def _expanded(names: Iterable[str]) -> set[str]:
+    return {rule for name in names for rule in (ALL_RULES if name == "all" else [name])}
+
+
+def checked_rule_names(names: Sequence[str], place: str) -> Sequence[str]:
+    for name in names:
+        if name != "all" and name not in ALL_RULES:
+            raise CannotRun(f"{place}: {_unknown('rule', name, ALL_RULES)}")
+    return names
+
+
+def _unknown(noun: str, name: str, known: Collection[str]) -> str:
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(name, known, 1, 0.5)
+    hint = f"did you mean '{nearest[0]}'?" if nearest else f"the {noun}s are {', '.join(known)}"
+    return f"unknown {noun} '{name}'; {hint}"
+
+
+class SettingsFinder:
+    """Finds the nearest settings file above a path. Files are not merged."""
+
+    def __init__(self) -> None:
+        self._by_folder: dict[str, Settings] = {}
+
+    def for_file(self, path: str) -> Settings:
+        return self.for_folder(os.path.dirname(os.path.abspath(path)))
+
+    def for_folder(self, folder: str) -> Settings:
+        """`folder` is absolute."""
+        if folder not in self._by_folder:
+            above = os.path.dirname(folder)
+            own = _settings_in(folder)
+            self._by_folder[folder] = own or (
+                self.for_folder(above) if above != folder else Settings()
+            )
+        return self._by_folder[folder]
+
+
+def _settings_in(folder: str) -> Settings | None:
+    for name in "memrefkit.toml", "pyproject.toml":
+        path = os.path.join(folder, name)
+        if not os.path.isfile(path):
+            continue
+        with open(path, encoding="utf-8-sig", errors="replace") as file:
+            text = file.read()
+        if name == "memrefkit.toml":
+            return _validated(_parse(text, path), path)
+        if "tool.memrefkit" in text or "[tool]" in text:  # spares most runs the import of tomllib
+            tools = _parse(text, path).get("tool")
+            if isinstance(tools, dict) and "memrefkit" in tools:
+                return _validated(tools["memrefkit"], path)
+    return None
+
+
+def _parse(text: str, path: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise CannotRun(f"{path}: {error}") from None
+
+
+def _validated(table: object, path: str) -> Settings:
+    if not isinstance(table, dict):
+        raise CannotRun(f"{path}: 'tool.memrefkit' must be a table")
+    for key, value in table.items():
+        if key not in _KEYS:
+            raise CannotRun(f"{path}: {_unknown('key', key, _KEYS)}")
+        if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+            raise CannotRun(f"{path}: '{key}' must be a list of strings")
+        if key != "exclude":
+            checked_rule_names(value, path)
+    return Settings(os.path.dirname(path), **table)
