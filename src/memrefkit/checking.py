@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from memrefkit.ir.core import Operation
@@ -15,7 +16,7 @@ from memrefkit.ir.verifier import verify
 from memrefkit.syntax.chunks import Chunk, split_for_checking
 from memrefkit.syntax.expected import expectations_in
 from memrefkit.syntax.names import TypeConflict
-from memrefkit.syntax.outline import FunctionText, functions_in, outline
+from memrefkit.syntax.outline import FunctionText, functions_in, outline, unneeded
 from memrefkit.syntax.reader import Reading, read
 
 ALL_RULES = ("syntax", "verify")
@@ -62,30 +63,32 @@ def check_part(
     chosen: Collection[FunctionText],
     with_frame: bool,
 ) -> Checked | None:
-    """Check the `chosen` of a chunk's outlined `functions`, reading only the heads of the others.
+    """Check the `chosen` of a chunk's outlined `functions`, reading as little else as can be.
 
     The frame is all that lies outside the functions. If no part gives None, the findings of the
     frame and of every function together are the chunk's. None means that the outline is wrong or
-    the braces do not match, and that the chunk must be checked whole.
+    the frame cannot be read, and that the chunk must be checked whole.
     """
-    others = [one for one in functions if one not in chosen]
-    skipped = [(one.opening + 1, one.closing - 1) for one in others]
+    skipped, left = unneeded(source.text, chunk.start, chunk.end, functions, chosen, with_frame)
     reading = read(source, chunk.start, chunk.end, chunk.dump is not None, skipped)
     by_body = {
         (body.start, body.end): op for op in functions_in(reading.module) for body in op.regions
     }
-    ops = {one: by_body.get((one.opening, one.closing)) for one in functions}
+    ops = {one: by_body.get((one.opening, one.closing)) for one in left}
     if reading.is_garbled or not all(op and _is_within(op, one) for one, op in ops.items()):
         return None
     starts = [one.start for one in functions]
 
-    def is_ours(diagnostic: Diagnostic) -> bool:
-        place = _place(diagnostic)
-        index = bisect_right(starts, place) - 1
-        is_inside = index >= 0 and place <= functions[index].end
-        return functions[index] in chosen if is_inside else with_frame
+    def function_around(diagnostic: Diagnostic) -> FunctionText | None:
+        index = bisect_right(starts, _place(diagnostic)) - 1
+        return (
+            functions[index] if index >= 0 and _place(diagnostic) <= functions[index].end else None
+        )
 
-    reading.diagnostics[:] = filter(is_ours, reading.diagnostics)
+    places = [function_around(diagnostic) for diagnostic in reading.diagnostics]
+    if None in places:  # what was left out may have caused it, or may depend on it
+        return None
+    reading.diagnostics[:] = compress(reading.diagnostics, [place in chosen for place in places])
     roots = (
         [reading.module] if with_frame else [op for one, op in ops.items() if op and one in chosen]
     )
@@ -126,9 +129,11 @@ def _examine(
 ) -> Findings:
     # A dump of one function lacks the symbols around it.
     symbols = SymbolTables(is_partial=chunk.dump is not None and reading.module.origin is None)
-    verdicts = [verify(root, symbols, elsewhere) for root in roots]
+    verdicts = [verify(root, symbols, elsewhere, reading.uses_are_right) for root in roots]
     counts = Counter[str]()
     counts["ops verified"] = sum(verdict.ops_verified for verdict in verdicts)
+    if reading.module.origin is None and reading.module in roots:  # no module was written
+        counts["ops verified"] -= 1
     counts["unchecked"] = sum(verdict.ops_unchecked for verdict in verdicts)
     errors = [error for verdict in verdicts for error in verdict.diagnostics]
     found = _independent(reading, errors)

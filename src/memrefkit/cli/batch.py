@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -18,6 +19,7 @@ from memrefkit.syntax.files import STDIN, load_source
 _LEAST_BYTES, _LEAST_FILES = 150_000, 8
 #: A larger file is mostly constants, which each share would have to read.
 _MOST_SHARED_BYTES = 100_000_000
+_OBJECTS_BEFORE_COLLECTING = 50_000
 
 
 class Job(NamedTuple):
@@ -77,6 +79,9 @@ def _size(path: str) -> int:
 def _perform(task: _Task) -> Outcome | Literal[False]:
     """False if the file cannot be checked in shares."""
     job, share, shares = task
+    # IR is full of cycles, and all of it lives until its file is done: collect only between files.
+    if gc.get_count()[0] > _OBJECTS_BEFORE_COLLECTING:
+        gc.collect(0)
     try:
         source = load_source(job.path)
         if job.repair:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -37,6 +38,7 @@ def make_parser(program: str, description: str, example: str) -> argparse.Argume
 
 
 def run_command(program: str, command: Callable[[], int]) -> NoReturn:
+    gc.disable()  # a command that runs for long turns it on again
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

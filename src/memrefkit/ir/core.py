@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 OpT = TypeVar("OpT", bound="Operation")
 
+NO_ATTRIBUTES: Mapping[str, Attribute] = MappingProxyType({})
+
 
 class Use(NamedTuple):
     """One operand of one op."""
@@ -122,6 +124,8 @@ class Operation:
     parents: ClassVar[tuple[str, ...]] = ()
     #: The dialect whose ops need no prefix directly inside its regions.
     default_dialect: ClassVar[str] = ""
+    #: `finish_parsing` is called for the generic form too.
+    finishes_generic: ClassVar[bool] = False
     #: For an op of a user's dialect: its custom form after the name, as the body of a lark rule.
     syntax: ClassVar[str | None] = None
 
@@ -134,8 +138,8 @@ class Operation:
         successors: Iterable[Block] = (),
     ) -> None:
         self.operands: tuple[Value, ...] = ()
-        self.results = tuple(Value(type, self) for type in result_types)
-        self.attributes: Mapping[str, Attribute] = MappingProxyType(dict(attributes or {}))
+        self.results = tuple([Value(type, self) for type in result_types]) if result_types else ()
+        self.attributes = MappingProxyType(dict(attributes)) if attributes else NO_ATTRIBUTES
         self.regions = tuple(regions)
         self.successors = tuple(successors)
         self.parent: Block | None = None
@@ -146,7 +150,8 @@ class Operation:
         self.offset = 0
         #: Its types and attributes are still its origin's, so the origin's verdict holds for it.
         self.is_as_written = False
-        self.set_operands(operands)
+        if operands:
+            self.set_operands(operands)
         for region in self.regions:
             region.parent = self
 
@@ -340,7 +345,8 @@ class Block:
         if before is not None and before.parent is not self:
             raise RewriteError(f"cannot insert before '{before.name}': it is not in this block")
         if op is not before:
-            op.detach()
+            if op.parent is not None:
+                op.detach()
             op.parent = self
             self._link(before.previous if before else self.last, op)
             self._link(op, before)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from memrefkit.ir.diagnostics import Note, VerifyError
 from memrefkit.ir.element import Attribute, Type
 
 
@@ -48,3 +49,11 @@ class SyntaxFault(Exception):
         self.rule = rule
         #: How far into `at` the fault lies.
         self.offset = 0
+        self.notes: list[Note] = []
+
+    @classmethod
+    def of(cls, error: VerifyError, at: str = "") -> SyntaxFault:
+        """The fault for a type or an attribute that is invalid."""
+        fault = cls(error.diagnostic.message, at, rule="verify")
+        fault.notes = error.diagnostic.notes
+        return fault

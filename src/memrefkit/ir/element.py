@@ -76,8 +76,8 @@ def _comparable(text: str, aliases: dict[str, Element]) -> str:
             value = aliases[word]
             spelt = value.key if isinstance(value, Foreign) else _comparable(str(value), {})
             return spelt if len(spelt) <= _LONGEST_INLINED_ALIAS else word
-        return word.strip()
+        return "" if word.startswith("//") else word.strip()
 
-    key = re.sub(r'"(?:[^"\\]|\\.)*+"|[#!][\w$.-]++|\s++', rewrite, text)
-    long_form = re.fullmatch(r"([#!]\w+)<([A-Za-z][\w.]*(?:<.*>)?)>", key)
+    key = re.sub(r'"(?:[^"\\]|\\.)*+"|[#!][\w$.-]++|\s++|//.*\n', rewrite, text)
+    long_form = re.fullmatch(r"([#!]\w+)<([A-Za-z][\w.]*(?:<.*>)?)>", key.partition(">,")[0])
     return f"{long_form[1]}.{long_form[2]}" if long_form else key

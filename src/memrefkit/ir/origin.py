@@ -31,6 +31,8 @@ class Origin:
     written_name: str
     #: An op that is as written here has passed `verify_types`.
     is_verified: bool
+    #: Moreover, there is nothing else to verify about such an op.
+    is_settled: bool
 
     def token_spans(self, op: Operation) -> list[Span]:
         """Where each of `tokens` is. A region is one token, from brace to brace."""

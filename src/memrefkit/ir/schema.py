@@ -13,6 +13,7 @@ from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.types import I32
 
 SEGMENT_SIZES = "operandSegmentSizes"
+_MOST_ARRANGEMENTS = 256
 _BASE = vars(Operation)
 
 A = TypeVar("A", bound=Attribute)
@@ -191,15 +192,24 @@ class Schema:
         overrides = {name for name, member in members.items() if member is not _BASE.get(name)}
         self.finishes_parsing = "finish_parsing" in overrides
         self.verifies_regions = "verify_regions" in overrides
+        self.verifies_context = "verify_context" in overrides
         self.uses_symbols = "verify_symbols" in overrides
         #: There is more to verify than what ops written alike have in common.
         self.needs_context = bool(
             self.uses_symbols
-            or "verify_context" in overrides
+            or self.verifies_context
             or self.fields["regions"]
             or definition.parents
             or definition.is_terminator
         )
+        self.counts_blocks = any(
+            (field.blocks, field.most) != (None, None)
+            for field in cast("list[RegionField]", self.fields["regions"])
+        )
+        #: An op with no operands, results or attributes, such as a bare terminator, has verified.
+        self.is_verified_bare = False
+        self._attribute_checks = [(a.name, a.is_required, a.constraint) for a in self.attributes]
+        self._arrangements: dict[object, list[Constraint[Type]]] = {}
         self._counts = [
             (part, sum(not f.is_variadic for f in fields), any(f.is_variadic for f in fields))
             for part, fields in self.fields.items()
@@ -207,6 +217,29 @@ class Schema:
 
     def verify(self, op: Operation) -> None:
         """Check counts, attributes and types, in MLIR's order and words."""
+        attributes, operands, results = op.attributes, op.operands, op.results
+        segments = attributes.get(SEGMENT_SIZES) if self.has_segments else None
+        key = (len(operands), len(results), len(op.regions), len(op.successors), segments)
+        constraints = self._arrangements.get(key)
+        if constraints is None:
+            constraints = self._arrange(op)
+            if len(self._arrangements) < _MOST_ARRANGEMENTS and (segments or not self.has_segments):
+                self._arrangements[key] = constraints
+        for name, is_required, constraint in self._attribute_checks:
+            attribute = attributes.get(name)
+            if is_required if attribute is None else not constraint.holds(attribute):
+                self._verify_attributes(op)
+        position = 0
+        for value in operands + results:
+            constraint = constraints[position]
+            position += 1
+            if not isinstance(value.type, constraint.kind) or (
+                constraint.condition and not constraint.condition(value.type)
+            ):
+                self._verify_values(op)
+
+    def _arrange(self, op: Operation) -> list[Constraint[Type]]:
+        """Check how many parts the op has. Gives the constraint on each operand and result."""
         for part, want, is_open in self._counts:
             have = len(getattr(op, part))
             if have < want or (have > want and not is_open):
@@ -214,8 +247,13 @@ class Schema:
                 raise op.error(message.format(want=want, have=have))
         if self.has_segments:
             self._verify_segments(op)
-        if self.attributes:
+        fields = self.fields["operands"] + self.fields["results"]
+        if any(field.is_optional and len(field.members(op)) > 1 for field in fields):
             self._verify_attributes(op)
+            self._verify_values(op)
+        return [field.constraint for field in fields for _ in field.members(op)]
+
+    def _verify_values(self, op: Operation) -> None:
         _verify_values(op, "operand", self.fields["operands"])
         _verify_values(op, "result", self.fields["results"])
 

@@ -57,11 +57,17 @@ class Verdict:
 
 
 def verify(
-    root: Operation, symbols: SymbolTables | None = None, skipped: Container[Operation] = ()
+    root: Operation,
+    symbols: SymbolTables | None = None,
+    skipped: Container[Operation] = (),
+    uses_are_right: bool = False,
 ) -> Verdict:
-    """`skipped` are isolated ops that are verified elsewhere."""
+    """`skipped` are isolated ops that are verified elsewhere.
+
+    With `uses_are_right`, the reader has shown that each value is defined where its uses see it.
+    """
     limits.allow_deep_nesting()
-    verifier = _Verifier(root, symbols or SymbolTables(), skipped)
+    verifier = _Verifier(root, symbols or SymbolTables(), skipped, uses_are_right)
     memo = _memo.set({})
     try:
         verifier.run()
@@ -72,113 +78,136 @@ def verify(
 
 class _Verifier:
     def __init__(
-        self, root: Operation, symbols: SymbolTables, skipped: Container[Operation]
+        self,
+        root: Operation,
+        symbols: SymbolTables,
+        skipped: Container[Operation],
+        uses_are_right: bool,
     ) -> None:
-        self._skipped = skipped
         self.verdict = Verdict()
         self._root = root
         self._symbols = symbols
+        self._skipped = skipped
         self._unit = self.verdict._root
         self._symbol_users: list[Operation] = []
         #: The values defined so far in the enclosing blocks of the current isolated op.
-        self._visible: set[Value] = set()
+        self._visible: set[Value] | None = None if uses_are_right else set()
         self._visibility = Visibility(root)
 
     def run(self) -> None:
         self._verify_ops(self._root, self._root.next, [])
         self._verify_symbol_users()
 
-    def _verify_ops(
-        self, op: Operation | None, stop: Operation | None, defined: list[Value]
-    ) -> bool:
-        """The hot loop. Returns whether these ops themselves are right."""
+    def _verify_ops(self, op: Operation | None, stop: Operation | None, own: list[Value]) -> bool:
+        """The hot loop, over a block that starts with its `own` values.
+
+        Returns whether these ops themselves are right.
+        """
         visible = self._visible
+        if visible is not None:
+            own = own.copy()
+            visible.update(own)
         are_right = True
         count = 0
-        while op is not stop:
-            assert op is not None
+        while op is not stop and op is not None:
             count += 1
-            schema, origin = op.schema, op.origin
+            origin = op.origin
             if op.regions:
-                are_right &= self._verify_nest(op)
-            elif schema.needs_context or not (op.is_as_written and origin and origin.is_verified):
+                verify = self._verify_isolated if op.is_isolated else self._verify_nest
+                are_right &= verify(op)
+            elif not (op.is_as_written and origin and origin.is_settled):
                 are_right &= self._verify_own(op)
-            if not visible.issuperset(op.operands):
-                self._verify_visibility(op)
-            if op.results:
+            if visible is not None:
+                if not visible.issuperset(op.operands):
+                    self._verify_visibility(op, visible)
                 visible.update(op.results)
-                defined += op.results
+                own += op.results
             op = op.next
+        if visible is not None:
+            visible.difference_update(own)
         self.verdict.ops_verified += count
         return are_right
 
     def _verify_own(self, op: Operation) -> bool:
-        schema, origin = op.schema, op.origin
+        schema = op.schema
+        origin = op.origin if op.is_as_written else None
         try:
-            if isinstance(op, OpaqueOp):
+            if origin is None:
+                is_bare = not (
+                    op.operands or op.results or op.attributes or op.regions or op.successors
+                )
+                if not (is_bare and schema.is_verified_bare) and not isinstance(op, OpaqueOp):
+                    schema.verify(op)
+                    op.verify_types()
+                    schema.is_verified_bare |= is_bare
+            elif not origin.is_verified:
+                schema.verify(op)
+                op.verify_types()
+                origin.is_verified = True
+                origin.is_settled = not schema.needs_context
+            if not schema.needs_context:
+                return True
+            if op.parents or op.is_terminator:
+                _verify_place(op)
+            if schema.counts_blocks:
+                schema.verify_block_counts(op)
+            if schema.verifies_context:
+                op.verify_context()
+            elif isinstance(op, OpaqueOp):
                 self.verdict.ops_verified -= 1
                 self.verdict.ops_unchecked += 1
                 if op.template is None and op.successors:
                     _verify_place(op)
-                return True
-            if not (op.is_as_written and origin and origin.is_verified):
-                schema.verify(op)
-                op.verify_types()
-                if op.is_as_written and origin:
-                    origin.is_verified = True
-            if schema.needs_context:
-                if op.parents or op.is_terminator:
-                    _verify_place(op)
-                if op.regions:
-                    schema.verify_block_counts(op)
-                op.verify_context()
-                if schema.uses_symbols:
-                    self._symbol_users.append(op)
+            if schema.uses_symbols:
+                self._symbol_users.append(op)
         except Exception as error:
             self._report(error, self._unit.in_ops)
             return False
         return True
 
-    def _verify_nest(self, op: Operation) -> bool:
-        """Verify an op that has regions."""
+    def _verify_isolated(self, op: Operation) -> bool:
+        if op in self._skipped:
+            self.verdict.ops_verified -= 1
+            return True
         unit, visible, users = self._unit, self._visible, self._symbol_users
-        if op.is_isolated:
-            if op in self._skipped:
-                self.verdict.ops_verified -= 1
-                return True
-            self._unit, self._visible = _Unit(), set()
-            unit.nested.append(self._unit)
+        self._unit, self._visible = _Unit(), None if visible is None else set()
+        unit.nested.append(self._unit)
         if op.is_symbol_table:
             self._symbol_users = []
-        is_right = is_whole = self._verify_own(op)
-        for region in op.regions:
-            for block in region.blocks:
-                defined = list(block.arguments)
-                if isinstance(op, OpaqueOp):
-                    defined += op.bindings
-                self._visible.update(defined)
-                is_whole &= self._verify_ops(block.first, None, defined)
-                self._visible.difference_update(defined)
-                last = block.last
-                if is_right and not (last and last.is_terminator and not last.successors):
-                    is_whole &= self._attempt(self._unit.in_ops, _verify_end, op, region, block)
-        if is_whole and op.schema.verifies_regions:
-            stage = self._unit.on_leaving if op.is_isolated else self._unit.in_ops
-            is_right = self._attempt(stage, op.verify_regions)
+        is_right = self._verify_nest(op)
         if op.is_symbol_table:
             self._verify_symbol_names(op)
             self._verify_symbol_users()
         self._unit, self._visible, self._symbol_users = unit, visible, users
         return is_right
 
-    def _verify_visibility(self, op: Operation) -> None:
-        visibility = self._visibility
+    def _verify_nest(self, op: Operation) -> bool:
+        """Verify an op that has regions."""
+        is_right = is_whole = self._verify_own(op)
+        for region in op.regions:
+            for block in region.blocks:
+                own = block.arguments
+                if self._visible is not None and isinstance(op, OpaqueOp):
+                    own = [*own, *op.bindings]
+                is_whole &= self._verify_ops(block.first, None, own)
+                last = block.last
+                if is_right and not (last and last.is_terminator and not last.successors):
+                    is_whole &= self._attempt(self._unit.in_ops, _verify_end, op, region, block)
+        if is_whole and op.schema.verifies_regions:
+            try:
+                op.verify_regions()
+            except Exception as error:
+                self._report(error, self._unit.on_leaving if op.is_isolated else self._unit.in_ops)
+                return False
+        return is_right
+
+    def _verify_visibility(self, op: Operation, visible: set[Value]) -> None:
         for position, value in enumerate(op.operands):
-            if value in self._visible:
+            if value in visible:
                 continue
-            if error := visibility.isolation_error(op, value):
+            if error := self._visibility.isolation_error(op, value):
                 return self._report(error, self._unit.on_leaving)
-            if error := visibility.dominance_error(op, position):
+            if error := self._visibility.dominance_error(op, position):
                 return self._report(error, self._unit.in_dominance)
         return None
 
@@ -219,7 +248,8 @@ _TRIPPING = (LookupError, AttributeError, TypeError, ValueError, AssertionError)
 
 
 def _verify_place(op: Operation) -> None:
-    parent = op.parent_op
+    block = op.parent
+    parent = block.parent.parent if block and block.parent else None
     if op.parents and parent and parent.name not in op.parents and not isinstance(parent, OpaqueOp):
         choice = "to be one of " if len(op.parents) > 1 else ""
         raise op.error(f"expects parent op {choice}'{', '.join(op.parents)}'")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -29,21 +30,23 @@ class Dimensions(NamedTuple):
 
 
 def dimensions(text: str) -> Dimensions:
-    written = "".join(re.sub("//.*", "", text).split()).split("x")[:-1]
+    written = (re.sub("//.*", "", text) if "/" in text else text).split("x")[:-1]
     if len(written) > limits.RANK:
         raise SyntaxFault(limits.exceeded("the rank", limits.RANK))
-    if written == ["*"]:
+    if "*" in text and len(written) == 1 and "*" in written[0]:
         return Dimensions(is_ranked=False)
-    shape: list[Size] = []
-    for size in written:
-        if size == "?":
-            shape.append(DYNAMIC)
-        elif size == "*" or (number := whole_number(size.strip("[]"))) >= 2**63:
-            raise SyntaxFault("invalid dimension", size)
-        else:
-            shape.append(number)
-    scalable = [at for at, size in enumerate(written) if size[0] == "["] if "[" in text else ()
-    return Dimensions(tuple(shape), tuple(scalable))
+    scalable = tuple(at for at, size in enumerate(written) if "[" in size) if "[" in text else ()
+    return Dimensions(tuple(map(_size, written)), scalable)
+
+
+@lru_cache(maxsize=4096)
+def _size(text: str) -> Size:
+    digits = text.strip(" \t\r\n[]")
+    if digits == "?":
+        return DYNAMIC
+    if digits == "*" or whole_number(digits) >= 2**63:
+        raise SyntaxFault("invalid dimension", digits)
+    return int(digits)
 
 
 def _fixed(written: Dimensions | None) -> Dimensions:

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
-from memrefkit.ir.core import Operation
+from memrefkit.ir.core import NO_ATTRIBUTES, Operation
 from memrefkit.ir.draft import Argument, Draft, SyntaxFault
-from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.element import Type
 from memrefkit.ir.origin import Origin, WrittenType
 from memrefkit.ir.source import Source, Span
 from memrefkit.syntax import kinds as kind
@@ -17,7 +17,6 @@ from memrefkit.syntax.fragments import Fragments
 from memrefkit.syntax.tokens import GAP, unfold
 
 _gap = re.compile(GAP).match
-_NO_ATTRIBUTES: Mapping[str, Attribute] = MappingProxyType({})
 
 
 class Label(NamedTuple):
@@ -31,7 +30,9 @@ class Form(Origin):
         "definition",
         "draft",
         "fragments",
+        "is_generic",
         "is_plain",
+        "is_settled",
         "is_verified",
         "name_position",
         "results",
@@ -56,8 +57,8 @@ class Form(Origin):
         self.name_position = name_position
         self.definition = definition
         self.draft = draft
-        self.is_verified = False
-        self.attributes = MappingProxyType(draft.attributes) if draft.attributes else _NO_ATTRIBUTES
+        self.is_verified = self.is_settled = False
+        self.attributes = MappingProxyType(draft.attributes) if draft.attributes else NO_ATTRIBUTES
         self.uses: tuple[tuple[str, Type], ...] = tuple(
             zip(draft.operands, draft.operand_types)  # noqa: B905 - the keyword doubles its cost
         )
@@ -68,10 +69,7 @@ class Form(Origin):
         self.is_plain = not (
             draft.regions or draft.successors or definition.schema.finishes_parsing
         )
-
-    @property
-    def is_generic(self) -> bool:
-        return self.tokens[self.name_position][0] == '"'
+        self.is_generic = tokens[name_position][0] == '"'
 
     @property
     def written_name(self) -> str:  # type: ignore[override]

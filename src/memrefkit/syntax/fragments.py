@@ -19,12 +19,13 @@ from memrefkit.syntax.actions import ACTIONS, dimensions
 from memrefkit.syntax.expectations import Unexpected
 from memrefkit.syntax.grammar import Grammar, standard_grammar
 from memrefkit.syntax.kinds import Kinds
-from memrefkit.syntax.plans import plans
+from memrefkit.syntax.plans import Plans, plans
 from memrefkit.syntax.tokens import ALIAS, COMMENT, GAP, STRING, tokens_at, unfold
 
 _opening = re.compile(rf"(\w++){GAP}<{GAP}").match
 _SPACE = r"(?:\s|//[^\n]*+)*"
 _dimensions = re.compile(rf"(?:(?:\d++|[?*]|\[\s*\d++\s*\]){_SPACE}x{_SPACE})*", re.ASCII).match
+_has_nested = re.compile(r'[<(\[{"/]').search
 _BRACKETS = frozenset("()[]{}<>")
 
 
@@ -38,7 +39,7 @@ class _Memo(dict[str, Any]):
         try:
             value = self[text] = self._read(text)
         except VerifyError as error:
-            raise SyntaxFault(error.diagnostic.message, text, rule="verify") from None
+            raise SyntaxFault.of(error, text) from None
         except SyntaxFault as fault:
             raise _placed_in(text, fault) from None
         return value
@@ -46,6 +47,7 @@ class _Memo(dict[str, Any]):
 
 def _placed_in(text: str, fault: SyntaxFault) -> SyntaxFault:
     placed = SyntaxFault(fault.message, text, in_op=fault.in_op, rule=fault.rule)
+    placed.notes = fault.notes
     placed.offset = max(text.find(fault.at), 0) + fault.offset
     return placed
 
@@ -67,8 +69,12 @@ class Fragments(dict[str, _Memo]):
         self["name"] = _Memo(_name)
 
     def __missing__(self, rule: str) -> _Memo:
-        memo = self[rule] = _Memo(partial(self._list, rule))
-        return memo
+        if rule.startswith("item of "):
+            item_plans = plans(self.grammar, rule.removeprefix("item of "), True)
+            self[rule] = _Memo(partial(self._bracketed, item_plans))
+        else:
+            self[rule] = _Memo(partial(self._list, rule))
+        return self[rule]
 
     def define_alias(self, name: str, value: Element) -> None:
         self.aliases[name] = self["type" if name[0] == "!" else "named_attribute"][name] = value
@@ -112,7 +118,7 @@ class Fragments(dict[str, _Memo]):
         return self._composite(self._attribute_plans, text, keyword, lead, start)
 
     def _composite(
-        self, plans: Any, text: str, keyword: str, lead: list[tuple[str, str]], start: int
+        self, plans: Plans, text: str, keyword: str, lead: list[tuple[str, str]], start: int
     ) -> Any:
         """Read `keyword<...>`, whose first tokens, with their kinds, are `lead`."""
         rest, shape = self.kinds.cut(text[start:])
@@ -146,29 +152,39 @@ class Fragments(dict[str, _Memo]):
             raise _at_token(fault, text, [offset for _, offset in unfold(text)]) from None
 
     def _list(self, rule: str, text: str) -> Any:
+        # One item at a time, so that shapes and texts do not multiply with the mix of items.
+        if "," in text and (items := self._split(text)):
+            memo = self[f"item of {rule}"]
+            opener, closer = text[0], text[-1]
+            try:
+                children = [child for item in items for child in memo[f"{opener}{item}{closer}"]]
+            except SyntaxFault:
+                children = []  # reading the whole list places the error
+            if len(children) == len(items):
+                return ACTIONS[rule](*children) if rule in ACTIONS else tuple(children)
+        return self._bracketed(plans(self.grammar, rule), text)
+
+    def _split(self, text: str) -> list[str]:
+        inside = text[1:-1]
+        if not _has_nested(inside):
+            return inside.split(",")
+        tokens, _ = self.kinds.cut(inside)
+        if not _BRACKETS.isdisjoint(tokens):
+            return []
+        items = [""]
+        for token in tokens:
+            if token == ",":
+                items.append("")
+            else:
+                items[-1] += f" {token}"
+        return items
+
+    def _bracketed(self, plans: Plans, text: str) -> Any:
         tokens, shape = self.kinds.cut(text[1:-1])
         opener, closer = text[0], text[-1]
-        words = shape.split(" ")
-        # One item at a time, so that the number of shapes does not multiply with their mix.
-        if "," in words and _BRACKETS.isdisjoint(words):
-            item_plans = plans(self.grammar, rule, True)
-            items: list[Any] = []
-            start = 0
-            try:
-                for item in f" {shape} ".split(","):
-                    stop = start + item.count(" ") - 1
-                    if stop == start:
-                        break
-                    item_tokens = [opener, *tokens[start:stop], closer]
-                    items += item_plans[f"{opener}{item}{closer}"](self, item_tokens)
-                    start = stop + 1
-                else:
-                    return ACTIONS[rule](*items) if rule in ACTIONS else tuple(items)
-            except Unexpected:
-                pass  # reading the whole list places the error
         try:
             whole = f"{opener} {shape} {closer}" if shape else f"{opener} {closer}"
-            return plans(self.grammar, rule)[whole](self, [opener, *tokens, closer])
+            return plans[whole](self, [opener, *tokens, closer])
         except Unexpected as fault:
             raise _at_token(fault, text, [offset for _, offset in unfold(text)]) from None
 

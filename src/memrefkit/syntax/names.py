@@ -35,6 +35,7 @@ class ValueNames:
         self.pending: dict[str, list[StandIn]] = {}
         #: Outer values that an inner one hides, each with the block where that began.
         self.hidden: list[tuple[str, Value]] = []
+        self.has_forward_uses = False
         self._source = source
         self._diagnostics = diagnostics
 
@@ -48,6 +49,7 @@ class ValueNames:
             stand_in = StandIn(type, user, name, None)
             group = self.scope.get(name.partition("#")[0])
             if group is None:
+                self.has_forward_uses = True
                 self.pending.setdefault(name.removesuffix("#0"), []).append(stand_in)
             else:
                 self._report("reference to invalid result number", stand_in)
@@ -78,7 +80,7 @@ class ValueNames:
                     value = StandIn(UNKNOWN, _owner_op(value), name, None)
             self.hidden.append((name, previous))
         self.scope[name] = value
-        if not is_binding:
+        if self.pending and not is_binding:
             for stand_in in self.pending.pop(name, ()):
                 self._resolve(stand_in, value)
 
@@ -87,8 +89,9 @@ class ValueNames:
         while len(self.hidden) > hidden:
             name, value = self.hidden.pop()
             self.scope[name] = value
-        while len(self.scope) > size:
-            self.scope.popitem()
+        forget = self.scope.popitem
+        for _ in range(len(self.scope) - size):
+            forget()
 
     def report_undeclared(self) -> None:
         for name, uses in self.pending.items():

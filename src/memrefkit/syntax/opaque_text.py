@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from memrefkit.ir.attributes import unescape
+from memrefkit.ir.core import Value
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Attribute
 from memrefkit.ir.opaque import AliasSlot, OpaqueOp, Slot, Template
@@ -15,6 +17,8 @@ from memrefkit.ir.types import UNKNOWN
 from memrefkit.syntax import kinds as kind
 from memrefkit.syntax.forms import Form, find_tokens
 from memrefkit.syntax.fragments import Fragments
+from memrefkit.syntax.names import ValueNames
+from memrefkit.syntax.scanner import Braces
 from memrefkit.syntax.tokens import ALIAS, BLOCK, COMMENT, STRING, SYMBOL, VALUE
 
 _MENTION = rf"({VALUE})(\s*+=(?!=))?|({BLOCK})|({SYMBOL})(\s*+\()?|{STRING}|{COMMENT}"
@@ -107,6 +111,37 @@ class OpaqueForm(Form):
                     parts.append(AliasSlot(alias, self.fragments.aliases[alias]))
             parts.append(token[done:])
         return [part.replace("\r", "") if isinstance(part, str) else part for part in parts if part]
+
+
+def describe_opaque(op: OpaqueOp, form: Form, braces: Sequence[Braces], names: ValueNames) -> None:
+    """Give an op its name and, for a custom form, the values that it uses or introduces."""
+    if isinstance(form, UnregisteredForm):
+        op.name, op.properties = form.op_name, form.properties
+        return
+    assert isinstance(form, OpaqueForm)
+    op.name, op.mentioned_symbols = form.op_name, form.symbols
+    op.defined_symbol = form.defined_symbol
+    operands: list[Value] = []
+    bindings: dict[str, int] = {}
+    slots = []
+    for name, looks_bound in form.mentions:
+        if names.find(name) is None:
+            is_bound = form.may_bind
+        else:
+            is_bound = looks_bound and bool(braces)
+        if is_bound or name in bindings:
+            slots.append(Slot("binding", bindings.setdefault(name, len(bindings))))
+        else:
+            slots.append(Slot("operand", len(operands)))
+            operands.append(names.use(name, UNKNOWN, op))
+    op.set_operands(operands)
+    op.is_as_written = True
+    ends = {one.start: one.end for one in braces}
+    op.template = partial(form.template, op.offset, ends, slots)
+    if bindings:
+        op.bindings = tuple([Value(UNKNOWN, op, name) for name in bindings])
+        for name, value in zip(bindings, op.bindings, strict=True):
+            names.define(name.removesuffix("#0"), value, is_binding=True)
 
 
 def _has_typed_parameter(body: Sequence[str], symbol: str) -> bool:

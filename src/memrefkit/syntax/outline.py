@@ -7,12 +7,16 @@ the guess for it was right.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from memrefkit.ir.core import Operation
 
 _KEYWORD = "func.func"
+_GENERIC_NAME = r'sym_name"?\s*=\s*"([\w$.]+)"'
+_ALIAS_LINE = r"^([#!][\w$.-]+) = (.*[^\s,=(\[{<])\r?\n(?=[#!][\w$.-]+ = )"
+_function_name = re.compile(rf"[^@\n]*?(?:func (?:\w+ )?@([\w$.]+)|{_GENERIC_NAME})").match
 
 
 class FunctionText(NamedTuple):
@@ -44,6 +48,71 @@ def outline(text: str, start: int, end: int) -> list[FunctionText]:
             start = end if last < 0 else last
             found.append(FunctionText(first, start, opening.start(), closing))
     return found
+
+
+def unneeded(
+    text: str,
+    start: int,
+    end: int,
+    functions: Sequence[FunctionText],
+    chosen: Collection[FunctionText],
+    with_frame: bool,
+) -> tuple[list[tuple[int, int]], list[FunctionText]]:
+    """The ranges that need not be read to check the `chosen` functions, and the functions left.
+
+    Those are the chosen ones, and the heads of those whose name is mentioned or defined again.
+    The frame is all that lies outside the functions.
+    """
+    edges = [start, *(edge for one in functions for edge in (one.start, one.end)), end]
+    gaps = list(zip(edges[::2], edges[1::2], strict=True))
+    frame = "".join(text[low:high] for low, high in gaps)
+    checked = "".join(text[one.start : one.end] for one in chosen) + frame * with_frame
+    wanted = {None, *re.findall(r'@"?([\w$.]+)', checked)}
+    names = [_name(text, one) for one in functions]
+    if with_frame:
+        wanted.update(name for name, count in Counter(names).items() if count > 1)
+        wanted.update(re.findall(_GENERIC_NAME, frame))
+    ranges, left = [], []
+    for one, name in zip(functions, names, strict=True):
+        if one not in chosen and name not in wanted:
+            ranges.append((one.start, one.end))
+            continue
+        left.append(one)
+        if one not in chosen:
+            ranges.append((one.opening + 1, one.closing - 1))
+    if not with_frame:
+        heads = "".join(text[one.start : one.opening] + text[one.closing : one.end] for one in left)
+        ranges += _unused_aliases(text, gaps[0], checked + heads + frame[gaps[0][1] - start :])
+    return sorted(ranges), left
+
+
+def _name(text: str, function: FunctionText) -> str | None:
+    """A function's name, if it is plain."""
+    match = _function_name(text, function.start, function.opening)
+    return match and (match[1] or match[2])
+
+
+def _unused_aliases(text: str, head: tuple[int, int], rest: str) -> list[tuple[int, int]]:
+    """The one-line definitions at the head of a chunk that nothing leads to."""
+    start, end = head
+    definitions = list(re.compile(_ALIAS_LINE, re.MULTILINE).finditer(text, start, end))
+    if not definitions:
+        return []
+    edges = [start, *(edge for match in definitions for edge in match.span()), end]
+    others = "".join(text[low:high] for low, high in zip(edges[::2], edges[1::2], strict=True))
+    used = set(_aliases_in(rest + others))
+    unused = []
+    for match in reversed(definitions):
+        if match[1] in used:
+            used.update(_aliases_in(match[2]))
+        else:
+            unused.append(match.span())
+    return unused
+
+
+def _aliases_in(text: str) -> list[str]:
+    # Two searches that each start with a literal are faster than one that starts with a choice.
+    return re.findall(r"#[\w$.-]+", text) + re.findall(r"![\w$.-]+", text)
 
 
 def functions_in(op: Operation) -> Iterator[Operation]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -53,7 +53,7 @@ class Plans(dict[str, Plan]):
 
     def _plan(self, tree: Tree, shape: str) -> Plan:
         if tree[0] == "unfold":
-            return lambda fragments, tokens: self._read_unfolded(fragments, tokens, tree[1])
+            return lambda fragments, tokens: self._read_unfolded(fragments, tokens, set(tree[1]))
         if tree[0] in ("unexpected", "too deep"):
             return lambda fragments, tokens: _fail(tree, shape)
         if self._rule == "location":  # only its syntax matters, and its aliases may come later
@@ -61,7 +61,7 @@ class Plans(dict[str, Plan]):
         return _compile(("items", *tree[1:]) if self._items else tree, shape.split(" "))
 
     def _read_unfolded(
-        self, fragments: Fragments, tokens: Sequence[str], positions: Sequence[int]
+        self, fragments: Fragments, tokens: Sequence[str], positions: Container[int]
     ) -> Any:
         places = [
             (part, position, offset)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 from memrefkit import limits
@@ -12,12 +11,11 @@ from memrefkit.ir import registry
 from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.ir.draft import Argument, SyntaxFault
-from memrefkit.ir.opaque import OpaqueOp, Slot
+from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source, Span
-from memrefkit.ir.types import UNKNOWN
 from memrefkit.syntax.forms import Form, Label, find_tokens
 from memrefkit.syntax.names import BlockNames, Undeclared, ValueNames
-from memrefkit.syntax.opaque_text import OpaqueForm, UnregisteredForm
+from memrefkit.syntax.opaque_text import describe_opaque
 from memrefkit.syntax.scanner import Braces, Piece, Scanner
 from memrefkit.syntax.statements import Statements, fault_diagnostic
 from memrefkit.syntax.tokens import TooDeep
@@ -33,6 +31,9 @@ class Reading(NamedTuple):
     diagnostics: list[Diagnostic]
     #: Braces do not match, so ops may be in the wrong regions.
     is_garbled: bool
+    #: Each value was defined before its uses, in their block or one around it, and in their
+    #: function. Then dominance and isolation need no second look.
+    uses_are_right: bool = False
 
     @property
     def as_mlir_reports(self) -> list[Diagnostic]:
@@ -69,6 +70,7 @@ class _Reader:
         self._statements = Statements(source, self._diagnostics, is_dump)
         self._names = ValueNames(source, self._diagnostics)
         self._blocks: BlockNames | None = None
+        self._uses_are_right = True
 
     def read(self, start: int, end: int, skipped: Sequence[tuple[int, int]]) -> Reading:
         source = self._source
@@ -95,7 +97,8 @@ class _Reader:
             span = Span(source, offset, offset + 1)
             message = f"expected operation name in quotes: {problem}"
             self._diagnostics.append(Diagnostic(message, span, rule="syntax"))
-        return Reading(module, self._diagnostics, bool(unmatched))
+        uses_are_right = self._uses_are_right and not self._names.has_forward_uses
+        return Reading(module, self._diagnostics, bool(unmatched), uses_are_right)
 
     def _read_pieces(self, pieces: list[Piece], region: Region, parent: Operation | None) -> None:
         """The hot loop. It fills the slots of ops and values itself, to save the calls."""
@@ -167,49 +170,47 @@ class _Reader:
     def _read_rest(self, op: Operation, form: Form, braces: Sequence[Braces]) -> None:
         """Successors and regions, and all that is particular to an opaque op."""
         draft, names = form.draft, self._names
-        size, hidden = len(names.scope), len(names.hidden)
-        if isinstance(op, OpaqueOp):
-            self._describe_opaque(op, form, braces)
         if draft.successors:
             self._blocks = self._blocks or BlockNames()
             op.successors = tuple([self._blocks.use(name, op) for name in draft.successors])
-        if draft.regions:
-            outer_pending = names.pending
-            if op.is_isolated:
-                names.pending = {}
-            terminator = None if form.is_generic else op.implicit_terminator
-            arguments = draft.arguments
-            regions = []
-            for number in draft.regions:
-                region = Region()
-                region.parent = op
-                regions.append(region)
-                if number is not None:
-                    self._read_region(region, braces[number], op, arguments)
-                    if terminator is not None:
-                        _terminate(region, terminator, op)
-                arguments = ()
-            op.regions = tuple(regions)
-            if op.is_isolated:
-                names.report_undeclared()
-                names.pending = outer_pending
-        if len(names.scope) > size or len(names.hidden) > hidden:
+        if isinstance(op, OpaqueOp):
+            size, hidden = len(names.scope), len(names.hidden)
+            describe_opaque(op, form, braces, names)
+            self._read_regions(op, form, braces)
             names.leave(size, hidden)
+        elif op.is_isolated:
+            self._uses_are_right &= not names.scope
+            outer, names.pending = names.pending, {}
+            self._read_regions(op, form, braces)
+            names.report_undeclared()
+            names.pending = outer
+        else:
+            self._read_regions(op, form, braces)
 
-    def _read_region(
-        self, region: Region, braces: Braces, op: Operation, arguments: Sequence[Argument]
-    ) -> None:
-        names = self._names
+    def _read_regions(self, op: Operation, form: Form, written: Sequence[Braces]) -> None:
+        names, outer_blocks = self._names, self._blocks
         size, hidden = len(names.scope), len(names.hidden)
-        outer_blocks, self._blocks = self._blocks, None
-        region.start, region.end = braces.start, braces.end
-        if arguments:
-            self._add_arguments(region.append(Block()), arguments)
-        self._read_pieces(braces.pieces, region, op)
-        if self._blocks is not None:
-            self._finish_blocks()
+        arguments = form.draft.arguments
+        for number in form.draft.regions:
+            region = _new(Region)
+            region.parent = op
+            region.blocks = []
+            region.start = region.end = 0
+            op.regions += (region,)
+            if number is not None:
+                braces = written[number]
+                region.start, region.end = braces.start, braces.end
+                self._blocks = None
+                if arguments:
+                    self._add_arguments(region.append(Block()), arguments)
+                self._read_pieces(braces.pieces, region, op)
+                if self._blocks is not None:
+                    self._finish_blocks()
+                names.leave(size, hidden)
+                if op.implicit_terminator and not form.is_generic:
+                    _terminate(region, op.implicit_terminator, op)
+            arguments = ()
         self._blocks = outer_blocks
-        names.leave(size, hidden)
 
     def _add_arguments(self, block: Block, arguments: Sequence[Argument]) -> None:
         for name, type in arguments:
@@ -223,6 +224,7 @@ class _Reader:
         self._blocks = self._blocks or BlockNames()
         block = self._blocks.define(label.name)
         entry = region.blocks[0] if region.blocks else None
+        self._uses_are_right &= entry is None
         problem = None
         if parent is None:
             problem = "expected operation name in quotes"
@@ -246,40 +248,10 @@ class _Reader:
 
     def _finish(self, op: Operation, form: Form) -> None:
         try:
-            if not form.is_generic:
+            if not form.is_generic or op.finishes_generic:
                 op.finish_parsing()
         except SyntaxFault as fault:
             self._diagnostics.append(fault_diagnostic(fault, op.span, op.name))
-
-    def _describe_opaque(self, op: OpaqueOp, form: Form, braces: Sequence[Braces]) -> None:
-        if isinstance(form, UnregisteredForm):
-            op.name, op.properties = form.op_name, form.properties
-            return
-        assert isinstance(form, OpaqueForm)
-        op.name, op.mentioned_symbols = form.op_name, form.symbols
-        op.defined_symbol = form.defined_symbol
-        names = self._names
-        operands: list[Value] = []
-        bindings: dict[str, int] = {}
-        slots = []
-        for name, looks_bound in form.mentions:
-            if names.find(name) is None:
-                is_bound = form.may_bind
-            else:
-                is_bound = looks_bound and bool(braces)
-            if is_bound or name in bindings:
-                slots.append(Slot("binding", bindings.setdefault(name, len(bindings))))
-            else:
-                slots.append(Slot("operand", len(operands)))
-                operands.append(names.use(name, UNKNOWN, op))
-        op.set_operands(operands)
-        op.is_as_written = True
-        ends = {one.start: one.end for one in braces}
-        op.template = partial(form.template, op.offset, ends, slots)
-        if bindings:
-            op.bindings = tuple([Value(UNKNOWN, op, name) for name in bindings])
-            for name, value in zip(bindings, op.bindings, strict=True):
-                names.define(name.removesuffix("#0"), value, is_binding=True)
 
 
 def _terminate(region: Region, name: str, owner: Operation) -> None:

@@ -202,7 +202,7 @@ class Statements:
             fault.position += position
             raise
         except VerifyError as error:
-            raise SyntaxFault(error.diagnostic.message, rule="verify") from None
+            raise SyntaxFault.of(error) from None
         if names and len(names) != len(draft.result_types):
             raise _wrong_result_count(draft, names)
         if definition is not OpaqueOp:
@@ -336,7 +336,7 @@ class Statements:
 
 def fault_diagnostic(fault: SyntaxFault, span: Span | None, op_name: str) -> Diagnostic:
     prefix = f"custom op '{SHORT_NAMES.get(op_name, op_name)}' " if fault.in_op else ""
-    return Diagnostic(prefix + fault.message, span, rule=fault.rule)
+    return Diagnostic(prefix + fault.message, span, rule=fault.rule, notes=fault.notes)
 
 
 def fault_span(fault: SyntaxFault, tokens: Sequence[str], spans: list[Span], name: int) -> Span:

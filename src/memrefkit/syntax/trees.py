@@ -23,6 +23,9 @@ from memrefkit.syntax.kinds import FOLDED, BRACES
 
 _START_RULES = ["operation", "results", "label", "location", "type", "attribute", "named_attribute"]
 
+#: Unfolding just the list that fails keeps shapes common, but takes a parse for each.
+_MOST_ROUNDS = 3
+
 
 class _TooDeep(Exception):
     pass
@@ -50,7 +53,8 @@ class ShapeParser:
             offset = len(shape) + 1 if is_end else error.pos_in_stream or 0
             position = bisect_right(starts, offset) - 1 if shape else 0
             if offset > starts[position] and shape and words[position] in FOLDED:
-                return "unfold", (position,)
+                alike = tuple(at for at, word in enumerate(words) if word == words[position])
+                return "unfold", alike if len(alike) > _MOST_ROUNDS else (position,)
             return "unexpected", position, self._expected(error)
 
         folded = {position for position, word in enumerate(words) if word in FOLDED}
