@@ -1,0 +1,45 @@
+"""Applying edits to text, and following places through them."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from itertools import accumulate
+
+from memrefkit.ir.diagnostics import Edit
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """The edits may come in any order, and must not overlap."""
+    parts: list[str] = []
+    done = 0
+    for start, end, replacement in sorted(edits):
+        parts += text[done:start], replacement
+        done = end
+    return "".join([*parts, text[done:]])
+
+
+def line_end_at(text: str, offset: int) -> str:
+    """The line end to write near `offset`: that of its line, or of the one before the last."""
+    found = text.find("\n", offset)
+    if found < 0:
+        found = text.rfind("\n")
+    return "\r\n" if found > 0 and text[found - 1] == "\r" else "\n"
+
+
+class Shift:
+    """Where the places of a text lie after some edits."""
+
+    def __init__(self, edits: Iterable[Edit]) -> None:
+        self._edits = sorted(edits)
+        self._starts = [edit.start for edit in self._edits]
+        growths = (len(edit.text) - (edit.end - edit.start) for edit in self._edits)
+        self._growth = list(accumulate(growths, initial=0))
+        self._new_starts = [start + self._growth[n] for n, start in enumerate(self._starts)]
+
+    def original(self, offset: int) -> int:
+        """The place before the edits. All of an edit's text stands for the edit's start."""
+        count = bisect_left(self._new_starts, offset + 1)
+        if count and offset < self._new_starts[count - 1] + len(self._edits[count - 1].text):
+            return self._starts[count - 1]
+        return offset - self._growth[count]
