@@ -2,7 +2,8 @@
 
 usage: python benchmarks/run.py [TOPIC ...]
 
-A topic is a file of this folder that has `rows()`. Time a regular install: `pip install ".[bench]"`.
+A topic is a file of this folder that has `rows()`. Time a regular install:
+`pip install ".[bench]"`.
 """
 
 import sys

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import memrefkit.limits  # noqa: F401 - else `from memrefkit import limits` would load the API
 from memrefkit.ir import registry as _registry
-from memrefkit.version import __version__
+from memrefkit.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from memrefkit.api import *  # noqa: F403

@@ -40,6 +40,7 @@ def run_in_order(
                     else:
                         workers.remove(worker)
                         worker.close()
+                        os.waitpid(worker.pid, 0)
             yield results.pop(index)
     finally:
         for worker in workers:

@@ -189,6 +189,10 @@ class Operation:
         """Write the custom form from just after the op's name. Without it, the form is generic."""
         raise NotImplementedError
 
+    def attributes_with_defaults(self) -> Mapping[str, Attribute]:
+        """The attributes as the generic form has them, with those that go without saying."""
+        return self.attributes
+
     def result_names(self) -> Iterable[str | None]:
         """The names that MLIR's printer suggests for the results, without `%`."""
         return ()

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
+from memrefkit.ir.attributes import DictionaryAttr
 from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.element import Attribute, Element
+from memrefkit.ir.element import Element
 from memrefkit.ir.schema import Schema
 
 
@@ -45,11 +46,11 @@ class OpaqueOp(Operation):
     #: The one of them that it seems to define.
     defined_symbol: str | None = None
     #: The `<{...}>` of the generic form.
-    properties: Attribute | None = None
+    properties: DictionaryAttr | None = None
 
     @property
     def symbol_name(self) -> str | None:
-        name = getattr(self.properties, "get", {}.get)("sym_name")
+        name = self.properties and self.properties.get("sym_name")
         return self.defined_symbol or getattr(name, "value", None) or super().symbol_name
 
 

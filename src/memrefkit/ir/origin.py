@@ -22,7 +22,7 @@ class WrittenType(NamedTuple):
 class Origin:
     """A statement as written. Ops written alike share one, so each method takes the op."""
 
-    __slots__ = ()
+    __slots__ = ("is_settled", "is_verified", "source", "tokens")
 
     source: Source
     #: The statement cut into tokens. A type, an attribute or a bracketed list is mostly one token.

@@ -54,40 +54,41 @@ class _Field(Generic[T]):
     def __get__(self, op: Operation | None, owner: type | None = None) -> T:
         if op is None:
             return cast("T", self)
-        found: T
+        found: Any
         if self.segment is None and not self.is_optional:
             found = getattr(op, self.part)[self.key]
         else:
-            members: Any = self.members(op)
-            found = (members[0] if members else None) if self._is_single else members
-        return found
+            found = self.members(op)
+            if self._is_single:
+                found = found[0] if found else None
+        return found  # type: ignore[no-any-return]
 
     @property
     def _is_single(self) -> bool:
         return self.is_optional or not self.is_variadic
 
 
-class Operand(_Field["Value"]):
+class Operand(_Field[Value]):
     part = "operands"
 
 
-class OptionalOperand(_Field["Value | None"]):
+class OptionalOperand(_Field[Value | None]):
     part, is_variadic, is_optional = "operands", True, True
 
 
-class VariadicOperand(_Field["tuple[Value, ...]"]):
+class VariadicOperand(_Field[tuple[Value, ...]]):
     part, is_variadic = "operands", True
 
 
-class Result(_Field["Value"]):
+class Result(_Field[Value]):
     part = "results"
 
 
-class VariadicResult(_Field["tuple[Value, ...]"]):
+class VariadicResult(_Field[tuple[Value, ...]]):
     part, is_variadic = "results", True
 
 
-class RegionField(_Field["Region"]):
+class RegionField(_Field[Region]):
     """A region, which must have exactly `blocks` blocks, or at most `most`, if these are given."""
 
     part = "regions"
@@ -105,11 +106,11 @@ class VariadicRegion(RegionField):
         def __get__(self, op: Any, owner: type | None = None) -> tuple[Region, ...]: ...  # type: ignore[override]
 
 
-class Successor(_Field["Block"]):
+class Successor(_Field[Block]):
     part = "successors"
 
 
-class VariadicSuccessor(_Field["tuple[Block, ...]"]):
+class VariadicSuccessor(_Field[tuple[Block, ...]]):
     part, is_variadic = "successors", True
 
 
@@ -229,10 +230,8 @@ class Schema:
             attribute = attributes.get(name)
             if is_required if attribute is None else not constraint.holds(attribute):
                 self._verify_attributes(op)
-        position = 0
-        for value in operands + results:
+        for position, value in enumerate(operands + results):
             constraint = constraints[position]
-            position += 1
             if not isinstance(value.type, constraint.kind) or (
                 constraint.condition and not constraint.condition(value.type)
             ):

@@ -131,7 +131,8 @@ def _array_element(literal: str, type: Type) -> Any:
         return literal == "true"
     if not re.fullmatch(r"-?(0x[0-9A-Fa-f]+|[0-9]+(\.[0-9]*([eE][-+]?[0-9]+)?)?)", literal):
         raise SyntaxFault("expected integer literal", literal)
-    return attrs.number_attribute(check_length(literal), type).value
+    number = attrs.number_attribute(check_length(literal), type)
+    return number if isinstance(type, types.FloatType) else number.value  # keeps a NaN's bits
 
 
 def _dense_elements(body: str | None) -> Untyped:

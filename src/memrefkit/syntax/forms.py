@@ -32,12 +32,8 @@ class Form(Origin):
         "fragments",
         "is_generic",
         "is_plain",
-        "is_settled",
-        "is_verified",
         "name_position",
         "results",
-        "source",
-        "tokens",
         "uses",
     )
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from memrefkit.ir.attributes import DenseArrayAttr
+from memrefkit.ir.core import Operation
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute
 from memrefkit.ir.schema import SEGMENT_SIZES, segment_sizes
 from memrefkit.ir.types import FunctionType
+from memrefkit.syntax.actions import dictionary_attribute
 
 Attributes = Mapping[str, Attribute]
 
@@ -34,12 +36,21 @@ def generic_draft(
     return draft, properties
 
 
-def with_properties(draft: Draft, properties: Attributes | None, inherent: frozenset[str]) -> Draft:
+def with_properties(draft: Draft, properties: Attributes | None, op: type[Operation]) -> Draft:
     """Merge a modelled op's properties into its attributes. MLIR drops those it does not know."""
-    attributes = dict(draft.attributes)
-    for name, value in (properties or {}).items():
-        if name in inherent or name == "operand_segment_sizes":
-            attributes[name] = value
+    attributes, inherent = dict(draft.attributes), op.schema.attribute_names
+    if properties:
+        for declared in op.schema.attributes:
+            value = properties.get(declared.name)
+            if value is not None and not isinstance(value, declared.constraint.kind):
+                raise SyntaxFault(
+                    f"invalid properties {dictionary_attribute(properties)} for op {op.name}: "
+                    f"Invalid attribute `{declared.name}` in property conversion: {value}",
+                    rule="verify",
+                )
+        for name, value in properties.items():
+            if name in inherent or name == "operand_segment_sizes":
+                attributes[name] = value
     if SEGMENT_SIZES in inherent and "operand_segment_sizes" in attributes:
         attributes[SEGMENT_SIZES] = _as_array(attributes.pop("operand_segment_sizes"))
     return draft._replace(attributes=attributes)

@@ -13,9 +13,9 @@ from memrefkit.syntax.tokens import STRING, TYPE_KEYWORDS, quick_tokens, tokens_
 TYPE = "f32"
 ATTRIBUTE = "#a"
 LOCATION = "loc(unknown)"
-WORD = "x"
-DOTTED_WORD = "x.x"
-DICTIONARY = "{x}"
+WORD = "w"
+DOTTED_WORD = "w.w"
+DICTIONARY = "{w}"
 #: Stands for braces that the scanner has emptied. It is both the token and its kind.
 BRACES = "{}"
 #: The token for `{}` where it is a dictionary.

@@ -7,10 +7,9 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from memrefkit.ir.attributes import unescape
+from memrefkit.ir.attributes import DictionaryAttr, unescape
 from memrefkit.ir.core import Value
 from memrefkit.ir.draft import Draft
-from memrefkit.ir.element import Attribute
 from memrefkit.ir.opaque import AliasSlot, OpaqueOp, Slot, Template
 from memrefkit.ir.source import Source
 from memrefkit.ir.types import UNKNOWN
@@ -36,7 +35,7 @@ class UnregisteredForm(Form):
 
     __slots__ = ("op_name", "properties")
     op_name: str
-    properties: Attribute | None
+    properties: DictionaryAttr | None
 
 
 class OpaqueForm(Form):
@@ -125,10 +124,7 @@ def describe_opaque(op: OpaqueOp, form: Form, braces: Sequence[Braces], names: V
     bindings: dict[str, int] = {}
     slots = []
     for name, looks_bound in form.mentions:
-        if names.find(name) is None:
-            is_bound = form.may_bind
-        else:
-            is_bound = looks_bound and bool(braces)
+        is_bound = form.may_bind if names.find(name) is None else looks_bound and bool(braces)
         if is_bound or name in bindings:
             slots.append(Slot("binding", bindings.setdefault(name, len(bindings))))
         else:

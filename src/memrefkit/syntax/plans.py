@@ -55,7 +55,7 @@ class Plans(dict[str, Plan]):
         if tree[0] == "unfold":
             return lambda fragments, tokens: self._read_unfolded(fragments, tokens, set(tree[1]))
         if tree[0] in ("unexpected", "too deep"):
-            return lambda fragments, tokens: _fail(tree, shape)
+            return lambda fragments, tokens: _fail(tree, shape, self._rule)
         if self._rule == "location":  # only its syntax matters, and its aliases may come later
             return _nothing
         return _compile(("items", *tree[1:]) if self._items else tree, shape.split(" "))
@@ -86,11 +86,11 @@ def plans(grammar: Grammar, rule: str, items: bool = False) -> Plans:
     return Plans(grammar, rule, items)
 
 
-def _fail(tree: Tree, shape: str) -> None:
+def _fail(tree: Tree, shape: str, rule: str) -> None:
     if tree[0] == "too deep":
         message = limits.exceeded("the nesting of an expression or type", limits.EXPRESSION_DEPTH)
         raise SyntaxFault(message)
-    raise Unexpected(tree[1], shape, tree[2])
+    raise Unexpected(tree[1], shape, tree[2], rule)
 
 
 def _nothing(fragments: Fragments, tokens: Sequence[str]) -> None:

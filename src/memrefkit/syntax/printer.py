@@ -179,10 +179,9 @@ class _Printer:
             self._region(region, _needs_label(region))
         inputs, results = ([value.type for value in part] for part in (op.operands, op.results))
         signature = format_signature(inputs, results, self.show)
-        complete = getattr(op, "attributes_with_defaults", None)
         inherent: dict[str, Attribute] = {}
         others: dict[str, Attribute] = {}
-        for name, value in sorted((complete() if complete else op.attributes).items()):
+        for name, value in sorted(op.attributes_with_defaults().items()):
             self.show(value)
             (inherent if name in op.schema.attribute_names else others)[name] = value
         if inherent:

@@ -136,7 +136,7 @@ class Statements:
         written = tokens[position]
         name_kind = self.fragments.kinds[written]
         is_generic = name_kind == '"s"'
-        if not is_generic and not (written[0].isalpha() or written[0] == "_") or "<" in written:
+        if not is_generic and (not (written[0].isalpha() or written[0] == "_") or "<" in written):
             raise Unexpected(position, self.fragments.kinds.shape(tokens), ["$END"])
         name = unescape(written) if is_generic else written
         is_bare = "." not in name
@@ -194,7 +194,7 @@ class Statements:
             if is_generic:
                 draft, properties = generic_draft(*parts)
                 if definition is not OpaqueOp:
-                    draft = with_properties(draft, properties, definition.schema.attribute_names)
+                    draft = with_properties(draft, properties, definition)
                     draft = definition.complete_generic(draft)
             else:
                 draft = definition.parse(*parts)

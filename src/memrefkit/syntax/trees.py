@@ -19,7 +19,7 @@ from typing import Any
 import lark
 
 from memrefkit import limits
-from memrefkit.syntax.kinds import FOLDED, BRACES
+from memrefkit.syntax.kinds import BRACES, FOLDED
 
 _START_RULES = ["operation", "results", "label", "location", "type", "attribute", "named_attribute"]
 
