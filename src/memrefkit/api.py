@@ -1,45 +1,180 @@
 """The names that `import memrefkit` offers."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from memrefkit.dialects.builtin import ModuleOp
+from memrefkit.ir.attributes import (
+    AffineMapAttr,
+    ArrayAttr,
+    DenseArrayAttr,
+    DictionaryAttr,
+    FloatAttr,
+    IntegerAttr,
+    StringAttr,
+    SymbolRefAttr,
+    TypeAttr,
+    UnitAttr,
+)
+from memrefkit.ir.constraints import (
+    ANY_ATTR,
+    ANY_MEMREF,
+    ANY_TYPE,
+    I64_ATTR,
+    INDEX_TYPE,
+    RANKED_MEMREF,
+    STRING_ATTR,
+    Constraint,
+)
 from memrefkit.ir.core import Block, Operation, Region, Use, Value
 from memrefkit.ir.diagnostics import (
     Diagnostic,
     MemrefkitError,
+    Note,
     ParseError,
     RewriteError,
     VerifyError,
 )
+from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.memref_type import MemRefType, StridedLayout, UnrankedMemRefType
 from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
+from memrefkit.ir.schema import (
+    Attr,
+    Operand,
+    OptionalAttr,
+    OptionalOperand,
+    RegionField,
+    Result,
+    VariadicOperand,
+    VariadicResult,
+)
 from memrefkit.ir.source import Location
+from memrefkit.ir.types import (
+    BF16,
+    F16,
+    F32,
+    F64,
+    I1,
+    I8,
+    I16,
+    I32,
+    I64,
+    INDEX,
+    FloatType,
+    FunctionType,
+    IndexType,
+    IntegerType,
+)
+from memrefkit.layout.affine import AffineMap
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.parsing import parse, parse_attribute, parse_file, parse_type
 
+#: These import several dialects, which working with types alone does not need.
+_REWRITING = {
+    "Builder": "builder",
+    "register_pass": "catalog",
+    "PassError": "manager",
+    "PassManager": "manager",
+    "Pattern": "patterns",
+    "apply_patterns": "patterns",
+    "pattern": "patterns",
+    "Rewriter": "rewriter",
+    "clone": "rewriter",
+}
+
+if TYPE_CHECKING:
+    from memrefkit.rewriting.builder import Builder
+    from memrefkit.rewriting.catalog import register_pass
+    from memrefkit.rewriting.manager import PassError, PassManager
+    from memrefkit.rewriting.patterns import Pattern, apply_patterns, pattern
+    from memrefkit.rewriting.rewriter import Rewriter, clone
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _REWRITING:
+            raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+        return getattr(import_module(f"memrefkit.rewriting.{_REWRITING[name]}"), name)
+
+
 __all__ = [
+    "ANY_ATTR",
+    "ANY_MEMREF",
+    "ANY_TYPE",
+    "BF16",
     "DYNAMIC",
+    "F16",
+    "F32",
+    "F64",
+    "I1",
+    "I8",
+    "I16",
+    "I32",
+    "I64",
+    "I64_ATTR",
+    "INDEX",
+    "INDEX_TYPE",
+    "RANKED_MEMREF",
+    "STRING_ATTR",
+    "AffineMap",
+    "AffineMapAttr",
+    "ArrayAttr",
+    "Attr",
     "Attribute",
     "Block",
+    "Builder",
+    "Constraint",
+    "DenseArrayAttr",
     "Diagnostic",
+    "DictionaryAttr",
+    "Draft",
+    "FloatAttr",
+    "FloatType",
+    "FunctionType",
+    "IndexType",
+    "IntegerAttr",
+    "IntegerType",
     "Location",
     "MemRefType",
     "MemrefkitError",
     "ModuleOp",
+    "Note",
+    "OpPrinter",
     "OpaqueOp",
+    "Operand",
     "Operation",
+    "OptionalAttr",
+    "OptionalOperand",
     "ParseError",
+    "PassError",
+    "PassManager",
+    "Pattern",
     "Region",
+    "RegionField",
+    "Result",
     "RewriteError",
+    "Rewriter",
     "StridedLayout",
+    "StringAttr",
+    "SymbolRefAttr",
     "Type",
+    "TypeAttr",
+    "UnitAttr",
     "UnrankedMemRefType",
     "Use",
     "Value",
+    "VariadicOperand",
+    "VariadicResult",
     "VerifyError",
+    "apply_patterns",
+    "clone",
     "parse",
     "parse_attribute",
     "parse_file",
     "parse_type",
+    "pattern",
     "register_op",
+    "register_pass",
 ]

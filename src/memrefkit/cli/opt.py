@@ -8,7 +8,7 @@ from typing import NoReturn
 
 from memrefkit.cli.process import make_parser, run_command
 from memrefkit.ir import registry
-from memrefkit.ir.diagnostics import Diagnostic
+from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError
 from memrefkit.ir.source import Source, Span
 from memrefkit.ir.verifier import verify
 from memrefkit.report.text_safety import printable
@@ -19,6 +19,7 @@ from memrefkit.syntax.reader import read
 
 _FAILED = 1
 _LONGEST_QUOTED_LINE = 1000
+_HELP = ("-h", "--help")
 #: Flags whose value, if they have one, must follow an `=`.
 _OPTIONAL_VALUES = {"--split-input-file": MARKER, "--verify-diagnostics": "all"}
 
@@ -30,8 +31,10 @@ def main() -> NoReturn:
 def _make_parser() -> argparse.ArgumentParser:
     parser = make_parser(
         "memref-opt",
-        "Read MLIR, verify it, run passes and print it, as mlir-opt does. Flags take one dash or two.",
-        "memref-opt test.mlir --split-input-file --verify-diagnostics",
+        "Read MLIR, verify it, run passes and print it, as mlir-opt does.\n"
+        "Flags take one dash or two.",
+        "memref-opt test.mlir --split-input-file --verify-diagnostics\n"
+        "memref-opt kernel.mlir --load my_passes.py --my-pass --canonicalize-views",
     )
     add = parser.add_argument
     add("input", nargs="?", default=STDIN, metavar="FILE", help="standard input by default")
@@ -45,6 +48,13 @@ def _make_parser() -> argparse.ArgumentParser:
         metavar="[=only-expected]",
         help="check the diagnostics against the file's `expected-*` comments",
     )
+    add(
+        "--load",
+        action="append",
+        default=[],
+        metavar="MODULE",
+        help="first import a Python file or module, which may register passes and ops",
+    )
     add("--allow-unregistered-dialect", action="store_true", help="accepted; it is always so")
     add("--mlir-print-op-generic", action="store_true", help="print the generic form")
     add("--mlir-print-local-scope", action="store_true", help="print with no aliases")
@@ -57,9 +67,32 @@ def _with_two_dashes(argument: str) -> str:
     return f"{argument}={_OPTIONAL_VALUES[argument]}" if argument in _OPTIONAL_VALUES else argument
 
 
+def _parse_arguments(arguments: list[str]) -> argparse.Namespace:
+    """A flag that is not one of ours names a pass."""
+    parser = _make_parser()
+    rest = [one for one in map(_with_two_dashes, arguments) if one not in _HELP]
+    options, flags = parser.parse_known_args(rest)
+    options.passes = None
+    wants_help = len(rest) < len(arguments)
+    if not (flags or options.load or wants_help):
+        return options
+    from memrefkit.cli import opt_passes
+    from memrefkit.rewriting.manager import PassManager
+
+    for name in options.load:
+        opt_passes.load_module(name)
+    if wants_help:
+        parser.epilog = f"{opt_passes.describe_passes()}\n\n{parser.epilog}"
+        parser.parse_args(["--help"])
+    if strays := [flag for flag in flags if not flag.startswith("--")]:
+        parser.error(f"unrecognized arguments: {printable(' '.join(strays))}")
+    options.passes = PassManager([flag[2:] for flag in flags])
+    return options
+
+
 def run(arguments: list[str]) -> int:
     try:
-        options = _make_parser().parse_args([_with_two_dashes(one) for one in arguments])
+        options = _parse_arguments(arguments)
     except SystemExit as stop:  # argparse exits with 2 where mlir-opt has 1
         return _FAILED if stop.code else 0
     try:
@@ -100,6 +133,11 @@ def _process(
     errors = reading.as_mlir_reports or verify(reading.module).as_mlir_reports
     if errors:
         return "", errors
+    if options.passes is not None:
+        try:
+            options.passes.run(reading.module, verify_input=False)
+        except MemrefkitError as error:
+            return "", [error.diagnostic]
     text = registry.print_op(
         reading.module,
         generic=options.mlir_print_op_generic,

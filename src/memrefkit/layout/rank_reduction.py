@@ -46,6 +46,12 @@ def mlir_dropped_dims(full: Layout, reduced: Layout) -> Dims | None:
 
     It counts equal strides and ignores the shape, so it can be wrong either way.
     """
+    dropped = dropped_by_counting(full, reduced)
+    return dropped if drop_dims(full, dropped).strides == reduced.strides else None
+
+
+def dropped_by_counting(full: Layout, reduced: Layout) -> Dims:
+    """MLIR 22's guess, unchecked. Its lowerings make it from the strides before any steps."""
     dropped = [dim for dim, size in enumerate(full.sizes) if size == 1]
     if full.rank == reduced.rank:
         dropped = []
@@ -57,7 +63,7 @@ def mlir_dropped_dims(full: Layout, reduced: Layout) -> Dims | None:
             if surplus[full.strides[dim]] > 0:
                 surplus[full.strides[dim]] -= 1
                 dropped.append(dim)
-    return tuple(dropped) if drop_dims(full, dropped).strides == reduced.strides else None
+    return tuple(dropped)
 
 
 def rank_reductions(full: Layout, rank: int | None = None) -> Iterator[Dims]:

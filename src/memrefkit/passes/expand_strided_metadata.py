@@ -1,0 +1,127 @@
+"""`--expand-strided-metadata`"""
+
+from __future__ import annotations
+
+from typing import NamedTuple, cast
+
+from memrefkit.dialects.memref import (
+    CastOp,
+    CollapseShapeOp,
+    DimOp,
+    ExtractStridedMetadataOp,
+    ReinterpretCastOp,
+)
+from memrefkit.dialects.memref.base import ranked_type
+from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.memref_type import MemRefType
+from memrefkit.layout import strided
+from memrefkit.layout.dynamic import DYNAMIC
+from memrefkit.layout.strided import Layout, Number
+from memrefkit.rewriting.indices import IndexMath, refined
+from memrefkit.rewriting.order import in_definition_order
+from memrefkit.rewriting.rewriter import Rewriter
+from memrefkit.rewriting.views import (
+    DerivedView,
+    asked_dim,
+    has_known_layouts,
+    is_derived_view,
+    keep_attributes,
+    through_view,
+)
+
+
+def expand_strided_metadata(module: Operation) -> None:
+    """Turn views into a base buffer, offset and stride arithmetic, and reinterpret_cast."""
+    expander = _Expander()
+    for op in in_definition_order(module):
+        expander.visit(op)
+    expander.rewriter.erase_orphans()
+
+
+class _Descriptor(NamedTuple):
+    base: Value
+    layout: Layout
+
+
+class _Expander:
+    def __init__(self) -> None:
+        self.rewriter = Rewriter()
+        self._math = IndexMath(self.rewriter)
+        self._known: dict[Value, _Descriptor] = {}
+
+    def visit(self, op: Operation) -> None:
+        self.rewriter.before(op)
+        known = self._known.get(op.operands[0]) if op.operands else None
+        if is_derived_view(op):
+            if not isinstance(op, CastOp):
+                self._expand(op)
+            elif known:
+                self._remember(op.result, known)
+        elif isinstance(op, ReinterpretCastOp) and has_known_layouts(op):
+            self._rebase(op, known)
+        elif known and isinstance(op, DimOp) and (dim := asked_dim(op)) is not None:
+            self.rewriter.replace(op, self._math.value(known.layout.sizes[dim]))
+        elif known and isinstance(op, ExtractStridedMetadataOp):
+            sizes, strides, offset = known.layout
+            numbers = map(self._math.value, [offset, *sizes, *strides])
+            self.rewriter.replace(op, [known.base, *numbers])
+
+    def _remember(self, view: Value, descriptor: _Descriptor) -> None:
+        self._known[view] = descriptor._replace(layout=_as_typed(descriptor.layout, view))
+
+    def _descriptor(self, buffer: Value) -> _Descriptor:
+        if buffer in self._known:
+            return self._known[buffer]
+        if isinstance(buffer.op, ExtractStridedMetadataOp):
+            return _Descriptor(buffer, Layout((), ()))
+        parts = self._math.once(ExtractStridedMetadataOp.build, buffer)
+        assert isinstance(parts, ExtractStridedMetadataOp)
+        sizes, strides = self._math.numbers(parts.sizes), self._math.numbers(parts.strides)
+        layout = Layout(sizes, strides, self._math.number(parts.base_offset))
+        return _Descriptor(parts.base_buffer, _as_typed(layout, buffer))
+
+    def _expand(self, op: DerivedView) -> None:
+        math = self._math
+        base, source = self._descriptor(op.source)
+        (layout,) = through_view(op, [source], math)
+        if isinstance(op, CollapseShapeOp) and not op.source_type.has_identity_layout:
+            layout = layout._replace(strides=self._collapsed_strides(op, source, layout))
+        layout = _as_typed(layout, op.result)
+        offset, *sizes = math.entries([layout.offset, *layout.sizes], signed=False)
+        strides, type = math.entries(layout.strides), ranked_type(op.result)
+        if type.offset is not DYNAMIC and offset != type.offset:
+            # No literal may be negative, so the type can state such an offset only after a cast.
+            type = type.with_layout(Layout(type.shape, type.strides, DYNAMIC))
+        new = ReinterpretCastOp.build(base, offset, sizes, strides, result_type=type)
+        keep_attributes(op, self.rewriter.insert(new))
+        view = self.rewriter.cast(new.result, op.result_type)
+        self._remember(view, _Descriptor(base, layout))
+        self.rewriter.replace(op, view)
+
+    def _collapsed_strides(
+        self, op: CollapseShapeOp, source: Layout, result: Layout
+    ) -> tuple[Number, ...]:
+        """A `?` size may turn out to be 1, and then the stride of the next dim out is the one."""
+        strides = list(result.strides)
+        shape = op.source_type.shape
+        for position, group in enumerate(op.reassociation):
+            moving = [dim for dim in group if shape[dim] != 1]
+            if len(moving) > 1 and shape[moving[-1]] is DYNAMIC:
+                stride = source.strides[moving[-1]]
+                for dim in moving:
+                    stride = self._math.if_unit(source.sizes[dim], stride, source.strides[dim])
+                strides[position] = stride
+        return tuple(strides)
+
+    def _rebase(self, op: ReinterpretCastOp, known: _Descriptor | None) -> None:
+        base, math = self._descriptor(op.source).base, self._math
+        lists = math.number(op.offsets[0]), math.numbers(op.sizes), math.numbers(op.strides)
+        self._remember(op.result, _Descriptor(base, strided.reinterpret_cast(*lists)))
+        if known:
+            self.rewriter.set_operand(op, 0, base)
+
+
+def _as_typed(layout: Layout, buffer: Value) -> Layout:
+    type = cast("MemRefType", buffer.type)
+    (offset,) = refined([layout.offset], [type.offset])
+    return Layout(refined(layout.sizes, type.shape), refined(layout.strides, type.strides), offset)

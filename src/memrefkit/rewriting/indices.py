@@ -1,0 +1,132 @@
+"""Index values that add and multiply like integers, so that `layout` can compute with them."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable
+
+from memrefkit.dialects import arith, memref
+from memrefkit.dialects.memref import Mixed
+from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.memref_type import MemRefType
+from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL, wrap64
+from memrefkit.layout.strided import Number
+from memrefkit.rewriting.rewriter import Rewriter
+
+
+def folded(entry: Mixed) -> Mixed:
+    """The number of a constant, if a list of literals can hold it; else the entry itself."""
+    number = arith.constant_integer(entry) if isinstance(entry, Value) else None
+    return entry if number is None or number == DYNAMIC_SENTINEL else number
+
+
+class IndexMath:
+    """Emits `arith` ops at a rewriter's insertion point, folding what it can.
+
+    It reuses an equal op that it made in the same block, so within a block the insertion point
+    must only move on. What stays unused goes with the rewriter's `erase_orphans`.
+    """
+
+    def __init__(self, rewriter: Rewriter) -> None:
+        self._rewriter = rewriter
+        self._made: dict[tuple[object, ...], Operation] = {}
+
+    def number(self, entry: Mixed) -> Number:
+        """An `int`, or else a `Term`."""
+        entry = folded(entry)
+        return Term(entry, self) if isinstance(entry, Value) else entry
+
+    def numbers(self, entries: Iterable[Mixed]) -> tuple[Number, ...]:
+        return tuple(map(self.number, entries))
+
+    def value(self, number: Number) -> Value:
+        value = number.value if isinstance(number, Term) else self._rewriter.index(wrap64(number))
+        self._rewriter.release([value])
+        return value
+
+    def entries(self, numbers: Iterable[Number], *, signed: bool = True) -> list[Mixed]:
+        """For a view op's list, where only a stride may be a negative literal."""
+        least = DYNAMIC_SENTINEL + 1 if signed else 0
+        return [
+            wrap64(n) if isinstance(n, int) and wrap64(n) >= least else self.value(n)
+            for n in numbers
+        ]
+
+    def sizes(self, buffer: Value) -> tuple[Number, ...]:
+        assert isinstance(buffer.type, MemRefType)
+        return tuple(
+            self._apply(memref.DimOp.build, Term(buffer, self), dim) if size is DYNAMIC else size
+            for dim, size in enumerate(buffer.type.shape)
+        )
+
+    def floordiv(self, lhs: Number, rhs: Number) -> Number:
+        """For numbers that are not negative, as is `mod`."""
+        if rhs == 1 or lhs == 0:
+            return lhs
+        return self._divide(arith.DivSIOp.build, operator.floordiv, lhs, rhs)
+
+    def mod(self, lhs: Number, rhs: Number) -> Number:
+        if rhs == 1 or lhs == 0:
+            return 0
+        return self._divide(arith.RemSIOp.build, operator.mod, lhs, rhs)
+
+    def _divide(
+        self, build: Callable[..., Operation], fold: Callable[..., int], lhs: Number, rhs: Number
+    ) -> Number:
+        is_known = isinstance(lhs, int) and isinstance(rhs, int) and rhs != 0
+        return fold(lhs, rhs) if is_known else self._apply(build, lhs, rhs)
+
+    def if_unit(self, size: Number, then: Number, otherwise: Number) -> Number:
+        """`then if size == 1 else otherwise`"""
+        if isinstance(size, int) or then == otherwise:
+            return then if size == 1 else otherwise
+        return self._apply(arith.SelectOp.build, self._apply(_equal, size, 1), then, otherwise)
+
+    def _apply(self, build: Callable[..., Operation], *numbers: Number) -> Term:
+        return Term(self.once(build, *map(self.value, numbers)).results[0], self)
+
+    def once(self, build: Callable[..., Operation], *operands: Value) -> Operation:
+        """Insert a pure op, unless this block has it already."""
+        key = self._rewriter.block, build, *operands
+        op = self._made.get(key)
+        if op is None or op.parent is None:
+            op = self._made[key] = self._rewriter.insert(build(*operands))
+            self._rewriter.release(op.results[:1])
+        return op
+
+
+def _equal(lhs: Value, rhs: Value) -> Operation:
+    return arith.CmpIOp.build("eq", lhs, rhs)
+
+
+class Term:
+    """A number that is known only at run time. Terms are equal if they are the same value."""
+
+    __slots__ = ("_math", "value")
+
+    def __init__(self, value: Value, math: IndexMath) -> None:
+        self.value = value
+        self._math = math
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Term) and other.value is self.value
+
+    def __hash__(self) -> int:
+        return hash(self.value)
+
+    def __add__(self, other: Number) -> Number:
+        return self if other == 0 else self._math._apply(arith.AddIOp.build, self, other)
+
+    def __mul__(self, other: Number) -> Number:
+        if other in (0, 1):
+            return self if other else 0
+        return self._math._apply(arith.MulIOp.build, self, other)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+
+def refined(numbers: Iterable[Number], static: Iterable[object]) -> tuple[Number, ...]:
+    """The numbers, but as a type states them wherever it does."""
+    pairs = zip(numbers, static, strict=True)
+    return tuple([number if known is DYNAMIC else known for number, known in pairs])
