@@ -8,10 +8,8 @@ from hypothesis import strategies as st
 from memrefkit.dialects.memref.atomics import ATOMIC_KINDS
 from support.random_types import (
     ELEMENTS,
-    OFFSETS,
     SIZES,
     SPACES,
-    STRIDES,
     Types,
     dense_strides,
     plus,

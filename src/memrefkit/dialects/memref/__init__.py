@@ -1,5 +1,6 @@
 """The memref dialect. The reasons behind its errors are in `causes`."""
 
+from memrefkit.dialects.memref import causes
 from memrefkit.dialects.memref.access import AccessOp, CopyOp, LoadOp, PrefetchOp, StoreOp
 from memrefkit.dialects.memref.allocation import (
     AllocaOp,
@@ -75,4 +76,5 @@ __all__ = [
     "TransposeOp",
     "ViewLikeOp",
     "ViewOp",
+    "causes",
 ]

@@ -35,7 +35,6 @@ from memrefkit.dialects.memref.causes import (
 )
 from memrefkit.ir.constraints import ANY_MEMREF, INDEX_TYPE, RANKED_MEMREF, Constraint
 from memrefkit.ir.core import Block, Region, Value
-from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Type
 from memrefkit.ir.memref_type import MemRefType
@@ -283,28 +282,16 @@ class AllocaScopeOp(MemRefOp):
         return Draft((), (), types or (), written or NO_ATTRIBUTES, (body,))
 
     def verify_context(self) -> None:
+        if self.body.first is None:
+            raise self.error("expects a non-empty block")
         if self.body.arguments:
             raise self.error("region should have no arguments")
 
     def verify_regions(self) -> None:
-        end = self.body.last
-        if not isinstance(end, AllocaScopeReturnOp):
-            return
-        edge = f"along control flow edge from Operation {end.name} to parent"
-        note = Note("region branch point", end.span or self.span)
-        if len(end.operands) != len(self.results):
-            raise self.error(
-                f"{edge}: region branch point has {len(end.operands)} operands, but region "
-                f"successor needs {len(self.results)} inputs",
-                note,
-            )
-        for position, (given, result) in enumerate(zip(end.operands, self.results, strict=True)):
-            if given.type != result.type:
-                raise self.error(
-                    f"{edge}: successor operand type #{position} '{given.type}' should match "
-                    f"successor input type #{position} '{result.type}'",
-                    note,
-                )
+        from memrefkit.dialects.structured import terminator_of, verify_edge  # it imports us
+
+        if (end := terminator_of(self, self.body_region)) is not None:
+            verify_edge(self, end, "parent", end.operands, self.results)
 
     def print(self, printer: OpPrinter) -> None:
         printer.write(f"  -> ({printer.types(self.results)}) " if self.results else "  ")

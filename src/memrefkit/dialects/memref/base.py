@@ -129,7 +129,9 @@ def static_array(literals: Iterable[Size]) -> DenseArrayAttr:
     return DenseArrayAttr(I64, stored)
 
 
-def literals_of(stored: Iterable[int]) -> tuple[Size, ...]:
+def literals_of(stored: tuple[int, ...]) -> tuple[Size, ...]:
+    if DYNAMIC_SENTINEL not in stored:
+        return stored
     return tuple([DYNAMIC if entry == DYNAMIC_SENTINEL else entry for entry in stored])
 
 
@@ -179,11 +181,21 @@ def under_each_reading(
 ) -> Refusal | None:
     """What `check` refuses, unless it passes once a dialect attribute is taken as a layout."""
     refusal = check(source, result, *rest)
-    if refusal is not None:
-        pairs = [(ours, theirs) for ours in source.readings() for theirs in result.readings()]
-        if any(check(*pair, *rest) is None for pair in pairs[1:]):
+    if refusal is None:
+        return None
+    pairs = [(ours, theirs) for ours in source.readings() for theirs in result.readings()]
+    for pair in pairs[1:]:
+        other = check(*pair, *rest)
+        if other is None:
             return None
+        # Spaces that may not be spaces make a poor reason, if there is another.
+        if _blames_memory_space(refusal) and not _blames_memory_space(other):
+            refusal = other
     return refusal
+
+
+def _blames_memory_space(refusal: Refusal) -> bool:
+    return isinstance(refusal.cause, ResultMismatch) and refusal.cause.reason == "memory space"
 
 
 def check_dynamic_size_count(op: Operation, type: MemRefType, count: int) -> None:
@@ -218,7 +230,9 @@ def describe_mismatch(expected: MemRefType, written: MemRefType) -> ResultMismat
     elif (dim := first_difference(expected.strides, written.strides)) is not None:
         reason = "strides"
     else:
-        return ResultMismatch("layout", expected, is_sound=True)
+        # With no layout, a `?` stride is the product of the sizes, which is a stronger claim.
+        is_sound = not written.has_identity_layout or DYNAMIC not in written.strides
+        return ResultMismatch("layout", expected, is_sound=is_sound)
     return ResultMismatch(reason, expected, dim)
 
 

@@ -80,23 +80,25 @@ class CastOp(CastLikeOp):
 
 def _refuse_cast(source: BaseMemRefType, result: BaseMemRefType) -> Refusal | None:
     refusal = _refuse(source, result, source.cast_conflict(result))
-    if refusal is not None and (loose := _with_open_unit_strides(source, result)) is not None:
-        help = (
-            "only the strides of unit dims differ, so this is sound, but MLIR 22 refuses it; it "
-            f"takes a cast to {loose} and another from there"
-        )
-        return refusal._replace(help=help)
-    return refusal
+    return refusal and refusal._replace(help=_help_if_sound(source, result))
 
 
-def _with_open_unit_strides(source: BaseMemRefType, result: BaseMemRefType) -> MemRefType | None:
-    """The result with `?` for each unit dim's stride, if the source can be cast to that."""
-    if not isinstance(result, MemRefType) or result.strided is None:
+def _help_if_sound(source: BaseMemRefType, result: BaseMemRefType) -> str | None:
+    if source == result:
+        return "this changes nothing, so it is sound, but MLIR 22 refuses it; use the operand"
+    if not (isinstance(source, MemRefType) and isinstance(result, MemRefType)):
         return None
-    sizes, strides, offset = result.strided
-    opened = [DYNAMIC if size == 1 else stride for size, stride in zip(sizes, strides, strict=True)]
-    loose = result.with_layout(Layout(sizes, tuple(opened), offset))
-    return loose if source.cast_conflict(loose) is None else None
+    if source.rank != result.rank or result.strided is None:
+        return None
+    dims = zip(source.shape, result.shape, result.strides, strict=True)
+    strides = [DYNAMIC if 1 in sizes else stride for *sizes, stride in dims]
+    between = result.with_layout(result.strided._replace(strides=tuple(strides)))
+    if source.cast_conflict(between) is not None:
+        return None
+    return (
+        "only the strides of unit dims differ, so this is sound, but MLIR 22 refuses it; it takes "
+        f"a cast to {between} and another from there"
+    )
 
 
 def _agreeing_type(source: MemRefType, written: MemRefType) -> MemRefType:

@@ -24,9 +24,11 @@ from memrefkit.ir.attributes import (
     TypeAttr,
     TypedDialectAttr,
     UnitAttr,
+    number_attribute,
     quote,
 )
 from memrefkit.ir.constraints import ANY_ATTR, FLAT_SYMBOL_ATTR, STRING_ATTR, UNIT_ATTR, Constraint
+from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
@@ -44,6 +46,9 @@ _STATIC_MEMREF = Constraint(
     "statically shaped memref of any type values", MemRefType, lambda type: type.has_static_shape
 )
 _NOT_ELEMENTS = "initial value should be a unit or elements attribute"
+
+#: The text of a word, a number or a string; an array; or a function from a type to an attribute.
+_Initializer = str | Attribute | Callable[[Type], Attribute]
 
 
 def _may_be_elements(attribute: Attribute) -> bool:
@@ -111,19 +116,13 @@ class GlobalOp(MemRefOp):
         constant: str | None,
         name: str,
         type: Type,
-        initializer: str | Callable[[Type], Attribute] | None,
+        initializer: _Initializer | None,
         alignment: int | None,
         written: Attributes | None,
     ) -> Draft:
         if not isinstance(type, MemRefType) or not type.has_static_shape:
             raise SyntaxFault(_not_static(type), in_op=True, rule="verify")
-        value: Attribute | None = UNIT if initializer else None
-        if callable(initializer):
-            if isinstance(type.element_type, BaseMemRefType):
-                raise SyntaxFault(_NOT_ELEMENTS, in_op=True, rule="verify")
-            value = initializer(TensorType(type.shape, type.element_type))
-            if not _may_be_elements(value):
-                raise SyntaxFault(_NOT_ELEMENTS, in_op=True, rule="verify")
+        value = None if initializer is None else _initial_value(initializer, type)
         extra = written_attributes(cls, written, alignment)
         return Draft(attributes=_attributes(extra, name, type, value, bool(constant), visibility))
 
@@ -166,6 +165,23 @@ class GlobalOp(MemRefOp):
         if (type := getattr(value, "type", None)) is not None:
             shown = shown.removesuffix(f" : {printer.show(type)}")
         return f" = {shown}"
+
+
+def _initial_value(written: _Initializer, type: MemRefType) -> Attribute:
+    if written == "uninitialized":
+        return UNIT
+    if not isinstance(type.element_type, BaseMemRefType):
+        tensor = TensorType(type.shape, type.element_type)
+        if isinstance(written, str) and not written.startswith('"'):
+            number_attribute(written, tensor)  # raises, since a number is no tensor
+        if callable(written) and _may_be_elements(value := written(tensor)):
+            if (given := getattr(value, "type", tensor)) != tensor:
+                raise VerifyError(
+                    f"attribute type different than expected: expected '{tensor}', "
+                    f"but got '{given}'"
+                )
+            return value
+    raise SyntaxFault(_NOT_ELEMENTS, in_op=True, rule="verify")
 
 
 def _not_static(type: Type) -> str:

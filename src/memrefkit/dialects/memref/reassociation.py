@@ -151,7 +151,7 @@ class CollapseShapeOp(ReassociatingOp):
     def parse(
         cls, name: str, groups: Attribute, written: Attributes | None, source: Type, result: Type
     ) -> Draft:
-        attributes = {**written_attributes(cls, written), "reassociation": groups}
+        attributes = {"reassociation": groups, **written_attributes(cls, written)}
         return Draft((name,), (written_ranked(source),), (written_ranked(result),), attributes)
 
     def verify_types(self) -> None:
@@ -223,10 +223,10 @@ class ExpandShapeOp(ReassociatingOp):
         source: Type,
         result: Type,
     ) -> Draft:
-        attributes = {**written_attributes(cls, written), "reassociation": groups}
+        attributes = {"reassociation": groups, **written_attributes(cls, written)}
         names = sizes.names if sizes else ()
         if sizes:
-            attributes[_OUTPUT_SHAPE] = sizes.static
+            attributes.setdefault(_OUTPUT_SHAPE, sizes.static)
         types = (written_ranked(source), *[INDEX] * len(names))
         return cls.complete_generic(
             Draft((name, *names), types, (written_ranked(result),), attributes)
@@ -292,11 +292,13 @@ class ExpandShapeOp(ReassociatingOp):
                 f"({result.rank}) but found {len(listed)} inputs instead"
             )
         if listed.count(DYNAMIC) != len(self.dynamic_sizes):
-            raise self.error(
+            message = (
                 "mismatch in dynamic dims in output_shape and static_output_shape: "
                 f"static_output_shape has {listed.count(DYNAMIC)} dynamic dims while output_shape "
                 f"has {len(self.dynamic_sizes)} values"
             )
+            help = "write `output_shape [...]` with a value for each `?` of the result"
+            raise Refusal(message, None, True, help).at(self)
         if (dim := _first_unlisted(result.shape, listed)) is not None:
             raise self.error(f"invalid output shape provided at pos {dim}")
 

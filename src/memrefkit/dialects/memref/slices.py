@@ -45,12 +45,24 @@ def refuse_lists(
 ) -> Refusal | None:
     """Check the lengths of the lists, and that no offset or size is negative."""
     for position in 1, 2, 0:
-        name, marked = Slices._fields[position], slices[position].count(DYNAMIC)
-        if marked != value_counts[position]:
+        if (marked := slices[position].count(DYNAMIC)) != value_counts[position]:
+            name = Slices._fields[position]
             return Refusal(
                 f"expected the number of '{name}' to match the number of dynamic entries in "
                 f"'static_{name}' ({value_counts[position]} vs {marked})"
             )
+    offsets, sizes, strides = slices
+    if len(offsets) != num_offsets or not rank == len(sizes) == len(strides):
+        return _refuse_lengths(slices, num_offsets, rank)
+    try:
+        rules.check_non_negative("offsets", offsets)
+        rules.check_non_negative("sizes", sizes)
+    except VerifyError as error:
+        return Refusal(error.diagnostic.message)
+    return None
+
+
+def _refuse_lengths(slices: Slices, num_offsets: int, rank: int) -> Refusal | None:
     lengths = list(map(len, slices))
     for first in (1,) if lengths[0] == num_offsets == 1 else (0, 1):
         if lengths[first] != lengths[first + 1]:
@@ -65,11 +77,6 @@ def refuse_lists(
         if length != expected:
             message = f"expected {expected} {name[:-1]} values, got {length}"
             return Refusal(message, CountMismatch(name, expected, length))
-    try:
-        rules.check_non_negative("offsets", slices.offsets)
-        rules.check_non_negative("sizes", slices.sizes)
-    except VerifyError as error:
-        return Refusal(error.diagnostic.message)
     return None
 
 
@@ -134,7 +141,7 @@ class SlicingOp(ViewLikeOp):
             ),
         }
         if written:
-            attributes = {**written_attributes(cls, written), **attributes}
+            attributes = {**attributes, **written_attributes(cls, written)}
         types = (source_type,) + (INDEX,) * len(names)
         return Draft((source, *names), types, (result_type,), attributes)
 

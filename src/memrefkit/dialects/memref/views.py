@@ -30,7 +30,7 @@ from memrefkit.dialects.memref.causes import ResultMismatch, UnsupportedSource
 from memrefkit.ir.attributes import AffineMapAttr
 from memrefkit.ir.constraints import AFFINE_MAP_ATTR, INDEX_TYPE, RANKED_MEMREF, Constraint
 from memrefkit.ir.core import Value
-from memrefkit.ir.draft import Draft
+from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
 from memrefkit.ir.memref_type import BaseMemRefType, MemRefType, UnrankedMemRefType
 from memrefkit.ir.printing import OpPrinter
@@ -89,6 +89,9 @@ class TransposeOp(RankedViewOp):
     def parse(
         cls, name: str, map: AffineMap, written: Attributes | None, source: Type, result: Type
     ) -> Draft:
+        if written and "permutation" in written:
+            message = "attribute 'permutation' occurs more than once in the attribute list"
+            raise SyntaxFault(message, in_op=True)
         attributes = {**(written or {}), "permutation": AffineMapAttr(map)}
         return Draft((name,), (written_ranked(source),), (written_ranked(result),), attributes)
 
