@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate
 
@@ -37,9 +37,14 @@ class Shift:
         self._growth = list(accumulate(growths, initial=0))
         self._new_starts = [start + self._growth[n] for n, start in enumerate(self._starts)]
 
+    def moved(self, offset: int) -> int:
+        """The place after the edits, behind any text that is inserted there."""
+        count = bisect_right(self._edits, offset, key=lambda edit: edit.end)
+        return offset + self._growth[count]
+
     def original(self, offset: int) -> int:
         """The place before the edits. All of an edit's text stands for the edit's start."""
-        count = bisect_left(self._new_starts, offset + 1)
+        count = bisect_right(self._new_starts, offset)
         if count and offset < self._new_starts[count - 1] + len(self._edits[count - 1].text):
             return self._starts[count - 1]
         return offset - self._growth[count]

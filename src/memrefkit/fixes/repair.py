@@ -1,0 +1,156 @@
+"""Applying fixes, and keeping those that a new check bears out."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from memrefkit.fixes.edits import Shift, apply_edits
+from memrefkit.fixes.surroundings import surroundings_of
+from memrefkit.ir.diagnostics import Diagnostic, Edit
+from memrefkit.ir.source import Source
+
+Check = Callable[[Source], list[Diagnostic]]
+
+# Each round removes findings, and nearly all go in the first.
+_MOST_ROUNDS = 32
+_NEVER_NEW = ("syntax", "verify")
+
+
+class Repair(NamedTuple):
+    text: str
+    #: How many findings are gone.
+    fixed: int
+    #: The findings in `text`.
+    diagnostics: list[Diagnostic]
+
+
+class _Candidate(NamedTuple):
+    edits: Sequence[Edit]
+    findings: list[Diagnostic]
+
+
+class _Outcome(NamedTuple):
+    source: Source
+    diagnostics: list[Diagnostic]
+    fixed: int
+
+
+def repair(source: Source, check: Check) -> Repair:
+    """Apply the fixes that `check` attaches, until none is left that makes the text better."""
+    diagnostics, fixed = check(source), 0
+    for _ in range(_MOST_ROUNDS):
+        outcome = _improve(source, diagnostics, check)
+        if outcome is None:
+            break
+        source, diagnostics, fixed = outcome.source, outcome.diagnostics, fixed + outcome.fixed
+    return Repair(source.text, fixed, diagnostics)
+
+
+def _improve(source: Source, diagnostics: list[Diagnostic], check: Check) -> _Outcome | None:
+    surroundings = surroundings_of(source)
+    fixable = [one for one in diagnostics if one.fix and not surroundings.expects(one)]
+    trial = _Trial(source, diagnostics, check)
+    # Types first: the fix of a spelling may copy one.
+    for severity in "error", "warning":
+        candidates = _compatible([one for one in fixable if one.severity == severity])
+        if outcome := trial.best_of(candidates):
+            return outcome
+    return None
+
+
+def _compatible(diagnostics: list[Diagnostic]) -> list[_Candidate]:
+    """Each fix once, less those that clash with another, which wait for the next round."""
+    shared: dict[int, _Candidate] = {}
+    for one in diagnostics:
+        if one.fix and one.fix.edits:
+            shared.setdefault(id(one.fix.edits), _Candidate(one.fix.edits, [])).findings.append(one)
+    candidates = list(shared.values())
+    clashing: set[int] = set()
+    last_start = last_end = -1
+    for (start, end, _), number in _numbered_edits(candidates):
+        if number in clashing:
+            continue
+        if start < last_end or start == last_start:
+            clashing.add(number)
+        else:
+            last_start, last_end = start, end
+    return [one for number, one in enumerate(candidates) if number not in clashing]
+
+
+def _numbered_edits(candidates: Sequence[_Candidate]) -> list[tuple[Edit, int]]:
+    return sorted((edit, number) for number, one in enumerate(candidates) for edit in one.edits)
+
+
+class _Trial:
+    """Tries sets of fixes on one text."""
+
+    def __init__(self, source: Source, diagnostics: list[Diagnostic], check: Check) -> None:
+        self._source, self._before, self._check = source, diagnostics, check
+
+    def best_of(self, candidates: list[_Candidate]) -> _Outcome | None:
+        best = None
+        accepted: list[_Candidate] = []
+        pending = [candidates]
+        while pending:
+            if not (batch := pending.pop()):
+                continue
+            outcome, blamed = self._try([*batch, *accepted])
+            innocent = [one for number, one in enumerate(batch) if number not in blamed]
+            if outcome is not None:
+                best = outcome
+                accepted += batch
+            elif len(innocent) < len(batch):
+                pending.append(innocent)
+            elif len(batch) > 1:
+                pending += batch[len(batch) // 2 :], batch[: len(batch) // 2]
+        return best
+
+    def _try(self, candidates: list[_Candidate]) -> tuple[_Outcome | None, set[int]]:
+        """The outcome if it is better; if not, the fixes that are seen to be at fault."""
+        numbered = _numbered_edits(candidates)
+        edits = [edit for edit, _ in numbered]
+        source = Source(apply_edits(self._source.text, edits), self._source.path)
+        after, shift = self._check(source), Shift(edits)
+        unmatched = Counter((one.rule, _start(one)) for one in self._before)
+        remaining = set()
+        new_errors = []
+        for one in after:
+            key = one.rule, shift.original(_start(one))
+            remaining.add(key)
+            if unmatched[key]:
+                unmatched[key] -= 1
+            elif one.severity == "error":
+                new_errors.append(one)
+        blamed = {
+            number
+            for number, candidate in enumerate(candidates)
+            if all((one.rule, _start(one)) in remaining for one in candidate.findings)
+        }
+        starts = [edit.start for edit in edits]
+        is_worse = False
+        for error in new_errors:
+            first, last = (shift.original(offset) for offset in _extent(error, source))
+            touching = numbered[bisect_left(starts, first) : bisect_right(starts, last)]
+            blamed.update(number for _, number in touching)
+            # A bug elsewhere was there all along, and came to light once its function verified.
+            is_worse |= error.rule in _NEVER_NEW
+        if blamed or is_worse:
+            return None, blamed
+        return _Outcome(source, after, unmatched.total()), blamed
+
+
+def _start(diagnostic: Diagnostic) -> int:
+    return diagnostic.span.start if diagnostic.span else 0
+
+
+def _extent(diagnostic: Diagnostic, source: Source) -> tuple[int, int]:
+    """The statement that a finding is about, up to its first region; or else the finding's line."""
+    op = diagnostic.op
+    if op is None or op.origin is None:
+        line = source.locate(_start(diagnostic)).line
+        return source.line_starts[line - 1], source.line_starts[line] - 1
+    spans = op.origin.token_spans(op)
+    return spans[0].start, min([spans[-1].end, *(one.start for one in op.regions if one.end)])

@@ -1,0 +1,108 @@
+"""Choosing the result type of a view, among those that are valid."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+
+from memrefkit.dialects.memref import CastOp, ViewLikeOp
+from memrefkit.fixes.type_fields import in_spelling_of
+from memrefkit.fixes.verdicts import Assuming, first_error
+from memrefkit.ir.diagnostics import VerifyError
+from memrefkit.ir.element import Type
+from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
+from memrefkit.layout.dynamic import DYNAMIC, Size
+from memrefkit.layout.strided import Layout
+
+#: Their result type says what view is wanted, so a layout in it is a wish and no slip.
+TAKE_ONLY_PLAIN = ("memref.view", "memref.reshape", "memref.realloc")
+
+
+def choose_result_type(
+    op: ViewLikeOp, old_source: Type, required: Collection[Type], hinted: Collection[Type]
+) -> Type:
+    """The type to give a view, whose source has its new type and whose result the written one.
+
+    If valid, a type that a signature has `required` comes first; then the written one; then one
+    that a use has `hinted` at; then the one that needs the fewest edits.
+    """
+    written = op.result_type
+    if not (isinstance(op.source.type, BaseMemRefType) and isinstance(written, BaseMemRefType)):
+        return written
+    if op.name in TAKE_ONLY_PLAIN and _has_other_strides(written):
+        return written
+    try:
+        inferred = op.infer_result_type(op.source_type)
+    except (VerifyError, LookupError, AttributeError, TypeError):  # or the op is malformed
+        return written
+    if isinstance(op, CastOp) and op.source_type != old_source:
+        inferred = _without_new_promises(op, inferred, old_source)
+    for candidate in (*required, written, *hinted, *_near(written, inferred)):
+        if candidate == inferred:
+            break
+        if candidate is not written and _without_layout(candidate) != _without_layout(inferred):
+            continue
+        if isinstance(op, CastOp) and not _is_true(candidate, op, inferred, required):
+            continue
+        with Assuming({op.results[0]: candidate}):
+            if first_error(op) is None:
+                return candidate
+    return inferred
+
+
+def differ_only_in_layout(first: Type, second: Type) -> bool:
+    return isinstance(first, MemRefType) and _without_layout(first) == _without_layout(second)
+
+
+def _without_layout(type: Type) -> Type:
+    return type.with_shape(type.shape) if isinstance(type, MemRefType) and type.layout else type
+
+
+def _has_other_strides(type: BaseMemRefType) -> bool:
+    return isinstance(type, MemRefType) and type.canonical().layout is not None
+
+
+def _near(written: BaseMemRefType, inferred: BaseMemRefType) -> Iterator[Type]:
+    """The inferred type with the written layout, and then with a layout spelt like that."""
+    if not (isinstance(written, MemRefType) and isinstance(inferred, MemRefType)):
+        return
+    may_keep_layout = written.layout is None or written.rank == inferred.rank
+    if may_keep_layout and not differ_only_in_layout(written, inferred):
+        shape, element_type = inferred.shape, inferred.element_type
+        yield MemRefType(shape, element_type, written.layout, inferred.memory_space)
+    yield in_spelling_of(written, inferred)
+
+
+def _layouts(*types: Type) -> list[Layout]:
+    """Those of all the types; or none, unless all are strided and of one rank."""
+    layouts = [type.strided for type in types if isinstance(type, MemRefType) and type.strided]
+    return layouts if len(layouts) == len(types) and len({x.rank for x in layouts}) == 1 else []
+
+
+def _without_new_promises(op: CastOp, inferred: BaseMemRefType, old_source: Type) -> BaseMemRefType:
+    """A cast may make a `?` static, but must not come to do so because its source has changed."""
+    if not (layouts := _layouts(old_source, op.source_type, inferred)):
+        return inferred
+    before, now, claim = layouts
+    is_false = _hides_gaps(op.result_type, op.source_type)
+
+    def kept(old: Size, new: Size, claimed: Size) -> Size:
+        return DYNAMIC if new is DYNAMIC and (is_false or old is not DYNAMIC) else claimed
+
+    strides = tuple(map(kept, before.strides, now.strides, claim.strides))
+    layout = Layout(claim.sizes, strides, kept(before.offset, now.offset, claim.offset))
+    return inferred if layout == claim and not is_false else inferred.with_layout(layout)
+
+
+def _hides_gaps(result: Type, source: Type) -> bool:
+    """MLIR lets a strided view be cast to a plain `?x?`, and then copies it as one block."""
+    is_plain = isinstance(result, MemRefType) and result.layout is None
+    return is_plain and isinstance(source, MemRefType) and not source.is_contiguous
+
+
+def _is_true(type: Type, op: CastOp, inferred: Type, required: Collection[Type]) -> bool:
+    """Whether a cast to `type` promises only what its source or the inferred type does."""
+    layouts = _layouts(type, op.source_type, inferred)
+    if not layouts or (_hides_gaps(type, op.source_type) and type not in required):
+        return False
+    fields = zip(*[(layout.offset, *layout.strides) for layout in layouts], strict=True)
+    return all(claimed in (DYNAMIC, *known) for claimed, *known in fields)
