@@ -14,7 +14,6 @@ from memrefkit.ir.source import Source, Span
 from memrefkit.syntax.files import load_source
 from memrefkit.syntax.forms import find_tokens
 from memrefkit.syntax.fragments import Fragments
-from memrefkit.syntax.plans import plans
 from memrefkit.syntax.reader import read
 from memrefkit.syntax.statements import fault_span
 from memrefkit.syntax.tokens import TooDeep
@@ -52,7 +51,7 @@ def _parse_element(rule: str, text: str) -> object:
     source, fragments = Source(text), Fragments()
     try:
         tokens, shape = fragments.kinds.cut(text)
-        return plans(fragments.grammar, rule)[shape](fragments, tokens)
+        return fragments.run(rule, shape, tokens)
     except TooDeep as fault:
         raise ParseError(Diagnostic(fault.message, rule="syntax")) from None
     except SyntaxFault as fault:

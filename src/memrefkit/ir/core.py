@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Final, NamedTuple, Self, TypeVar, overload
+
+from mypy_extensions import mypyc_attr
 
 from memrefkit.ir import registry
 from memrefkit.ir.diagnostics import Diagnostic, Note, RewriteError, VerifyError
@@ -15,12 +17,12 @@ if TYPE_CHECKING:
     from memrefkit.ir.draft import Draft
     from memrefkit.ir.origin import Origin
     from memrefkit.ir.printing import OpPrinter
-    from memrefkit.ir.schema import Schema
+    from memrefkit.ir.schema_checks import Schema
     from memrefkit.ir.symbols import SymbolTables
 
 OpT = TypeVar("OpT", bound="Operation")
 
-NO_ATTRIBUTES: Mapping[str, Attribute] = MappingProxyType({})
+NO_ATTRIBUTES: Final[Mapping[str, Attribute]] = MappingProxyType({})
 
 
 class Use(NamedTuple):
@@ -74,7 +76,7 @@ class Value:
 
     def replace_all_uses_with(self, other: Value) -> None:
         for op in self.users:
-            op.set_operands(other if operand is self else operand for operand in op.operands)
+            op.set_operands([other if operand is self else operand for operand in op.operands])
 
     def set_type(self, type: Type) -> None:
         self.type = type
@@ -86,6 +88,7 @@ class Value:
         return f"<Value {self.name or '%?'}: {self.type}>"
 
 
+@mypyc_attr(allow_interpreted_subclasses=True, serializable=True)
 class Operation:
     """The base of all ops. A subclass declares its fields with `memrefkit.ir.schema`.
 
@@ -107,7 +110,7 @@ class Operation:
         "successors",
     )
 
-    name: str
+    name: ClassVar[str]
     schema: ClassVar[Schema]
 
     is_terminator: ClassVar[bool] = False

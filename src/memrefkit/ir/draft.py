@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
+from memrefkit.ir.core import NO_ATTRIBUTES
 from memrefkit.ir.diagnostics import Note, VerifyError
 from memrefkit.ir.element import Attribute, Type
 
@@ -16,19 +18,44 @@ class Argument(NamedTuple):
     type: Type
 
 
-class Draft(NamedTuple):
+_DRAFT_FIELDS = (
+    "operands",
+    "operand_types",
+    "result_types",
+    "attributes",
+    "regions",
+    "arguments",
+    "successors",
+)
+
+
+class Draft:
     """An op with names in place of its values and blocks. Ops written alike share one."""
 
-    operands: Sequence[str] = ()
-    operand_types: Sequence[Type] = ()
-    result_types: Sequence[Type] = ()
-    attributes: Mapping[str, Attribute] = {}
-    #: For each of the op's regions, which of the written regions it is (what the grammar's
-    #: `region` evaluates to), or None for one that is left out and so stays empty.
-    regions: Sequence[int | None] = ()
-    #: The entry arguments of the first region.
-    arguments: Sequence[Argument] = ()
-    successors: Sequence[str] = ()
+    def __init__(
+        self,
+        operands: Sequence[str] = (),
+        operand_types: Sequence[Type] = (),
+        result_types: Sequence[Type] = (),
+        attributes: Mapping[str, Attribute] | None = None,
+        regions: Sequence[int | None] = (),
+        arguments: Sequence[Argument] = (),
+        successors: Sequence[str] = (),
+    ) -> None:
+        self.operands = tuple(operands)
+        self.operand_types = tuple(operand_types)
+        self.result_types = tuple(result_types)
+        self.attributes = MappingProxyType(attributes) if attributes else NO_ATTRIBUTES
+        #: For each of the op's regions, which of the written regions it is (what the grammar's
+        #: `region` evaluates to), or None for one that is left out and so stays empty.
+        self.regions = tuple(regions)
+        #: The entry arguments of the first region.
+        self.arguments = tuple(arguments)
+        self.successors = tuple(successors)
+
+    def replace(self, **changes: Any) -> Draft:
+        """A copy with other values for some of the constructor's parameters."""
+        return Draft(**{**{name: getattr(self, name) for name in _DRAFT_FIELDS}, **changes})
 
 
 class SyntaxFault(Exception):

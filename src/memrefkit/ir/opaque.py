@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from memrefkit.ir.attributes import DictionaryAttr
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.element import Element
-from memrefkit.ir.schema import Schema
+from memrefkit.ir.schema_checks import Schema
 
 
 class Slot(NamedTuple):
@@ -36,7 +36,7 @@ class OpaqueOp(Operation):
     a result that was given no name is missing from `results`.
     """
 
-    name = ""
+    name: str = ""  # type: ignore[misc]  # each op has its own
     #: The text after the name, for a custom form; None for the generic form.
     template: Callable[[], Template] | None = None
     #: The values that its own text introduces for use in its regions, such as `%i` in `%i = 0`.

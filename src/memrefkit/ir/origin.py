@@ -27,12 +27,15 @@ class Origin:
     source: Source
     #: The statement cut into tokens. A type, an attribute or a bracketed list is mostly one token.
     tokens: Sequence[str]
-    #: The op's name as written, such as a bare `subview`; in quotes for the generic form.
-    written_name: str
     #: An op that is as written here has passed `verify_types`.
     is_verified: bool
     #: Moreover, there is nothing else to verify about such an op.
     is_settled: bool
+
+    @property
+    def written_name(self) -> str:
+        """The op's name as written, such as a bare `subview`; in quotes for the generic form."""
+        raise NotImplementedError
 
     def token_spans(self, op: Operation) -> list[Span]:
         """Where each of `tokens` is. A region is one token, from brace to brace."""

@@ -20,7 +20,7 @@ print_op: Callable[..., str]
 
 def register_op(definition: OpClass) -> OpClass:
     """Class decorator: make an op known to the reader and the verifier."""
-    from memrefkit.ir.schema import Schema
+    from memrefkit.ir.schema_checks import Schema
 
     definition.schema = Schema(definition)
     _definitions[definition.name] = definition

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -200,7 +200,7 @@ ACTIONS: dict[str, Callable[..., Any]] = {
     "old_strided_layout": lambda offset, strides: _strided_layout(strides, offset),
     "dense_array": _dense_array,
     "dense_elements": _dense_elements,
-    "sparse_elements": lambda body: lambda type: attrs.SparseElementsAttr(body or "", type),
-    "dense_resource": lambda handle: lambda type: attrs.DenseResourceAttr(handle, type),
+    "sparse_elements": lambda body: partial(attrs.SparseElementsAttr, body or ""),
+    "dense_resource": lambda handle: partial(attrs.DenseResourceAttr, handle),
     **affine_actions.ACTIONS,
 }

@@ -7,6 +7,7 @@ the meaning of names to an `AffineExpr`.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from memrefkit import limits
@@ -123,14 +124,22 @@ def _constant(digits: str) -> Written:
     return lambda names: constant(value)
 
 
+def _name(name: str, is_symbol: bool = False) -> Written:
+    return lambda names: names(name, is_symbol)
+
+
+def _negation(operand: Written) -> Written:
+    return lambda names: -operand(names)
+
+
 ACTIONS: dict[str, Callable[..., Any]] = {
     "affine_map": AffineMapAttr,
     "bare_affine_map": _map,
     "affine_set": _set,
     "affine_expr": _chain,
     "affine_term": _chain,
-    "affine_name": lambda name: lambda names: names(name, False),
-    "affine_symbol": lambda name: lambda names: names(name, True),
+    "affine_name": _name,
+    "affine_symbol": partial(_name, is_symbol=True),
     "affine_constant": _constant,
-    "affine_negation": lambda operand: lambda names: -operand(names),
+    "affine_negation": _negation,
 }

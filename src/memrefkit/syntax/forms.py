@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from types import MappingProxyType
 from typing import NamedTuple
 
-from memrefkit.ir.core import NO_ATTRIBUTES, Operation
+from memrefkit.ir.core import Operation
 from memrefkit.ir.draft import Argument, Draft, SyntaxFault
 from memrefkit.ir.element import Type
 from memrefkit.ir.origin import Origin, WrittenType
@@ -26,15 +25,13 @@ class Label(NamedTuple):
 
 class Form(Origin):
     __slots__ = (
-        "attributes",
         "definition",
         "draft",
         "fragments",
         "is_generic",
         "is_plain",
         "name_position",
-        "results",
-        "uses",
+        "result_names",
     )
 
     def __init__(
@@ -54,13 +51,7 @@ class Form(Origin):
         self.definition = definition
         self.draft = draft
         self.is_verified = self.is_settled = False
-        self.attributes = MappingProxyType(draft.attributes) if draft.attributes else NO_ATTRIBUTES
-        self.uses: tuple[tuple[str, Type], ...] = tuple(
-            zip(draft.operands, draft.operand_types)  # noqa: B905 - the keyword doubles its cost
-        )
-        self.results: tuple[tuple[str | None, Type], ...] = tuple(
-            zip(result_names or [None] * len(draft.result_types), draft.result_types)  # noqa: B905
-        )
+        self.result_names = tuple(result_names) or (None,) * len(draft.result_types)
         #: Operands, results and attributes are all there is to it.
         self.is_plain = not (
             draft.regions or draft.successors or definition.schema.finishes_parsing
@@ -68,7 +59,7 @@ class Form(Origin):
         self.is_generic = tokens[name_position][0] == '"'
 
     @property
-    def written_name(self) -> str:  # type: ignore[override]
+    def written_name(self) -> str:
         return self.tokens[self.name_position]
 
     def token_spans(self, op: Operation) -> list[Span]:
@@ -84,7 +75,7 @@ class Form(Origin):
         for token, span in zip(self.tokens, self.token_spans(op), strict=True):
             for text, offset in type_tokens(self.fragments, token):
                 try:
-                    type = self.fragments["type"][text]
+                    type = self.fragments.read("type", text)
                 except SyntaxFault:  # an opaque op may spell its types in its own way
                     continue
                 start = span.start + offset

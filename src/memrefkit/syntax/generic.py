@@ -53,7 +53,7 @@ def with_properties(draft: Draft, properties: Attributes | None, op: type[Operat
                 attributes[name] = value
     if SEGMENT_SIZES in inherent and "operand_segment_sizes" in attributes:
         attributes[SEGMENT_SIZES] = _as_array(attributes.pop("operand_segment_sizes"))
-    return draft._replace(attributes=attributes)
+    return draft.replace(attributes=attributes)
 
 
 def _as_array(sizes: Attribute) -> Attribute:

@@ -39,7 +39,7 @@ class Grammar:
         #: Marshalled trees by rule and shape; each is unpacked only when it is needed.
         self.common: dict[str, bytes] = {}
         self.keywords = self._load_common() or frozenset(re.findall(r'"([A-Za-z_][\w.]*)"', text))
-        self.keywords |= BARE_NAMES.keys()
+        self.keywords |= frozenset(BARE_NAMES)
 
     def _load_common(self) -> frozenset[str] | None:
         path = os.path.join(self._folder or "", TREES_FILE)

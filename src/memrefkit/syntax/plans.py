@@ -1,8 +1,8 @@
-"""Turning the parse tree of a shape into a plan: a function from real tokens to what they mean."""
+"""Turning the parse tree of a shape into a plan, which works out what real tokens mean."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -16,8 +16,6 @@ from memrefkit.syntax.tokens import unfold
 
 if TYPE_CHECKING:
     from memrefkit.syntax.fragments import Fragments
-
-Plan = Callable[["Fragments", Sequence[str]], Any]
 
 _MOST_PLANS = 5000
 _LONGEST_KEPT_SHAPE = 2000
@@ -37,40 +35,73 @@ class BracesAreDictionary(Exception):
         self.number = number
 
 
-class Plans(dict[str, Plan]):
-    """The plan of each shape of one rule. With `items`, a plan gives the children of a list."""
+class Plan:
+    """Works out what tokens of one shape mean. The base class means None."""
 
-    def __init__(self, grammar: Grammar, rule: str, items: bool) -> None:
-        self._grammar, self._rule, self._items = grammar, rule, items
+    def run(self, fragments: Fragments, tokens: list[str]) -> Any:
+        return None
 
-    def __missing__(self, shape: str) -> Plan:
-        plan = self._plan(self._grammar.tree(self._rule, shape), shape)
-        if len(self) >= _MOST_PLANS:
-            self.clear()
-        if len(shape) <= _LONGEST_KEPT_SHAPE:
-            self[shape] = plan
-        return plan
 
-    def _plan(self, tree: Tree, shape: str) -> Plan:
-        if tree[0] == "unfold":
-            return lambda fragments, tokens: self._read_unfolded(fragments, tokens, set(tree[1]))
-        if tree[0] in ("unexpected", "too deep"):
-            return lambda fragments, tokens: _fail(tree, shape, self._rule)
-        if self._rule == "location":  # only its syntax matters, and its aliases may come later
-            return _nothing
-        return _compile(("items", *tree[1:]) if self._items else tree, shape.split(" "))
+class _Text(Plan):
+    def __init__(self, position: int) -> None:
+        self._position = position
 
-    def _read_unfolded(
-        self, fragments: Fragments, tokens: Sequence[str], positions: Container[int]
-    ) -> Any:
+    def run(self, fragments: Fragments, tokens: list[str]) -> Any:
+        return tokens[self._position]
+
+
+class _Lifted(Plan):
+    def __init__(self, rule: str, position: int) -> None:
+        self._rule, self._position = rule, position
+
+    def run(self, fragments: Fragments, tokens: list[str]) -> Any:
+        return fragments.read(self._rule, tokens[self._position])
+
+
+class _Braces(Plan):
+    def __init__(self, rule: str, number: int) -> None:
+        self._is_region, self._number = rule == "region", number
+
+    def run(self, fragments: Fragments, tokens: list[str]) -> Any:
+        if not self._is_region:
+            raise BracesAreDictionary(self._number)
+        return self._number
+
+
+class _Rule(Plan):
+    def __init__(self, action: Callable[..., Any] | None, children: list[Plan]) -> None:
+        self._action, self._children = action, children
+
+    def run(self, fragments: Fragments, tokens: list[str]) -> Any:
+        values = tuple([child.run(fragments, tokens) for child in self._children])
+        return values if self._action is None else self._action(*values)
+
+
+class _Failure(Plan):
+    def __init__(self, tree: Tree, shape: str, rule: str) -> None:
+        self._tree, self._shape, self._rule = tree, shape, rule
+
+    def run(self, fragments: Fragments, tokens: list[str]) -> Any:
+        if self._tree[0] == "too deep":
+            what = "the nesting of an expression or type"
+            raise SyntaxFault(limits.exceeded(what, limits.EXPRESSION_DEPTH))
+        raise Unexpected(self._tree[1], self._shape, self._tree[2], self._rule)
+
+
+class _Unfolding(Plan):
+    def __init__(self, plans: Plans, positions: Iterable[int]) -> None:
+        self._plans, self._positions = plans, set(positions)
+
+    def run(self, fragments: Fragments, tokens: list[str]) -> Any:
         places = [
             (part, position, offset)
             for position, token in enumerate(tokens)
-            for part, offset in (unfold(token) if position in positions else [(token, 0)])
+            for part, offset in (unfold(token) if position in self._positions else [(token, 0)])
         ]
         parts = [part for part, _, _ in places]
         try:
-            return self[fragments.shape_like(parts, self._grammar)](fragments, parts)
+            shape = fragments.shape_like(parts, self._plans.grammar)
+            return self._plans.run(shape, fragments, parts)
         except Unexpected as fault:
             if fault.is_incomplete:
                 fault.position = len(tokens)
@@ -81,49 +112,46 @@ class Plans(dict[str, Plan]):
             raise
 
 
+class Plans:
+    """The plan of each shape of one rule. With `items`, a plan gives the children of a list."""
+
+    def __init__(self, grammar: Grammar, rule: str, items: bool) -> None:
+        self.grammar = grammar
+        self._rule, self._items = rule, items
+        self._by_shape: dict[str, Plan] = {}
+
+    def run(self, shape: str, fragments: Fragments, tokens: list[str]) -> Any:
+        plan = self._by_shape.get(shape)
+        if plan is None:
+            plan = self._plan(self.grammar.tree(self._rule, shape), shape)
+            if len(self._by_shape) >= _MOST_PLANS:
+                self._by_shape.clear()
+            if len(shape) <= _LONGEST_KEPT_SHAPE:
+                self._by_shape[shape] = plan
+        return plan.run(fragments, tokens)
+
+    def _plan(self, tree: Tree, shape: str) -> Plan:
+        if tree[0] == "unfold":
+            return _Unfolding(self, tree[1])
+        if tree[0] in ("unexpected", "too deep"):
+            return _Failure(tree, shape, self._rule)
+        return _compile(("items", *tree[1:]) if self._items else tree, shape.split(" "))
+
+
 @cache
 def plans(grammar: Grammar, rule: str, items: bool = False) -> Plans:
     return Plans(grammar, rule, items)
 
 
-def _fail(tree: Tree, shape: str, rule: str) -> None:
-    if tree[0] == "too deep":
-        message = limits.exceeded("the nesting of an expression or type", limits.EXPRESSION_DEPTH)
-        raise SyntaxFault(message)
-    raise Unexpected(tree[1], shape, tree[2], rule)
-
-
-def _nothing(fragments: Fragments, tokens: Sequence[str]) -> None:
-    return None
-
-
 def _compile(node: Tree, words: list[str]) -> Plan:
+    # Of a location only the syntax matters, and its aliases may be defined later.
     if node is None or node[0] == "location":
-        return _nothing
+        return Plan()
     head = node[0]
     if head == "lifted" and words[node[2]] == BRACES:
-        return _compile_braces(node[1], words[: node[2]].count(BRACES))
-    if head == "lifted" or head in _FRAGMENTS:
-        rule, position = node[1:] if head == "lifted" else (_FRAGMENTS[head], node[1])
-        return lambda fragments, tokens: fragments[rule][tokens[position]]
+        return _Braces(node[1], words[: node[2]].count(BRACES))
+    if head == "lifted":
+        return _Lifted(node[1], node[2])
     if len(node) == 2 and isinstance(node[1], int):
-        position = node[1]
-        return lambda fragments, tokens: tokens[position]
-
-    children = [_compile(child, words) for child in node[1:]]
-    action = ACTIONS.get(head)
-    if action is None:
-        return lambda fragments, tokens: tuple([child(fragments, tokens) for child in children])
-    if len(children) == 1:
-        only = children[0]
-        return lambda fragments, tokens: action(only(fragments, tokens))
-    return lambda fragments, tokens: action(*[child(fragments, tokens) for child in children])
-
-
-def _compile_braces(rule: str, number: int) -> Plan:
-    def read(fragments: Fragments, tokens: Sequence[str]) -> int:
-        if rule != "region":
-            raise BracesAreDictionary(number)
-        return number
-
-    return read
+        return _Lifted(_FRAGMENTS[head], node[1]) if head in _FRAGMENTS else _Text(node[1])
+    return _Rule(ACTIONS.get(head), [_compile(child, words) for child in node[1:]])

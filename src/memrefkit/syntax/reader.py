@@ -20,8 +20,6 @@ from memrefkit.syntax.scanner import Braces, Piece, Scanner
 from memrefkit.syntax.statements import Statements, fault_diagnostic
 from memrefkit.syntax.tokens import TooDeep
 
-_new = object.__new__
-
 
 class Reading(NamedTuple):
     """What was read. A statement with a syntax error is in the module as an opaque op."""
@@ -101,7 +99,7 @@ class _Reader:
         return Reading(module, self._diagnostics, bool(unmatched), uses_are_right)
 
     def _read_pieces(self, pieces: list[Piece], region: Region, parent: Operation | None) -> None:
-        """The hot loop. It fills the slots of ops and values itself, to save the calls."""
+        """The hot loop. It fills the slots of ops itself, to save the calls."""
         names = self._names
         scope = names.scope
         block = region.blocks[0] if region.blocks else None
@@ -121,11 +119,12 @@ class _Reader:
             if block is None:
                 block = region.append(Block())
 
-            op = _new(form.definition)
+            op = form.definition.__new__(form.definition)
             op.origin = form
             op.offset = offset
             op.is_as_written = True
-            op.attributes = form.attributes
+            draft = form.draft
+            op.attributes = draft.attributes
             op.regions = op.successors = ()
             op.parent = block
             op.next = None
@@ -137,7 +136,7 @@ class _Reader:
             block.last = op
 
             operands = []
-            for name, type in form.uses:
+            for name, type in zip(draft.operands, draft.operand_types):  # noqa: B905
                 value = scope.get(name)
                 if value is None or value.type is not type:
                     value = names.use(name, type, op)
@@ -149,12 +148,8 @@ class _Reader:
             if not form.is_plain:
                 self._read_rest(op, form, braces)
             results = []
-            for result_name, type in form.results:
-                value = _new(Value)
-                value.type = type
-                value.owner = op
-                value.name = result_name
-                value._users = {}
+            for result_name, type in zip(form.result_names, draft.result_types):  # noqa: B905
+                value = Value(type, op, result_name)
                 results.append(value)
                 if result_name is None:
                     continue
@@ -192,10 +187,8 @@ class _Reader:
         size, hidden = len(names.scope), len(names.hidden)
         arguments = form.draft.arguments
         for number in form.draft.regions:
-            region = _new(Region)
+            region = Region()
             region.parent = op
-            region.blocks = []
-            region.start = region.end = 0
             op.regions += (region,)
             if number is not None:
                 braces = written[number]

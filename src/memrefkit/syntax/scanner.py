@@ -140,7 +140,8 @@ class Scanner:
     def scan(self, skipped: Sequence[tuple[int, int]] = ()) -> list[Piece]:
         """The pieces outside any braces. The `skipped` ranges of the text count as space."""
         phrases, start, end = _Phrases(self._kinds), self._start, self._end
-        for self._end, resumed in (*skipped, (end, end)):
+        for stop, resumed in (*skipped, (end, end)):
+            self._end = stop
             self._scan_lines(start, phrases)
             start = resumed
         for braces in self._open[1:]:

@@ -24,7 +24,7 @@ from memrefkit.syntax.generic import generic_draft, with_properties
 from memrefkit.syntax.grammar import grammar_of_op
 from memrefkit.syntax.op_names import check_unknown_op, unknown_bare_op
 from memrefkit.syntax.opaque_text import OpaqueForm, UnregisteredForm
-from memrefkit.syntax.plans import BracesAreDictionary, plans
+from memrefkit.syntax.plans import BracesAreDictionary, Plans, plans
 from memrefkit.syntax.scanner import Braces, Piece
 from memrefkit.syntax.spellings import FULL_NAMES, SHORT_NAMES
 from memrefkit.syntax.tokens import unfold
@@ -108,7 +108,7 @@ class Statements:
 
     def _parse_other(self, tokens: list[str], shape: str, parent: Operation | None) -> Label | None:
         if tokens[0][0] == "^":
-            name, arguments = plans(self.fragments.grammar, "label")[shape](self.fragments, tokens)
+            name, arguments = self.fragments.run("label", shape, tokens)
             return Label(name, arguments or ())
         if parent is None and tokens[0].startswith("{-#") and len(tokens) == 1:
             if not tokens[0].endswith("#-}"):
@@ -121,11 +121,10 @@ class Statements:
             raise Unexpected(0, shape, ["$END"])
         return None
 
-    def _parse_by(self, rule: str, tokens: Sequence[str], start: int = 0) -> Any:
+    def _parse_by(self, rule: str, tokens: list[str], start: int = 0) -> Any:
         tail = tokens[start:]
         try:
-            plan = plans(self.fragments.grammar, rule)[self.fragments.kinds.shape(tail)]
-            return plan(self.fragments, tail)
+            return self.fragments.run(rule, self.fragments.kinds.shape(tail), tail)
         except Unexpected as fault:
             fault.position += start
             raise
@@ -190,7 +189,7 @@ class Statements:
         if not is_generic and not shape.startswith(definition.name):
             op_plans, shape = self._respelt(definition, tokens[position:], shape)
         try:
-            parts = op_plans[shape](fragments, tokens[position:])
+            parts = op_plans.run(shape, fragments, tokens[position:])
             if is_generic:
                 draft, properties = generic_draft(*parts)
                 if definition is not OpaqueOp:
@@ -216,7 +215,7 @@ class Statements:
 
     def _respelt(
         self, definition: type[Operation], tokens: list[str], shape: str
-    ) -> tuple[Any, str]:
+    ) -> tuple[Plans, str]:
         """The plans and shape for an op that the standard grammar does not have by this name."""
         grammar = self.fragments.grammar
         if definition.name not in grammar.keywords:
@@ -292,7 +291,7 @@ class Statements:
         for token in tokens:
             for text, _ in type_tokens(fragments, token) if "memref<" in token else ():
                 try:
-                    fragments["type"][text]
+                    fragments.read("type", text)
                 except SyntaxFault as fault:
                     if fault.rule == "verify" or "exceeds the limit" in fault.message:
                         raise
@@ -349,9 +348,9 @@ def fault_span(fault: SyntaxFault, tokens: Sequence[str], spans: list[Span], nam
         return Span(source, span.start + fault.offset, span.end)
     if fault.at:
         order = [*range(name, len(tokens)), *range(name)]
-        equal = (position for position in order if tokens[position] == fault.at)
-        around = (position for position in order if fault.at in tokens[position])
-        if (found := next(equal, None)) is not None or (found := next(around, None)) is not None:
+        holders = [position for position in order if fault.at in tokens[position]]
+        if holders:
+            found = min(holders, key=lambda position: tokens[position] != fault.at)
             start = spans[found].start + tokens[found].find(fault.at)
             return Span(source, start + fault.offset, start + len(fault.at))
     return spans[name]

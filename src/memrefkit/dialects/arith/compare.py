@@ -66,7 +66,7 @@ class CompareOp(Elementwise):
             raise SyntaxFault(message, written, in_op=True)
         draft = super().parse(*parts[1:])
         code = IntegerAttr(cls.predicates.index(predicate))
-        return draft._replace(attributes={**draft.attributes, "predicate": code})
+        return draft.replace(attributes={**draft.attributes, "predicate": code})
 
     @classmethod
     def _result_types(cls, operand: Type) -> Sequence[Type]:
