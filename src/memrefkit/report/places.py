@@ -1,0 +1,49 @@
+"""From a place in the text to the op and the values that are written there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from memrefkit.ir.attributes import IntegerAttr
+from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.stand_in import StandIn
+from memrefkit.layout.dynamic import DYNAMIC, Size
+
+
+def written_ops(module: Operation) -> Iterator[Operation]:
+    """The ops that stand in the text, in order: not the terminators that were left out."""
+    for op in module.walk():
+        parent = op.parent_op
+        if op.origin and not (parent and parent.origin is op.origin and parent.offset == op.offset):
+            yield op
+
+
+def op_at(module: Operation, offset: int) -> Operation | None:
+    """The innermost op whose statement, regions included, holds the offset."""
+    latest = None
+    for op in written_ops(module):
+        if op.offset > offset:
+            break
+        latest = op
+    for op in [latest, *latest.ancestors()] if latest else []:
+        if op.origin and offset <= op.origin.token_spans(op)[-1].end:
+            return op
+    return None
+
+
+def defined_value(value: Value) -> Value:
+    """The value that an operand names, even if the operand is written with another type."""
+    return value.actual if isinstance(value, StandIn) and value.actual else value
+
+
+def name_of(value: Value) -> str:
+    return value.name or "the result"
+
+
+def known_number(entry: Value | int) -> Size:
+    """A literal, or the number of an `arith.constant`; `?` for any other value."""
+    if not isinstance(entry, Value):
+        return entry
+    op = defined_value(entry).op
+    constant = op.attributes.get("value") if op and op.name == "arith.constant" else None
+    return constant.value if isinstance(constant, IntegerAttr) else DYNAMIC

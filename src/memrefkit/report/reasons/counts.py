@@ -1,0 +1,56 @@
+"""Lists with too many entries, or too few."""
+
+from __future__ import annotations
+
+from memrefkit.dialects import memref
+from memrefkit.dialects.memref.causes import CountMismatch
+from memrefkit.ir.core import Operation
+from memrefkit.ir.diagnostics import Diagnostic, Note
+from memrefkit.ir.memref_type import MemRefType
+from memrefkit.report.reasons.spans import entry_span, list_span
+from memrefkit.report.wording import counted
+
+_LISTS = ("offsets", "sizes", "strides")
+
+
+def explain_count(diagnostic: Diagnostic, op: Operation, cause: CountMismatch) -> None:
+    what, expected, actual = cause
+    if what == "dynamic sizes":
+        span = list_span(op, 1) if isinstance(op, memref.ViewOp) else list_span(op, 0, "()")
+        rule = f"there is one size operand for each ? in the shape of {op.results[0].type}"
+    elif what == "symbols":
+        span = list_span(op, 0)
+        rule = "each ? or symbol in the layout takes an operand, in [...] after the sizes"
+    elif what == "indices":
+        span = list_span(op, 0) if isinstance(op, memref.AccessOp) else None
+        rule = f"there is one index for each dim, and the memref has rank {expected}"
+    elif isinstance(op, memref.SubViewOp):
+        span = list_span(op, _LISTS.index(what))
+        rule = "each list has an entry for each dim of the source, even for one that is dropped"
+    else:
+        span = list_span(op, _LISTS.index(what)) if what in _LISTS else None
+        rule = "there is one offset, and a size and a stride for each dim of the result"
+    message = f"{counted(actual, 'entry', 'entries')}, should be {expected}"
+    diagnostic.label = Note(message, span)
+    diagnostic.explanation.append(rule)
+
+
+def explain_lists(diagnostic: Diagnostic, op: memref.SlicingOp) -> None:
+    """Lists of unequal lengths, and negative entries."""
+    is_subview = isinstance(op, memref.SubViewOp)
+    type = op.source_type if is_subview else op.result_type
+    assert isinstance(type, MemRefType)
+    lengths = (type.rank if is_subview else 1, type.rank, type.rank)
+    for what, expected, entries in zip(_LISTS, lengths, op.literals, strict=True):
+        if len(entries) != expected:
+            explain_count(diagnostic, op, CountMismatch(what, expected, len(entries)))
+            return
+    for position, entries in enumerate(op.literals[:2]):
+        for dim, entry in enumerate(entries):
+            if isinstance(entry, int) and entry < 0:
+                diagnostic.label = Note("negative", entry_span(op, position, dim))
+                diagnostic.explanation.append(
+                    "nothing counts from the end; to run backwards, start at the last index and "
+                    "make the third list negative"
+                )
+                return

@@ -1,0 +1,181 @@
+"""Errors of `memref.subview`."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from memrefkit.dialects.memref import Slices, SubViewOp
+from memrefkit.dialects.memref.causes import OutOfBounds, ResultMismatch
+from memrefkit.dialects.memref.subview_rules import closest_type, find_dropped_dims
+from memrefkit.ir.diagnostics import Diagnostic, Note
+from memrefkit.ir.memref_type import MemRefType
+from memrefkit.layout import rank_reduction
+from memrefkit.layout.dynamic import DYNAMIC, Size
+from memrefkit.layout.strided import Layout, Number, row_major_strides
+from memrefkit.report.places import known_number
+from memrefkit.report.reasons import arithmetic
+from memrefkit.report.reasons.arithmetic import shown_list, times
+from memrefkit.report.reasons.results import advise_result, label_result
+from memrefkit.report.reasons.spans import entry_span, list_span
+from memrefkit.report.wording import counted, dims_named, listed
+
+_OFFSETS, _SIZES, _STEPS = range(3)
+
+
+class _Overrun(NamedTuple):
+    """A dim along which a slice leaves its source. `last` is the index at which it does."""
+
+    dim: int
+    last: int
+    extent: Size
+    offset: int
+    size: Size
+    step: Size
+
+
+def explain_result(diagnostic: Diagnostic, op: SubViewOp, cause: ResultMismatch) -> None:
+    full, written = arithmetic.full_layout(op), op.result_type
+    said, diagnostic.help = diagnostic.help, []
+    wrong = label_result(diagnostic, op, cause)
+    lines = diagnostic.explanation
+    if cause.reason in ("sizes", "rank"):
+        lines.append(
+            f"the shape is the sizes {shown_list(op.sizes)}, of which each 1 may be dropped"
+        )
+        if op.dynamic_sizes:
+            lines.append("a size that is a value is ? in the type, even if it is a constant")
+    elif full is not None:
+        lines += _layout_lines(op, full, cause, wrong or {cause.reason.removesuffix("s")})
+    if cause.is_sound:
+        diagnostic.label = Note("sound, but refused", diagnostic.label and diagnostic.label.span)
+    else:
+        lines += said
+    known = _known_slices(op)
+    overrun = _first_overrun(op.source_type, known)
+    if _advise_steps(diagnostic, op, overrun):
+        if overrun is None:
+            advise_result(diagnostic, op, cause.expected, "if the steps are meant, ")
+    elif overrun is not None and 0 not in known.sizes:
+        lines.append(f"no result type would mend it: {_overrun_line(overrun)}")
+        diagnostic.help += _ways_to_fit(overrun)
+    elif cause.is_sound:
+        diagnostic.help += said
+    elif cause.expected is None and full is not None:
+        advise_result(diagnostic, op, written.with_layout(full), "with every dim kept, ")
+    else:
+        advise_result(diagnostic, op, cause.expected)
+
+
+def _layout_lines(op: SubViewOp, full: Layout, cause: ResultMismatch, wrong: set[str]) -> list[str]:
+    written, lines = op.result_type, []
+    if not written.is_strided:
+        lines.append("the written layout is not strided, and that of a subview always is")
+    if wrong & {"offset", "layout"}:
+        lines.append(f"offset: {arithmetic.offset_sum(op, full)}")
+    if wrong & {"stride", "layout"}:
+        lines.append(f"strides: {arithmetic.stride_products(op, full)}")
+    is_guess = cause.is_sound or not isinstance(cause.expected, MemRefType)
+    result = cause.expected if isinstance(cause.expected, MemRefType) and not is_guess else written
+    if lines and (dropped := find_dropped_dims(op.source_type, result, op.literals)):
+        lines[-1] += f"; {dims_named(dropped)} {'is' if len(dropped) == 1 else 'are'} dropped"
+    if "stride" in wrong and written.layout is None:
+        lines.append(arithmetic.meaning_of_plain(written))
+    return lines
+
+
+def explain_bounds(diagnostic: Diagnostic, op: SubViewOp, cause: OutOfBounds) -> None:
+    dim, last, extent, is_sound = cause
+    offset, size, step = (entries[dim] for entries in op.literals)
+    assert isinstance(offset, int)
+    if offset >= extent:
+        message = f"starts at {offset}, but dim {dim} has {counted(extent, 'element')}"
+        diagnostic.label = Note(message, entry_span(op, _OFFSETS, dim))
+    else:
+        message = f"reaches index {last}, but dim {dim} ends at {extent - 1}"
+        diagnostic.label = Note(message, entry_span(op, _SIZES, dim))
+    if is_sound:
+        return
+    overrun = _Overrun(dim, last, extent, offset, size, step)
+    if not _advise_steps(diagnostic, op, overrun):
+        diagnostic.explanation.append(_overrun_line(overrun))
+        diagnostic.help += _ways_to_fit(overrun)
+
+
+def _known_slices(op: SubViewOp) -> Slices:
+    """The lists with each constant's number, which MLIR does not look at but `check` does."""
+    return Slices(*[tuple(map(known_number, one)) for one in (op.offsets, op.sizes, op.strides)])
+
+
+def _first_overrun(source: MemRefType, slices: Slices) -> _Overrun | None:
+    for dim, (extent, offset, size, step) in enumerate(zip(source.shape, *slices, strict=False)):
+        if not isinstance(offset, int):
+            continue
+        for index in offset, offset + (size - 1) * step if size else offset:
+            if isinstance(index, int) and (
+                index < 0 or (isinstance(extent, int) and index >= extent)
+            ):
+                return _Overrun(dim, index, extent, offset, size, step)
+    return None
+
+
+def _overrun_line(overrun: _Overrun) -> str:
+    dim, last, extent, offset, size, step = overrun
+    limit = "< 0" if last < 0 else f">= {extent}"
+    if last == offset:
+        return f"along dim {dim} the first index is {offset} {limit}"
+    reach = times(f"({size}-1)", step)
+    return f"along dim {dim} the last index is {offset} + {reach} = {last} {limit}"
+
+
+def _ways_to_fit(overrun: _Overrun) -> list[str]:
+    dim, last, extent, offset, size, step = overrun
+    if last == offset or not (isinstance(size, int) and isinstance(step, int) and step and size):
+        is_known = isinstance(extent, int) and extent > 0
+        return [f"an offset is an index of the source: 0 to {extent - 1} in dim {dim}"] * is_known
+    reach = (size - 1) * abs(step)
+    room = offset if step < 0 else extent - 1 - offset
+    if not isinstance(room, int):
+        return []
+    advice = f"in dim {dim} the size can be at most {room // abs(step) + 1}"
+    if not isinstance(extent, int) or reach < extent:
+        bound = f"least {reach}" if step < 0 else f"most {extent - 1 - reach}"
+        advice += f", or else the offset at {bound}"
+    ways = [advice]
+    if step == 1 and isinstance(extent, int) and offset < size <= extent:
+        ways.append(f"a size is a count: to stop before index {size}, write {size - offset}")
+    return ways
+
+
+def _advise_steps(diagnostic: Diagnostic, op: SubViewOp, overrun: _Overrun | None) -> bool:
+    """Recognize a list of steps that was filled with strides in memory."""
+    source, steps = op.source_type, _meant_steps(op, overrun is not None)
+    if steps is None or _first_overrun(source, _known_slices(op)._replace(strides=steps)):
+        return False
+    slices = op.literals._replace(strides=steps)
+    result = closest_type(source, op.result_type, slices)
+    if result is None:
+        return False
+    diagnostic.label = Note("these are steps, not strides in memory", list_span(op, _STEPS))
+    if overrun is not None:
+        diagnostic.explanation.append(f"with these steps, {_overrun_line(overrun)}")
+    advice = f"a step of 1 takes every element; write the steps {listed(steps)}"
+    is_right = result.canonical() == op.result_type.canonical()
+    diagnostic.help.append(
+        advice + (" and keep the type" if is_right else f" and the type {result}")
+    )
+    return True
+
+
+def _meant_steps(op: SubViewOp, is_outside: bool) -> tuple[Size, ...] | None:
+    source, written, steps = op.source_type.strided, op.result_type.strided, op.literals.strides
+    if source is None or written is None or DYNAMIC in steps or set(steps) <= {1}:
+        return None
+    as_strides = Layout(op.literals.sizes, steps)
+    is_repeated = rank_reduction.dropped_dims(as_strides, written) is not None
+    pairs: list[tuple[Number, Number]] = list(zip(steps, source.strides, strict=False))
+    if all(by is not DYNAMIC and by and step and step % by == 0 for step, by in pairs):
+        meant = tuple([step // by for step, by in pairs])
+        if meant != steps and (is_repeated or (is_outside and steps == source.strides)):
+            return meant
+    is_dense = len(steps) > 1 and steps == row_major_strides(op.literals.sizes)
+    return (1,) * len(steps) if is_outside and is_dense else None

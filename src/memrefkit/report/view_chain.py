@@ -1,0 +1,101 @@
+"""The chain of views from a buffer to a value."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memrefkit.dialects.memref import DistinctObjectsOp, ViewLikeOp
+from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.diagnostics import VerifyError
+from memrefkit.ir.memref_type import BaseMemRefType
+from memrefkit.ir.stand_in import StandIn
+from memrefkit.report.places import defined_value, name_of
+
+_MOST_LINKS_SHOWN = 12
+
+
+class Link(NamedTuple):
+    value: Value
+    #: The value's type, or the right one where a wrong one is written.
+    type: BaseMemRefType
+    #: False if its op breaks a rule that no result type would mend.
+    is_valid: bool = True
+
+
+def view_chain(value: Value, longest: int | None = None) -> list[Link]:
+    """The buffer first and `value` last, or the last `longest` of these; empty for no memref."""
+    values: dict[Value, None] = {}
+    step: Value | None = defined_value(value)
+    while step is not None and step not in values and isinstance(step.type, BaseMemRefType):
+        values[step] = None
+        step = None if len(values) == longest else _viewed(step)
+    chain: list[Link] = []
+    for member in reversed(values):
+        chain.append(_link(member, chain[-1].type if chain else None))
+    return chain
+
+
+def _viewed(value: Value) -> Value | None:
+    op = value.op
+    is_view = isinstance(op, DistinctObjectsOp) or (
+        isinstance(op, ViewLikeOp) and not value.position
+    )
+    if op is None or not is_view or value.position >= len(op.operands):
+        return None
+    return defined_value(op.operands[value.position])
+
+
+def _link(value: Value, source: BaseMemRefType | None) -> Link:
+    op, written = value.op, value.type
+    assert isinstance(written, BaseMemRefType)
+    if source is None or not isinstance(op, ViewLikeOp):
+        return Link(value, written)
+    if not is_well_formed(op):
+        return Link(value, written, is_valid=False)
+    try:
+        if source == op.source_type and has_valid_types(op):
+            return Link(value, written)
+        return Link(value, op.infer_result_type(source))
+    except VerifyError:
+        return Link(value, written, is_valid=False)
+
+
+def is_well_formed(op: Operation) -> bool:
+    """Whether the op has the operands and attributes of its kind, which a generic form may lack."""
+    try:
+        op.schema.verify(op)
+    except VerifyError:
+        return False
+    return True
+
+
+def has_valid_types(op: Operation) -> bool:
+    try:
+        op.schema.verify(op)
+        op.verify_types()
+    except VerifyError:
+        return False
+    return True
+
+
+def chain_lines(chain: Sequence[Link]) -> list[str]:
+    """A table with a row for each link: line, name, op and type."""
+    left_out = len(chain) - _MOST_LINKS_SHOWN
+    shown = [chain[0], *chain[left_out + 1 :]] if left_out > 0 else chain
+    rows = [_row(link) for link in shown]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    if left_out > 0:
+        lines.insert(1, f"... {left_out} more")
+    return lines
+
+
+def _row(link: Link) -> tuple[str, str, str, str]:
+    value = link.value
+    owner = value.owner if isinstance(value.owner, Operation) else value.owner.parent_op
+    maker = value.op.name if value.op else "undefined" if isinstance(value, StandIn) else "argument"
+    line = f"line {owner.location.line}" if owner and owner.location else ""
+    remark = "" if link.type == value.type else f"  (wrongly written as {value.type})"
+    remark = remark if link.is_valid else "  (invalid: see `memref check`)"
+    return line, name_of(value), maker, f"{link.type}{remark}"
