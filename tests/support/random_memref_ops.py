@@ -368,8 +368,13 @@ def module_with(name, random):
     return f"{op.before}func.func @f({arguments}) {{\n{text}\nreturn\n}}"
 
 
+class _Batch(list):
+    def __repr__(self):
+        return f"<{len(self)} modules>"  # a failing test names the one module that matters
+
+
 def batches(names, size):
     """Lists of modules. Hypothesis picks the seed, since it cannot draw this much data itself."""
     return st.randoms(use_true_random=True).map(
-        lambda random: [module_with(random.choice(names), random) for _ in range(size)]
+        lambda random: _Batch(module_with(random.choice(names), random) for _ in range(size))
     )

@@ -28,6 +28,8 @@ func.func @no_output_shape(%fixed: memref<35xf32>, %open: memref<?x?xf32>) {
   // CHECK-NEXT: %[[TILES:.*]] = arith.divsi %[[COLUMNS]], %c6
   // CHECK-NEXT: output_shape [%dim, 2, %[[TILES]], 3]
   %c = memref.expand_shape %open [[0], [1, 2, 3]] : memref<?x?xf32> into memref<?x2x?x3xf32>
+  // CHECK: output_shape [%dim_{{[0-9]+}}, %dim_{{[0-9]+}}, 1]
+  %d = "memref.expand_shape"(%open) {reassociation = [[0], [1, 2]]} : (memref<?x?xf32>) -> memref<?x?x1xf32>
   return
 }
 

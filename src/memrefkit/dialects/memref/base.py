@@ -84,11 +84,6 @@ def written_attributes(
     return written
 
 
-def is_2021_spelling(op: Operation) -> bool:
-    """Whether the op is written under the name it had before the memref dialect existed."""
-    return op.origin is not None and not op.origin.written_name.lstrip('"').startswith("memref.")
-
-
 # Building
 
 

@@ -225,7 +225,7 @@ class AssumeAlignmentOp(RankedViewOp):
     @classmethod
     def complete_generic(cls, draft: Draft) -> Draft:
         """Before release 21 it had no result."""
-        return draft._replace(result_types=draft.result_types or draft.operand_types[:1])
+        return draft.replace(result_types=draft.result_types or draft.operand_types[:1])
 
     def verify_types(self) -> None:
         source, result = self.source_type, self.result_type

@@ -240,7 +240,7 @@ class ExpandShapeOp(ReassociatingOp):
         if _OUTPUT_SHAPE in draft.attributes or not is_static:
             return draft
         shape = static_array(cast("MemRefType", result).shape)
-        return draft._replace(attributes={**draft.attributes, _OUTPUT_SHAPE: shape})
+        return draft.replace(attributes={**draft.attributes, _OUTPUT_SHAPE: shape})
 
     def finish_parsing(self) -> None:
         """Compute the dynamic sizes of a missing `output_shape` from the source's dims."""
@@ -270,7 +270,7 @@ class ExpandShapeOp(ReassociatingOp):
         def insert(name: str, *operands: Value, **attributes: Attribute) -> Value:
             op = cast("type[Operation]", registry.lookup(name))(operands, [INDEX], attributes)
             if self.parent is not None:
-                self.parent.insert(op, before=self)
+                self.parent.insert(op.locate_at(self), before=self)
             return op.results[0]
 
         def constant(number: int) -> Value:

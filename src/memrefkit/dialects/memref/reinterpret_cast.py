@@ -5,27 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import cast
 
-from memrefkit.dialects.common import Attributes
 from memrefkit.dialects.memref.base import (
     STRIDED_MEMREF,
     Mixed,
     Refusal,
     memref_type,
     show_mixed,
-    written_memref,
-    written_ranked,
 )
 from memrefkit.dialects.memref.causes import Field, ResultMismatch
 from memrefkit.dialects.memref.slices import STATIC_LISTS, Slices, SlicingOp, refuse_lists
 from memrefkit.ir.core import Value
-from memrefkit.ir.draft import Draft
-from memrefkit.ir.element import Type
 from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Result
 from memrefkit.layout.dynamic import DYNAMIC, Size
-from memrefkit.syntax.mixed import MixedList
 
 
 @register_op
@@ -59,20 +53,6 @@ class ReinterpretCastOp(SlicingOp):
     def infer_result_type(self, source: BaseMemRefType) -> MemRefType:
         self._check_lists(len(self.static_sizes.values))
         return _closest_type(source, self.result_type, self.literals)
-
-    @classmethod
-    def parse(
-        cls,
-        source: str,
-        offsets: MixedList,
-        sizes: MixedList,
-        strides: MixedList,
-        written: Attributes | None,
-        source_type: Type,
-        result_type: Type,
-    ) -> Draft:
-        types = written_memref(source_type), written_ranked(result_type)
-        return cls.draft(source, offsets, sizes, strides, written, *types)
 
     def _check_lists(self, rank: int) -> None:
         values = self.dynamic_offsets, self.dynamic_sizes, self.dynamic_strides

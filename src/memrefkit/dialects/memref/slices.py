@@ -15,6 +15,8 @@ from memrefkit.dialects.memref.base import (
     split_mixed,
     static_array,
     written_attributes,
+    written_memref,
+    written_ranked,
 )
 from memrefkit.dialects.memref.causes import CountMismatch
 from memrefkit.ir import memref_type_rules as rules
@@ -83,6 +85,8 @@ def _refuse_lengths(slices: Slices, num_offsets: int, rank: int) -> Refusal | No
 class SlicingOp(ViewLikeOp):
     """A subview or a reinterpret_cast."""
 
+    _written_source = staticmethod(written_memref)
+
     dynamic_offsets = VariadicOperand(INDEX_TYPE)
     dynamic_sizes = VariadicOperand(INDEX_TYPE)
     dynamic_strides = VariadicOperand(INDEX_TYPE)
@@ -121,7 +125,7 @@ class SlicingOp(ViewLikeOp):
         return cls([source, *values[0], *values[1], *values[2]], [result], attributes)
 
     @classmethod
-    def draft(
+    def parse(
         cls,
         source: str,
         offsets: MixedList,
@@ -142,8 +146,8 @@ class SlicingOp(ViewLikeOp):
         }
         if written:
             attributes = {**attributes, **written_attributes(cls, written)}
-        types = (source_type,) + (INDEX,) * len(names)
-        return Draft((source, *names), types, (result_type,), attributes)
+        types = (cls._written_source(source_type),) + (INDEX,) * len(names)
+        return Draft((source, *names), types, (written_ranked(result_type),), attributes)
 
     @classmethod
     def complete_generic(cls, draft: Draft) -> Draft:
@@ -159,4 +163,4 @@ class SlicingOp(ViewLikeOp):
                     numbers = [DYNAMIC_SENTINEL if size == -1 else size for size in numbers]
                 if len(numbers) == len(old.items):
                     attributes[name] = DenseArrayAttr(I64, numbers)
-        return draft._replace(attributes=attributes)
+        return draft.replace(attributes=attributes)

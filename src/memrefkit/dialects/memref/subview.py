@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, cast
 
-from memrefkit.dialects.common import Attributes
 from memrefkit.dialects.memref.base import (
     Mixed,
     RankedViewOp,
     as_ranked,
-    is_2021_spelling,
     ranked_type,
     show_mixed,
     written_ranked,
@@ -19,13 +17,12 @@ from memrefkit.dialects.memref.slices import STATIC_LISTS, SlicingOp
 from memrefkit.dialects.memref.subview_rules import closest_type, find_dropped_dims, refuse_subview
 from memrefkit.ir.constraints import RANKED_MEMREF
 from memrefkit.ir.core import Value
-from memrefkit.ir.draft import Draft
-from memrefkit.ir.element import Type
 from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import SEGMENT_SIZES, Operand, Result
-from memrefkit.syntax.mixed import MixedList
+
+_NAMES_OF_2021 = "subview", "std.subview", '"std.subview"'
 
 
 @register_op
@@ -34,6 +31,8 @@ class SubViewOp(SlicingOp, RankedViewOp):
 
     name = "memref.subview"
     result_name = "subview"
+
+    _written_source = staticmethod(written_ranked)
 
     source = Operand(RANKED_MEMREF)
     result = Result(RANKED_MEMREF)
@@ -74,20 +73,6 @@ class SubViewOp(SlicingOp, RankedViewOp):
             raise self.error(f"has no result type like '{self.result_type}' for '{source}'")
         return expected
 
-    @classmethod
-    def parse(
-        cls,
-        source: str,
-        offsets: MixedList,
-        sizes: MixedList,
-        strides: MixedList,
-        written: Attributes | None,
-        source_type: Type,
-        result_type: Type,
-    ) -> Draft:
-        types = written_ranked(source_type), written_ranked(result_type)
-        return cls.draft(source, offsets, sizes, strides, written, *types)
-
     def verify_types(self) -> None:
         attributes = cast("Any", self.attributes)
         facts = (
@@ -99,7 +84,7 @@ class SubViewOp(SlicingOp, RankedViewOp):
             attributes[SEGMENT_SIZES].values,
         )
         if (refusal := refuse_subview(*facts)) is not None:
-            if is_2021_spelling(self):
+            if self.origin and self.origin.written_name in _NAMES_OF_2021:
                 refusal = refuse_subview(*facts, in_2021_words=True) or refusal
             raise refusal.at(self)
 
