@@ -1,4 +1,4 @@
-"""Strided buffers with data behind them: views, copy, storage and C descriptors."""
+"""Strided buffers with data behind them: views, copy, storage, C descriptors, an interpreter."""
 
 try:
     import ml_dtypes as _ml_dtypes  # noqa: F401
@@ -15,18 +15,22 @@ from memrefkit.runtime.copying import copy
 from memrefkit.runtime.descriptors import UnrankedDescriptor, descriptor_type
 from memrefkit.runtime.dtypes import dtype_of, element_type_of
 from memrefkit.runtime.errors import InvalidArgumentError, NotContiguousError, StorageError
+from memrefkit.runtime.interpreter import ExecutionError, UnsupportedError, run
 from memrefkit.runtime.storage import load, save
 
 __all__ = [
     "Buffer",
+    "ExecutionError",
     "InvalidArgumentError",
     "NotContiguousError",
     "StorageError",
     "UnrankedDescriptor",
+    "UnsupportedError",
     "copy",
     "descriptor_type",
     "dtype_of",
     "element_type_of",
     "load",
+    "run",
     "save",
 ]

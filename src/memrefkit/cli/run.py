@@ -1,0 +1,139 @@
+"""`memref run`."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from memrefkit.cli.process import COULD_NOT_RUN, CannotRun
+from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError
+from memrefkit.ir.element import Type
+from memrefkit.ir.types import I1
+from memrefkit.report.formats import FORMATS, write_diagnostics
+from memrefkit.report.text_safety import printable
+from memrefkit.syntax.files import load_source
+from memrefkit.syntax.reader import read
+
+if TYPE_CHECKING:
+    from memrefkit.dialects.func import FuncOp
+
+EXAMPLE = """\
+memref run program.mlir
+memref run kernels.mlir --entry scale image.npy 0.5 --output scaled.npy"""
+
+_STOPPED = 1
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE", help="an MLIR file, or - for standard input")
+    add("arguments", nargs="*", metavar="ARGUMENT", help="a .npy file, a number, true or false")
+    add("--entry", default="main", metavar="NAME", help="the function to call; main by default")
+    add(
+        "-o",
+        "--output",
+        action="append",
+        default=[],
+        metavar="FILE.npy",
+        help="save the next result, rather than print it; after the results come the memref "
+        "arguments, as the function left them",
+    )
+    add("--format", choices=FORMATS, default="text", help="how to write errors")
+
+
+def run(options: argparse.Namespace) -> int:
+    try:
+        from memrefkit.runtime import InvalidArgumentError, UnsupportedError
+        from memrefkit.runtime.interpreter import find_entry
+    except ModuleNotFoundError as error:
+        raise CannotRun(str(error)) from None
+    try:
+        reading = read(load_source(options.file))
+        if errors := reading.diagnostics or reading.module.verify():
+            return _report(errors, options.format, _STOPPED)
+        _execute(find_entry(reading.module, options.entry.removeprefix("@")), options)
+    except InvalidArgumentError as error:
+        raise CannotRun(str(error)) from None
+    except MemrefkitError as error:
+        status = COULD_NOT_RUN if isinstance(error, UnsupportedError) else _STOPPED
+        return _report([error.diagnostic], options.format, status)
+    return 0
+
+
+def _report(diagnostics: Sequence[Diagnostic], format: str, status: int) -> int:
+    sys.stdout.flush()
+    write_diagnostics(diagnostics, format, sys.stderr)
+    return status
+
+
+class _Output(io.StringIO):
+    """Standard output, byte for byte; but a program's characters do not get to steer a terminal."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._is_terminal = sys.stdout.isatty()
+
+    def write(self, text: str) -> int:
+        if self._is_terminal:
+            return sys.stdout.write("\n".join(map(printable, text.split("\n"))))
+        return sys.stdout.buffer.write(text.encode(errors="surrogateescape"))
+
+
+def _execute(function: FuncOp, options: argparse.Namespace) -> None:
+    from memrefkit.ir.memref_type import BaseMemRefType
+    from memrefkit.runtime.interpreter import call
+    from memrefkit.runtime.interpreter.boundary import as_array
+    from memrefkit.runtime.interpreter.npy import load_array, save_array
+
+    inputs, outputs = function.signature.inputs, function.signature.results
+    memrefs = [at for at, type in enumerate(inputs) if isinstance(type, BaseMemRefType)]
+    if len(options.output) > len(outputs) + len(memrefs):
+        raise CannotRun(
+            f"there are {len(options.output)} outputs, but @{function.symbol_name} has only "
+            f"{len(outputs) + len(memrefs)} results and memref arguments"
+        )
+    arguments = [_number(word) for word in options.arguments]
+    for at, (word, type) in enumerate(zip(options.arguments, inputs, strict=False)):
+        if arguments[at] is None:
+            arguments[at] = load_array(word, type)
+    output = _Output()
+    results = call(function, arguments, output)
+    saved = min(len(options.output), len(results))
+    arrays = [*map(as_array, results[:saved], outputs), *(arguments[at] for at in memrefs)]
+    for path, array in zip(options.output, arrays, strict=False):
+        save_array(path, array)
+    for value, type in zip(results[saved:], outputs[saved:], strict=True):
+        output.write(_result_text(function, value, type))
+
+
+def _number(word: str) -> Any:
+    """The number that a word stands for; None if it is a path."""
+    if word in ("true", "false"):
+        return word == "true"
+    for convert in int, lambda text: int(text, 0), float:
+        try:
+            return convert(word)
+        except ValueError:
+            continue
+    return None
+
+
+def _result_text(function: FuncOp, value: Any, type: Type) -> str:
+    from memrefkit.runtime.interpreter.compiler import Function
+    from memrefkit.runtime.interpreter.faults import Fault, error_at
+    from memrefkit.runtime.interpreter.library import memref_text, number_text
+    from memrefkit.runtime.interpreter.memory import MemRef
+
+    if isinstance(value, MemRef):
+        try:
+            return memref_text(value)
+        except Fault as fault:
+            raise error_at(function, fault) from None
+    if isinstance(value, Function):
+        return f"{type}\n"
+    if isinstance(value, float):  # as mlir-runner prints the result of its entry point
+        return f"{value:e}\n".replace("inf", "INF")
+    return f"{number_text(-value if type == I1 else value)}\n"

@@ -1,0 +1,71 @@
+"""An interpreter that stops at the first memory error."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from typing import Any, TextIO
+
+from memrefkit.dialects.func import FuncOp
+from memrefkit.ir.core import Operation
+from memrefkit.ir.diagnostics import VerifyError
+from memrefkit.parsing import parse
+from memrefkit.runtime.errors import InvalidArgumentError
+from memrefkit.runtime.interpreter import (  # noqa: F401 - each registers its ops
+    accesses,
+    affine,
+    allocations,
+    calls,
+    control,
+    elementwise,
+    views,
+)
+from memrefkit.runtime.interpreter.boundary import Arguments, check_results, exported
+from memrefkit.runtime.interpreter.compiler import Program
+from memrefkit.runtime.interpreter.faults import ExecutionError, UnsupportedError
+
+__all__ = ["ExecutionError", "UnsupportedError", "run"]
+
+#: Room for some tens of thousands of nested calls. Python frames take no space on the C stack.
+_PYTHON_FRAMES = 200_000
+
+
+def run(
+    module: Operation | str, *arguments: Any, entry: str = "main", output: TextIO | None = None
+) -> Any:
+    """Call a function of a module, or of a module's text, with NumPy arrays and numbers.
+
+    Like a Python function, it returns None, its one result, or a tuple of them. What the program
+    prints goes to `output`, by default to standard output.
+    """
+    root = parse(module) if isinstance(module, str) else module
+    if errors := root.verify():
+        raise VerifyError(errors[0])
+    function = find_entry(root, entry)
+    results = call(function, arguments, output or sys.stdout)
+    converted = tuple(map(exported, results, function.signature.results))
+    return converted if len(converted) > 1 else next(iter(converted), None)
+
+
+def find_entry(root: Operation, name: str) -> FuncOp:
+    """The function of that name that is least deep in nested modules."""
+    functions = [function for function in root.walk(FuncOp) if not function.is_declaration]
+    if found := [function for function in functions if function.symbol_name == name]:
+        return min(found, key=lambda function: len(list(function.ancestors())))
+    names = ", ".join(f"@{function.symbol_name}" for function in functions[:10])
+    others = f"; the module has {names}{', ...' * (len(functions) > 10)}" if names else ""
+    raise InvalidArgumentError(f"there is no function @{name} with a body{others}")
+
+
+def call(function: FuncOp, arguments: Sequence[Any], output: TextIO) -> Sequence[Any]:
+    """Run a function that has been verified. The results are the interpreter's own values."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _PYTHON_FRAMES))
+    try:
+        compiled = Program(output).compile(function)
+        with Arguments(function, arguments) as values:
+            results = compiled.call(values)
+        check_results(function, results)
+        return results
+    finally:
+        sys.setrecursionlimit(limit)

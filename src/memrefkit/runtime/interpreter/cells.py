@@ -1,0 +1,101 @@
+"""Reading and writing the interpreter's values in bytes, laid out as compiled code has them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+from math import prod
+from typing import Any, NamedTuple
+
+from memrefkit.ir.element import Type
+from memrefkit.ir.memref_type import element_bytes
+from memrefkit.ir.types import (
+    F32,
+    F64,
+    I1,
+    INDEX,
+    ComplexType,
+    FloatType,
+    IndexType,
+    IntegerType,
+    VectorType,
+)
+from memrefkit.runtime.dtypes import Array
+from memrefkit.runtime.interpreter import numbers
+from memrefkit.runtime.interpreter.faults import Unsupported
+
+#: The types that a memoryview reads and writes by itself.
+_FORMATS: dict[Type, Any] = {
+    F32: "f",
+    F64: "d",
+    INDEX: "q",
+    **{IntegerType(8 << n): letter for n, letter in enumerate("bhiq")},
+    **{IntegerType(8 << n, "u"): letter for n, letter in enumerate("BHIQ")},
+}
+
+
+class Codec(NamedTuple):
+    """From an element's bytes, as one number, to its value, and back."""
+
+    size: int
+    decode: Callable[[int], Any]
+    encode: Callable[[Any], int]
+
+
+def check_scalar(type: Type) -> None:
+    is_float = isinstance(type, FloatType) and type.width <= 64
+    if not is_float and not (isinstance(type, IntegerType | IndexType) and type.width):
+        raise Unsupported(f"values of type '{type}' are not supported")
+
+
+@lru_cache(maxsize=256)
+def codec_of(type: Type) -> Codec:
+    """Raises `Unsupported` for a type that memory cannot hold."""
+    size = element_bytes(type) or 0
+    if isinstance(type, ComplexType) and isinstance(type.element_type, FloatType):
+        pair = _sequence(size, codec_of(type.element_type), [0, size // 2])
+        return Codec(
+            size,
+            lambda bits: complex(*pair.decode(bits)),
+            lambda value: pair.encode((value.real, value.imag)),
+        )
+    if isinstance(type, VectorType) and size:
+        lane, (*outer, lanes) = codec_of(type.element_type), type.shape or (1,)
+        if getattr(type.element_type, "width", 0) != 8 * lane.size:
+            raise Unsupported(f"'{type}' is not supported in memory, where its bits are packed")
+        rows = range(0, size, size // prod(outer))
+        return _sequence(size, lane, [row + n * lane.size for row in rows for n in range(lanes)])
+    check_scalar(type)
+    if isinstance(type, FloatType) or type == I1:
+        return Codec(size, numbers.decoder(type), numbers.encoder(type))
+    # With its sign extended, an integer of an odd width is right as the next wider NumPy type.
+    return Codec(size, numbers.decoder(type), numbers.encoder(IntegerType(8 * size)))
+
+
+def _sequence(size: int, part: Codec, starts: list[int]) -> Codec:
+    return Codec(
+        size,
+        lambda bits: tuple([part.decode(bits >> 8 * start) for start in starts]),
+        lambda values: sum(part.encode(v) << 8 * at for v, at in zip(values, starts, strict=True)),
+    )
+
+
+class _CodedCells:
+    def __init__(self, data: memoryview, codec: Codec) -> None:
+        self._data = data
+        self._size, self._decode, self._encode = codec
+
+    def __getitem__(self, position: int) -> Any:
+        start = position * self._size
+        return self._decode(int.from_bytes(self._data[start : start + self._size], "little"))
+
+    def __setitem__(self, position: int, value: Any) -> None:
+        start = position * self._size
+        self._data[start : start + self._size] = self._encode(value).to_bytes(self._size, "little")
+
+
+def cells_in(memory: Array, type: Type) -> Any:
+    """The elements that fill `memory`, to get and to set by position."""
+    if type in _FORMATS and memory.size:
+        return memory.data.cast(_FORMATS[type])
+    return _CodedCells(memory.data, codec_of(type))

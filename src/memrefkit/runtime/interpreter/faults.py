@@ -1,0 +1,39 @@
+"""Why a program is stopped, or never started."""
+
+from __future__ import annotations
+
+from memrefkit.ir.core import Operation
+from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError, Note
+
+
+class ExecutionError(MemrefkitError):
+    """The program did something that has no meaning, such as an access out of bounds."""
+
+
+class UnsupportedError(MemrefkitError):
+    """The program has an op that the interpreter cannot run. None of it has run."""
+
+
+class Fault(Exception):
+    """Raised by a running op, which its block then names. `rule` is the diagnostic's."""
+
+    def __init__(self, rule: str, message: str, *notes: Note) -> None:
+        super().__init__(message)
+        self.rule, self.message, self.notes = rule, message, notes
+
+
+class Unsupported(Exception):
+    """Raised while an op is compiled, with the reason."""
+
+
+def error_at(op: Operation, cause: Exception) -> ExecutionError:
+    if isinstance(cause, Fault):
+        fault = cause
+    elif isinstance(cause, ZeroDivisionError):
+        fault = Fault("undefined-behavior", "divides by zero")
+    elif isinstance(cause, RecursionError):
+        fault = Fault("limit", "is nested in too many calls")
+    else:
+        fault = Fault("limit", f"cannot be run: {str(cause) or 'out of memory'}")
+    message = f"'{op.name}' {fault.message}"
+    return ExecutionError(Diagnostic(message, op.span, rule=fault.rule, op=op, notes=fault.notes))

@@ -1,0 +1,206 @@
+"""Memory that knows its bounds, whether it is alive, and which of its bytes have been written."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple, NoReturn
+
+from memrefkit.ir.core import Operation
+from memrefkit.ir.diagnostics import Note
+from memrefkit.ir.element import Type
+from memrefkit.ir.types import IntegerType
+from memrefkit.layout.strided import Layout
+from memrefkit.runtime.buffer import Buffer
+from memrefkit.runtime.copying import copy
+from memrefkit.runtime.dtypes import Array
+from memrefkit.runtime.errors import InvalidArgumentError
+from memrefkit.runtime.interpreter.cells import cells_in, codec_of
+from memrefkit.runtime.interpreter.faults import Fault
+from memrefkit.runtime.memory import ALIGNMENT, address_of, allocate
+
+Kind = Literal["heap", "stack", "global", "argument"]
+#: An element's marks, read as one signed integer, once all its bytes have been written.
+WRITTEN = -1
+WRITTEN_BYTE = 0xFF
+
+_BIRTHS = {
+    "heap": "allocated here",
+    "stack": "allocated on the stack here",
+    "global": "the global is defined here",
+    "argument": "the memory is an argument of this function",
+}
+
+
+def _machine_bytes() -> int:
+    if not hasattr(os, "sysconf"):
+        return 2**63
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+
+
+def zeroed_bytes(size: int, alignment: int | None = None) -> Array:
+    """The system may promise more memory than it has, so its word alone is not taken."""
+    spare = alignment if alignment and alignment > ALIGNMENT else 0
+    try:
+        if size + spare <= _machine_bytes():
+            memory = allocate(size + spare)
+            return memory[-address_of(memory) % spare :][:size] if spare else memory
+    except InvalidArgumentError:
+        pass
+    raise Fault("limit", f"needs {size + spare} bytes, which is more than this machine can give")
+
+
+class Allocation:
+    """Bytes, and beside them a mark for each, which says whether it has been written."""
+
+    def __init__(self, memory: Array, kind: Kind, birth: Operation) -> None:
+        self.memory, self.kind, self.birth = memory, kind, birth
+        self.marks = zeroed_bytes(memory.size)
+        self.address = address_of(memory)
+        #: The op that freed it, or at which its scope ended.
+        self.death: Operation | None = None
+        self._windows: dict[tuple[Type, int, int], Window] = {}
+
+    def window(self, element: Type, start: int = 0, end: int | None = None) -> Window:
+        key = element, start, self.memory.size if end is None else end
+        if key not in self._windows:
+            self._windows[key] = Window(self, *key)
+        return self._windows[key]
+
+    def release(self, death: Operation) -> None:
+        self.death = death
+        self.memory = self.marks = allocate(0)
+        for window in self._windows.values():
+            window.readable = window.writable = 0
+            window.cells = window.marks = None
+        self._windows.clear()
+
+    @property
+    def history(self) -> list[Note]:
+        notes = [Note(_BIRTHS[self.kind], self.birth.span)]
+        if self.death is not None:
+            ending = "its scope ended here" if self.kind == "stack" else "freed here"
+            notes.insert(0, Note(ending, self.death.span))
+        return notes
+
+    def check_alive(self, action: str) -> None:
+        if self.death is not None and self.kind == "stack":
+            message = f"{action} stack memory whose scope has ended"
+            raise Fault("escaping-alloca", message, *self.history)
+        if self.death is not None:
+            raise Fault("use-after-free", f"{action} memory that has been freed", *self.history)
+
+
+class Window:
+    """Some of an allocation's bytes, seen as elements of one type: what a base pointer reaches."""
+
+    __slots__ = ("allocation", "element", "size", "start", "cells", "marks", "readable", "writable")
+
+    def __init__(self, allocation: Allocation, element: Type, start: int, end: int) -> None:
+        self.allocation, self.element, self.start = allocation, element, start
+        self.size = codec_of(element).size
+        #: How many elements may be read, and written. One comparison thus checks everything.
+        self.readable = max(min(end, allocation.memory.size) - start, 0) // self.size
+        self.writable = self.readable if allocation.memory.flags.writeable else 0
+        self.cells: Any = cells_in(self.part_of(allocation.memory), element)
+        self.marks: Any = cells_in(self.part_of(allocation.marks), IntegerType(8 * self.size))
+
+    def part_of(self, memory: Array) -> Array:
+        return memory[self.start : self.start + self.readable * self.size]
+
+
+class MemRef(NamedTuple):
+    """The value of a ranked or an unranked memref."""
+
+    window: Window
+    layout: Layout
+
+    @property
+    def address(self) -> int:
+        """The aligned pointer."""
+        return self.window.allocation.address + self.window.start
+
+    def describe(self) -> str:
+        sizes, strides, offset = self.layout
+        return f"sizes {list(sizes)}, strides {list(strides)} and offset {offset}"
+
+    def position(self, indices: Sequence[int], is_write: bool = False) -> int:
+        """Where an element lies in the window, if it may be accessed."""
+        window, layout = self
+        action = f"{'writes' if is_write else 'reads'} element {list(indices)} of"
+        window.allocation.check_alive(action)
+        for dim, (index, size) in enumerate(zip(indices, layout.sizes, strict=True)):
+            if not 0 <= index < size:
+                raise Fault(
+                    "out-of-bounds",
+                    f"{action} a memref of sizes {list(layout.sizes)}: index {index} is out of "
+                    f"bounds for dim {dim}",
+                )
+        position: int = layout.address(indices)
+        self._check_range(action, position, position + 1, is_write)
+        return position
+
+    def check_all(self, is_write: bool = False) -> None:
+        """Check that every element may be accessed."""
+        action = "writes" if is_write else "reads"
+        self.window.allocation.check_alive(action)
+        if 0 not in self.layout.sizes:
+            self._check_range(action, *self.layout.bounds, is_write)
+
+    def _check_range(self, action: str, low: int, high: int, is_write: bool) -> None:
+        window = self.window
+        history = window.allocation.history
+        if low < 0 or high > window.readable:
+            raise Fault(
+                "out-of-bounds",
+                f"{action} a memref of {self.describe()}: position {low if low < 0 else high - 1} "
+                f"is out of bounds for the {window.readable} elements of its memory",
+                *history,
+            )
+        if is_write and not window.writable:
+            raise Fault("write-to-constant", f"{action} a read-only memref", *history)
+
+    def load(self, indices: Sequence[int]) -> Any:
+        position = self.position(indices)
+        if self.window.marks[position] != WRITTEN:
+            self.refuse_unwritten(indices)
+        return self.window.cells[position]
+
+    def refuse_unwritten(self, indices: Sequence[int]) -> NoReturn:
+        message = f"reads element {list(indices)}, which has never been written"
+        raise Fault("uninitialized-read", message, *self.window.allocation.history)
+
+    def store(self, indices: Sequence[int], value: Any) -> None:
+        position = self.position(indices, is_write=True)
+        self.window.cells[position] = value
+        self.window.marks[position] = WRITTEN
+
+    def buffer(self, *, of_marks: bool = False) -> Buffer:
+        window = self.window
+        memory = window.allocation.marks if of_marks else window.allocation.memory
+        return Buffer(window.part_of(memory), self.layout, window.element)
+
+    def copy_to(self, target: MemRef) -> None:
+        """What has not been written in the source has not been in the target afterwards."""
+        self.check_all()
+        target.check_all(is_write=True)
+        if 0 not in self.layout.sizes:
+            for of_marks in False, True:
+                copy(self.buffer(of_marks=of_marks), target.buffer(of_marks=of_marks))
+
+
+def new_memref(
+    layout: Layout, element: Type, kind: Kind, birth: Operation, alignment: int | None = None
+) -> MemRef:
+    check_sizes(layout.sizes)
+    count = 0 if 0 in layout.sizes else max(layout.bounds[1], 0)
+    size = count * codec_of(element).size
+    if size >= 2**63:
+        message = f"needs {size} bytes for the sizes {list(layout.sizes)}, which overflows 64 bits"
+        raise Fault("size-overflow", message)
+    return MemRef(Allocation(zeroed_bytes(size, alignment), kind, birth).window(element), layout)
+
+
+def check_sizes(sizes: Sequence[int]) -> None:
+    if sizes and min(sizes) < 0:
+        raise Fault("shape-mismatch", f"has a negative size in {list(sizes)}")
