@@ -52,7 +52,7 @@ def restride_map(text: str, layout: Layout) -> tuple[list[Edit], AffineMapAttr] 
     if added:
         edits.append(Edit(end, end, added))
     try:
-        result = Fragments()["named_attribute"][apply_edits(text, edits)]
+        result = Fragments().read("named_attribute", apply_edits(text, edits))
     except SyntaxFault:
         return None
     # A dim that stands in two terms, for one, defeats the edits.

@@ -17,9 +17,9 @@ from memrefkit.syntax.spellings import OTHER_RELEASES, SHORT_NAMES
 
 RULE = "old-spelling"
 
-_CHANGED_FORM = frozenset(("memref.atomic_rmw", "scf.parallel", "affine.parallel"))
+_HAVE_KINDS = ("memref.atomic_rmw", "affine.parallel")
 _CHANGED_GENERIC_FORM = frozenset(("memref.assume_alignment", "memref.expand_shape"))
-_OLD_ATTRIBUTES = r"operand_segment_sizes|static_\w+\s*=\s*\[|_bound\b|\btype\s*="
+_OLD_ATTRIBUTES = r"operand_segment_sizes|static_\w+\s*=\s*\[|lower_bound\b"
 _OPAQUE_OF_2021 = ("dim", "rank", '"module_terminator"')
 
 
@@ -58,6 +58,9 @@ def _suspects_in(module: Operation) -> Iterator[Operation]:
                 if SHORT_NAMES.get(written) == op.name:
                     if _is_out_of_its_dialect(op):
                         yield op
+                elif written == "scf.parallel":
+                    if _has_merged_end(op):
+                        yield op
                 elif _may_be_old(op, origin, written):
                     yield op
                 else:
@@ -72,6 +75,12 @@ def _is_out_of_its_dialect(op: Operation) -> bool:
     return parent is not None and parent.default_dialect != op.dialect
 
 
+def _has_merged_end(loop: Operation) -> bool:
+    """Whether the reader has put one `scf.reduce` in the place of ops that were written."""
+    ends = (block.last for region in loop.regions for block in region.blocks)
+    return any(end and not end.is_as_written and end.origin is not loop.origin for end in ends)
+
+
 def _may_be_old(op: Operation, origin: Origin, written: str) -> bool:
     name = op.name
     if isinstance(op, OpaqueOp):
@@ -79,7 +88,11 @@ def _may_be_old(op: Operation, origin: Origin, written: str) -> bool:
     if written == name:
         if name == "memref.expand_shape":
             return "output_shape" not in origin.tokens
-        return name in _CHANGED_FORM or "alignment" in origin.tokens
+        if name in _HAVE_KINDS:
+            return re.search(r"\bm(?:ax|in)f\b", " ".join(origin.tokens)) is not None
+        return "alignment" in origin.tokens
     if written != f'"{name}"' or name in _CHANGED_GENERIC_FORM:
         return True
+    if name == "func.func":
+        return "function_type" not in op.attributes
     return re.search(_OLD_ATTRIBUTES, " ".join(origin.tokens)) is not None

@@ -21,7 +21,6 @@ from memrefkit.fixes.view_types import differ_only_in_layout
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.diagnostics import Diagnostic, Edit, Fix
 from memrefkit.ir.source import Source
-from memrefkit.ir.stand_in import StandIn
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.syntax.names import TypeConflict
 
@@ -215,22 +214,22 @@ class _Plan:
             for junction in self._flow.judged_by.get(op, ()):
                 if op is junction.judges[0]:
                     yield [one for one in (*junction.passed, *junction.received) if one in types]
-            if not all(differ_only_in_layout(value.type, types[value]) for value in values):
+            has_wrong_result = op.name == "func.call" and any(one in types for one in op.results)
+            is_layout = all(differ_only_in_layout(value.type, types[value]) for value in values)
+            if has_wrong_result or not is_layout:
                 yield values
 
     def mended(self, errors: list[Diagnostic]) -> Iterator[tuple[Diagnostic, Value, str]]:
         """Each error that the changes remove, with a value whose change does it, and a title."""
         types = self._types
         for error in errors:
-            suspect = self._suspects.get(error)
-            if suspect is None or error.op is None:
-                continue
-            value = suspect.value
-            if isinstance(error.cause, TypeConflict):
-                assert isinstance(value, StandIn)
-                if value in types:
-                    yield error, value, f"write {types[value]}"
-            elif value in types and self._errors[error.op] is None:
+            op, suspect = error.op, self._suspects.get(error)
+            values = [suspect.value] if suspect else []
+            if not isinstance(error.cause, TypeConflict):
+                if op is None or op not in self._errors or self._errors[op] is not None:
+                    continue
+                values += op.results if isinstance(error.cause, SignatureMismatch) else ()
+            if value := next((one for one in values if one in types), None):
                 yield error, value, f"write {types[value]}"
 
 

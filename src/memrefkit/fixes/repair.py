@@ -93,6 +93,7 @@ class _Trial:
     def best_of(self, candidates: list[_Candidate]) -> _Outcome | None:
         best = None
         accepted: list[_Candidate] = []
+        accused: list[_Candidate] = []
         pending = [candidates]
         while pending:
             if not (batch := pending.pop()):
@@ -104,8 +105,13 @@ class _Trial:
                 accepted += batch
             elif len(innocent) < len(batch):
                 pending.append(innocent)
+                accused += (one for number, one in enumerate(batch) if number in blamed)
             elif len(batch) > 1:
                 pending += batch[len(batch) // 2 :], batch[: len(batch) // 2]
+            else:
+                # Its harm shows away from its edits, so others may have had the blame for it.
+                pending.insert(0, accused)
+                accused = []
         return best
 
     def _try(self, candidates: list[_Candidate]) -> tuple[_Outcome | None, set[int]]:

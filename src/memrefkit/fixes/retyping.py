@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from memrefkit.dialects.func import SignatureMismatch
+from memrefkit.dialects.func import FuncOp, SignatureMismatch
 from memrefkit.dialects.memref import CastOp, MemorySpaceCastOp, ViewLikeOp
 from memrefkit.dialects.memref.causes import CastMismatch, ResultMismatch
 from memrefkit.fixes.junctions import Junction, junctions_in
@@ -20,6 +20,7 @@ from memrefkit.ir.memref_type import BaseMemRefType
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.stand_in import StandIn
 from memrefkit.ir.symbols import SymbolTables
+from memrefkit.ir.types import FunctionType
 from memrefkit.syntax.names import TypeConflict
 
 _LOADS = ("memref.load", "affine.load")
@@ -27,7 +28,7 @@ _STORES = ("memref.store", "affine.store")
 
 
 class Suspect(NamedTuple):
-    """A value whose written type is wrong. `type` is the right one, unless a view decides that."""
+    """A value whose written type is wrong. `type` is the right one, unless its op decides that."""
 
     value: Value
     type: Type | None = None
@@ -48,7 +49,7 @@ def wrong_type_in(diagnostic: Diagnostic) -> Suspect | None:
         return Suspect(op.results[0]) if is_layout else None
     if isinstance(cause, SignatureMismatch) and cause.value.op is op:
         is_layout = differ_only_in_layout(cause.value.type, cause.expected)
-        return Suspect(cause.value, cause.expected) if is_layout else None
+        return Suspect(cause.value) if is_layout else None
     if isinstance(cause, TypeConflict) and (actual := cause.use.actual) is not None:
         is_layout = differ_only_in_layout(cause.use.type, actual.type)
         return Suspect(cause.use, actual.type) if is_layout and not _is_guessed(actual) else None
@@ -99,19 +100,19 @@ class Flow:
         """The types that signatures ask of a value that is passed or returned."""
         for use in value, *self.stand_ins.get(value, ()):
             for op in use.users:
-                if op.name == "func.return":
-                    function, side = op.parent_op, "results"
-                elif op.name == "func.call" and (name := _callee(op)):
-                    function, side = self.symbols.lookup(op, name), "inputs"
-                else:
-                    continue
-                attribute = function.attributes.get("function_type") if function else None
-                types = getattr(getattr(attribute, "type", None), side, ())
-                yield from (type for one, type in zip(op.operands, types) if one is use)  # noqa: B905
+                if signature := self.signature_for(op):
+                    types = signature.results if op.name == "func.return" else signature.inputs
+                    pairs = zip(op.operands, types, strict=False)
+                    yield from (type for operand, type in pairs if operand is use)
 
-
-def _callee(call: Operation) -> str | None:
-    return getattr(call.attributes.get("callee"), "root", None)
+    def signature_for(self, op: Operation) -> FunctionType | None:
+        """That of the function which a call goes to, or a return comes from."""
+        function = op.parent_op if op.name == "func.return" else None
+        if op.name == "func.call" and (name := getattr(op.attributes.get("callee"), "root", None)):
+            function = self.symbols.lookup(op, name)
+        return (
+            function.signature if isinstance(function, FuncOp) and function.is_well_formed else None
+        )
 
 
 class Retyping:
@@ -178,6 +179,10 @@ class Retyping:
             with Assuming({result: self._written(result)}):
                 type = choose_result_type(op, self._written(source), required, hinted)
             self._change(result, type, [source])
+        elif op.name == "func.call" and (signature := self._flow.signature_for(op)):
+            for result, type in zip(op.results, signature.results, strict=False):
+                if differ_only_in_layout(result.type, type):
+                    self._change(result, type, [])
         elif op.name in _LOADS and op.operands and op.results:
             self._follow_element_type(op.results[0], op.operands[0])
         elif op.name in _STORES and len(op.operands) > 1 and isinstance(op.operands[0], StandIn):

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
-from weakref import WeakKeyDictionary, proxy
 
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.ir.source import Source, Span
@@ -59,14 +58,10 @@ class Surroundings:
         return split_for_checking(self._source.text)
 
 
-_known: WeakKeyDictionary[Source, Surroundings] = WeakKeyDictionary()
-
-
+@lru_cache(maxsize=1)
 def surroundings_of(source: Source) -> Surroundings:
     """All chunks of a source share one, or each would search the whole text again."""
-    if source not in _known:
-        _known[source] = Surroundings(proxy(source))
-    return _known[source]
+    return Surroundings(source)
 
 
 def _aliases_in(text: str, chunk: Chunk) -> dict[str, Alias]:

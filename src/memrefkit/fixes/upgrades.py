@@ -70,10 +70,10 @@ class Upgrades:
             return
         problem = f"release 22 has no op '{written.strip(chr(34))}'; it is now '{op.name}'"
         if not text.is_generic and "." not in written:
-            around = _custom_op_around(op)
-            if isinstance(around, OpaqueOp) and not self._is_of_2021:
-                return  # the name may be of that op's own dialect
+            if _may_be_foreign(op) and not self._is_of_2021:
+                return
             if written in SHORT_NAMES:
+                around = next(_custom_ops_around(op), None)
                 if (around.default_dialect if around else "builtin") == op.dialect:
                     return
                 problem = f"release 22 takes '{written}' here only as '{op.name}'"
@@ -103,17 +103,22 @@ class Upgrades:
             op.name == "func.func"
             and op.origin is not None
             and op.origin.written_name == "func"
-            and not isinstance(_custom_op_around(op), OpaqueOp)
+            and not _may_be_foreign(op)
             for op in self._suspects
         )
 
 
-def _custom_op_around(op: Operation) -> Operation | None:
-    """Its dialect is the one whose ops need no prefix; a generic form passes on the outer one."""
-    for outer in op.ancestors():
-        if outer.origin is not None and outer.origin.written_name[0] != '"':
-            return outer
-    return None
+def _custom_ops_around(op: Operation) -> Iterator[Operation]:
+    """The first decides which dialect's ops need no prefix; a generic form has no say in that."""
+    return (one for one in op.ancestors() if one.origin and one.origin.written_name[0] != '"')
+
+
+def _may_be_foreign(op: Operation) -> bool:
+    """Whether a name with no prefix may belong to the dialect of an opaque op around it."""
+    for outer in _custom_ops_around(op):
+        if isinstance(outer, OpaqueOp) or (outer.origin and "." in outer.origin.written_name):
+            return isinstance(outer, OpaqueOp)
+    return False
 
 
 def _renaming(text: StatementText, name: str, problem: str) -> Upgrade:
