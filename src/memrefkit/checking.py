@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from itertools import compress
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from memrefkit.ir.core import Operation
@@ -13,13 +12,12 @@ from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.ir.source import Source
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.ir.verifier import verify
+from memrefkit.screening import independent, unannounced
 from memrefkit.syntax.chunks import Chunk, split_for_checking
-from memrefkit.syntax.expected import expectations_in
-from memrefkit.syntax.names import TypeConflict
 from memrefkit.syntax.outline import FunctionText, functions_in, outline, unneeded
 from memrefkit.syntax.reader import Reading, read
 
-ALL_RULES = ("syntax", "verify")
+ALL_RULES = ("syntax", "verify", "old-spelling")
 DEFAULT_RULES = ALL_RULES
 
 
@@ -33,6 +31,14 @@ class Findings(NamedTuple):
 class Checked(NamedTuple):
     module: Operation
     findings: Findings
+
+
+class _Part(NamedTuple):
+    """What of a reading is to be checked: the `roots`, less the functions checked `elsewhere`."""
+
+    roots: Sequence[Operation]
+    elsewhere: Collection[Operation] = ()
+    owns: Callable[[Diagnostic], bool] = bool
 
 
 def merged(parts: Iterable[Findings]) -> Findings:
@@ -51,7 +57,7 @@ def check_source(source: Source, rules: Collection[str]) -> Findings:
 
 def check_chunk(source: Source, chunk: Chunk, rules: Collection[str]) -> Checked:
     reading = read(source, chunk.start, chunk.end, chunk.dump is not None)
-    findings = _examine(source, chunk, rules, reading, [reading.module], ())
+    findings = _examine(source, chunk, rules, reading, _Part([reading.module]))
     return Checked(reading.module, findings)
 
 
@@ -85,15 +91,21 @@ def check_part(
             functions[index] if index >= 0 and _place(diagnostic) <= functions[index].end else None
         )
 
-    places = [function_around(diagnostic) for diagnostic in reading.diagnostics]
-    if None in places:  # what was left out may have caused it, or may depend on it
+    def owns(diagnostic: Diagnostic) -> bool:
+        function = function_around(diagnostic)
+        return with_frame if function is None else function in chosen
+
+    # An error in the frame may come from what was left out, or bear on it.
+    if not all(map(function_around, reading.diagnostics)):
         return None
-    reading.diagnostics[:] = compress(reading.diagnostics, [place in chosen for place in places])
+    reading.diagnostics[:] = filter(owns, reading.diagnostics)
     roots = (
         [reading.module] if with_frame else [op for one, op in ops.items() if op and one in chosen]
     )
     elsewhere = {op for one, op in ops.items() if op and one not in chosen}
-    return Checked(reading.module, _examine(source, chunk, rules, reading, roots, elsewhere))
+    return Checked(
+        reading.module, _examine(source, chunk, rules, reading, _Part(roots, elsewhere, owns))
+    )
 
 
 def _is_within(op: Operation, text: FunctionText) -> bool:
@@ -120,64 +132,44 @@ def check_share(source: Source, rules: Collection[str], share: int, shares: int)
 
 
 def _examine(
-    source: Source,
-    chunk: Chunk,
-    rules: Collection[str],
-    reading: Reading,
-    roots: Sequence[Operation],
-    elsewhere: Collection[Operation],
+    source: Source, chunk: Chunk, rules: Collection[str], reading: Reading, part: _Part
 ) -> Findings:
+    """What is needed only where there are findings is imported only then."""
+    module = reading.module
     # A dump of one function lacks the symbols around it.
-    symbols = SymbolTables(is_partial=chunk.dump is not None and reading.module.origin is None)
-    verdicts = [verify(root, symbols, elsewhere, reading.uses_are_right) for root in roots]
+    symbols = SymbolTables(is_partial=chunk.dump is not None and module.origin is None)
+    verdicts = [verify(op, symbols, part.elsewhere, reading.uses_are_right) for op in part.roots]
     counts = Counter[str]()
     counts["ops verified"] = sum(verdict.ops_verified for verdict in verdicts)
-    if reading.module.origin is None and reading.module in roots:  # no module was written
+    if module.origin is None and module in part.roots:  # no module was written
         counts["ops verified"] -= 1
     counts["unchecked"] = sum(verdict.ops_unchecked for verdict in verdicts)
     errors = [error for verdict in verdicts for error in verdict.diagnostics]
-    found = _independent(reading, errors)
+
+    found = independent(reading, errors)
     found = [one for one in found if one.rule == "syntax" or one.rule in rules]
-    found = _unannounced(found, source, chunk)
-    found.sort(key=_place)
+    if "old-spelling" in rules:
+        from memrefkit.fixes.old_spelling import old_spellings
+
+        found += filter(part.owns, old_spellings(module, source, chunk.start, chunk.end))
+    if found:
+        found = sorted(unannounced(found, source, chunk), key=_place)
+        _add_advice(found, reading)
     for diagnostic in found:
         diagnostic.after_pass = chunk.dump
     return Findings(found, counts)
 
 
+def _add_advice(found: list[Diagnostic], reading: Reading) -> None:
+    if errors := [one for one in found if one.rule == "verify"]:
+        from memrefkit.fixes.propose import attach_fixes
+        from memrefkit.report.explanations import explain
+
+        for error in errors:
+            explain(error)
+        if not reading.is_garbled:
+            attach_fixes(reading.module, errors)
+
+
 def _place(diagnostic: Diagnostic) -> int:
     return diagnostic.span.start if diagnostic.span else 0
-
-
-def _independent(reading: Reading, verified: list[Diagnostic]) -> list[Diagnostic]:
-    """The errors that do not follow from another."""
-    if reading.is_garbled:
-        in_text = [one for one in reading.diagnostics if one.rule == "syntax"]
-        return in_text + [one for one in verified if _is_in_own_types(one)]
-    faulty = {diagnostic.op for diagnostic in verified}
-    return [one for one in reading.diagnostics if _definition_in(one) not in faulty] + verified
-
-
-def _is_in_own_types(diagnostic: Diagnostic) -> bool:
-    op = diagnostic.op
-    return op is not None and op.is_as_written and not (op.origin and op.origin.is_verified)
-
-
-def _definition_in(diagnostic: Diagnostic) -> object:
-    """For a use at another type, what defines the value."""
-    cause = diagnostic.cause
-    return cause.use.actual.owner if isinstance(cause, TypeConflict) and cause.use.actual else False
-
-
-def _unannounced(found: list[Diagnostic], source: Source, chunk: Chunk) -> list[Diagnostic]:
-    """Leave out what a lit test expects. The line decides, since releases differ in wording."""
-    if not found:
-        return found
-    expectations = expectations_in(source, chunk.start, chunk.end)
-    announced = {one.line for one in expectations if one.severity == "error"}
-    return [one for one in found if announced.isdisjoint(_lines_of(one))] if announced else found
-
-
-def _lines_of(diagnostic: Diagnostic) -> list[int]:
-    spans = [diagnostic.span, diagnostic.op.span if diagnostic.op else None]
-    return [span.location.line for span in spans if span]

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any, NoReturn
-
-_store = object.__setattr__
+from collections.abc import Callable
+from typing import Any, ClassVar, NoReturn
 
 
 class Frozen:
@@ -17,12 +16,18 @@ class Frozen:
     __slots__ = ("_fields", "_hash")
     _fields: tuple[Any, ...]
     _hash: int
+    #: The slots' own setters, which get past `__setattr__`.
+    _setters: ClassVar[list[Callable[[Any, object], None]]] = []
+
+    def __init_subclass__(cls) -> None:
+        if vars(cls).get("__slots__"):
+            cls._setters = [vars(cls)[name].__set__ for name in cls.__slots__]
 
     def __init__(self, *fields: object) -> None:
-        for name, value in zip(self.__slots__, fields, strict=False):
-            _store(self, name, value)
-        _store(self, "_fields", fields)
-        _store(self, "_hash", hash(fields))
+        for store, value in zip(self._setters, fields):  # noqa: B905 - the keyword doubles its cost
+            store(self, value)
+        _set_fields(self, fields)
+        _set_hash(self, hash(fields))
 
     def __eq__(self, other: object) -> bool:
         return self is other or (
@@ -42,3 +47,6 @@ class Frozen:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._fields
+
+
+_set_fields, _set_hash = (vars(Frozen)[name].__set__ for name in Frozen.__slots__)

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from memrefkit.checking import Findings, check_share, check_source, merged
 from memrefkit.cli.workers import run_in_order
-from memrefkit.ir.diagnostics import ParseError
+from memrefkit.ir.diagnostics import Diagnostic, ParseError
 from memrefkit.ir.source import Source
 from memrefkit.syntax.files import STDIN, load_source
 
@@ -101,7 +101,26 @@ def _perform(task: _Task) -> Outcome | Literal[False]:
 
 
 def _repair(job: Job, source: Source) -> Outcome:
-    raise NotImplementedError
+    from memrefkit.fixes.files import replace_file, unified_diff
+    from memrefkit.fixes.repair import repair
+
+    counts: dict[int, Counter[str]] = {}
+
+    def check(attempt: Source) -> list[Diagnostic]:
+        findings = check_source(attempt, job.rules)
+        counts[hash(attempt.text)] = findings.counts
+        return findings.diagnostics
+
+    text, fixed, remaining = repair(source, check)
+    findings = Findings(remaining, counts[hash(text)])
+    findings.counts["fixed"] = fixed
+    if job.repair == "diff":
+        return Outcome(findings, output=unified_diff(source.path, source.text, text))
+    if job.path == STDIN:
+        return Outcome(findings, output=text)
+    if text != source.text:
+        replace_file(job.path, text)
+    return Outcome(findings)
 
 
 def _failed(job: Job, reason: str) -> Outcome:

@@ -130,6 +130,15 @@ class FuncOp(Operation):
         )
         return Draft(attributes=attributes, regions=(body,), arguments=named)
 
+    @classmethod
+    def complete_generic(cls, draft: Draft) -> Draft:
+        """Before release 15 the signature was the attribute `type`."""
+        if "function_type" in draft.attributes or "type" not in draft.attributes:
+            return draft
+        attributes = dict(draft.attributes)
+        attributes["function_type"] = attributes.pop("type")
+        return draft.replace(attributes=attributes)
+
     def finish_parsing(self) -> None:
         if self.body.end and not self.body.blocks:
             raise SyntaxFault("expected non-empty function body", in_op=True)

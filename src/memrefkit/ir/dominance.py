@@ -13,7 +13,7 @@ class Dominators:
     """The dominator tree of a region, by the iterative method of Cooper, Harvey and Kennedy."""
 
     def __init__(self, region: Region) -> None:
-        order = _reverse_postorder(region.blocks[0])
+        order = reverse_postorder(region.blocks[0])
         rank = {block: position for position, block in enumerate(order)}
         predecessors: list[list[int]] = [[] for _ in order]
         for position, block in enumerate(order):
@@ -44,7 +44,7 @@ class Dominators:
         return self._subtrees[other].start in self._subtrees.get(block, ())
 
 
-def _reverse_postorder(entry: Block) -> list[Block]:
+def reverse_postorder(entry: Block) -> list[Block]:
     order, seen = [], {entry}
     stack = [(entry, iter(successors_of(entry)))]
     while stack:

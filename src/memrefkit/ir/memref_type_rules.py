@@ -7,7 +7,7 @@ Each `check_` function raises `VerifyError` in MLIR's words.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.layout import rank_reduction, strided
@@ -17,6 +17,7 @@ from memrefkit.layout.dynamic import (
     DYNAMIC_SENTINEL,
     Size,
     may_equal,
+    stored,
     wrap64,
     wrap_size,
 )
@@ -26,25 +27,8 @@ from memrefkit.layout.symbolic import canonical_map
 Sizes = Sequence[Size]
 
 
-class _Stored(int):
-    """An integer that is stored after each step: it wraps, and the sentinel turns into `?`."""
-
-    __slots__ = ()
-
-    def __add__(self, other: Number) -> Number:
-        return _stored(int(self) + other)
-
-    def __mul__(self, other: Number) -> Number:
-        return _stored(int(self) * other)
-
-
-def _stored(value: Size) -> Number:
-    value = wrap_size(value)
-    return _Stored(value) if isinstance(value, int) else value
-
-
 def _with_stored_strides(layout: Layout) -> Layout:
-    return layout._replace(strides=tuple(map(_stored, layout.strides)))
+    return layout._replace(strides=tuple(map(stored, layout.strides)))
 
 
 def _wrapped(layout: Layout) -> Layout:
@@ -63,7 +47,9 @@ def default_layout(shape: Sizes) -> Layout:
 def default_map(shape: Sizes) -> AffineMap:
     """`default_layout` as a map. Unlike a written layout, it numbers its `?` from the right."""
     expr, num_symbols = constant(0), 0
-    for position, stride in reversed(list(enumerate(_default_strides(shape)))):
+    strides = _default_strides(shape)
+    for position in range(len(shape) - 1, -1, -1):
+        stride = strides[position]
         expr += AffineDim(position) * (symbol(num_symbols) if stride is DYNAMIC else stride)
         num_symbols += stride is DYNAMIC
     return canonical_map(AffineMap(len(shape), num_symbols, [expr]))
@@ -150,7 +136,7 @@ def is_everyday_slice(source: Layout, offsets: Number, sizes: Number, steps: Num
 
 def subview_layout(source: Layout, offsets: Sizes, sizes: Sizes, strides: Sizes) -> Layout:
     """The layout of a subview before any rank reduction."""
-    source = Layout(source.sizes, source.strides, _stored(source.offset))
+    source = Layout(source.sizes, source.strides, stored(source.offset))
     return _wrapped(strided.subview(source, offsets, sizes, strides))
 
 
@@ -256,8 +242,8 @@ class Conflict(NamedTuple):
     """
 
     field: str
-    source: object
-    target: object
+    source: Any
+    target: Any
     dim: int | None = None
 
     def __str__(self) -> str:

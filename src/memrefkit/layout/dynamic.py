@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final, TypeAlias, final
+from typing import Any, Final, TypeAlias, final
 
 INT64_MIN: Final = -(2**63)
 INT64_MAX: Final = 2**63 - 1
@@ -59,6 +59,24 @@ def wrap_size(value: Size) -> Size:
         return int(value)
     wrapped = wrap64(value)
     return DYNAMIC if wrapped == DYNAMIC_SENTINEL else wrapped
+
+
+class _Stored(int):
+    """An integer that is stored after each step: it wraps, and the sentinel turns into `?`."""
+
+    __slots__ = ()
+
+    def __add__(self, other: Any) -> Any:
+        return stored(int(self) + other)
+
+    def __mul__(self, other: Any) -> Any:
+        return stored(int(self) * other)
+
+
+def stored(value: Size) -> Any:
+    """`value` as a number whose arithmetic is that of a type's sizes."""
+    value = wrap_size(value)
+    return _Stored(value) if isinstance(value, int) else value
 
 
 def may_equal(first: object, second: object) -> bool:

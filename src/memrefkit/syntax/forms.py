@@ -85,7 +85,7 @@ class Form(Origin):
 
 def type_tokens(fragments: Fragments, token: str, offset: int = 0) -> Iterator[tuple[str, int]]:
     """The token if it is a type, or the types in it if it is a list; each with its offset."""
-    token_kind = fragments.kinds[token]
+    token_kind = fragments.kinds.of(token)
     if token_kind == kind.TYPE:
         yield token, offset
     elif token_kind in ("()", "[]"):

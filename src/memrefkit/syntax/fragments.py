@@ -6,7 +6,6 @@ Each distinct text is read once, by the plan of its shape. That also interns the
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from typing import Any, Final
 
 from memrefkit.ir.attributes import DialectAttr, LocationAttr
@@ -89,7 +88,7 @@ class Fragments:
         self.aliases[name] = value
         self._meanings["type" if name[0] == "!" else "named_attribute"][name] = value
 
-    def shape_like(self, tokens: Sequence[str], grammar: Grammar) -> str:
+    def shape_like(self, tokens: list[str], grammar: Grammar) -> str:
         """The shape of tokens for a grammar that may have keywords of its own."""
         return (self.kinds if grammar is self.grammar else Kinds(grammar.keywords)).shape(tokens)
 

@@ -6,7 +6,6 @@ A shape is still MLIR, so the grammar parses it, and statements of one shape sha
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterable
 
 from memrefkit.syntax.tokens import STRING, TYPE_KEYWORDS, quick_tokens, tokens_at
 
@@ -36,26 +35,48 @@ _is_scalar_type = re.compile(
 ).match
 
 
-class Kinds(dict[str, str]):
-    """The kind of each token met so far. A keyword is a kind of its own."""
+class Cut:
+    """The tokens of a text, and their shape."""
 
-    def __init__(self, keywords: Container[str]) -> None:
-        self.keywords = keywords
-        self._kind = self.__getitem__
+    __slots__ = ("shape", "tokens")
 
-    def shape(self, tokens: Iterable[str]) -> str:
-        return " ".join(map(self._kind, tokens))
+    def __init__(self, tokens: list[str], shape: str) -> None:
+        self.tokens = tokens
+        self.shape = shape
+
+
+class Kinds:
+    """The kinds of tokens, and the shapes of texts. A keyword is a kind of its own."""
+
+    def __init__(self, keywords: frozenset[str]) -> None:
+        self._keywords = keywords
+        self._kinds: dict[str, str] = {}
+        self._cuts: dict[str, Cut] = {}
+
+    def of(self, token: str) -> str:
+        return self._kinds.get(token) or self._find_kind(token)
+
+    def shape(self, tokens: list[str]) -> str:
+        known = self._kinds
+        return " ".join([known.get(token) or self._find_kind(token) for token in tokens])
+
+    def quick_cut(self, text: str) -> Cut:
+        """As `quick_tokens` cuts it. Equal texts share the result, so it must not be changed."""
+        cut = self._cuts.get(text)
+        if cut is None:
+            tokens = quick_tokens(text.rstrip())
+            cut = self._cuts[text] = Cut(tokens, self.shape(tokens))
+        return cut
 
     def cut(self, text: str) -> tuple[list[str], str]:
-        """The tokens of a piece of a statement, and their shape."""
-        tokens = quick_tokens(text.rstrip())
-        shape = " ".join(map(self._kind, tokens))
-        if "~" in shape:
-            tokens = [token for token, _ in tokens_at(text, 0, len(text), len(text))]
-            shape = self.shape(tokens)
-        return tokens, shape
+        """The tokens of a part of a statement, and their shape."""
+        cut = self.quick_cut(text)
+        if "~" not in cut.shape:
+            return cut.tokens, cut.shape
+        tokens = [token for token, _ in tokens_at(text, 0, len(text), len(text))]
+        return tokens, self.shape(tokens)
 
-    def __missing__(self, token: str) -> str:
+    def _find_kind(self, token: str) -> str:
         first, last = token[0], token[-1]
         if first in _SIGILS and len(token) > 1:
             kind = _SIGILS[first]
@@ -81,9 +102,9 @@ class Kinds(dict[str, str]):
             kind = STRAY
         elif _is_scalar_type(token):
             kind = TYPE
-        elif token in self.keywords:
+        elif token in self._keywords:
             kind = token
         else:
             kind = DOTTED_WORD if "." in token else WORD
-        self[token] = kind
+        self._kinds[token] = kind
         return kind

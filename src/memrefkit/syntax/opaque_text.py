@@ -18,7 +18,15 @@ from memrefkit.syntax.forms import Form, find_tokens
 from memrefkit.syntax.fragments import Fragments
 from memrefkit.syntax.names import ValueNames
 from memrefkit.syntax.scanner import Braces
-from memrefkit.syntax.tokens import ALIAS, BLOCK, COMMENT, STRING, SYMBOL, VALUE
+from memrefkit.syntax.tokens import (
+    ALIAS,
+    BLOCK,
+    COMMENT,
+    GENERIC_SYMBOL_NAME,
+    STRING,
+    SYMBOL,
+    VALUE,
+)
 
 _MENTION = rf"({VALUE})(\s*+=(?!=))?|({BLOCK})|({SYMBOL})(\s*+\()?|{STRING}|{COMMENT}"
 _PLACEHOLDER = rf"({VALUE})|({BLOCK})|({ALIAS})|({COMMENT})|{SYMBOL}|{STRING}"
@@ -71,6 +79,9 @@ class OpaqueForm(Form):
         self.symbols = tuple(symbols)
         is_definition = bool(symbols) and any(token[0] == "@" for token in body[:4])
         self.defined_symbol = symbols[0] if is_definition else None
+        if tokens[name_position][0] == '"':  # the generic form, with a syntax error
+            named = re.search(GENERIC_SYMBOL_NAME, " ".join(body))
+            self.defined_symbol = named[1] if named else None
         draft = Draft(
             result_types=(UNKNOWN,) * len(result_names),
             regions=range(body.count(kind.BRACES)),
@@ -82,7 +93,7 @@ class OpaqueForm(Form):
     def template(self, offset: int, ends: Mapping[int, int], slots: Sequence[Slot]) -> Template:
         """The text after the name, on one line. `slots` has one entry for each of `mentions`."""
         spans = list(find_tokens(self.source, offset, self.tokens, ends))
-        last = len(self.tokens) - (self.fragments.kinds[self.tokens[-1]] == kind.LOCATION)
+        last = len(self.tokens) - (self.fragments.kinds.of(self.tokens[-1]) == kind.LOCATION)
         parts: list[str | Slot | AliasSlot] = []
         values = iter(slots)
         regions = blocks = 0

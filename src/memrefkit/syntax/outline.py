@@ -12,11 +12,11 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from memrefkit.ir.core import Operation
+from memrefkit.syntax.tokens import GENERIC_SYMBOL_NAME
 
 _KEYWORD = "func.func"
-_GENERIC_NAME = r'sym_name"?\s*=\s*"([\w$.]+)"'
 _ALIAS_LINE = r"^([#!][\w$.-]+) = (.*[^\s,=(\[{<])\r?\n(?=[#!][\w$.-]+ = )"
-_function_name = re.compile(rf"[^@\n]*?(?:func (?:\w+ )?@([\w$.]+)|{_GENERIC_NAME})").match
+_function_name = re.compile(rf"[^@\n]*?(?:func (?:\w+ )?@([\w$.]+)|{GENERIC_SYMBOL_NAME})").match
 
 
 class FunctionText(NamedTuple):
@@ -71,7 +71,7 @@ def unneeded(
     names = [_name(text, one) for one in functions]
     if with_frame:
         wanted.update(name for name, count in Counter(names).items() if count > 1)
-        wanted.update(re.findall(_GENERIC_NAME, frame))
+        wanted.update(re.findall(GENERIC_SYMBOL_NAME, frame))
     ranges, left = [], []
     for one, name in zip(functions, names, strict=True):
         if one not in chosen and name not in wanted:

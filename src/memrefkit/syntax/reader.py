@@ -197,6 +197,7 @@ class _Reader:
                 if arguments:
                     self._add_arguments(region.append(Block()), arguments)
                 self._read_pieces(braces.pieces, region, op)
+                braces.pieces.clear()
                 if self._blocks is not None:
                     self._finish_blocks()
                 names.leave(size, hidden)

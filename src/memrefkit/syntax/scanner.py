@@ -9,7 +9,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from functools import lru_cache
+from typing import TYPE_CHECKING, Final
 
 from memrefkit import limits
 from memrefkit.syntax import kinds as kind
@@ -21,7 +22,11 @@ if TYPE_CHECKING:
     from memrefkit.syntax.forms import Form
 
 # What a line is: nothing, a piece, a piece that opens braces, a closing brace, or anything else.
-_BLANK, _WHOLE, _OPENING, _CLOSING, _MIXED = range(5)
+_BLANK: Final = 0
+_WHOLE: Final = 1
+_OPENING: Final = 2
+_CLOSING: Final = 3
+_MIXED: Final = 4
 
 _RESULT = rf"%[\w$.-]++{GAP}(?::{GAP}\d++{GAP})?"
 _results_and_name = re.compile(
@@ -81,51 +86,41 @@ def _begins_statement(token: str, shape: str, text: str, offset: int, previous: 
     return following != "="
 
 
-class _Roles(dict[str, int]):
+@lru_cache(maxsize=20_000)
+def _role(shape: str) -> int:
     """What a line is, by its shape."""
-
-    def __missing__(self, shape: str) -> int:
-        if len(self) > 20_000:
-            self.clear()
-        role = self[shape] = _CLOSING if shape == "}" else self._role(shape) if shape else _BLANK
-        return role
-
-    @staticmethod
-    def _role(shape: str) -> int:
-        words = shape.split(" ")
-        opens = words[-1] == "{" and len(words) > 1
-        offset, previous = 0, ""
-        for word in words[:-1] if opens else words:
-            is_plain = word not in ("{", "}") and word[0] != "~" and word not in ANGLED
-            if not is_plain or _begins_statement(word, word, shape, offset, previous) != (
-                not offset
-            ):
-                return _MIXED
-            offset, previous = offset + len(word) + 1, word
-        return _OPENING if opens else _WHOLE
+    if shape in ("", "}"):
+        return _CLOSING if shape else _BLANK
+    words = shape.split(" ")
+    opens = words[-1] == "{" and len(words) > 1
+    offset, previous = 0, ""
+    for word in words[:-1] if opens else words:
+        is_plain = word not in ("{", "}") and word[0] != "~" and word not in ANGLED
+        if not is_plain or _begins_statement(word, word, shape, offset, previous) != (not offset):
+            return _MIXED
+        offset, previous = offset + len(word) + 1, word
+    return _OPENING if opens else _WHOLE
 
 
-_roles = _Roles()
-
-
-class _Phrases(dict[str, Phrase]):
-    def __init__(self, kinds: Kinds) -> None:
-        self._kind = kinds.__getitem__
-
-    def __missing__(self, line: str) -> Phrase:
-        code = line.rstrip()
-        tokens = quick_tokens(code)
-        if tokens and tokens[-1].startswith("//"):
-            code = code[: -len(tokens.pop())].rstrip()
-        shape = " ".join(map(self._kind, tokens))
-        role = _roles[shape]
-        phrase = self[line] = Phrase(tokens, shape, role)
-        if role != _WHOLE:
-            phrase.column = len(code) - 1
-            if role == _OPENING:
-                tokens[-1] = kind.BRACES
-                phrase.shape += "}"
-        return phrase
+def _phrase(line: str, kinds: Kinds) -> Phrase:
+    # What comes before the types is the same in many lines, and so are the types.
+    head, colon, tail = line.partition(" : ")
+    if colon and "(" not in head and "{" not in head:
+        first, second = kinds.quick_cut(head), kinds.quick_cut(tail)
+        shape = f"{first.shape} : {second.shape}"
+        if first.shape and second.shape and _role(shape) == _WHOLE:
+            return Phrase([*first.tokens, ":", *second.tokens], shape, _WHOLE)
+    code = line.rstrip()
+    tokens = quick_tokens(code)
+    if tokens and tokens[-1].startswith("//"):
+        code = code[: -len(tokens.pop())].rstrip()
+    shape = kinds.shape(tokens)
+    phrase = Phrase(tokens, shape, _role(shape))
+    phrase.column = len(code) - 1
+    if phrase.role == _OPENING:
+        tokens[-1] = kind.BRACES
+        phrase.shape += "}"
+    return phrase
 
 
 class Scanner:
@@ -139,7 +134,8 @@ class Scanner:
 
     def scan(self, skipped: Sequence[tuple[int, int]] = ()) -> list[Piece]:
         """The pieces outside any braces. The `skipped` ranges of the text count as space."""
-        phrases, start, end = _Phrases(self._kinds), self._start, self._end
+        phrases: dict[str, Phrase] = {}
+        start, end = self._start, self._end
         for stop, resumed in (*skipped, (end, end)):
             self._end = stop
             self._scan_lines(start, phrases)
@@ -149,12 +145,14 @@ class Scanner:
             braces.end = end
         return self._open[0].pieces
 
-    def _scan_lines(self, start: int, phrases: _Phrases) -> None:
+    def _scan_lines(self, start: int, phrases: dict[str, Phrase]) -> None:
         stack = self._open
         pieces = stack[-1].pieces
         lines = iter(self._text[start : self._end].split("\n"))
         for line in lines:
-            phrase = phrases[line]
+            phrase = phrases.get(line)
+            if phrase is None:
+                phrase = phrases[line] = _phrase(line, self._kinds)
             role = phrase.role
             if role == _WHOLE:
                 pieces.append((phrase, start, ()))
@@ -200,7 +198,7 @@ class Scanner:
                 if token == "}":
                     self._close_braces(offset)
                 else:
-                    begins = _begins_statement(token, kinds[token], text, offset, previous)
+                    begins = _begins_statement(token, kinds.of(token), text, offset, previous)
                     self._add(token, offset, begins)
                 previous = "" if token == "{" else token
                 if token.startswith("{-#"):

@@ -21,10 +21,10 @@ from memrefkit.syntax.expectations import Unexpected
 from memrefkit.syntax.forms import Form, Label, find_tokens, type_tokens
 from memrefkit.syntax.fragments import Fragments
 from memrefkit.syntax.generic import generic_draft, with_properties
-from memrefkit.syntax.grammar import grammar_of_op
+from memrefkit.syntax.grammar import Grammar, grammar_of_op
 from memrefkit.syntax.op_names import check_unknown_op, unknown_bare_op
 from memrefkit.syntax.opaque_text import OpaqueForm, UnregisteredForm
-from memrefkit.syntax.plans import BracesAreDictionary, Plans, plans
+from memrefkit.syntax.plans import BracesAreDictionary, plans
 from memrefkit.syntax.scanner import Braces, Piece
 from memrefkit.syntax.spellings import FULL_NAMES, SHORT_NAMES
 from memrefkit.syntax.tokens import unfold
@@ -133,7 +133,7 @@ class Statements:
         self, tokens: list[str], position: int, parent: Operation | None
     ) -> type[Operation]:
         written = tokens[position]
-        name_kind = self.fragments.kinds[written]
+        name_kind = self.fragments.kinds.of(written)
         is_generic = name_kind == '"s"'
         if not is_generic and (not (written[0].isalpha() or written[0] == "_") or "<" in written):
             raise Unexpected(position, self.fragments.kinds.shape(tokens), ["$END"])
@@ -182,14 +182,17 @@ class Statements:
             is_one = position == 2 and "#" not in tokens[0]
             names = tokens[:1] if is_one else self._parse_by("results", tokens[:position])
             shape = shape.partition("= ")[2]
+        rest = tokens[position:]
         if shape.endswith(_LOCATED):
-            fragments.check_location(tokens[-1])
+            fragments.check_location(rest.pop())
             shape = shape.removesuffix(_LOCATED)
         is_generic = written[0] == '"'
         if not is_generic and not shape.startswith(definition.name):
-            op_plans, shape = self._respelt(definition, tokens[position:], shape)
+            rest[0] = definition.name
+            op_plans = plans(self._grammar_of(definition), "operation")
+            shape = fragments.shape_like(rest, op_plans.grammar)
         try:
-            parts = op_plans.run(shape, fragments, tokens[position:])
+            parts = op_plans.run(shape, fragments, rest)
             if is_generic:
                 draft, properties = generic_draft(*parts)
                 if definition is not OpaqueOp:
@@ -205,25 +208,19 @@ class Statements:
         if names and len(names) != len(draft.result_types):
             raise _wrong_result_count(draft, names)
         if definition is not OpaqueOp:
-            form = Form(self.source, fragments, tokens, position, definition, names, draft)
-            return form
+            return Form(self.source, fragments, tokens, position, definition, names, draft)
         unknown = UnregisteredForm(self.source, fragments, tokens, position, OpaqueOp, names, draft)
         unknown.op_name = unescape(written)
         unknown.properties = None if properties is None else dictionary_attribute(properties)
         unknown.is_plain, unknown.is_verified = False, True
         return unknown
 
-    def _respelt(
-        self, definition: type[Operation], tokens: list[str], shape: str
-    ) -> tuple[Plans, str]:
-        """The plans and shape for an op that the standard grammar does not have by this name."""
-        grammar = self.fragments.grammar
-        if definition.name not in grammar.keywords:
-            if definition.syntax is None:
-                raise _IsOpaque
-            grammar = grammar_of_op(definition.name, definition.syntax)
-            shape = self.fragments.shape_like(tokens[: shape.count(" ") + 1], grammar)
-        return plans(grammar, "operation"), " ".join([definition.name, *shape.split(" ")[1:]])
+    def _grammar_of(self, definition: type[Operation]) -> Grammar:
+        if definition.name in self.fragments.grammar.keywords:
+            return self.fragments.grammar
+        if definition.syntax is None:
+            raise _IsOpaque
+        return grammar_of_op(definition.name, definition.syntax)
 
     def _spell_out(
         self, tokens: Sequence[str], braces: Sequence[Braces], chosen: Sequence[Braces]
@@ -281,7 +278,7 @@ class Statements:
         shape = fragments.kinds.shape(tokens)
         if "~" in shape:
             for position, token in enumerate(tokens):
-                if fragments.kinds[token] in (kind.UNCLOSED_BODY, kind.UNCLOSED_STRING):
+                if fragments.kinds.of(token) in (kind.UNCLOSED_BODY, kind.UNCLOSED_STRING):
                     raise Unexpected(position, shape, ())
         for opener, closer in "()", "[]":
             if (excess := tokens.count(opener) - tokens.count(closer)) > 0:

@@ -21,6 +21,7 @@ VALUE = rf"%{_SUFFIX}(?:#\d++)?"
 BLOCK = rf"\^{_SUFFIX}"
 SYMBOL = rf"@(?:{BARE_NAME}|{STRING})"
 ALIAS = r"[#!][\w$.-]++"
+GENERIC_SYMBOL_NAME = r'sym_name"?\s*=\s*"([\w$.]+)"'
 
 TYPE_KEYWORDS = ("memref", "tensor", "vector", "complex", "tuple")
 ATTRIBUTE_KEYWORDS = (
