@@ -75,7 +75,10 @@ def _read_view(given: Source) -> ViewLikeOp:
             message = "expected 'output_shape [...]' after the groups, or a result type"
             raise ParseError(Diagnostic(message, op.span, rule="syntax"))
         return op
-    raise ParseError(failures[0])
+    # The reading that got further is the one that was meant.
+    as_given, with_result = (one.span.start if one.span else 0 for one in failures)
+    is_cut_short = as_given >= len(given.text) and with_result < len(given.text)
+    raise ParseError(failures[is_cut_short])
 
 
 def _within(given: Source, diagnostic: Diagnostic) -> Diagnostic:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from operator import ge
+from collections.abc import Sequence
 
 from memrefkit.dialects.memref import CastLikeOp, CastOp, CopyOp
 from memrefkit.dialects.memref.causes import CastMismatch
 from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.memref_type import BaseMemRefType, Conflict, MemRefType
 from memrefkit.layout.dynamic import DYNAMIC
+from memrefkit.layout.strided import Number
 from memrefkit.report.places import name_of
 from memrefkit.report.reasons.arithmetic import meaning_of_plain
 from memrefkit.report.reasons.differences import worded
@@ -44,6 +45,11 @@ def is_always_true_of(source: BaseMemRefType, target: BaseMemRefType) -> bool:
             (source.offset, *source.strides), (target.offset, *target.strides), strict=True
         )
     return all(claim is DYNAMIC or claim == true for true, claim in pairs)
+
+
+def holds(larger: Sequence[Number], smaller: Sequence[Number]) -> bool:
+    """For two static shapes of one rank."""
+    return all(outer >= inner for outer, inner in zip(larger, smaller, strict=True))
 
 
 def _seen_from_target(conflict: Conflict) -> Conflict:
@@ -89,6 +95,6 @@ def explain_copy(diagnostic: Diagnostic, op: CopyOp, cause: CastMismatch) -> Non
         diagnostic.help.append(OTHER_WAYS["rank"])
     elif conflict.field == "size" and source.has_static_shape and target.has_static_shape:
         for larger, smaller, value in (source, target, op.source), (target, source, op.target):
-            if all(map(ge, larger.shape, smaller.shape)):
+            if holds(larger.shape, smaller.shape):
                 part = f"a subview of {name_of(value)} with the sizes {listed(smaller.shape)}"
                 diagnostic.help.append(f"to copy a part, take {part}")

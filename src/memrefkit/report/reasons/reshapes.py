@@ -86,14 +86,10 @@ def _stride_lines(op: ReassociatingOp, expected: MemRefType) -> Iterator[str]:
                     times(*sizes[at + 1 :], source.strides[dim]) for at in range(len(sizes))
                 ]
                 strides = listed(expected.strides[inner] for inner in group)
-                yield (
-                    f"strides: dim {dim} of the source, with stride {source.strides[dim]}, "
-                    + (
-                        f"splits into {listed(products)} = {strides}"
-                        if group[1:]
-                        else "stays whole"
-                    )
-                )
+                stride = source.strides[dim]
+                why = f"split the source's {stride} into {listed(products)} = {strides}"
+                why = why if len(group) > 1 else f"keeps the source's {stride}"
+                yield f"strides: {dims_named(group)} {why}"
         elif expected.strides[dim] != op.result_type.strides[dim]:
             inner = next((d for d in reversed(group) if source.shape[d] != 1), group[0])
             if expected.strides[dim] == source.strides[inner]:

@@ -45,7 +45,7 @@ def label_result(diagnostic: Diagnostic, op: Operation, cause: ResultMismatch) -
     written = written_result(op)
     if cause.expected is None:
         span = field_span(written, Conflict("rank" if cause.reason == "sizes" else "", None, None))
-        diagnostic.label = Note("", span)
+        diagnostic.label = Note("does not fit the source", span)
         return set()
     found = differences(op.results[0].type, cause.expected)
     named = next((one for one in found if one.field == cause.reason.removesuffix("s")), found[0])

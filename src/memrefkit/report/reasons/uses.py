@@ -32,7 +32,7 @@ def explain_conflict(diagnostic: Diagnostic, op: Operation, cause: TypeConflict)
                 f"convert it: arith.index_cast {name} : {actual.type} to {use.type}"
             )
         return
-    found = differences(use.type, actual.type)
+    found = sorted(differences(use.type, actual.type), key=lambda one: one.source is DYNAMIC)
     diagnostic.label = Note(worded(found[0], f"but {name} has"), field_span(written, found[0]))
     diagnostic.explanation += _spelling_lines(use.type, actual.type, found[0])
     chain = view_chain(actual, LONGEST_CHAIN)
@@ -41,8 +41,9 @@ def explain_conflict(diagnostic: Diagnostic, op: Operation, cause: TypeConflict)
         diagnostic.help.append(f"first mend the type of {name}, which should be {true}")
     elif isinstance(op, CallOp | ReturnOp):
         diagnostic.explanation += _origin_lines(actual, use.type, found)
-        diagnostic.help.append(f"write {true} if that is what the signature has; if not:")
-        diagnostic.help += _ways_to_pass(actual, use.type, "the signature")
+        diagnostic.help.append(f"if the signature has {true}, write that here")
+        ways = _ways_to_pass(actual, use.type, "the signature")
+        diagnostic.help += [f"if it has {use.type}, {way}" for way in ways[:1]] + ways[1:]
     elif isinstance(op, ViewLikeOp) and use is op.operands[0] and is_well_formed(op):
         result = valid_result(op, true) if isinstance(true, BaseMemRefType) else None
         if result is not None:
@@ -77,7 +78,7 @@ def _spelling_lines(first: Type, second: Type, conflict: Conflict) -> list[str]:
 def explain_signature(diagnostic: Diagnostic, op: Operation, cause: SignatureMismatch) -> None:
     value, expected, function = cause
     callee = f"@{function.symbol_name}"
-    found = differences(value.type, expected)
+    found = sorted(differences(value.type, expected), key=lambda one: one.target is DYNAMIC)
     if isinstance(op, CallOp):
         diagnostic.notes.append(Note(f"{callee} is declared here", function.span))
     diagnostic.explanation += _spelling_lines(value.type, expected, found[0])
@@ -134,6 +135,8 @@ def _ways_to_pass(value: Value, wanted: Type, place: str) -> list[str]:
     reshaped = MemRefType(wanted.shape, actual.element_type, actual.layout, actual.memory_space)
     if conflict is None and is_always_true_of(reshaped, wanted):
         return [change, f"if it is sure to have those sizes at run time: {cast}"]
+    if wanted.shape != actual.shape and is_always_true_of(actual, reshaped):
+        change = f"change {place} to {reshaped} and cast {name} to that"
     ways = [change + (f", or {copying(wanted)}" if wanted.layout is None else "")]
     if conflict is None:
         fields = {one.field for one in differences(actual, wanted) if one.source is DYNAMIC}

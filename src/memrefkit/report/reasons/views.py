@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from operator import le
 
 from memrefkit.dialects.memref import ReinterpretCastOp, ReshapeOp, TransposeOp, ViewOp
 from memrefkit.dialects.memref.causes import ResultMismatch, UnsupportedSource
@@ -15,7 +14,7 @@ from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.report.pictures.scene import scene_of_chain
 from memrefkit.report.places import known_number, name_of
 from memrefkit.report.reasons.arithmetic import meaning_of_plain, shown_list
-from memrefkit.report.reasons.conversions import is_always_true_of
+from memrefkit.report.reasons.conversions import holds, is_always_true_of
 from memrefkit.report.reasons.results import LONGEST_CHAIN, advise_result, copying, label_result
 from memrefkit.report.reasons.spans import field_span, written_operand, written_result
 from memrefkit.report.view_chain import view_chain
@@ -124,7 +123,7 @@ def _two_steps(op: ViewOp) -> str | None:
     if offset == 0 and strides[-1:] == (1,) and min(strides) > 0:
         padded = [sizes[0], *(outer // inner for outer, inner in pairwise(strides))]
         holder = written.with_shape(padded)
-        if holder.strides == strides and all(map(le, sizes, padded)) and fits(holder):
+        if holder.strides == strides and holds(padded, sizes) and fits(holder):
             lists = f"{listed([0] * len(sizes))} {listed(sizes)} {listed([1] * len(sizes))}"
             return f"view it as {holder}, padding and all, then take the subview {lists} of that"
     if not fits(holder := written.with_shape([layout.bounds[1]])):
@@ -147,7 +146,7 @@ def explain_source(diagnostic: Diagnostic, op: Operation, cause: UnsupportedSour
         )
         diagnostic.help.append(f"{name} cannot be sliced; {copying(type)} first")
         return
-    diagnostic.label = Note("the source may have no layout", span)
+    diagnostic.label = Note("the source must have no layout", span)
     if is_always_true_of(type, plain):
         diagnostic.help.append(
             "this layout is the default one, so the op is sound, but MLIR 22 refuses it; "
