@@ -23,13 +23,14 @@ func.func private @hide(%n: index) -> index {
 """
 
 
-def random_program(seed, *, strip_layouts=False, views=VIEWS):
+def random_program(seed, *, strip_layouts=False, views=VIEWS, affine=False):
     """The text of one program, which prints views and elements of them.
 
     With `strip_layouts` it is the same program, but each view's type is written with no layout,
     wherever it occurs. A cast's result keeps its layout: that one is chosen, not inferred.
+    With `affine`, loops and accesses are the affine dialect's, and layouts are maps where they can.
     """
-    return _Writer(random.Random(seed), strip_layouts, views).program()
+    return _Writer(random.Random(seed), strip_layouts, views, affine).program()
 
 
 class _View(NamedTuple):
@@ -62,7 +63,9 @@ def _actual(numbers):
 
 
 class _Writer:
-    def __init__(self, rng, strip_layouts, views):
+    def __init__(self, rng, strip_layouts, views, affine):
+        self.affine = affine
+        self.access = "affine" if affine else "memref"
         self.rng = rng
         self.strip_layouts = strip_layouts
         self.views = [*views, *["subview"] * 2 * ("subview" in views)]
@@ -111,9 +114,12 @@ class _Writer:
     def open_loops(self, sizes):
         counters = []
         for size in sizes:
-            low, high, step = self.index(0), self.index(size), self.index(1)
+            if self.affine:
+                loop, bounds = "affine.for", f"0 to {size}"
+            else:
+                loop, bounds = "scf.for", "{} to {} step {}".format(*map(self.index, (0, size, 1)))
             counters.append(self.fresh("i"))
-            self.write(f"scf.for {counters[-1]} = {low} to {high} step {step} {{")
+            self.write(f"{loop} {counters[-1]} = {bounds} {{")
             self.depth += 1
         return counters
 
@@ -154,6 +160,9 @@ class _Writer:
         return view
 
     def derive(self, source, op, type, actual, *, keeps_layout=False):
+        if self.affine and type.layout and "_shape" not in op and "transpose" not in op:
+            as_map = mk.MemRefType(type.shape, type.element_type, mk.AffineMapAttr(type.affine_map))
+            type = as_map if as_map.strided == type.strided else type
         is_stripped = self.strip_layouts and not keeps_layout
         written = str(type.with_shape(type.shape) if is_stripped else type)
         word = "into" if "_shape" in op else "to"
@@ -263,13 +272,14 @@ class _Writer:
             use(view)
 
     def position(self, view):
-        return [self.index(self.rng.randrange(size)) for size in view.actual.sizes]
+        spell = str if self.affine else self.index
+        return [spell(self.rng.randrange(size)) for size in view.actual.sizes]
 
     def store(self, index, view, indices):
         value = self.define("x", f"arith.index_cast {index} : index to i32")
         if self.element == "f32":
             value = self.define("x", f"arith.sitofp {value} : i32 to f32")
-        self.write(f"memref.store {value}, {view.name}{_listed(indices)} : {view.written}")
+        self.write(f"{self.access}.store {value}, {view.name}{_listed(indices)} : {view.written}")
 
     def print_view(self, view):
         unranked = f"memref<*x{self.element}>"
@@ -278,7 +288,7 @@ class _Writer:
 
     def print_element(self, view, indices=None):
         indices = _listed(self.position(view) if indices is None else indices)
-        value = self.define("x", f"memref.load {view.name}{indices} : {view.written}")
+        value = self.define("x", f"{self.access}.load {view.name}{indices} : {view.written}")
         widen = "fptosi" if self.element == "f32" else "extsi"
         value = self.define("x", f"arith.{widen} {value} : {self.element} to i64")
         self.write(f"func.call @printI64({value}) : (i64) -> ()")

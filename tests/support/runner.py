@@ -90,6 +90,8 @@ def _linked(lowered, count):
 
 def _unfoldable(text):
     barriers = {}
+    aliases = dict(re.findall(r"^(#\w+) = (affine_map<.*>)$", text, re.M))
+    text = re.sub(r"(?<=.)#\w+", lambda found: aliases.get(found[0], found[0]), text)
 
     def hide(found):
         name, op, source, word, result = found.groups()
@@ -114,6 +116,14 @@ def _spelled_out(name, op, source, result):
         return None
     if op.startswith("memref.expand_shape") and "?" in result:
         return _expansion(name, op, mk.parse_type(source), mk.parse_type(result))
+    if op.startswith("memref.subview") and source == result and "affine_map" in source:
+        # It takes any such subview for the whole source.
+        type = mk.parse_type(source)
+        respelt = type.with_layout(type.strided)
+        return [
+            f"{name}.respelt = {op} : {source} to {respelt}",
+            f"{name} = memref.cast {name}.respelt : {respelt} to {result}",
+        ]
     if op.startswith("memref.subview"):
         return _rank_reduction(name, op, mk.parse_type(source), mk.parse_type(result))
     return None

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import argparse
+import re
 import sys
+from collections.abc import Sequence
 from typing import NoReturn
 
 from memrefkit.cli.process import make_parser, run_command
@@ -49,6 +51,11 @@ def _make_parser() -> argparse.ArgumentParser:
         help="check the diagnostics against the file's `expected-*` comments",
     )
     add(
+        "--update-expected",
+        action="store_true",
+        help="rewrite the file's `expected-error` and `expected-note` comments to what is reported",
+    )
+    add(
         "--load",
         action="append",
         default=[],
@@ -77,7 +84,6 @@ def _parse_arguments(arguments: list[str]) -> argparse.Namespace:
     if not (flags or options.load or wants_help):
         return options
     from memrefkit.cli import opt_passes
-    from memrefkit.rewriting.manager import PassManager
 
     for name in options.load:
         opt_passes.load_module(name)
@@ -86,7 +92,7 @@ def _parse_arguments(arguments: list[str]) -> argparse.Namespace:
         parser.parse_args(["--help"])
     if strays := [flag for flag in flags if not flag.startswith("--")]:
         parser.error(f"unrecognized arguments: {printable(' '.join(strays))}")
-    options.passes = PassManager([flag[2:] for flag in flags])
+    options.passes = opt_passes.manager_for(flags, re.findall(r"--[\w-]+", parser.format_usage()))
     return options
 
 
@@ -99,11 +105,10 @@ def run(arguments: list[str]) -> int:
         source = load_source(options.input)
     except OSError as error:
         return _fail(f"cannot open input file '{options.input}': {error.strerror}")
-    chunks = [Chunk(0, len(source.text))]
-    if options.split_input_file:
-        chunks = split_as_mlir_does(source.text, options.split_input_file)
+    if options.update_expected:
+        return _update_expected(source, options)
     outputs, status = [], 0
-    for chunk in chunks:
+    for chunk in _chunks(source, options.split_input_file):
         output, diagnostics = _process(source, chunk, options)
         outputs.append(output)
         if options.verify_diagnostics:
@@ -113,16 +118,46 @@ def run(arguments: list[str]) -> int:
         for diagnostic in diagnostics:
             _print_diagnostic(diagnostic, source)
             status = _FAILED
-    data = encode(f"{MARKER}\n".join(outputs))
-    if options.output == "-":
+    if status and options.output != "-":  # as with mlir-opt, a failed run leaves no output file
+        return status
+    return _write(f"{MARKER}\n".join(outputs), options.output) or status
+
+
+def _chunks(source: Source, marker: str | None) -> Sequence[Chunk]:
+    return split_as_mlir_does(source.text, marker) if marker else [Chunk(0, len(source.text))]
+
+
+def _write(text: str, path: str) -> int:
+    data = encode(text)
+    if path == "-":
         sys.stdout.buffer.write(data)
-    elif not status:  # as with mlir-opt, a failed run leaves no output file
+        return 0
+    try:
+        with open(path, "wb") as file:
+            file.write(data)
+    except OSError as error:
+        return _fail(f"cannot open output file '{path}': {error.strerror}")
+    return 0
+
+
+def _update_expected(source: Source, options: argparse.Namespace) -> int:
+    """In place, unless the input is standard input or there is an `-o`."""
+    from memrefkit.fixes.expected import updated_expectations
+    from memrefkit.fixes.files import replace_file
+
+    # Read as one, a split file would lose the expectations of all parts but the first.
+    is_run_whole = "RUN:" in source.text and "-split-input-file" not in source.text
+    chunks = _chunks(source, options.split_input_file or (None if is_run_whole else MARKER))
+    found = [(chunk, _process(source, chunk, options)[1]) for chunk in chunks]
+    text = updated_expectations(source, found)
+    if options.input == STDIN or options.output != "-":
+        return _write(text, options.output)
+    if text != source.text:
         try:
-            with open(options.output, "wb") as file:
-                file.write(data)
+            replace_file(options.input, text)
         except OSError as error:
-            return _fail(f"cannot open output file '{options.output}': {error.strerror}")
-    return status
+            return _fail(f"cannot write '{options.input}': {error.strerror}")
+    return 0
 
 
 def _process(

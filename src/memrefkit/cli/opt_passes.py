@@ -8,7 +8,8 @@ from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 
 from memrefkit.ir.diagnostics import MemrefkitError
-from memrefkit.rewriting.catalog import find_pass, pass_names
+from memrefkit.rewriting.catalog import UnknownPassError, find_pass, pass_names, suggestion
+from memrefkit.rewriting.manager import PassManager
 
 
 def load_module(name: str) -> None:
@@ -34,6 +35,17 @@ def _load_file(path: str) -> None:
     module = module_from_spec(spec)
     sys.modules.setdefault(spec.name, module)
     spec.loader.exec_module(module)
+
+
+def manager_for(flags: list[str], other_flags: list[str]) -> PassManager:
+    manager = PassManager()
+    for flag in flags:
+        try:
+            manager.add(flag.removeprefix("--"))
+        except UnknownPassError:
+            hint = suggestion(flag, [*other_flags, *[f"--{name}" for name in pass_names()]])
+            raise MemrefkitError(f"there is no flag or pass '{flag}'{hint}") from None
+    return manager
 
 
 def describe_passes() -> str:

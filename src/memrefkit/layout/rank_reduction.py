@@ -47,10 +47,11 @@ def mlir_dropped_dims(full: Layout, reduced: Layout) -> Dims | None:
     It counts equal strides and ignores the shape, so it can be wrong either way.
     """
     dropped = dropped_by_counting(full, reduced)
-    return dropped if drop_dims(full, dropped).strides == reduced.strides else None
+    is_right = dropped is not None and drop_dims(full, dropped).strides == reduced.strides
+    return dropped if is_right else None
 
 
-def dropped_by_counting(full: Layout, reduced: Layout) -> Dims:
+def dropped_by_counting(full: Layout, reduced: Layout) -> Dims | None:
     """MLIR 22's guess, unchecked. Its lowerings make it from the strides before any steps."""
     dropped = [dim for dim, size in enumerate(full.sizes) if size == 1]
     if full.rank == reduced.rank:
@@ -60,6 +61,8 @@ def dropped_by_counting(full: Layout, reduced: Layout) -> Dims:
         surplus.subtract(reduced.strides)
         units, dropped = dropped, []
         for dim in units:
+            if surplus[full.strides[dim]] < 0:
+                return None
             if surplus[full.strides[dim]] > 0:
                 surplus[full.strides[dim]] -= 1
                 dropped.append(dim)

@@ -42,7 +42,7 @@ from memrefkit.rewriting.views import (
 def canonicalize_views(module: Operation) -> None:
     """Fold constants into views, compose chains, and remove what does nothing."""
     # First, since the dim of a subview may be an affine symbol where that of its source is not.
-    apply_patterns(module, [fold_dim])
+    apply_patterns(module, [compose_casts, fold_dim])
     apply_patterns(
         module,
         [

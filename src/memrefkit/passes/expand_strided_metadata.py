@@ -106,7 +106,7 @@ class _Expander:
         shape = op.source_type.shape
         for position, group in enumerate(op.reassociation):
             moving = [dim for dim in group if shape[dim] != 1]
-            if len(moving) > 1 and shape[moving[-1]] is DYNAMIC:
+            if moving and shape[moving[-1]] is DYNAMIC:
                 stride = source.strides[moving[-1]]
                 for dim in moving:
                     stride = self._math.if_unit(source.sizes[dim], stride, source.strides[dim])

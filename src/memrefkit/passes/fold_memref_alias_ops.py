@@ -135,7 +135,7 @@ class _Folder:
             kind = memref.StoreOp if leading else memref.LoadOp
             plain = kind(operands, [result.type for result in op.results])
             keep_attributes(op, plain)
-            self._redirect(self.rewriter.insert(plain), leading, op.memref, indices)
+            self._redirect(plain, leading, op.memref, indices)
             self.rewriter.replace(op, plain)
 
     def _subscript(self, written: affine.Application, result: AffineExpr) -> Value:

@@ -12,7 +12,7 @@ from memrefkit.dialects.memref import Mixed
 from memrefkit.ir import registry
 from memrefkit.ir.attributes import TypeAttr
 from memrefkit.ir.core import Block, Operation, OpT, Value
-from memrefkit.ir.diagnostics import RewriteError
+from memrefkit.ir.diagnostics import RewriteError, VerifyError
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.types import FloatType, FunctionType
@@ -34,8 +34,12 @@ class Builder(Inserter):
 
     def emit(self, op: OpT) -> OpT:
         """Check an op's operands, results and attributes against each other, and insert it."""
-        op.schema.verify(op)
-        op.verify_types()
+        try:
+            op.schema.verify(op)
+            op.verify_types()
+        except VerifyError:
+            op.erase()  # or it would still count as a user of its operands
+            raise
         return self.insert(op)
 
     def op(self, name: str, *arguments: Any, **options: Any) -> Any:

@@ -18,6 +18,10 @@ _OWN_PACKAGE = "memrefkit.passes"
 _registered: dict[str, Pass] = {}
 
 
+class UnknownPassError(RewriteError):
+    """No pass has that name."""
+
+
 def name_of(function: Pass) -> str:
     """`fold_loads` is the pass `fold-loads`."""
     named = getattr(function, "func", function)  # a `functools.partial`
@@ -46,11 +50,14 @@ def find_pass(name: str) -> Pass:
         except (ImportError, AttributeError) as error:
             raise RewriteError(f"cannot load the pass '{name}' ({entry.value}): {error}") from error
     else:
-        from difflib import get_close_matches
-
-        hint = "".join(f"; did you mean '{n}'?" for n in get_close_matches(name, pass_names(), 1))
-        raise RewriteError(f"there is no pass '{name}'{hint}")
+        raise UnknownPassError(f"there is no pass '{name}'{suggestion(name, pass_names())}")
     return function
+
+
+def suggestion(name: str, known: list[str]) -> str:
+    from difflib import get_close_matches
+
+    return "".join(f"; did you mean '{close}'?" for close in get_close_matches(name, known, 1))
 
 
 def pass_names() -> list[str]:

@@ -15,17 +15,34 @@ from memrefkit.ir.types import INDEX
 
 
 class _Pool:
-    """The index constants with which a block starts."""
+    """The constants with which a block starts."""
 
     def __init__(self, block: Block) -> None:
-        self.ops: list[Operation] = []
-        self.by_number: dict[int | None, Operation] = {}
+        self._block = block
+        self.ops: dict[Operation, None] = {}
+        self._by_number: dict[int | None, Operation] = {}
         for op in block:
             if not isinstance(op, ConstantOp):
                 break
-            self.ops.append(op)
-            if op.result.type == INDEX:
-                self.by_number.setdefault(constant_integer(op.result), op)
+            self.add(op)
+
+    def add(self, op: ConstantOp) -> None:
+        self.ops[op] = None
+        if op.result.type == INDEX:
+            self._by_number[constant_integer(op.result)] = op
+
+    def find(self, number: int) -> Operation | None:
+        op = self._by_number.get(number)
+        return op if op and op.parent is self._block else None
+
+    def end(self) -> Operation | None:
+        """The op after the last of them that has not been erased."""
+        while self.ops:
+            last, _ = self.ops.popitem()
+            if last.parent is self._block:
+                self.ops[last] = None
+                return last.next
+        return self._block.first
 
 
 class Inserter:
@@ -82,8 +99,9 @@ class Inserter:
         if op is self._following:
             self._following = op.next
             return op
-        if isinstance(self._following, ConstantOp) or isinstance(op, ConstantOp):
-            self._pools.pop(self.block, None)  # the run of constants may be cut in two
+        pool = self._pools.get(self.block)
+        if pool and (self._following in pool.ops or op in pool.ops):
+            del self._pools[self.block]  # its constants will no longer come before all else
         return self._put(op, self.block, self._following)
 
     def _put(self, op: OpT, block: Block, following: Operation | None) -> OpT:
@@ -100,17 +118,13 @@ class Inserter:
             block, following = holder.parent, holder
         if block.parent is not None:
             block = block.parent.blocks[0]
-        if isinstance(following, ConstantOp) and following.parent is block:
-            return self.insert(ConstantOp.build(number, INDEX)).result
         pool = self._pools.get(block) or self._pools.setdefault(block, _Pool(block))
-        op = pool.by_number.get(number)
-        if op is None or op.parent is not block:
-            while pool.ops and pool.ops[-1].parent is not block:
-                pool.ops.pop()
-            place = pool.ops[-1].next if pool.ops else block.first
-            op = pool.by_number[number] = self._put(ConstantOp.build(number, INDEX), block, place)
-            pool.ops.append(op)
-        return op.results[0]
+        if following in pool.ops:
+            return self.insert(ConstantOp.build(number, INDEX)).result
+        if found := pool.find(number):
+            return found.results[0]
+        pool.add(op := self._put(ConstantOp.build(number, INDEX), block, pool.end()))
+        return op.result
 
 
 def _may_be_isolated(op: Operation) -> bool:

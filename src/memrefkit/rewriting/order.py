@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from memrefkit.ir.core import Block, Operation, Region
-from memrefkit.ir.dominance import _reverse_postorder
+from memrefkit.ir.dominance import reverse_postorder
 
 
 def in_definition_order(root: Operation) -> list[Operation]:
@@ -41,5 +41,5 @@ def _first_ops(op: Operation) -> list[Operation]:
 def _ordered_blocks(region: Region) -> Sequence[Block]:
     if len(region.blocks) < 2:
         return region.blocks
-    blocks = dict.fromkeys([*_reverse_postorder(region.blocks[0]), *region.blocks])
+    blocks = dict.fromkeys([*reverse_postorder(region.blocks[0]), *region.blocks])
     return [block for block in blocks if block.parent is region]

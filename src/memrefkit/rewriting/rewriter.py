@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from memrefkit.dialects.builtin import ModuleOp
+from memrefkit.dialects.common import types_of
 from memrefkit.ir.core import Block, Operation, OpT, Region, Value
 from memrefkit.ir.diagnostics import Diagnostic, RewriteError
 from memrefkit.ir.element import Attribute, Type
@@ -121,14 +123,14 @@ def clone(op: OpT, mapping: dict[Value, Value] | None = None) -> OpT:
     copies: dict[Operation, Any] = {}
     for old in op.walk():
         regions = [Region(_empty_copies(region, blocks, values)) for region in old.regions]
-        new = copies[old] = object.__new__(type(old))
-        Operation.__init__(new, (), [value.type for value in old.results], old.attributes, regions)
-        getattr(new, "__dict__", {}).update(getattr(old, "__dict__", {}))
+        new = copies[old] = type(old)((), types_of(old.results), old.attributes, regions)
         new.locate_at(old)
         _pair(old.results, new.results, values)
         if isinstance(old, OpaqueOp) and isinstance(new, OpaqueOp):
-            new.bindings = tuple([Value(value.type, new) for value in old.bindings])
+            _copy_text(old, new)
             _pair(old.bindings, new.bindings, values)
+        elif isinstance(old, ModuleOp) and isinstance(new, ModuleOp):
+            new.metadata = old.metadata
         if old is not op and old.parent is not None:
             blocks[old.parent].insert(new)
     # Only now, since a use may be written before its definition.
@@ -137,6 +139,12 @@ def clone(op: OpT, mapping: dict[Value, Value] | None = None) -> OpT:
         new.successors = tuple([blocks.get(block, block) for block in old.successors])
     copy: OpT = copies[op]
     return copy
+
+
+def _copy_text(old: OpaqueOp, new: OpaqueOp) -> None:
+    new.name, new.template, new.properties = old.name, old.template, old.properties
+    new.mentioned_symbols, new.defined_symbol = old.mentioned_symbols, old.defined_symbol
+    new.bindings = tuple([Value(value.type, new) for value in old.bindings])
 
 
 def _empty_copies(

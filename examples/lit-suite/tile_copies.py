@@ -1,0 +1,28 @@
+"""A pass of your own: memref-opt input.mlir --load tile_copies.py --tile-copies"""
+
+import memrefkit as mk
+from memrefkit.dialects.memref import CopyOp
+
+ROWS = 4
+
+
+@mk.pattern(CopyOp)
+def split_into_tiles(op: CopyOp, rewriter: mk.Rewriter) -> None:
+    types = [operand.type for operand in op.operands]
+    if not all(isinstance(type, mk.MemRefType) and type.rank and type.is_strided for type in types):
+        return
+    rows = types[0].shape[0]
+    if rows is mk.DYNAMIC or rows <= ROWS or rows % ROWS:
+        return
+    _, *others = rewriter.sizes(op.source)
+    with rewriter.loop(0, rows, ROWS) as row:
+        offsets, sizes = [row] + [0] * len(others), [ROWS, *others]
+        source, target = (rewriter.subview(buffer, offsets, sizes) for buffer in op.operands)
+        rewriter.copy(source, target)
+    rewriter.erase(op)
+
+
+@mk.register_pass
+def tile_copies(module: mk.ModuleOp) -> None:
+    """Copy large buffers a few rows at a time."""
+    mk.apply_patterns(module, [split_into_tiles])

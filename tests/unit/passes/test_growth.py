@@ -1,0 +1,55 @@
+"""Ten times the chain takes at most twelve times the work, counted in function calls."""
+
+import sys
+
+import pytest
+
+import memrefkit as mk
+from memrefkit.rewriting.catalog import find_pass, pass_names
+
+ANY_STRIDES = "memref<?x?xf32, strided<[?, ?]>>"
+LINKS = {
+    "subview": lambda b, view, n, k: b.subview(view, [n, b.constant(k)], [n, n]),
+    "cast": lambda b, view, n, k: b.cast(view, "memref<?x?xf32>" if k % 2 else ANY_STRIDES),
+    "transpose": lambda b, view, n, k: b.subview(b.transpose(view), [n, 1], [n, n]),
+    "reshape": lambda b, view, n, k: b.expand_shape(
+        b.collapse_shape(view, [[0, 1]]), [[0, 1]], [b.add(n, k), b.add(n, 1)]
+    ),
+}
+
+
+def chain(link, length):
+    module = mk.ModuleOp.build()
+    b = mk.Builder(module)
+    with b.function("f", ["memref<?x?xf32>", "index"]) as function:
+        view, n = function.arguments
+        for k in range(length):
+            view = LINKS[link](b, view, n, k)
+            b.store(1.0, view, [b.dim(view, 0), k])
+    return module
+
+
+def calls(function, *arguments):
+    count = 0
+
+    def tick(frame, event, argument):
+        nonlocal count
+        count += 1
+
+    sys.setprofile(tick)
+    try:
+        function(*arguments)
+    finally:
+        sys.setprofile(None)
+    return count
+
+
+@pytest.mark.parametrize("link", LINKS)
+@pytest.mark.parametrize("name", pass_names())
+def test_a_pass_is_linear(name, link):
+    short, long = (calls(find_pass(name), chain(link, length)) for length in (20, 200))
+    assert long <= 12 * short
+
+
+def test_building_is_linear():
+    assert calls(chain, "subview", 400) <= 12 * calls(chain, "subview", 40)
