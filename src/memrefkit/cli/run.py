@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -100,6 +101,7 @@ def _execute(function: FuncOp, options: argparse.Namespace) -> None:
         if arguments[at] is None:
             arguments[at] = load_array(word, type)
     output = _Output()
+    gc.enable()  # memory that a program loses is in reference cycles
     results = call(function, arguments, output)
     saved = min(len(options.output), len(results))
     arrays = [*map(as_array, results[:saved], outputs), *(arguments[at] for at in memrefs)]

@@ -107,9 +107,16 @@ def _transpose(compiler: Compiler, op: ops.TransposeOp) -> Step:
     return compiler.apply(op, lambda m: MemRef(m.window, strided.transpose(m.layout, order)))
 
 
+def _stride_lender(source: MemRefType, group: Sequence[int]) -> int:
+    """The dim whose stride compiled code gives a group, which shows when it is printed."""
+    wide = [dim for dim in reversed(group) if source.shape[dim] != 1]
+    return [*wide, *(dim for dim in group if source.strides[dim] is DYNAMIC), group[0]][0]
+
+
 @runs("memref.collapse_shape")
 def _collapse(compiler: Compiler, op: ops.CollapseShapeOp) -> Step:
     groups, type = op.reassociation, op.result_type
+    lenders = [_stride_lender(strided_reading(op.source_type), group) for group in groups]
 
     def collapse(memref: MemRef) -> MemRef:
         window, source = memref
@@ -120,7 +127,12 @@ def _collapse(compiler: Compiler, op: ops.CollapseShapeOp) -> Step:
                     f"merges dims of a memref of {memref.describe()}, but the stride of dim {dim} "
                     f"would have to be {required}",
                 )
-        return MemRef(window, _as_typed(strided.collapse(source, groups), type))
+        sizes, strides, offset = strided.collapse(source, groups)
+        strides = tuple(
+            stride if size > 1 else source.strides[lender]
+            for size, stride, lender in zip(sizes, strides, lenders, strict=True)
+        )
+        return MemRef(window, _as_typed(Layout(sizes, strides, offset), type))
 
     return compiler.apply(op, collapse)
 

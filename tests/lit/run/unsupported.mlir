@@ -1,0 +1,53 @@
+// What cannot be run is named before anything is printed. What cannot be reached does not matter.
+// RUN: not memref run %s 2>&1 | filecheck %s
+
+func.func private @printNewline()
+func.func private @printI64(f32)
+func.func private @elsewhere()
+memref.global "private" @external : memref<4xf32>
+memref.global "private" @blob : memref<4xf32> = dense_resource<weights>
+memref.global "private" @spaced : memref<4xf32, strided<[2]>> = uninitialized
+
+func.func @unused() {
+  "other.op"() : () -> ()
+  return
+}
+
+func.func @main() {
+  call @printNewline() : () -> ()
+  %x = arith.constant 1.0 : f32
+  %m = memref.alloc() : memref<4xi32>
+  %n = arith.constant 1 : index
+  // CHECK-NOT: other.op
+  // CHECK: unsupported.mlir:[[# @LINE + 1]]:3: error[unsupported]: cannot run 'linalg.fill': the interpreter does not know what it does
+  linalg.fill ins(%x : f32) outs(%m : memref<4xi32>)
+  // CHECK: note: cannot run 'func.call': @elsewhere has no body, and is none of the runner's functions
+  call @elsewhere() : () -> ()
+  // CHECK: note: cannot run 'func.call': the runner's @printI64 has the type (i64) -> ()
+  call @printI64(%x) : (f32) -> ()
+  // CHECK: note: cannot run 'arith.extf': values of type 'f128' are not supported
+  %wide = arith.extf %x : f32 to f128
+  // CHECK: note: cannot run 'memref.alloc': the layout of {{.*}} is not strided
+  %tiled = memref.alloc() : memref<4xf32, affine_map<(d0) -> (d0 mod 2, d0 floordiv 2)>>
+  // CHECK: note: cannot run 'memref.alloc': 'vector<4xi1>' is not supported in memory, where its bits are packed
+  %masks = memref.alloc() : memref<4xvector<4xi1>>
+  // CHECK: note: cannot run 'arith.constant': the shape of 'vector<[4]xf32>' is not fixed
+  %scalable = arith.constant dense<1.0> : vector<[4]xf32>
+  // CHECK: note: cannot run 'arith.constant': the number of elements of {{.*}} exceeds the limit of 16777216
+  %huge = arith.constant dense<1.0> : tensor<99999999999xf32>
+  // CHECK: note: cannot run 'arith.constant': only numbers and dense elements of a vector or a tensor are supported
+  %resource = arith.constant dense_resource<weights> : tensor<4xf32>
+  // CHECK: note: cannot run 'arith.index_cast': casts of whole memrefs are not supported
+  %indices = arith.index_cast %m : memref<4xi32> to memref<4xindex>
+  // CHECK: note: cannot run 'memref.get_global': @external is defined elsewhere
+  %external = memref.get_global @external : memref<4xf32>
+  // CHECK: note: cannot run 'memref.get_global': the value of @blob is not written as dense elements
+  %blob = memref.get_global @blob : memref<4xf32>
+  // CHECK: note: cannot run 'memref.get_global': @spaced is not laid out row by row
+  %spaced = memref.get_global @spaced : memref<4xf32, strided<[2]>>
+  // CHECK: note: cannot run 'affine.dma_start': the element types of its source and its target differ
+  affine.dma_start %m[0], %blob[0], %m[0], %n : memref<4xi32>, memref<4xf32>, memref<4xi32>
+  // CHECK: note: cannot run 'affine.vector_load': the vector has more dims than the memref
+  %square = affine.vector_load %m[0] : memref<4xi32>, vector<2x2xi32>
+  return
+}
