@@ -127,6 +127,7 @@ def print_body(printer: OpPrinter, op: Operation, region: Region) -> None:
         last is not None
         and last.name == op.implicit_terminator
         and not (op.results or last.operands)
+        and not (last.regions and len(last.walk()) > 1)
     )
     printer.region(region, arguments=False, terminators=not is_implied)
 

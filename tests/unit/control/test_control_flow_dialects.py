@@ -40,6 +40,7 @@ VALID = [
     " ^bb0(%y: index): scf.yield %f : f32 } attributes {a}",
     "scf.while : () -> () { scf.condition(%c) } do { scf.yield }",
     "scf.index_switch %n case -2 { scf.yield } case 5 { scf.yield } default { }",
+    "scf.index_switch %n default { scf.yield {a} }",
     "%r = scf.index_switch %n {a} -> f32 default { scf.yield %f : f32 }",
     "scf.parallel (%i, %j) = (%n, %n) to (%n, %n) step (%n, %n) { } {a}",
     "%r:2 = scf.parallel (%i) = (%n) to (%n) step (%n) init (%f, %k) -> (f32, i8) {"
@@ -167,6 +168,11 @@ def test_dims_and_symbols_are_those_of_mlir():
 )
 def test_an_opaque_op_is_never_blamed(body):
     assert memrefkit.parse(function(body)).verify() == []
+
+
+def test_the_ops_in_a_terminator_are_printed_even_without_results():
+    body = "scf.forall (%i) in (4) {\nscf.forall.in_parallel {\nfoo.insert %t\n}\n}"
+    assert "foo.insert" in our_outcome(function(body))
 
 
 PARALLEL = "scf.parallel (%i) = (%n) to (%n) step (%n)"

@@ -205,7 +205,7 @@ class ForOp(SequentialLoop):
         if not isinstance(step, IntegerAttr) or "lowerBoundMap" in attributes:
             return draft
         inits = len(draft.result_types)
-        return draft._replace(
+        return draft.replace(
             attributes=_loop_attributes(attributes, lower, upper, step.value, inits)
         )
 

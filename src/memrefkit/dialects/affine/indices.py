@@ -111,7 +111,7 @@ class ApplyOp(MapOp):
             raise SyntaxFault("dimension or symbol index mismatch", in_op=True)
         draft = super().parse(application, written)
         count = len(map.results)
-        return draft if count == 1 else draft._replace(result_types=(INDEX,) * count)
+        return draft if count == 1 else draft.replace(result_types=(INDEX,) * count)
 
     def _verify_result_count(self, count: int) -> None:
         if count != 1:

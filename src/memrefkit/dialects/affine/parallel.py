@@ -175,7 +175,7 @@ class ParallelOp(Loop):
         bounds = self._all_bounds()
         for side, groups, (map, _) in ("lower", lower, bounds[0]), ("upper", upper, bounds[1]):
             if min(groups.values, default=1) < 1:
-                raise self.error(f"expected each {side} bound to have at least one result")
+                raise self.error(f"expected {side} bound map to have at least one result")
             if sum(groups.values) != len(map.results):
                 raise self.error(f"expected {side} bounds map to have {sum(groups.values)} results")
         if len(self.operands) != sum(bound.map.num_inputs for bound in bounds):

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 from memrefkit.dialects.common import Attributes, ReturnLike, with_inherent
 from memrefkit.dialects.structured import (
     Conditional,
-    print_body,
     show_arrow_types,
     show_result_list,
     verify_edge,
@@ -166,7 +165,9 @@ class IndexSwitchOp(Operation):
             printer.region(region)
         printer.newline()
         printer.write("default ")
-        print_body(printer, self, self.default_region)
+        last = self.default_region.blocks[0].last
+        is_implied = isinstance(last, YieldOp) and not (last.operands or last.attributes)
+        printer.region(self.default_region, terminators=not is_implied)
 
 
 @register_op
