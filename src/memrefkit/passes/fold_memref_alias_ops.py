@@ -10,20 +10,30 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from memrefkit.dialects import affine, memref
+from memrefkit.dialects import affine, arith, func, memref
 from memrefkit.ir.attributes import AffineMapAttr
 from memrefkit.ir.core import Operation, Value
 from memrefkit.layout import strided
-from memrefkit.layout.affine import AffineBinary, AffineExpr, AffineMap, constant, dim, symbol
+from memrefkit.layout.affine import (
+    AffineBinary,
+    AffineConstant,
+    AffineExpr,
+    AffineMap,
+    constant,
+    dim,
+    symbol,
+)
 from memrefkit.layout.dynamic import INT64_MAX, wrap64
 from memrefkit.layout.strided import Groups, Layout, Number
-from memrefkit.rewriting.indices import IndexMath, Term
+from memrefkit.rewriting.indices import IndexMath, Term, folded
 from memrefkit.rewriting.order import in_definition_order
 from memrefkit.rewriting.rewriter import Rewriter
 from memrefkit.rewriting.views import DerivedView, is_derived_view, keep_attributes, through_view
 
 #: Each division copies its dividend in an affine map, so the map could grow exponentially.
 _MOST_AFFINE_SPLITS = 3
+#: How far to look into an offset's arithmetic, so that a long chain is not read for each access.
+_MOST_AFFINE_DEPTH = 6
 
 _AffineAccess = affine.LoadOp | affine.StoreOp | affine.PrefetchOp
 _Division = Callable[[Number, Number], Number]
@@ -122,8 +132,8 @@ class _Folder:
     def _redirect_affine(self, op: _AffineAccess) -> None:
         path, written = self._paths[op.memref], op.subscripts
         leading = op.operands[: op.memref_position]
-        inputs = _AffineInputs(written)
-        if inputs.admit(path, op):
+        inputs = _AffineInputs(op)
+        if inputs.admit(path):
             floordiv, mod = AffineExpr.floordiv, AffineExpr.mod
             source, results = path.follow(written.map.results, floordiv, mod, inputs.lift)
             subscripts = AffineMap(len(inputs.dims), len(inputs.symbols), results)
@@ -149,11 +159,13 @@ class _Folder:
 class _AffineInputs:
     """The dims and symbols of an affine access, which grow by the offsets on a path."""
 
-    def __init__(self, written: affine.Application) -> None:
-        self.dims, self.symbols = list(written.dims), list(written.symbols)
+    def __init__(self, op: _AffineAccess) -> None:
+        self._op = op
+        self.dims, self.symbols = list(op.subscripts.dims), list(op.subscripts.symbols)
+        self._offsets: dict[Number, AffineExpr | None] = {}
 
-    def admit(self, path: _Path, op: Operation) -> bool:
-        """Take in the path's offsets. False if it is not affine where `op` stands."""
+    def admit(self, path: _Path) -> bool:
+        """Take in the path's offsets. False if it is not affine where the op stands."""
         for splits, stage in enumerate(path.stages()):
             factors = [stride for row in stage.rows for stride in row.strides]
             divisors = []
@@ -162,28 +174,41 @@ class _AffineInputs:
             if splits > _MOST_AFFINE_SPLITS or not (
                 all(isinstance(factor, int) for factor in factors)
                 and all(isinstance(size, int) and 0 < size <= INT64_MAX for size in divisors)
-                and all(self._admit(row.offset, op) for row in stage.rows)
             ):
                 return False
-        return True
-
-    def _admit(self, offset: Number, op: Operation) -> bool:
-        if not isinstance(offset, Term) or offset.value in (*self.dims, *self.symbols):
-            return True
-        if affine.is_valid_symbol(offset.value, op, if_unknown=False):
-            self.symbols.append(offset.value)
-        elif affine.is_valid_dim(offset.value, op, if_unknown=False):
-            self.dims.append(offset.value)
-        else:
-            return False
-        return True
+            for row in stage.rows:
+                entry = row.offset.value if isinstance(row.offset, Term) else row.offset
+                self._offsets[row.offset] = self._expression(entry, _MOST_AFFINE_DEPTH)
+        return None not in self._offsets.values()
 
     def lift(self, row: Layout) -> Layout:
-        if not isinstance(row.offset, Term):
-            return row._replace(offset=constant(row.offset))
-        if (value := row.offset.value) in self.dims:
-            return row._replace(offset=dim(self.dims.index(value)))
-        return row._replace(offset=symbol(self.symbols.index(value)))
+        return row._replace(offset=self._offsets[row.offset])
+
+    def _expression(self, entry: memref.Mixed, depth: int) -> AffineExpr | None:
+        """A sum of induction variables is no affine dim, but it is an affine expression."""
+        value = folded(entry)
+        if isinstance(value, int):
+            return constant(value)
+        op = value.op
+        if not isinstance(op, arith.AddIOp | arith.MulIOp) or isinstance(op.parent_op, func.FuncOp):
+            return self._input(value)
+        lhs, rhs = (self._expression(one, depth - 1) if depth else None for one in op.operands)
+        if lhs is None or rhs is None:
+            return None
+        if isinstance(op, arith.AddIOp):
+            return lhs + rhs
+        return lhs * rhs if AffineConstant in (type(lhs), type(rhs)) else None
+
+    def _input(self, value: Value) -> AffineExpr | None:
+        if value not in self.dims and value not in self.symbols:
+            if affine.is_valid_symbol(value, self._op, if_unknown=False):
+                self.symbols.append(value)
+            elif affine.is_valid_dim(value, self._op, if_unknown=False):
+                self.dims.append(value)
+            else:
+                return None
+        is_dim = value in self.dims
+        return dim(self.dims.index(value)) if is_dim else symbol(self.symbols.index(value))
 
 
 def _wrapped(row: Layout) -> Layout:

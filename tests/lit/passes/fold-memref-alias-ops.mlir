@@ -56,6 +56,20 @@ func.func @affine(%m: memref<64x8xf32>, %n: index) {
   return
 }
 
+// CHECK-LABEL: @tile_of_a_tile
+// CHECK-NOT: arith.addi
+// CHECK:     affine.load %arg0[%arg1 + %arg2 + 1]
+func.func @tile_of_a_tile(%m: memref<64xf32>) {
+  affine.for %i = 0 to 64 step 16 {
+    %a = memref.subview %m[%i] [16] [1] : memref<64xf32> to memref<16xf32, strided<[1], offset: ?>>
+    affine.for %j = 0 to 16 step 4 {
+      %b = memref.subview %a[%j] [4] [1] : memref<16xf32, strided<[1], offset: ?>> to memref<4xf32, strided<[1], offset: ?>>
+      %x = affine.load %b[1] : memref<4xf32, strided<[1], offset: ?>>
+    }
+  }
+  return
+}
+
 // The opaque op's region may be isolated, so its constants stay inside.
 // CHECK-LABEL: @opaque
 // CHECK-NEXT: my.region {

@@ -61,7 +61,9 @@ def test_packed_constants_read_the_same():
     rng = random.Random(0)
     definitions, reads = [], []
     for number in range(60):
-        element = rng.choice("i1 i4 i8 i16 i24 i32 i48 f16 bf16 f32 f64 index".split())
+        element = rng.choice(
+            ["i1", "i4", "i8", "i16", "i24", "i32", "i48", "f16", "bf16", "f32", "f64", "index"]
+        )
         size = rng.randint(1, 5)
         if "f" in element:
             values, width = [rng.choice([0.0, -0.0, 1.5]) for _ in range(size)], element[-2:]
