@@ -1,0 +1,233 @@
+"""Checking a text again after an edit, with the findings of a full check.
+
+Findings are kept for each function. They are kept without their op, which would hold on to the IR,
+and without their fix, whose edits may lie anywhere: `checked_at` gives both afresh.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Sequence
+from copy import copy
+from typing import NamedTuple
+
+from memrefkit.checking import Checked, check_chunk, check_part
+from memrefkit.ir.diagnostics import Diagnostic, Edit, Note
+from memrefkit.ir.source import Source, Span
+from memrefkit.lsp.changes import difference
+from memrefkit.lsp.reach import Outlined, Unbounded, changed_names, mentioning
+from memrefkit.report.wording import details
+from memrefkit.syntax.chunks import Chunk, split_for_checking
+from memrefkit.syntax.outline import FunctionText, outline
+
+_names_a_line = re.compile(r"\blines? \d|:\d+:\d").search
+
+
+class _Parts(NamedTuple):
+    """The findings of a chunk by function, at the last time that it could be taken apart."""
+
+    source: Source
+    chunk: Chunk
+    by_function: dict[FunctionText, list[Diagnostic]]
+    frame: list[Diagnostic]
+
+
+class _ChunkState(NamedTuple):
+    chunk: Chunk
+    findings: list[Diagnostic]
+    parts: _Parts | None
+
+
+class Snapshot(NamedTuple):
+    """One version of a text, checked."""
+
+    source: Source
+    rules: frozenset[str]
+    chunks: Sequence[_ChunkState] = ()
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        return [one for state in self.chunks for one in state.findings]
+
+    def updated(self, source: Source, rules: frozenset[str]) -> Snapshot:
+        earlier = self.chunks if rules == self.rules else ()
+        by_text = {_key(self.source, state.chunk): state for state in earlier}
+        states = []
+        for number, chunk in enumerate(split_for_checking(source.text)):
+            same = by_text.get(_key(source, chunk))
+            if same is not None and not (same.parts and same.parts.source is self.source):
+                move = _Move(self.source, same.chunk, source, chunk, Edit(0, 0, ""))
+                if (findings := move.findings(same.findings)) is not None:
+                    states.append(_ChunkState(chunk, findings, same.parts))
+                    continue
+            before = same or (earlier[number] if number < len(earlier) else None)
+            states.append(_check(source, chunk, rules, before and before.parts))
+        return Snapshot(source, rules, states)
+
+
+def chunk_at(source: Source, offset: int) -> Chunk:
+    chunks = split_for_checking(source.text)
+    return chunks[max(bisect_right(chunks, offset, key=lambda one: one.start) - 1, 0)]
+
+
+def checked_at(source: Source, offset: int, rules: Collection[str] = ()) -> Checked:
+    """The IR and the findings of the function around the offset, or else of its whole chunk."""
+    chunk = chunk_at(source, offset)
+    functions = outline(source.text, chunk.start, chunk.end)
+    chosen = [one for one in functions if one.start <= offset <= one.end]
+    part = check_part(source, chunk, rules, functions, chosen, not chosen)
+    return part or check_chunk(source, chunk, rules)
+
+
+def _key(source: Source, chunk: Chunk) -> tuple[str, str | None]:
+    return source.text[chunk.start : chunk.end], chunk.dump
+
+
+def _check(source: Source, chunk: Chunk, rules: Collection[str], old: _Parts | None) -> _ChunkState:
+    parts = _check_parts(source, chunk, rules, old)
+    if parts is None:
+        # The old parts are of use again once a half-typed brace is closed.
+        return _ChunkState(chunk, _bare(check_chunk(source, chunk, rules)), old)
+    findings = [one for some in parts.by_function.values() for one in some] + parts.frame
+    return _ChunkState(chunk, sorted(findings, key=_start), parts)
+
+
+def _check_parts(
+    source: Source, chunk: Chunk, rules: Collection[str], old: _Parts | None
+) -> _Parts | None:
+    functions = outline(source.text, chunk.start, chunk.end)
+    # An expectation can be about a line of another function.
+    if len(functions) < 2 or source.text.find("expected-", chunk.start, chunk.end) >= 0:
+        return None
+    kept, frame = _still_true(old, source, chunk, functions) if old else ({}, None)
+    by_function = {one: kept.get(one, []) for one in functions}
+    if chosen := {one for one in functions if one not in kept}:
+        if (checked := check_part(source, chunk, rules, functions, chosen, False)) is None:
+            return None
+        for finding in _bare(checked):
+            index = bisect_right(functions, _start(finding), key=lambda one: one.start) - 1
+            if index < 0 or functions[index] not in chosen:
+                return None
+            by_function[functions[index]].append(finding)
+    if frame is None:
+        if (checked := check_part(source, chunk, rules, functions, (), True)) is None:
+            return None
+        frame = _bare(checked)
+    return _Parts(source, chunk, by_function, frame)
+
+
+def _still_true(
+    old: _Parts, source: Source, chunk: Chunk, functions: Sequence[FunctionText]
+) -> tuple[dict[FunctionText, list[Diagnostic]], list[Diagnostic] | None]:
+    """The findings of the functions that the edit leaves alone, and of the frame if it does."""
+    before = _outlined(old.source, old.chunk, old.by_function)
+    after = _outlined(source, chunk, functions)
+    edit = difference(before.text, after.text)
+    move = _Move(old.source, old.chunk, source, chunk, edit)
+    is_edited = before.text != after.text
+    new_end = edit.start + len(edit.text)
+    try:
+        names = changed_names(before, after, edit.start, edit.end, new_end) if is_edited else set()
+    except Unbounded:
+        return {}, None
+    untouched = {}
+    for one, findings in old.by_function.items():
+        if (moved := move.function(one)) is not None:
+            untouched[moved] = findings
+    away = [
+        one
+        for one in functions
+        if not is_edited or one.end < chunk.start + edit.start or one.start > chunk.start + new_end
+    ]
+    if away != list(untouched) or chunk.dump != old.chunk.dump:
+        return {}, None
+    mentions = mentioning(names).search
+    kept = {}
+    for one, findings in untouched.items():
+        is_reached = bool(names) and mentions(source.text, one.start, one.end)
+        if not is_reached and (moved_findings := move.findings(findings)) is not None:
+            kept[one] = moved_findings
+    is_in_a_body = all(
+        next(side.lines_outside_bodies(edit.start, end), None) is None
+        for side, end in ((before, edit.end), (after, new_end))
+    )
+    return kept, move.findings(old.frame) if is_in_a_body or not is_edited else None
+
+
+def _outlined(source: Source, chunk: Chunk, functions: Iterable[FunctionText]) -> Outlined:
+    text = source.text[chunk.start : chunk.end]
+    return Outlined(text, [_shifted(one, -chunk.start) for one in functions])
+
+
+def _shifted(function: FunctionText, distance: int) -> FunctionText:
+    return FunctionText(*[edge + distance for edge in function]) if distance else function
+
+
+def _bare(checked: Checked) -> list[Diagnostic]:
+    for finding in checked.findings.diagnostics:
+        finding.op = finding.cause = finding.fix = None
+    return checked.findings.diagnostics
+
+
+def _start(diagnostic: Diagnostic) -> int:
+    return diagnostic.span.start if diagnostic.span else 0
+
+
+class _Overwritten(Exception):
+    pass
+
+
+class _Move:
+    """Carries places from a chunk to its next version. `edit` counts from the chunk's start."""
+
+    def __init__(
+        self, old: Source, old_chunk: Chunk, new: Source, chunk: Chunk, edit: Edit
+    ) -> None:
+        self._old, self._new = old, new
+        self._start, self._end = old_chunk.start + edit.start, old_chunk.start + edit.end
+        self._is_edited = edit.start != edit.end or bool(edit.text)
+        self._ahead = chunk.start - old_chunk.start
+        self._behind = self._ahead + len(edit.text) - (edit.end - edit.start)
+
+    def _distance(self, start: int, end: int) -> int | None:
+        if end < self._start or not self._is_edited:
+            return self._ahead
+        return self._behind if start > self._end else None
+
+    def function(self, function: FunctionText) -> FunctionText | None:
+        distance = self._distance(function.start, function.end)
+        return None if distance is None else _shifted(function, distance)
+
+    def findings(self, findings: list[Diagnostic]) -> list[Diagnostic] | None:
+        """None if one of them points into the edit, or has words that the edit makes untrue."""
+        try:
+            return [self._finding(one) for one in findings]
+        except _Overwritten:
+            return None
+
+    def _finding(self, old: Diagnostic) -> Diagnostic:
+        words = [old.message, *details(old), *(note.message for note in old.notes)]
+        if any(map(_names_a_line, words)) and not self._keeps_lines(old):
+            raise _Overwritten
+        new = copy(old)
+        new.span = self._span(old.span)
+        new.label = old.label and self._note(old.label)
+        new.notes = list(map(self._note, old.notes))
+        return new
+
+    def _keeps_lines(self, finding: Diagnostic) -> bool:
+        old = finding.span
+        new = self._span(old)
+        is_as_long = len(self._old.line_starts) == len(self._new.line_starts)
+        return is_as_long and (old and old.location.line) == (new and new.location.line)
+
+    def _note(self, note: Note) -> Note:
+        return Note(note.message, self._span(note.span))
+
+    def _span(self, span: Span | None) -> Span | None:
+        if span is None:
+            return None
+        if (distance := self._distance(span.start, span.end)) is None:
+            raise _Overwritten
+        return Span(self._new, span.start + distance, span.end + distance)

@@ -1,0 +1,148 @@
+import os
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memrefkit.checking import DEFAULT_RULES, check_source
+from memrefkit.fixes.edits import apply_edits
+from memrefkit.ir.source import Source
+from memrefkit.lsp import incremental
+from memrefkit.lsp.changes import difference, differences
+from memrefkit.lsp.incremental import Snapshot
+
+RULES = frozenset(DEFAULT_RULES)
+MODULE = """\
+#rows = strided<[8, 1], offset: 8>
+!tile = memref<2x4xf32, #rows>
+!grid = memref<4x8xf32>
+module {
+  memref.global @table : memref<4xf32>
+  func.func private @sink(!tile)
+  func.func @cut(%a: !grid) {
+    %t = memref.subview %a[1, 0] [2, 4] [1, 1] : !grid to !tile
+    func.call @sink(%t) : (!tile) -> ()
+    return
+  }
+  // between
+  func.func @wrong(%a: memref<4x8xf32>) {
+    %t = memref.subview %a[1, 1] [2, 4] [1, 1] : memref<4x8xf32> to memref<2x4xf32>
+    func.call @leaf(%t) : (memref<2x4xf32>) -> ()
+    return
+  }
+  func.func @leaf(%a: memref<2x4xf32>) {
+    %g = memref.get_global @table : memref<4xf32>
+    %i = arith.constant 4 : index
+    %x = memref.load %g[%i] : memref<4xf32>
+    return
+  }
+  module @inner {
+    func.func @leaf(%a: memref<3xf32>) {
+      func.call @leaf(%a) : (memref<3xf32>) -> ()
+      return
+    }
+  }
+  func.func @caller(%a: memref<3x4xf32>) {
+    func.call @leaf(%a) : (memref<3x4xf32>) -> ()
+    "other.op"() ({
+      %b = memref.alloc() : memref<4xf32>
+    }) : () -> ()
+    return
+  }
+}
+"""
+INSERTIONS = [
+    *'{}()<>[]"\n\n 123?x%@#=,',
+    "// ",
+    "\n// -----\n",
+    "leaf",
+    " // expected-error@+7 {{}}",
+    "\n  func.func private @leaf()\n",
+    "\n  func.func @sink(%a: !grid) {\n    return\n  }\n",
+]
+
+
+def edited(text, chance):
+    lines = text.splitlines(keepends=True) or [""]
+    at, line = chance.randrange(len(text) + 1), chance.randrange(len(lines))
+    digits = [offset for offset, character in enumerate(text) if character.isdigit()] or [0]
+    digit = chance.choice(digits)
+    return chance.choice(
+        [
+            text[:at] + chance.choice(INSERTIONS) + text[at:],
+            text[:at] + text[at + chance.randint(1, 4) :],
+            text[:digit] + chance.choice("123489") + text[digit + 1 :],
+            text[:digit] + chance.choice("123489") + text[digit + 1 :],
+            "".join(lines[:line] + lines[line + 1 :]),
+            "".join([*lines[:line], chance.choice([*lines, "\n"]), *lines[line:]]),
+        ]
+    )
+
+
+def as_data(diagnostics):
+    def place(span):
+        return span and span[1:]
+
+    return sorted(
+        repr(
+            (
+                (place(one.span), one.rule, one.message, one.explanation, one.help, one.after_pass),
+                [(note.message, place(note.span)) for note in [one.label, *one.notes] if note],
+            )
+        )
+        for one in diagnostics
+    )
+
+
+def check_edits(original, chance, count):
+    history = [original]
+    snapshot = Snapshot(Source(""), RULES).updated(Source(original), RULES)
+    for _ in range(count):
+        is_undo = len(history) > chance.choice([1, 2, 4])
+        history = history[:-1] if is_undo else [*history, edited(history[-1], chance)]
+        source, previous = Source(history[-1]), snapshot.source.text
+        snapshot = snapshot.updated(source, RULES)
+        expected = check_source(source, RULES).diagnostics
+        assert as_data(snapshot.diagnostics) == as_data(expected), (previous, source.text)
+        assert all(one.span.source is source for one in snapshot.diagnostics if one.span)
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MEMREFKIT_EDIT_SEEDS", "6"))))
+def test_findings_after_edits_are_those_of_a_full_check(seed):
+    dumps = "".join(f"// -----// IR Dump After P{n} //----- //\n{MODULE}" for n in range(2))
+    texts = [MODULE, MODULE.replace("\n", "\r\n"), dumps]
+    check_edits(texts[seed % 3], random.Random(seed), 120)
+
+
+@pytest.mark.parametrize(
+    ("steps", "names"),
+    [
+        ([("constant 4", "constant 3")], ["leaf"]),
+        ([("offset: 8", "offset: 9")], ["cut"]),
+        ([("@table : memref<4xf32>\n  func", "@table : memref<5xf32>\n  func")], ["leaf"]),
+        ([("// between", "// among")], []),
+        ([("%i =", "scf.if { %i ="), ("scf.if {", "")], ["leaf"]),
+    ],
+)
+def test_only_what_an_edit_bears_on_is_checked(monkeypatch, steps, names):
+    snapshot = Snapshot(Source(""), RULES).updated(Source(MODULE), RULES)
+    checked, check_part = [], incremental.check_part
+
+    def spy(source, chunk, rules, functions, chosen, with_frame):
+        checked.extend(source.text[one.start :].split("@")[1].split("(")[0] for one in chosen)
+        return check_part(source, chunk, rules, functions, chosen, with_frame)
+
+    monkeypatch.setattr(incremental, "check_part", spy)
+    for old, new in steps:
+        checked.clear()
+        snapshot = snapshot.updated(Source(snapshot.source.text.replace(old, new)), RULES)
+    assert checked == names
+
+
+@given(st.text("ab\n"), st.text("ab\n"), st.sampled_from(["", "a" * 5000]))
+def test_differences_turn_one_text_into_the_other(old, new, padding):
+    old, new = (padding + text + padding for text in (old, new))
+    edit = difference(old, new)
+    assert apply_edits(old, [edit]) == new == apply_edits(old, differences(old, new))
+    assert not (edit.text and edit.end > edit.start and old[edit.start] == edit.text[0])
