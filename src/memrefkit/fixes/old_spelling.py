@@ -93,6 +93,7 @@ def _may_be_old(op: Operation, origin: Origin, written: str) -> bool:
         return "alignment" in origin.tokens
     if written != f'"{name}"' or name in _CHANGED_GENERIC_FORM:
         return True
+    text = " ".join(origin.tokens)
     if name == "func.func":
-        return "function_type" not in op.attributes
-    return re.search(_OLD_ATTRIBUTES, " ".join(origin.tokens)) is not None
+        return "function_type" not in text
+    return re.search(_OLD_ATTRIBUTES, text) is not None

@@ -58,6 +58,10 @@ def _improve(source: Source, diagnostics: list[Diagnostic], check: Check) -> _Ou
         candidates = _compatible([one for one in fixable if one.severity == severity])
         if outcome := trial.best_of(candidates):
             return outcome
+    for one in fixable:
+        one.fix = None
+        if error := trial.led_to.get(one):
+            one.help.append(f"--fix leaves this, as it leads to [{error.rule}] {error.message}")
     return None
 
 
@@ -89,6 +93,8 @@ class _Trial:
 
     def __init__(self, source: Source, diagnostics: list[Diagnostic], check: Check) -> None:
         self._source, self._before, self._check = source, diagnostics, check
+        #: The new error that the fix of a finding has brought.
+        self.led_to: dict[Diagnostic, Diagnostic] = {}
 
     def best_of(self, candidates: list[_Candidate]) -> _Outcome | None:
         best = None
@@ -140,7 +146,9 @@ class _Trial:
         for error in new_errors:
             first, last = (shift.original(offset) for offset in _extent(error, source))
             touching = numbered[bisect_left(starts, first) : bisect_right(starts, last)]
-            blamed.update(number for _, number in touching)
+            for _, number in touching:
+                blamed.add(number)
+                self.led_to.update(dict.fromkeys(candidates[number].findings, error))
             # A bug elsewhere was there all along, and came to light once its function verified.
             is_worse |= error.rule in _NEVER_NEW
         if blamed or is_worse:

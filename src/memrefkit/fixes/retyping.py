@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from heapq import heappop, heappush
 from typing import NamedTuple
@@ -23,6 +23,8 @@ from memrefkit.ir.symbols import SymbolTables
 from memrefkit.ir.types import FunctionType
 from memrefkit.syntax.names import TypeConflict
 
+#: In a faulty file a view may be its own source, and then its type never settles.
+_MOST_VISITS = 4
 _LOADS = ("memref.load", "affine.load")
 _STORES = ("memref.store", "affine.store")
 
@@ -80,7 +82,7 @@ class Flow:
 
     def __init__(self, function: Operation, symbols: SymbolTables) -> None:
         self.symbols = symbols
-        self.ops = function.walk()
+        self.ops = _sources_first(function.walk())
         self.order = {op: number for number, op in enumerate(self.ops)}
         #: The uses of a value that are written with another type than it has.
         self.stand_ins: dict[Value, list[StandIn]] = {}
@@ -115,6 +117,23 @@ class Flow:
         )
 
 
+def _sources_first(ops: list[Operation]) -> list[Operation]:
+    """As written, but with no view before its source's op, which a later block may hold."""
+    unplaced, ordered = set(ops), []
+    for first in ops:
+        chain = []
+        op: Operation | None = first
+        while op in unplaced:
+            assert op is not None
+            unplaced.remove(op)
+            chain.append(op)
+            source = op.operands[0] if isinstance(op, ViewLikeOp) and op.operands else None
+            source = source.actual if isinstance(source, StandIn) else source
+            op = source.op if source else None
+        ordered += reversed(chain)
+    return ordered
+
+
 class Retyping:
     """One pass from the suspects along the flow. The values in `kept` stay as they are written."""
 
@@ -126,6 +145,7 @@ class Retyping:
         self._flow, self._kept = flow, kept
         self._queue: list[int] = []
         self._queued: set[int] = set()
+        self._visits = Counter[int]()
         self._settled: set[Value] = set()
         with Assuming({}) as self._state:
             for value, type in suspects:
@@ -144,7 +164,12 @@ class Retyping:
 
     def _enqueue(self, op: Operation) -> None:
         number = self._flow.order.get(op)
-        if number is not None and number not in self._queued:
+        if (
+            number is not None
+            and number not in self._queued
+            and self._visits[number] < _MOST_VISITS
+        ):
+            self._visits[number] += 1
             self._queued.add(number)
             heappush(self._queue, number)
 

@@ -67,7 +67,8 @@ class Sites:
         old = {site.written.type for site in sites}
         is_opaque = isinstance(op, OpaqueOp)
         if isinstance(op, OpaqueOp) and op.origin is not None:
-            if op.successors or any(value.type in old for value in op.bindings):
+            inner = (user for value in op.bindings for user in value.users)
+            if op.successors or any(not old.isdisjoint(_declared_types(user)) for user in inner):
                 raise UnclearError(f"'{op.name}' hands the value on in a way that is not known")
             for name in re.findall(SYMBOL, " ".join(op.origin.tokens)):
                 others += self._definitions.get(name[1:].strip('"'), ())

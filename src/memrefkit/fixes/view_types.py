@@ -34,14 +34,17 @@ def choose_result_type(
         inferred = op.infer_result_type(op.source_type)
     except (VerifyError, LookupError, AttributeError, TypeError):  # or the op is malformed
         return written
-    if isinstance(op, CastOp) and op.source_type != old_source:
+    is_cast = isinstance(op, CastOp)
+    if is_cast and op.source_type != old_source:
         inferred = _without_new_promises(op, inferred, old_source)
     for candidate in (*required, written, *hinted, *_near(written, inferred)):
         if candidate == inferred:
             break
         if candidate is not written and _without_layout(candidate) != _without_layout(inferred):
             continue
-        if isinstance(op, CastOp) and not _is_true(candidate, op, inferred, required):
+        if is_cast and not _is_true(candidate, op.source_type, inferred):
+            continue
+        if is_cast and _hides_gaps(candidate, op, old_source) and candidate not in required:
             continue
         with Assuming({op.results[0]: candidate}):
             if first_error(op) is None:
@@ -78,12 +81,14 @@ def _layouts(*types: Type) -> list[Layout]:
     return layouts if len(layouts) == len(types) and len({x.rank for x in layouts}) == 1 else []
 
 
-def _without_new_promises(op: CastOp, inferred: BaseMemRefType, old_source: Type) -> BaseMemRefType:
+def _without_new_promises(
+    op: ViewLikeOp, inferred: BaseMemRefType, old_source: Type
+) -> BaseMemRefType:
     """A cast may make a `?` static, but must not come to do so because its source has changed."""
     if not (layouts := _layouts(old_source, op.source_type, inferred)):
         return inferred
     before, now, claim = layouts
-    is_false = _hides_gaps(op.result_type, op.source_type)
+    is_false = _hides_gaps(op.result_type, op, old_source)
 
     def kept(old: Size, new: Size, claimed: Size) -> Size:
         return DYNAMIC if new is DYNAMIC and (is_false or old is not DYNAMIC) else claimed
@@ -93,16 +98,18 @@ def _without_new_promises(op: CastOp, inferred: BaseMemRefType, old_source: Type
     return inferred if layout == claim and not is_false else inferred.with_layout(layout)
 
 
-def _hides_gaps(result: Type, source: Type) -> bool:
-    """MLIR lets a strided view be cast to a plain `?x?`, and then copies it as one block."""
+def _hides_gaps(result: Type, op: ViewLikeOp, old_source: Type) -> bool:
+    """MLIR lets a view with gaps be cast to a plain `?x?`, and then copies it as one block."""
     is_plain = isinstance(result, MemRefType) and result.layout is None
-    return is_plain and isinstance(source, MemRefType) and not source.is_contiguous
+    was_contiguous = isinstance(old_source, MemRefType) and old_source.is_contiguous
+    source = op.source_type
+    return (
+        is_plain and was_contiguous and isinstance(source, MemRefType) and not source.is_contiguous
+    )
 
 
-def _is_true(type: Type, op: CastOp, inferred: Type, required: Collection[Type]) -> bool:
+def _is_true(type: Type, source: Type, inferred: Type) -> bool:
     """Whether a cast to `type` promises only what its source or the inferred type does."""
-    layouts = _layouts(type, op.source_type, inferred)
-    if not layouts or (_hides_gaps(type, op.source_type) and type not in required):
-        return False
+    layouts = _layouts(type, source, inferred)
     fields = zip(*[(layout.offset, *layout.strides) for layout in layouts], strict=True)
-    return all(claimed in (DYNAMIC, *known) for claimed, *known in fields)
+    return bool(layouts) and all(claimed in (DYNAMIC, *known) for claimed, *known in fields)
