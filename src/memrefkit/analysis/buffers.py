@@ -1,0 +1,255 @@
+"""What a memref is at run time: a descriptor, and the allocations that it may point into."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+from memrefkit.analysis.atoms import choice
+from memrefkit.analysis.conditions import Condition, Unknown, all_of, any_of, negation
+from memrefkit.analysis.terms import Term, highest, lowest
+from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.element import Type
+from memrefkit.ir.memref_type import MemRefType, element_bytes
+from memrefkit.ir.types import ComplexType, VectorType
+from memrefkit.layout.dynamic import DYNAMIC, INT64_MAX, INT64_MIN, Size
+from memrefkit.layout.strided import Layout
+
+Kind = Literal["heap", "stack", "global", "constant", "argument", "unknown"]
+
+_MOST_PLACES = 8
+
+
+class Allocation:
+    """One piece of memory. Two of unknown extent may be the same; no finding rests on that."""
+
+    __slots__ = ("alignment", "byte_size", "contents", "depth", "frees", "kind", "op", "scope")
+
+    def __init__(self, kind: Kind, op: Operation | None, depth: int) -> None:
+        self.kind = kind
+        self.op = op
+        #: How many loops lie around the place where it is made.
+        self.depth = depth
+        self.byte_size: Term | None = None
+        self.alignment = 1
+        self.frees: list[Free] = []
+        #: For a stack allocation, the op with whose end it ends.
+        self.scope: Operation | None = None
+        #: For the shape of a `memref.reshape`, the elements that are known.
+        self.contents: dict[Term, Term] | None = None
+
+
+class Free:
+    """An op that has freed an allocation if `condition` holds."""
+
+    __slots__ = ("allocation", "condition", "op")
+
+    def __init__(self, allocation: Allocation, condition: Condition, op: Operation) -> None:
+        self.allocation, self.condition, self.op = allocation, condition, op
+
+
+class Place(NamedTuple):
+    condition: Condition
+    allocation: Allocation
+
+
+class Promise(NamedTuple):
+    """The byte at `position` in an allocation has an address that `alignment` divides."""
+
+    position: Term
+    alignment: int
+    op: Operation | None
+
+
+class Buffer:
+    """A memref's descriptor. Few rules need strides, so a view infers them on first use."""
+
+    __slots__ = (
+        "_infer",
+        "_layout",
+        "is_suspect",
+        "places",
+        "promise",
+        "shift",
+        "sizes",
+        "source",
+        "value",
+    )
+
+    def __init__(
+        self,
+        value: Value,
+        places: Sequence[Place],
+        sizes: Sequence[Term] | None,
+        layout: Layout | None = None,
+    ) -> None:
+        self.value = value
+        self.places = places
+        #: None if not even the rank is known.
+        self.sizes = sizes
+        #: The bytes from the start of the allocation to the base pointer, if known.
+        self.shift: Term | None = 0
+        self.promise: Promise | None = None
+        #: A finding has been made about it, so any further one would only follow from that.
+        self.is_suspect = False
+        self.source: Buffer | None = None
+        self._layout = layout
+        self._infer: Callable[[Layout], Layout] | None = None
+
+    def view(
+        self,
+        value: Value,
+        sizes: Sequence[Term] | None,
+        layout: Layout | None = None,
+        infer: Callable[[Layout], Layout] | None = None,
+    ) -> Buffer:
+        """A view of this one, with a layout or the way to get it from this one's."""
+        view = Buffer(value, self.places, sizes, layout)
+        view.shift = self.shift
+        view.promise = self.promise
+        view.is_suspect = self.is_suspect
+        view.source = self
+        view._infer = infer
+        return view
+
+    def alias(self, value: Value) -> Buffer:
+        """The same descriptor under another name."""
+        return self.view(value, self.sizes, None, lambda layout: layout)
+
+    @property
+    def layout(self) -> Layout | None:
+        waiting = []
+        buffer = self
+        while buffer._infer is not None and buffer.source is not None:
+            waiting.append((buffer, buffer._infer))
+            buffer = buffer.source
+        layout = buffer._layout
+        for view, infer in reversed(waiting):
+            layout = None if layout is None else _if_sane(infer(layout))
+            view._layout, view._infer = layout, None
+        return layout
+
+    @property
+    def element_bytes(self) -> int | None:
+        return element_bytes(getattr(self.value.type, "element_type", self.value.type))
+
+    def byte_position(self, indices: Sequence[Term] = ()) -> Term | None:
+        """Where an element, by default the first, lies in the allocation."""
+        layout, width = self.layout, self.element_bytes
+        if layout is None or width is None or self.shift is None:
+            return None
+        position: Term = self.shift + layout.address(indices) * width
+        return position
+
+
+def _if_sane(layout: Layout) -> Layout | None:
+    """None for strides that have wrapped around."""
+    for term in (layout.offset, *layout.strides):
+        if lowest(term) > INT64_MAX or highest(term) < INT64_MIN or highest(term) > 2**512:
+            return None
+    return layout
+
+
+def natural_alignment(element: Type) -> int:
+    """The alignment in bytes that an element needs on every 64-bit target."""
+    if isinstance(element, (ComplexType, VectorType)):
+        element = element.element_type
+    return min(element_bytes(element) or 1, 8)
+
+
+def has_plain_layout(type: MemRefType) -> bool:
+    return type.has_identity_layout and (type.memory_space is None or len(type.readings()) == 1)
+
+
+class Blanks(NamedTuple):
+    """Makes unknowns for what the type of a value leaves open."""
+
+    value: Value
+    origin: str
+    depth: int
+
+    def fill(self, written: Size, what: str, low: int) -> Term:
+        if isinstance(written, int):
+            return written
+        name = self.value.name and f"{what} of {self.value.name}"
+        return Unknown(name, self.origin, self.depth, low, INT64_MAX)
+
+    def sizes(self) -> Sequence[Term] | None:
+        type = self.value.type
+        if not isinstance(type, MemRefType):
+            return None
+        if DYNAMIC not in type.shape:
+            return type.shape  # type: ignore[return-value]
+        return [self.fill(size, f"dim {dim}", 0) for dim, size in enumerate(type.shape)]
+
+    def layout(self, sizes: Sequence[Term] | None, known: Layout | None = None) -> Layout | None:
+        """What the type says; and where it says `?`, what is `known`."""
+        type = self.value.type
+        if sizes is None or not isinstance(type, MemRefType):
+            return known
+        if has_plain_layout(type):
+            return _if_sane(Layout.row_major(sizes))
+        written = None if type.has_identity_layout else type.strided
+        if written is None:
+            return None
+        strides = [
+            known.strides[dim]
+            if known and stride is DYNAMIC
+            else self.fill(stride, f"stride {dim}", INT64_MIN)
+            for dim, stride in enumerate(written.strides)
+        ]
+        if known and written.offset is DYNAMIC:
+            return Layout(tuple(sizes), tuple(strides), known.offset)
+        return Layout(
+            tuple(sizes), tuple(strides), self.fill(written.offset, "the offset", INT64_MIN)
+        )
+
+    def buffer(self, places: Sequence[Place] | None = None, kind: Kind = "unknown") -> Buffer:
+        """A buffer of which only the type is known, and perhaps the allocation."""
+        sizes = self.sizes()
+        own = [Place(True, Allocation(kind, self.value.op, self.depth))]
+        buffer = Buffer(self.value, places or own, sizes, self.layout(sizes))
+        if places:
+            buffer.shift = None
+        return buffer
+
+
+def merged_places(
+    test: Condition, if_true: Sequence[Place], if_false: Sequence[Place]
+) -> Sequence[Place] | None:
+    """None if there are too many."""
+    if if_true == if_false:
+        return if_true
+    conditions: dict[Allocation, Condition] = {}
+    for side, places in (test, if_true), (negation(test), if_false):
+        for condition, allocation in places:
+            earlier = conditions.get(allocation, False)
+            conditions[allocation] = any_of(earlier, all_of(side, condition))
+    merged = [Place(when, one) for one, when in conditions.items() if when is not False]
+    return merged if 0 < len(merged) <= _MOST_PLACES else None
+
+
+def merged_buffer(blanks: Blanks, test: Condition, first: Buffer, second: Buffer) -> Buffer:
+    """The buffer that is `first` if `test` holds, and else `second`."""
+
+    def each(ours: Sequence[Term], theirs: Sequence[Term]) -> tuple[Term, ...]:
+        return tuple([choice(test, *pair) for pair in zip(ours, theirs, strict=True)])
+
+    places = merged_places(test, first.places, second.places)
+    if not (places and first.sizes is not None and second.sizes is not None) or (
+        len(first.sizes) != len(second.sizes)
+    ):
+        merged = blanks.buffer(places)
+    else:
+        sizes, ours, theirs = each(first.sizes, second.sizes), first.layout, second.layout
+        layout = None
+        if ours and theirs:
+            offset = choice(test, ours.offset, theirs.offset)
+            layout = Layout(sizes, each(ours.strides, theirs.strides), offset)
+        merged = Buffer(blanks.value, places, sizes, layout)
+        if first.shift is None or second.shift is None:
+            merged.shift = None
+        else:
+            merged.shift = choice(test, first.shift, second.shift)
+    merged.is_suspect = first.is_suspect or second.is_suspect
+    return merged

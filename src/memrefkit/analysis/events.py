@@ -1,0 +1,107 @@
+"""What the walk tells its listeners, in the order of a run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from memrefkit.analysis.buffers import Buffer
+    from memrefkit.analysis.terms import Term
+    from memrefkit.ir.core import Operation
+    from memrefkit.ir.types import VectorType
+
+
+class Event:
+    """`op` does something with `buffer`. For a view, that is the result."""
+
+    __slots__ = ("buffer", "op")
+
+    def __init__(self, op: Operation, buffer: Buffer) -> None:
+        self.op = op
+        self.buffer = buffer
+
+
+class Access(Event):
+    """A read or a write: of an element, of a `vector` from there on, or of unstated elements."""
+
+    __slots__ = ("indices", "is_write", "vector")
+
+    def __init__(
+        self,
+        op: Operation,
+        buffer: Buffer,
+        is_write: bool,
+        indices: Sequence[Term] | None = None,
+        vector: VectorType | None = None,
+    ) -> None:
+        self.op = op
+        self.buffer = buffer
+        self.is_write = is_write
+        self.indices = indices
+        self.vector = vector
+
+
+class View(Event):
+    __slots__ = ("source",)
+
+    def __init__(self, op: Operation, buffer: Buffer, source: Buffer) -> None:
+        self.op = op
+        self.buffer = buffer
+        self.source = source
+
+
+class Slice(View):
+    """A subview. The lists have an entry for each dim of the source."""
+
+    __slots__ = ("offsets", "sizes", "steps")
+    offsets: Sequence[Term]
+    sizes: Sequence[Term]
+    steps: Sequence[Term]
+
+
+class ByteView(View):
+    __slots__ = ("byte_shift",)
+    byte_shift: Term
+
+
+class Reshape(View):
+    """Each group of the result's dims, or all of them, should multiply to a size of the source."""
+
+    __slots__ = ("groups",)
+    groups: Sequence[Sequence[int]] | None
+
+
+class Reinterpretation(View):
+    __slots__ = ()
+
+
+class Cast(View):
+    __slots__ = ()
+
+
+class AlignmentClaim(View):
+    __slots__ = ("alignment",)
+    alignment: int
+
+
+class Copy(View):
+    """From `source` into `buffer`."""
+
+    __slots__ = ()
+
+
+class Allocate(Event):
+    __slots__ = ()
+
+
+class Release(Event):
+    """A dealloc or a realloc, just before it takes effect."""
+
+    __slots__ = ()
+
+
+class Escape(Event):
+    """The buffer is handed out of the function or the `alloca_scope` that `op` ends."""
+
+    __slots__ = ()

@@ -1,0 +1,83 @@
+"""Calls and opaque ops. Their results are unknown, and their regions may or may not run."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from memrefkit.analysis.blocks import run_region
+from memrefkit.analysis.conditions import FOREIGN, unknown_condition
+from memrefkit.analysis.loops import forget_frees
+from memrefkit.analysis.memory_ops import vector_access
+from memrefkit.analysis.state import State, width_of
+from memrefkit.ir.core import Operation
+from memrefkit.ir.element import Type
+from memrefkit.ir.memref_type import MemRefType
+from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.ir.types import UNKNOWN, IndexType, VectorType
+
+#: Where the memref stands among the operands.
+_VECTOR_ACCESSES = {"vector.load": 0, "vector.store": 1}
+_ENDINGS = frozenset(["abort", "exit", "fail", "fatal", "panic", "throw", "trap", "unreachable"])
+_CHECKS = frozenset(["assert", "assume", "require"])
+
+
+def run_foreign(state: State, op: Operation) -> None:
+    if op.regions:
+        _run_regions(state, op)
+    elif op.name in _VECTOR_ACCESSES and isinstance(op, OpaqueOp):
+        _vector_access(state, op, _VECTOR_ACCESSES[op.name])
+    elif not op.results:
+        _heed_name(state, op, op.name)
+
+
+def run_call(state: State, op: Operation) -> None:
+    _heed_name(state, op, getattr(op.attributes["callee"], "root", ""))
+
+
+def _run_regions(state: State, op: Operation) -> None:
+    start, frees, scope = len(state.path.steps), len(state.frees), state.stack_scope
+    state.stack_scope = op
+    for region in op.regions:
+        if state.depth:
+            # The op may be a guard that lets only some trips of the loops around it through.
+            state.path.assume(unknown_condition(None, FOREIGN, state.depth))
+        run_region(state, region)
+        state.path.leave(start)
+        forget_frees(state, frees)
+    state.stack_scope = scope
+
+
+@lru_cache(maxsize=1024)
+def _words(name: str) -> frozenset[str]:
+    return frozenset(re.split(r"[._]", name.lower()))
+
+
+def _heed_name(state: State, op: Operation, name: str) -> None:
+    """`@abort` may not come back, and an `assert` only if its operand holds."""
+    words = _words(name)
+    if not words.isdisjoint(_ENDINGS):
+        state.path.assume(False)
+    elif not words.isdisjoint(_CHECKS):
+        for operand in op.operands[:1]:
+            if width_of(operand.type) == 1:
+                state.path.assume(state.meaning(operand))
+
+
+def _vector_access(state: State, op: OpaqueOp, position: int) -> None:
+    operands = op.operands
+    if len(operands) <= position:
+        return
+    types: list[Type] = [value.type for value in (operands[:1] if position else op.results)]
+    memref = operands[position].type
+    if (not types or types[0] is UNKNOWN or memref is UNKNOWN) and op.origin is not None:
+        types = [written.type for written in op.origin.written_types(op)]
+    vector = types[-1] if types else None
+    indices = operands[position + 1 :]
+    if (
+        isinstance(memref, MemRefType)
+        and isinstance(vector, VectorType)
+        and len(indices) == memref.rank
+        and all(index.type is UNKNOWN or isinstance(index.type, IndexType) for index in indices)
+    ):
+        vector_access(state, op, position, vector)

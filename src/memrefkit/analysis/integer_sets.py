@@ -1,0 +1,113 @@
+"""Questions for isl. They are put as text with numbered variables, so equal forms share answers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, lru_cache
+from typing import Any, TypeVar
+
+import islpy as isl
+
+from memrefkit.analysis.conditions import Condition, Junction
+from memrefkit.analysis.terms import Atom
+
+T = TypeVar("T")
+
+#: isl's own measure of work, for one question. It is the same on every machine.
+_OPERATIONS = 400_000
+_REMEMBERED = 4096
+#: Wider ranges only say that a value has 64 bits.
+_WIDEST_RANGE = 2**48
+
+
+class TooHard(Exception):
+    """isl ran out of its budget."""
+
+
+class Space:
+    """The points that some atoms can take. Conditions narrow it."""
+
+    def __init__(self, atoms: Sequence[Atom], conditions: Sequence[Condition]) -> None:
+        self._names = names = {atom: f"x{number}" for number, atom in enumerate(atoms)}
+        clauses = []
+        for atom, name in names.items():
+            if atom.low > -_WIDEST_RANGE:
+                clauses.append(f"{name} >= {atom.low}")
+            if atom.high < _WIDEST_RANGE:
+                clauses.append(f"{name} <= {atom.high}")
+        for condition in (*[atom.definition() for atom in atoms], *conditions):
+            if condition is not True:
+                clauses.append(_spell(condition, names))
+        self._text = f"[{', '.join(names.values())}] : {' and '.join(clauses) or 'true'}"
+
+    def sample(self, *conditions: Condition) -> dict[Atom, int] | None:
+        """A point that meets the conditions: the first, if there is a first."""
+        values = _answer(_sample(self._narrowed(conditions)))
+        return dict(zip(self._names, values, strict=True)) if values else None
+
+    def always_allows(self, condition: Condition, given: int) -> bool:
+        """Whether any values of the first `given` atoms extend to a point with the condition."""
+        return _answer(_covers(self._narrowed(()), self._narrowed([condition]), given))
+
+    def _narrowed(self, conditions: Sequence[Condition]) -> str:
+        spelt = [_spell(condition, self._names) for condition in conditions]
+        return f"{{ {' and '.join([self._text, *spelt])} }}"
+
+
+def _spell(condition: Condition, names: Mapping[Atom, str]) -> str:
+    if isinstance(condition, bool):
+        return "0 = 0" if condition else "0 = 1"
+    if isinstance(condition, Junction):
+        word = " and " if condition.is_all else " or "
+        return f"({word.join([_spell(member, names) for member in condition.members])})"
+    parts = "".join([f" {factor:+}{names[atom]}" for atom, factor in condition.parts.items()])
+    return f"{condition.constant}{parts} >= 0"
+
+
+def _answer(result: T | None) -> T:
+    if result is None:
+        raise TooHard
+    return result
+
+
+@cache
+def _context() -> Any:
+    context = isl.Context()
+    context.set_max_operations(_OPERATIONS)
+    return context
+
+
+def _within_budget(work: Callable[..., T], *texts: str) -> T | None:
+    context = _context()
+    context.reset_operations()
+    try:
+        return work(*[isl.Set(text, context) for text in texts])
+    except isl.Error:
+        return None
+
+
+@lru_cache(_REMEMBERED)
+def _sample(text: str) -> tuple[int, ...] | None:
+    def work(points: Any) -> tuple[int, ...]:
+        if points.is_empty():
+            return ()
+        dims = range(points.dim(isl.dim_type.set))
+        for dim in dims:
+            # Bring each variable in turn as close to 0 as it goes, from above if possible.
+            positive = points.lower_bound_val(isl.dim_type.set, dim, isl.Val.zero(_context()))
+            value = points.dim_max_val(dim) if positive.is_empty() else positive.dim_min_val(dim)
+            points = points.fix_val(isl.dim_type.set, dim, value)
+        point = points.sample_point()
+        return tuple(int(point.get_coordinate_val(isl.dim_type.set, dim).to_str()) for dim in dims)
+
+    return _within_budget(work, text)
+
+
+@lru_cache(_REMEMBERED)
+def _covers(whole: str, part: str, given: int) -> bool | None:
+    def work(*sets: Any) -> bool:
+        others = sets[0].dim(isl.dim_type.set) - given
+        inputs, covered = (one.project_out(isl.dim_type.set, given, others) for one in sets)
+        return bool(inputs.is_subset(covered))
+
+    return _within_budget(work, whole, part)

@@ -1,0 +1,139 @@
+"""What holds on the way to an op: the loops around it, and the tests that were passed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from memrefkit.analysis.atoms import Trip, atoms_in
+from memrefkit.analysis.conditions import (
+    ANY_DEPTH,
+    Condition,
+    Unknown,
+    below,
+    conjuncts,
+    inequalities,
+)
+from memrefkit.analysis.ranges import Prover, newest_atom
+from memrefkit.analysis.terms import Atom, Symbolic, Term, rank_of
+
+MOST_ATOMS = 48
+_MOST_GUARDS = 48
+_LONGEST_PATH = 1200
+
+
+class Guard(NamedTuple):
+    """One step of the path, as the questions need it."""
+
+    condition: Condition
+    #: None if there are too many.
+    atoms: dict[Atom, None] | None
+    #: The deepest loop in whose trips this guard or an earlier one may go either way.
+    varying_depth: int
+
+
+class Region(NamedTuple):
+    """Guards that share atoms, with those atoms in the order of their ranks."""
+
+    guards: list[Condition]
+    atoms: list[Atom]
+
+
+class Path:
+    """The walk pushes onto `steps`. They are indexed only once a question needs them."""
+
+    def __init__(self) -> None:
+        self.steps: list[Trip | Condition] = []
+        self._guards: list[Guard] = []
+        self._mentions: dict[Atom, list[int]] = {}
+        self._facts: dict[Atom, list[Symbolic]] = {}
+        #: It may not know the latest steps, which makes it fast.
+        self.quick = Prover(self._facts)
+
+    def assume(self, condition: Condition) -> None:
+        # A bare trip on the path stands for its loop; as a condition it would always be true.
+        self.steps += conjuncts(condition)
+
+    def leave(self, length: int) -> None:
+        """Go back to when the path had this many steps."""
+        del self.steps[length:]
+        while len(self._guards) > length:
+            guard = self._guards.pop()
+            for atom in guard.atoms or ():
+                self._mentions[atom].pop()
+            if isinstance(guard.condition, Symbolic):
+                self._facts[newest_atom(guard.condition)].pop()
+
+    def prover(self, fixed: dict[Atom, int] | None = None) -> Prover:
+        self._index()
+        return Prover(self._facts, fixed) if fixed else self.quick
+
+    def refutes(self, condition: Condition) -> bool:
+        return not condition if isinstance(condition, bool) else self.prover().refutes(condition)
+
+    def proves_non_negative(self, term: Term) -> bool:
+        if isinstance(term, int):
+            return term >= 0
+        return term.low >= 0 or self.prover().proves_sum_fits(0, 0, term)
+
+    @property
+    def varying_depth(self) -> int:
+        self._index()
+        return self._guards[-1].varying_depth if self._guards else 0
+
+    def region_of(self, terms: Iterable[Term], taken: set[int]) -> Region | None:
+        """The guards that bear on some terms, or None if there is too much of them.
+
+        Their positions are added to `taken`.
+        """
+        self._index()
+        atoms = atoms_in(terms, MOST_ATOMS)
+        if atoms is None:
+            return None
+        pending = list(atoms)
+        guards: list[Condition] = []
+        while pending:
+            for position in self._mentions.get(pending.pop(), ()):
+                if position not in taken:
+                    taken.add(position)
+                    condition, mentioned, _ = self._guards[position]
+                    guards.append(condition)
+                    pending += [atom for atom in mentioned or () if atom not in atoms]
+                    atoms.update(mentioned or {})
+                    if len(atoms) > MOST_ATOMS or len(guards) > _MOST_GUARDS:
+                        return None
+        return Region(guards, sorted(atoms, key=rank_of))
+
+    def other_regions(self, taken: set[int]) -> Iterator[Region | None]:
+        """The rest of the path in independent parts; None for one that is beyond us."""
+        if len(self._guards) > _LONGEST_PATH:
+            yield None
+            return
+        for position, (condition, atoms, _) in enumerate(self._guards):
+            if atoms is None or condition is False:
+                yield None
+            elif atoms and position not in taken:
+                yield self.region_of(atoms, taken)
+
+    def _index(self) -> None:
+        for position in range(len(self._guards), len(self.steps)):
+            step = self.steps[position]
+            condition: Condition
+            if isinstance(step, Trip):
+                # A loop that surely runs keeps nothing from being reached.
+                condition = below(0, step.span)
+                if self.quick.proves_sum_fits(0, 1, step.span):
+                    condition = True
+            else:
+                condition = step
+            atoms = atoms_in(inequalities(condition), MOST_ATOMS)
+            depth = self._guards[-1].varying_depth if self._guards else 0
+            if atoms is None:
+                depth = ANY_DEPTH
+            for atom in atoms or ():
+                self._mentions.setdefault(atom, []).append(position)
+                if isinstance(atom, Unknown):
+                    depth = max(depth, atom.depth)
+            if isinstance(condition, Symbolic):
+                self._facts.setdefault(newest_atom(condition), []).append(condition)
+            self._guards.append(Guard(condition, atoms, depth))

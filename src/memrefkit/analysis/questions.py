@@ -1,0 +1,247 @@
+"""Does a fault happen here? Never, certainly, for some inputs, or we cannot tell.
+
+A fault is certain if every input that reaches the op meets it in some trip of the loops around.
+An unknown value inside a loop may be another in each trip, so the trips of that loop count as
+inputs too: `if mask[i] { a[i] }` is no finding, however far `i` runs.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice
+from math import prod
+from typing import TYPE_CHECKING, NamedTuple
+
+from memrefkit.analysis.atoms import Trip, atoms_in
+from memrefkit.analysis.conditions import (
+    HIDDEN,
+    INPUT,
+    Condition,
+    Unknown,
+    all_of,
+    at_most,
+    conjuncts,
+    holds_at,
+    inequalities,
+)
+from memrefkit.analysis.path import MOST_ATOMS, Path, Region
+from memrefkit.analysis.points import complete, every_point, has_harmless_input, passes
+from memrefkit.analysis.terms import Atom, Computed, Point, Term, evaluate, rank_of
+
+if TYPE_CHECKING:
+    from memrefkit.analysis.integer_sets import Space
+
+#: Up to here, trying each trip is faster than asking isl.
+_FEW_POINTS = 64
+#: For what isl cannot follow: the points tried for one question, and for one function.
+_MANY_POINTS = 10_000
+_POINTS_PER_FUNCTION = 100_000
+_MOST_SHOWN_ATOMS = 8 * MOST_ATOMS
+
+
+class Witness(NamedTuple):
+    """A moment of a run at which the fault happens."""
+
+    point: Point
+    #: Whether every input that reaches the op has such a moment.
+    is_certain: bool
+    #: The atoms that bear on the fault.
+    named: Sequence[Atom] = ()
+
+    def value(self, term: Term) -> int:
+        return evaluate(term, self.point)
+
+
+class Answer(NamedTuple):
+    is_safe: bool = False
+    witness: Witness | None = None
+
+
+SAFE, UNDECIDED = Answer(is_safe=True), Answer()
+
+
+class Questions:
+    """Answers for the op at the end of a path."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._points_left = _POINTS_PER_FUNCTION
+
+    def ask(
+        self,
+        fault: Condition,
+        shown: Sequence[Term] = (),
+        assumed: Condition = True,
+        for_any_input: bool = False,
+    ) -> Answer:
+        """A witness gives values to the terms in `shown`.
+
+        `assumed` counts as one more guard on the way to the op. `for_any_input` also asks for a
+        witness of a fault that is not certain.
+        """
+        path = self._path
+        if path.refutes(fault):
+            return SAFE
+        length = len(path.steps)
+        path.assume(assumed)
+        try:
+            if assumed is not True and (path.refutes(assumed) or path.refutes(fault)):
+                return SAFE
+            return self._decide(fault, shown, for_any_input)
+        finally:
+            path.leave(length)
+
+    def _decide(self, fault: Condition, shown: Sequence[Term], for_any_input: bool) -> Answer:
+        path = self._path
+        taken: set[int] = set()
+        region = path.region_of(inequalities(fault), taken)
+        if region is None:
+            return UNDECIDED
+        depth = max([path.varying_depth, *[a.depth for a in region.atoms if type(a) is Unknown]])
+        answer = None
+        if not _given_atoms(region.atoms, depth):
+            answer = self._try_each_trip(region, fault)
+        if answer is None:
+            depth = max(depth, _nonlinear_depth(region.atoms))
+            given = _given_atoms(region.atoms, depth)
+            if given and not for_any_input and has_harmless_input(path, region, fault, given):
+                return UNDECIDED
+            answer = _ask_isl(region, fault, given, for_any_input)
+        if answer.witness is None:
+            return answer
+        point = dict(answer.witness.point)
+        for other in path.other_regions(taken):
+            if other is None or (reached := self._reach(other)) is None:
+                return UNDECIDED
+            point = {**reached, **point}
+        whole = _with_values_for([*shown, *region.atoms], point)
+        if whole is None:
+            return UNDECIDED
+        named = list({**dict.fromkeys(region.atoms), **(atoms_in(shown, MOST_ATOMS) or {})})
+        return Answer(False, Witness(whole, answer.witness.is_certain, named))
+
+    def _try_each_trip(self, region: Region, fault: Condition) -> Answer | None:
+        """None if that is no use, or takes too long."""
+        if prod(atom.high + 1 for atom in region.atoms if type(atom) is Trip) <= _FEW_POINTS:
+            most = 2 * _FEW_POINTS
+        elif any(map(_is_nonlinear, region.atoms)):
+            most = max(min(_MANY_POINTS, self._points_left), 0)
+        else:
+            return None
+        for backwards in False, True:
+            tried = 0
+            try:
+                for point in islice(every_point(region.atoms, backwards), most):
+                    tried += 1
+                    if (
+                        point is not None
+                        and holds_at(fault, point)
+                        and passes(region.guards, point)
+                    ):
+                        return Answer(False, Witness(point, True))
+            except ArithmeticError:
+                return None
+            finally:
+                self._points_left -= tried
+            if tried < most:
+                return SAFE
+        return None
+
+    def _reach(self, region: Region) -> Point | None:
+        """A point that passes the guards."""
+        unknowns = [atom for atom in region.atoms if isinstance(atom, Unknown)]
+        if not unknowns and (answer := self._try_each_trip(region, True)) is not None:
+            return answer.witness.point if answer.witness else None
+        starts = _known_states(region)
+        if starts is False:
+            return None
+        point = complete(
+            region.atoms, {atom: min(max(1, atom.low), atom.high) for atom in unknowns}
+        )
+        if point is not None and passes([starts, *region.guards], point):
+            return point
+        from memrefkit.analysis.integer_sets import Space, TooHard
+
+        try:
+            return _real_point(Space(region.atoms, region.guards), region, True)
+        except TooHard:
+            return None
+
+
+def _is_nonlinear(atom: Atom) -> bool:
+    return isinstance(atom, Computed) or (isinstance(atom, Trip) and atom.spacing != 1)
+
+
+def _nonlinear_depth(atoms: Sequence[Atom]) -> int:
+    """To isl such atoms are unknowns, which vary with the loops that they depend on."""
+    sources = atoms_in([atom for atom in atoms if _is_nonlinear(atom)], MOST_ATOMS) or ()
+    return max([atom.depth for atom in sources if isinstance(atom, Trip)], default=0)
+
+
+def _given_atoms(atoms: Sequence[Atom], depth: int) -> list[Atom]:
+    """The atoms whose values we may not choose."""
+    return [
+        atom
+        for atom in atoms
+        if isinstance(atom, Unknown) or (isinstance(atom, Trip) and atom.depth <= depth)
+    ]
+
+
+def _ask_isl(region: Region, fault: Condition, given: list[Atom], for_any_input: bool) -> Answer:
+    from memrefkit.analysis.integer_sets import Space, TooHard
+
+    given = given + [atom for atom in region.atoms if isinstance(atom, Computed)]
+    space = Space(list(dict.fromkeys(given + region.atoms)), region.guards)
+    try:
+        if space.sample(fault) is None:
+            return SAFE
+        is_certain = not given or space.always_allows(fault, len(given))
+        unknowns = [atom for atom in given if isinstance(atom, Unknown)]
+        if is_certain or (for_any_input and all(atom.origin is INPUT for atom in unknowns)):
+            point = _real_point(space, region, fault)
+            return UNDECIDED if point is None else Answer(False, Witness(point, is_certain))
+    except TooHard:
+        pass
+    return UNDECIDED
+
+
+def _known_states(region: Region) -> Condition:
+    """What the hidden values in the guards must be, for us to know that a run gets there."""
+    terms = [term for guard in region.guards for term in inequalities(guard)]
+    tested = atoms_in(terms, MOST_ATOMS) or ()
+    return all_of(
+        *[
+            atom.first
+            for atom in region.atoms
+            if isinstance(atom, Unknown)
+            and atom.origin is HIDDEN
+            and (atom in tested or atom.first is not False)
+        ]
+    )
+
+
+def _real_point(space: Space, region: Region, fault: Condition) -> Point | None:
+    """A point of isl's that holds up when it is computed, with telling inputs if possible."""
+    needed = [fault, *conjuncts(_known_states(region))]
+    wide = [atom for atom in region.atoms if isinstance(atom, Unknown) and atom.high > 4]
+    for least in (4, 1, None) if wide else (None,):
+        wishes = [] if least is None else [at_most(least, atom) for atom in wide]
+        chosen = space.sample(*needed, *wishes)
+        point = None if chosen is None else complete(region.atoms, chosen)
+        if point is not None and passes([*needed, *region.guards], point):
+            return point
+    return None
+
+
+def _with_values_for(terms: Sequence[Term], point: Point) -> Point | None:
+    """The point, with the atoms that only a message mentions."""
+    named = atoms_in(terms, _MOST_SHOWN_ATOMS) or ()
+    starts = [atom.start for atom in named if isinstance(atom, Trip)]
+    atoms = atoms_in([*terms, *starts], _MOST_SHOWN_ATOMS)
+    if atoms is None:
+        return None
+    defaults: dict[Atom, int] = {
+        atom: min(max(1, atom.low), atom.high) for atom in atoms if isinstance(atom, Unknown)
+    }
+    more = complete(sorted(atoms, key=rank_of), {**defaults, **point})
+    return None if more is None else {**more, **point}

@@ -1,0 +1,125 @@
+"""Cheap proofs: replace the newest atom of a sum by one of its bounds, until ranges settle it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from memrefkit.analysis.conditions import Condition, Junction, conjuncts
+from memrefkit.analysis.terms import Atom, Parts, Symbolic, Term, accumulate, rank_of
+
+_STEPS = 120
+_MOST_FACTS_PER_ATOM = 6
+
+#: Inequalities that hold, by their newest atom.
+Facts = Mapping[Atom, Sequence[Symbolic]]
+
+
+def newest_atom(term: Symbolic) -> Atom:
+    return max(term.parts, key=rank_of)
+
+
+class Prover:
+    """A `False` from it means only that it found no proof within its steps."""
+
+    __slots__ = ("_facts", "_fixed", "_steps")
+
+    def __init__(self, facts: Facts, fixed: Mapping[Atom, int] | None = None) -> None:
+        self._facts = facts
+        self._fixed = fixed
+        self._steps = 0
+
+    def proves_sum_fits(self, start: Term, length: Term, limit: Term) -> bool:
+        """Whether `start + length <= limit`."""
+        parts: Parts = {}
+        constant = 0
+        for term, sign in (limit, 1), (start, -1), (length, -1):
+            if isinstance(term, int):
+                constant += sign * term
+            else:
+                constant += sign * term.constant
+                accumulate(parts, term, sign)
+        self._steps = _STEPS
+        return self._is_non_negative(parts, constant, ())
+
+    def refutes(self, condition: Condition, given: Sequence[Condition] = ()) -> bool:
+        if isinstance(condition, bool):
+            return not condition
+        if not isinstance(condition, Junction):
+            self._steps = _STEPS
+            opposite = {atom: -factor for atom, factor in condition.parts.items()}
+            return self._is_non_negative(opposite, -1 - condition.constant, given)
+        members = condition.members
+        if not condition.is_all:
+            return all(self.refutes(member, given) for member in members)
+        return any(
+            self.refutes(member, [*given, *members[:position], *members[position + 1 :]])
+            for position, member in enumerate(members)
+        )
+
+    def _is_non_negative(self, parts: Parts, constant: int, given: Sequence[Condition]) -> bool:
+        """It may change `parts`."""
+        if fixed := self._fixed:
+            for atom in [atom for atom in parts if atom in fixed]:
+                constant += parts.pop(atom) * fixed[atom]
+        low = high = constant
+        rank = -1
+        for atom, factor in parts.items():
+            if factor > 0:
+                low += factor * atom.low
+                high += factor * atom.high
+            else:
+                low += factor * atom.high
+                high += factor * atom.low
+            if atom.rank > rank:
+                rank, newest = atom.rank, atom
+        self._steps -= 1
+        if low >= 0 or high < 0 or self._steps < 0:
+            return low >= 0
+        factor = parts.pop(newest)
+        upper = factor < 0
+        for divisor, bound in newest.bounds(upper):
+            if self._holds_with(parts, constant, factor, divisor, bound, given):
+                return True
+        if given or self._facts:
+            for fact in self._facts_on(newest, given):
+                own = fact.parts[newest]
+                if (own < 0) is upper:
+                    rest = fact - own * newest
+                    bound = rest if upper else -rest
+                    if self._holds_with(parts, constant, factor, abs(own), bound, given):
+                        return True
+        if cases := newest.cases(upper):
+            for test, value in cases:
+                known = given if test is True else [*given, *conjuncts(test)]
+                if not self._holds_with(parts, constant, factor, 1, value, known):
+                    break
+            else:
+                return True
+        worst = factor * (newest.high if upper else newest.low)
+        return self._is_non_negative(parts, constant + worst, given)
+
+    def _facts_on(self, atom: Atom, given: Sequence[Condition]) -> list[Symbolic]:
+        local = [one for one in given if isinstance(one, Symbolic) and newest_atom(one) is atom]
+        return [*local, *self._facts.get(atom, ())[: -_MOST_FACTS_PER_ATOM - 1 : -1]]
+
+    def _holds_with(
+        self,
+        others: Parts,
+        constant: int,
+        factor: int,
+        divisor: int,
+        bound: Term,
+        given: Sequence[Condition],
+    ) -> bool:
+        """Whether `others + constant + factor * bound / divisor` is above -1."""
+        if divisor == 1:
+            parts = {**others}
+        else:
+            parts = {atom: scale * divisor for atom, scale in others.items()}
+            constant = constant * divisor + divisor - 1
+        if isinstance(bound, int):
+            constant += factor * bound
+        else:
+            constant += factor * bound.constant
+            accumulate(parts, bound, factor)
+        return self._is_non_negative(parts, constant, given) if parts else constant >= 0

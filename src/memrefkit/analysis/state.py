@@ -1,0 +1,167 @@
+"""What the walk knows at one point of a function."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from memrefkit.analysis.atoms import choice
+from memrefkit.analysis.buffers import Allocation, Blanks, Buffer, Free, merged_buffer
+from memrefkit.analysis.conditions import (
+    ANY_DEPTH,
+    FOREIGN,
+    HIDDEN,
+    INPUT,
+    Condition,
+    Unknown,
+    either,
+    unknown_condition,
+)
+from memrefkit.analysis.events import Event
+from memrefkit.analysis.path import Path
+from memrefkit.analysis.terms import Term
+from memrefkit.ir.core import Block, Operation, Value
+from memrefkit.ir.element import Type
+from memrefkit.ir.memref_type import BaseMemRefType
+from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.ir.symbols import SymbolTables
+from memrefkit.ir.types import IndexType, IntegerType
+from memrefkit.layout.dynamic import DYNAMIC_SENTINEL
+
+#: A term for an integer, read as signed; a condition for an `i1`; a buffer for a memref.
+Meaning: TypeAlias = Any
+Handler: TypeAlias = "Callable[[State, Any], None]"
+
+_LOADS = ("memref.load", "affine.load")
+_WIDEST = 128
+
+
+def width_of(type: Type) -> int:
+    """The bits of an integer or an index, or 0 for a type whose values are not followed."""
+    if isinstance(type, IndexType):
+        return 64
+    return type.width if isinstance(type, IntegerType) and type.width <= _WIDEST else 0
+
+
+def is_followed(type: Type) -> bool:
+    return bool(width_of(type)) or isinstance(type, BaseMemRefType)
+
+
+def renamed(meaning: Meaning, value: Value) -> Meaning:
+    """The meaning for another value that is the same, so that messages name the right one."""
+    is_other = isinstance(meaning, Buffer) and meaning.value is not value
+    return meaning.alias(value) if is_other else meaning
+
+
+class State:
+    """A value that no handler has given a meaning becomes an unknown when it is first needed."""
+
+    emit: Callable[[Event], None]
+
+    def __init__(
+        self,
+        handlers: Mapping[type, Handler],
+        symbols: SymbolTables,
+        skipped: frozenset[Operation],
+    ) -> None:
+        self.symbols = symbols
+        self.meanings: dict[Value, Meaning] = {}
+        self.path = Path()
+        #: How many loops lie around the current op, and around each block.
+        self.depth = 0
+        self.depths: dict[Block | None, int] = {}
+        self.frees: list[Free] = []
+        self.globals: dict[Operation, Allocation] = {}
+        #: The op with whose end a stack allocation made here would end.
+        self.stack_scope: Operation | None = None
+        #: A loop's body is being walked a second time, as a later trip, for the sake of its frees.
+        self.is_replay = False
+        self.replays = 0
+        #: Functions and modules that were met, each to be walked on its own.
+        self.nested: list[Operation] = []
+        #: Ops that did not verify, or that hold one outside any function.
+        self.skipped = skipped
+        self._handlers = handlers
+
+    def run(self, block: Block) -> None:
+        self.depths[block] = self.depth
+        handlers, skipped = self._handlers, self.skipped
+        op = block.first
+        while op is not None:
+            if op in skipped:
+                self.nested += [one for one in op.walk("func.func") if one is not op]
+            else:
+                handlers[type(op)](self, op)
+            op = op.next
+
+    def meaning(self, value: Value) -> Meaning:
+        try:
+            return self.meanings[value]
+        except KeyError:
+            found = self.meanings[value] = self.unknown(value, self._origin(value))
+            return found
+
+    def integer(self, value: Value) -> Term:
+        found: Term = self.meaning(value)
+        return choice(found, -1, 0) if width_of(value.type) == 1 else found  # type: ignore[arg-type]
+
+    def indices(self, values: Sequence[Value]) -> list[Term]:
+        meanings = self.meanings
+        return [meanings[value] if value in meanings else self.meaning(value) for value in values]
+
+    def mixed(self, static: Sequence[int], dynamic: Sequence[Value]) -> list[Term]:
+        """The terms of a list such as `[%i, 0]`, as MLIR stores it."""
+        values = iter(self.indices(dynamic))
+        return [next(values) if entry == DYNAMIC_SENTINEL else entry for entry in static]
+
+    def buffer(self, value: Value) -> Buffer:
+        found: Buffer = self.meaning(value)
+        return found
+
+    def blanks(self, value: Value, origin: str = HIDDEN) -> Blanks:
+        owner = value.owner
+        block = owner if isinstance(owner, Block) else owner.parent
+        return Blanks(value, origin, self.depths.get(block, ANY_DEPTH))
+
+    def unknown(self, value: Value, origin: str) -> Meaning:
+        blanks = self.blanks(value, origin)
+        if isinstance(value.type, BaseMemRefType):
+            is_argument = origin is INPUT and isinstance(value.owner, Block)
+            return blanks.buffer(kind="argument" if is_argument else "unknown")
+        width = width_of(value.type) or 64
+        if width == 1:
+            return unknown_condition(value.name, origin, blanks.depth)
+        limit = 1 << (width - 1)
+        return Unknown(value.name, origin, blanks.depth, -limit, limit - 1)
+
+    def merged(self, value: Value, test: Condition, if_true: Meaning, if_false: Meaning) -> Meaning:
+        """The meaning of a value that is one of two others."""
+        if isinstance(test, bool) or if_true is if_false:
+            return renamed(if_false if test is False else if_true, value)
+        if isinstance(if_true, Buffer):
+            return merged_buffer(self.blanks(value), test, if_true, if_false)
+        return (either if width_of(value.type) == 1 else choice)(test, if_true, if_false)
+
+    def _origin(self, value: Value) -> str:
+        owner = value.owner
+        if isinstance(owner, Block):
+            region = owner.parent
+            is_entry = region is not None and region.blocks[0] is owner
+            parent = owner.parent_op if is_entry else None
+            if parent is not None and parent.name == "func.func":
+                return INPUT
+            return FOREIGN if isinstance(parent, OpaqueOp) else HIDDEN
+        if isinstance(owner, OpaqueOp):
+            # With operands, it may well be computing a test of them.
+            is_free = not owner.operands or value in owner.bindings
+            return FOREIGN if is_free or isinstance(value.type, BaseMemRefType) else HIDDEN
+        if owner.name in _LOADS and owner not in self.skipped:
+            places = (
+                self.buffer(owner.operands[0]).places if owner.operands[0] in self.meanings else ()
+            )
+            kinds = {place.allocation.kind for place in places}
+            return INPUT if kinds == {"argument"} else FOREIGN if kinds == {"unknown"} else HIDDEN
+        if owner.name == "arith.cmpf":
+            is_data = any(one.op is None or one.op.name in _LOADS for one in owner.operands)
+            return FOREIGN if is_data else HIDDEN
+        return HIDDEN

@@ -1,0 +1,256 @@
+"""The checks that `out-of-bounds` and `unproven-bounds` share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from memrefkit.analysis.atoms import Trip, choice
+from memrefkit.analysis.buffers import Buffer
+from memrefkit.analysis.conditions import Condition, all_of, any_of, at_most, below
+from memrefkit.analysis.events import Access, ByteView, Event, Reinterpretation, Slice
+from memrefkit.analysis.questions import SAFE, Answer, Witness
+from memrefkit.analysis.ranges import Prover
+from memrefkit.analysis.terms import Term, lowest
+from memrefkit.ir.diagnostics import Note
+from memrefkit.ir.types import VectorType
+from memrefkit.layout.strided import product
+from memrefkit.rules.context import Context, counted, history, name_of, note
+
+_PROVED, _UNDECIDED = "accesses proved safe", "undecided"
+
+
+def _ask(
+    context: Context, fault: Condition, shown: Sequence[Term], assumed: Condition = True
+) -> Answer:
+    return context.ask(fault, shown, assumed, "unproven-bounds" in context.rules)
+
+
+def _report(
+    context: Context,
+    event: Event,
+    witness: Witness,
+    message: str,
+    notes: Sequence[Note],
+    cause: tuple[object, ...] | None = None,
+    help: str | None = None,
+) -> None:
+    rule = "out-of-bounds" if witness.is_certain else "unproven-bounds"
+    if rule in context.rules:
+        context.report(rule, event.op, witness, message, *notes, cause=cause, help=help)
+
+
+def _settle(
+    context: Context, answers: Sequence[Answer], explain: Callable[[int, Witness], None]
+) -> bool:
+    """Count an access, or explain its worst answer. Gives whether it is certainly at fault."""
+    witnesses = [(n, answer.witness) for n, answer in enumerate(answers) if answer.witness]
+    if witnesses:
+        position, witness = max(witnesses, key=lambda pair: pair[1].is_certain)
+        explain(position, witness)
+        if witness.is_certain:
+            return True
+    context.counts[_PROVED if all(answer.is_safe for answer in answers) else _UNDECIDED] += 1
+    return False
+
+
+def _is_skipped(context: Context, buffer: Buffer) -> bool:
+    if context.state.is_replay:
+        return True
+    if buffer.is_suspect:
+        context.counts[_UNDECIDED] += 1
+    return buffer.is_suspect
+
+
+def _plainly_fits(prover: Prover, start: Term, length: Term, extent: Term) -> bool:
+    if type(start) is Trip and start.span is extent and length == 1:
+        return True
+    return lowest(start) >= 0 and prover.proves_sum_fits(start, length, extent)
+
+
+def _outside(index: Term, extent: Term) -> Condition:
+    return any_of(below(index, 0), at_most(extent, index))
+
+
+def _extent_of(witness: Witness, dim: int, extent: Term) -> str:
+    return f"dim {dim} has {counted(witness.value(extent), 'element')}"
+
+
+def check_access(context: Context, event: Access) -> None:
+    indices, buffer = event.indices, event.buffer
+    if indices is None or buffer.sizes is None or _is_skipped(context, buffer):
+        return
+    if event.vector is None:
+        prover = context.path.quick
+        for index, extent in zip(indices, buffer.sizes, strict=True):
+            if not _plainly_fits(prover, index, 1, extent):
+                break
+        else:
+            context.counts[_PROVED] += 1
+            return
+    _check_each_index(context, event, indices, buffer.sizes)
+
+
+def _check_each_index(
+    context: Context, event: Access, indices: Sequence[Term], extents: Sequence[Term]
+) -> None:
+    buffer, vector = event.buffer, event.vector
+    lengths = [1] * len(indices)
+    if vector and not isinstance(getattr(buffer.value.type, "element_type", None), VectorType):
+        lengths = [*lengths, *vector.shape][vector.rank :]
+    answers = []
+    for index, length, extent in zip(indices, lengths, extents, strict=True):
+        fault = any_of(below(index, 0), below(extent, index + length))
+        answers.append(_ask(context, fault, (index, extent)))
+    if vector and vector.scalable:
+        answers.append(Answer())  # it may have more lanes than its type says
+
+    def explain(dim: int, witness: Witness) -> None:
+        first, length = witness.value(indices[dim]), lengths[dim]
+        verb = "writes" if event.is_write else "reads"
+        place = f"index {first}" if length == 1 else f"{first}..{first + length - 1}"
+        message = f"this {verb} {place}, but {_extent_of(witness, dim, extents[dim])}"
+        cause = buffer.places[0].allocation, dim, indices[dim], extents[dim]
+        _report(context, event, witness, message, history(buffer), cause)
+
+    _settle(context, answers, explain)
+
+
+def check_slice(context: Context, event: Slice) -> None:
+    extents = event.source.sizes
+    if extents is None or _is_skipped(context, event.buffer):
+        return
+    prover = context.path.quick
+    dims = list(zip(event.offsets, event.sizes, event.steps, extents, strict=True))
+    for offset, size, step, extent in dims:
+        if not (step == 1 and _plainly_fits(prover, offset, size, extent)):
+            break
+    else:
+        context.counts[_PROVED] += 1
+        return
+    answers = [_ask_of_slice(context, event, dim, extent) for dim, extent in enumerate(extents)]
+
+    def explain(dim: int, witness: Witness) -> None:
+        offset, size, step, extent = map(witness.value, dims[dim])
+        last = offset + (size - 1) * step
+        steps = f" in steps of {step}" if step != 1 and size > 1 else ""
+        has = _extent_of(witness, dim, extent)
+        is_last_tile = step == 1 and 0 <= offset < extent and not isinstance(dims[dim][0], int)
+        _report(
+            context,
+            event,
+            witness,
+            f"the tile covers {offset}..{last}{steps}, but {has}",
+            history(event.source),
+            (event.source.places[0].allocation, dim, *dims[dim]),
+            f"only {extent - offset} of its {size} elements fit: clamp the size with `affine.min`"
+            if is_last_tile
+            else None,
+        )
+
+    event.buffer.is_suspect = _settle(context, answers, explain)
+
+
+def _ask_of_slice(context: Context, event: Slice, dim: int, extent: Term) -> Answer:
+    offset, size, step = event.offsets[dim], event.sizes[dim], event.steps[dim]
+    if step == 1 and _plainly_fits(context.path.prover(), offset, size, extent):
+        return SAFE
+    last = offset + (size - 1) * step
+    ends = [below(offset, 0), at_most(extent, last)]
+    if lowest(step) < 0:
+        ends += at_most(extent, offset), below(last, 0)
+    # That another dim may be empty for some input does not excuse this one.
+    others = _has_elements(context, [*event.sizes[:dim], *event.sizes[dim + 1 :]])
+    fault = all_of(below(0, size), any_of(*ends))
+    return _ask(context, fault, (offset, size, step, extent), others)
+
+
+def _has_elements(context: Context, sizes: Sequence[Term]) -> Condition:
+    return all_of(*[context.path.proves_non_negative(n - 1) or below(0, n) for n in sizes])
+
+
+def check_reinterpretation(context: Context, event: Reinterpretation) -> None:
+    view = event.buffer
+    layout, width, start = view.layout, view.element_bytes, view.byte_position()
+    if layout is None or width is None or start is None:
+        _check_bytes(context, event, None, 0, 0)
+        return
+    first = last = start
+    for size, stride in zip(layout.sizes, layout.strides, strict=True):
+        reach = (size - 1) * stride * width
+        is_forward = context.path.proves_non_negative(stride) or at_most(0, stride)
+        first, last = first + choice(is_forward, 0, reach), last + choice(is_forward, reach, 0)
+    # Sizes and strides count elements, so say it in those where that is exact.
+    _check_bytes(context, event, first, last + width, width if view.shift == 0 else 1)
+
+
+def check_byte_view(context: Context, event: ByteView) -> None:
+    view, source = event.buffer, event.source
+    if view.element_bytes is None or view.sizes is None or not source.sizes:
+        _check_bytes(context, event, None, 0, 0)
+        return
+    length = product(view.sizes) * view.element_bytes
+    if view.shift is not None and all(one.byte_size is not None for _, one in view.places):
+        _check_bytes(context, event, view.shift, view.shift + length, 1)
+    else:
+        # Of a buffer that comes from elsewhere, its own bytes are all that was handed over.
+        start = event.byte_shift
+        _check_bytes(context, event, start, start + length, 1, source.sizes[0])
+
+
+def _check_bytes(
+    context: Context,
+    event: Reinterpretation | ByteView,
+    start: Term | None,
+    end: Term,
+    unit: int,
+    limit: Term | None = None,
+) -> None:
+    """The bytes `start` up to `end` must lie within the allocation, or within `limit`."""
+    view = event.buffer
+    if _is_skipped(context, view):
+        return
+    owner = "its allocation" if limit is None else name_of(event.source)
+    if limit is None:
+        limit = _byte_size(view)
+    if start is None or limit is None:
+        context.counts[_UNDECIDED] += 1
+        return
+    fault = any_of(below(start, 0), below(limit, end))
+    has_elements = _has_elements(context, view.sizes or ())
+    if any(lowest(size) > 0 for size in view.sizes or ()):
+        answer = _ask(context, fault, (start, end, limit), has_elements)
+    else:
+        answer = _ask(context, all_of(has_elements, fault), (start, end, limit))
+
+    def explain(_: int, witness: Witness) -> None:
+        low, high, size = (witness.value(term) for term in (start, end, limit))
+        scale = unit if size % unit == 0 else 1
+        noun = "element" if scale > 1 else "byte"
+        message = (
+            f"the view covers {noun}s {low // scale}..{high // scale - 1}, "
+            f"but {owner} has {counted(size // scale, noun)}"
+        )
+        notes = [note("allocated here", allocation.op) for _, allocation in view.places]
+        _report(context, event, witness, message, notes)
+
+    view.is_suspect = _settle(context, [answer], explain)
+
+
+def _byte_size(buffer: Buffer) -> Term | None:
+    size = None
+    for condition, allocation in buffer.places:
+        if allocation.byte_size is None:
+            return None
+        size = (
+            allocation.byte_size if size is None else choice(condition, allocation.byte_size, size)
+        )
+    return size
+
+
+CHECKS: Mapping[type[Event], Callable[[Context, Any], None]] = {
+    Access: check_access,
+    Slice: check_slice,
+    Reinterpretation: check_reinterpretation,
+    ByteView: check_byte_view,
+}

@@ -1,0 +1,37 @@
+"""The names of the rules. A rule is loaded only when it is run or described."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from memrefkit.rules.rule import Rule
+
+#: The reader and the verifier report these.
+BASIC_RULE_NAMES = ("syntax", "verify", "old-spelling")
+#: Each is the `RULE` of the module of its name.
+RULE_NAMES = (
+    "out-of-bounds",
+    "bad-cast",
+    "shape-mismatch",
+    "misaligned",
+    "overlapping-copy",
+    "use-after-free",
+    "double-free",
+    "invalid-free",
+    "escaping-alloca",
+    "write-to-constant",
+    "size-overflow",
+    "dropped-offset",
+    "unproven-bounds",
+)
+DEFAULT_RULES = tuple(name for name in RULE_NAMES if name != "unproven-bounds")
+
+
+def load_rule(name: str) -> Rule:
+    """The rule of one of `BASIC_RULE_NAMES` or `RULE_NAMES`."""
+    is_basic = name in BASIC_RULE_NAMES
+    module = import_module(f"memrefkit.rules.{'basic' if is_basic else name.replace('-', '_')}")
+    rule: Rule = module.RULES[name] if is_basic else module.RULE
+    return rule

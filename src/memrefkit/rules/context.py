@@ -1,0 +1,127 @@
+"""What a rule works with inside one function: questions to ask, and a way to report."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+
+from memrefkit.analysis.atoms import Trip
+from memrefkit.analysis.buffers import Allocation, Buffer
+from memrefkit.analysis.conditions import Condition, Unknown, any_of, holds_at, inequalities
+from memrefkit.analysis.questions import Questions, Witness
+from memrefkit.analysis.state import State
+from memrefkit.analysis.terms import Term
+from memrefkit.ir.core import Operation
+from memrefkit.ir.diagnostics import Diagnostic, Note
+from memrefkit.rules.rule import Rule
+
+_MOST_VALUES_SHOWN = 8
+_MOST_VIEWS_SHOWN = 3
+
+
+class Context:
+    def __init__(
+        self,
+        state: State,
+        rules: Mapping[str, Rule],
+        found: list[Diagnostic],
+        counts: Counter[str],
+    ) -> None:
+        self.state = state
+        self.path = state.path
+        self.rules = rules
+        self.counts = counts
+        self.ask = Questions(state.path).ask
+        self._found = found
+        self._causes: set[Hashable] = set()
+
+    def certain(self, fault: Condition, *shown: Term, assumed: Condition = True) -> Witness | None:
+        """A witness, if the fault is certain. It can give the values of the terms in `shown`."""
+        return None if fault is False else self.ask(fault, shown, assumed).witness
+
+    def certainly_in(
+        self, buffer: Buffer, allocations: Iterable[Allocation]
+    ) -> tuple[Witness, Allocation] | None:
+        """A witness that a buffer lies in one of some allocations, and which that is."""
+        wanted = list(allocations)
+        places = [place for place in buffer.places if place.allocation in wanted]
+        conditions = [place.condition for place in places]
+        shown = [term for condition in conditions for term in inequalities(condition)]
+        if witness := self.certain(any_of(*conditions), *shown):
+            for condition, allocation in places:
+                if holds_at(condition, witness.point):
+                    return witness, allocation
+        return None
+
+    def is_reported(self, rule: str, cause: Hashable) -> bool:
+        return (rule, cause) in self._causes
+
+    def report(
+        self,
+        rule: str,
+        op: Operation,
+        witness: Witness,
+        message: str,
+        *notes: Note,
+        cause: Hashable = None,
+        help: str | None = None,
+    ) -> None:
+        """Findings of a rule with an equal `cause`, or at the same op, give just the first."""
+        causes = {(rule, op), (rule, op if cause is None else cause)}
+        is_new = self._causes.isdisjoint(causes)
+        self._causes |= causes
+        if is_new:
+            values, loops = _describe(witness)
+            diagnostic = Diagnostic(
+                f"when {values} {message}" if values else message,
+                op.span,
+                rule=rule,
+                severity=self.rules[rule].severity,
+                op=op,
+                notes=[one for one in (*notes, *loops) if one.span],
+            )
+            diagnostic.help += [help] if help else []
+            self._found.append(diagnostic)
+
+
+def _describe(witness: Witness) -> tuple[str, list[Note]]:
+    """`%n = 4 and %i = 96`, and where the loops of those variables are."""
+    values: list[str] = []
+    loops: list[Note] = []
+    for atom in sorted(witness.named, key=lambda atom: atom.rank):
+        if isinstance(atom, Unknown) and atom.name:
+            values.append(f"{atom.name} = {witness.value(atom)}")
+        elif isinstance(atom, Trip) and atom.variable and (name := atom.variable.name):
+            value = witness.value(atom.start + atom.step * atom)
+            # An earlier trip of the same loop gives way to the one at fault.
+            values = [one for one in values if not one.startswith(f"{name} = ")]
+            values.append(f"{name} = {value}")
+            loop = getattr(atom.variable.owner, "parent_op", None)
+            if loop is not None and loop.name != "func.func":
+                loops = [one for one in loops if not one.message.startswith(f"{name} ")]
+                loops.append(note(f"{name} reaches {value} in this loop", loop))
+    *others, last = values[-_MOST_VALUES_SHOWN:] or [""]
+    return f"{', '.join(others)} and {last}" if others else last, loops[-_MOST_VALUES_SHOWN:]
+
+
+def note(message: str, op: Operation | None) -> Note:
+    return Note(message, op.span if op else None)
+
+
+def name_of(buffer: Buffer) -> str:
+    return buffer.value.name or "the memref"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def history(buffer: Buffer) -> list[Note]:
+    """Where a buffer comes from, and the last views on the way."""
+    notes: list[Note] = []
+    current: Buffer | None = buffer
+    while current is not None and len(notes) < _MOST_VIEWS_SHOWN:
+        made = f"is a view of {name_of(current.source)}" if current.source else "is defined here"
+        notes.append(note(f"{name_of(current)} {made}", current.value.op))
+        current = current.source
+    return notes

@@ -1,0 +1,52 @@
+"""Running the rules on a module."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+from memrefkit.analysis.events import Event
+from memrefkit.analysis.state import State
+from memrefkit.analysis.walk import Listener, walk
+from memrefkit.ir.core import Operation
+from memrefkit.ir.diagnostics import Diagnostic
+from memrefkit.rules.catalog import RULE_NAMES, load_rule
+from memrefkit.rules.context import Context
+
+#: These come first, since what they find makes the bounds of a buffer meaningless.
+_FIRST = ("shape-mismatch", "size-overflow", "dropped-offset")
+
+
+def run_rules(
+    module: Operation | Sequence[Operation],
+    faulty: Collection[Operation],
+    selected: Collection[str],
+) -> tuple[list[Diagnostic], Counter[str]]:
+    """The findings of the selected rules, and the counts for the summary.
+
+    `module` may also be some functions of one. A function that is or holds one of the `faulty`
+    ops is left out.
+    """
+    found: list[Diagnostic] = []
+    counts: Counter[str] = Counter()
+    names = sorted((name for name in RULE_NAMES if name in selected), key=lambda n: n not in _FIRST)
+    rules = {name: load_rule(name) for name in names}
+    checks: dict[type[Event], list[Callable[[Context, Any], None]]] = defaultdict(list)
+    for rule in rules.values():
+        for kind, check in rule.checks.items():
+            if check not in checks[kind]:
+                checks[kind].append(check)
+
+    def listen(state: State) -> Listener:
+        context = Context(state, rules, found, counts)
+
+        def emit(event: Event) -> None:
+            for check in checks[type(event)]:
+                check(context, event)
+
+        return emit
+
+    if rules:
+        walk([module] if isinstance(module, Operation) else module, faulty, listen)
+    return found, counts

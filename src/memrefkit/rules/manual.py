@@ -1,0 +1,99 @@
+"""The rules' own text, for `memref rule` and as `docs/rules.md`.
+
+To write that page: `python -m memrefkit.rules.manual > docs/rules.md`.
+"""
+
+from __future__ import annotations
+
+from textwrap import dedent, indent
+
+from memrefkit.rules.catalog import BASIC_RULE_NAMES, DEFAULT_RULES, RULE_NAMES, load_rule
+from memrefkit.rules.rule import Rule
+
+_OPENING = """
+# Rules
+
+<!-- Made from the rules' own text: python -m memrefkit.rules.manual > docs/rules.md -->
+
+`memref check` finds memory bugs that MLIR's verifier accepts, without running anything. Each
+finding has a witness: values at which the fault happens. `memref rule NAME` prints a rule's text.
+"""
+
+_METHOD = """
+## What is reported
+
+A fault is reported if every input that reaches the op meets it, in some trip of the loops around
+the op. So these are not findings:
+
+- an index or a loop bound that comes from an argument, and is right for some values of it;
+- an empty slice, a loop that never runs, a branch that is never taken;
+- a fault in some trips only, behind a test of loaded data or inside an opaque op's region;
+- whatever rests on what a call or an opaque op does. `vector.load` and `vector.store` are known.
+
+The summary counts the loads, stores and views whose bounds were proved safe, and those that were
+left undecided. One cause gives one finding: the accesses through a faulty view are not reported.
+
+Each function is looked at on its own, and only if it verifies. Sizes, strides and offsets are
+followed through every view and cast. Integers are followed through `arith`, the `affine` index
+ops, `memref.dim`, `extract_strided_metadata`, loops, branches and `cf.assert`, but not through
+memory. They wrap as on the machine, except that inputs are taken to be far from 2^63. What ranges
+cannot settle goes to isl, with a fixed budget for each question.
+
+## Silencing a finding
+
+Write `// memref: ignore[rule, ...]` at the end of the op's first line, or on a line of its own
+above it. That works for every rule but `syntax`.
+
+```mlir title="probe.mlir"
+func.func @probe(%page: memref<4096xi8>) -> i8 {
+  // memref: ignore[out-of-bounds]
+  %guard = affine.load %page[4096] : memref<4096xi8>
+  return %guard : i8
+}
+```
+"""
+
+
+def all_rules() -> list[Rule]:
+    return [load_rule(name) for name in (*RULE_NAMES, *BASIC_RULE_NAMES)]
+
+
+def unindented(text: str) -> str:
+    return dedent(text).strip("\n")
+
+
+def _level(rule: Rule) -> str:
+    is_default = rule.name in DEFAULT_RULES or rule.name in BASIC_RULE_NAMES
+    return rule.severity if is_default else f"{rule.severity}, only when selected"
+
+
+def listing() -> str:
+    rules = all_rules()
+    width = max(len(rule.name) for rule in rules)
+    levels = ["" if _level(rule) == "error" else f" ({_level(rule)})" for rule in rules]
+    return "\n".join(
+        f"{rule.name:{width}}  {rule.summary}{level}"
+        for rule, level in zip(rules, levels, strict=True)
+    )
+
+
+def description(rule: Rule) -> str:
+    bad, good = (indent(unindented(example), "    ") for example in (rule.bad, rule.good))
+    heading = f"{rule.name} ({_level(rule)}): {rule.summary}"
+    return "\n\n".join([heading, unindented(rule.text), "Bad:", bad, "Good:", good])
+
+
+def page() -> str:
+    rules = all_rules()
+    table = ["| rule | level | finds |", "|---|---|---|"]
+    table += [f"| [`{r.name}`](#{r.name}) | {_level(r)} | {r.summary} |" for r in rules]
+    parts = [unindented(_OPENING), "\n".join(table), unindented(_METHOD)]
+    for rule in rules:
+        parts += f"## {rule.name}", unindented(rule.text)
+        for title, example in ("Bad:", rule.bad), ("Good:", rule.good):
+            parts += title, f"```mlir\n{unindented(example)}\n```"
+    return "\n\n".join(parts)
+
+
+if __name__ == "__main__":
+    print(page())

@@ -1,0 +1,24 @@
+"""What a rule is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from memrefkit.analysis.events import Event
+    from memrefkit.ir.diagnostics import Severity
+    from memrefkit.rules.context import Context
+
+
+class Rule(NamedTuple):
+    name: str
+    #: A noun phrase for lists.
+    summary: str
+    #: Markdown, indented as it is written.
+    text: str
+    #: MLIR with just one finding, of this rule; and the same put right.
+    bad: str
+    good: str
+    checks: Mapping[type[Event], Callable[[Context, Any], None]] = {}
+    severity: Severity = "error"

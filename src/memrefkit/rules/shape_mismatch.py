@@ -1,0 +1,119 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from memrefkit.analysis.conditions import below, differs
+from memrefkit.analysis.events import (
+    Allocate,
+    ByteView,
+    Copy,
+    Event,
+    Reinterpretation,
+    Reshape,
+    Slice,
+)
+from memrefkit.analysis.questions import Witness
+from memrefkit.analysis.terms import Term, lowest
+from memrefkit.layout.strided import product
+from memrefkit.rules.context import Context, counted, history, name_of
+from memrefkit.rules.rule import Rule
+
+_NAME = "shape-mismatch"
+
+
+def _check_signs(context: Context, event: Event) -> None:
+    buffer = event.buffer
+    for dim, size in enumerate(buffer.sizes or ()):
+        if lowest(size) >= 0 or buffer.is_suspect or context.path.quick.proves_sum_fits(0, 0, size):
+            continue
+        if witness := context.certain(below(size, 0), size):
+            message = f"dim {dim} of {name_of(buffer)} gets the negative size {witness.value(size)}"
+            context.report(
+                _NAME, event.op, witness, message, cause=None if size == lowest(size) else size
+            )
+            buffer.is_suspect = True
+
+
+def _shape(witness: Witness, sizes: Sequence[Term]) -> str:
+    return "x".join([str(witness.value(size)) for size in sizes]) or "rank 0"
+
+
+def _check_copy(context: Context, event: Copy) -> None:
+    source, target = event.source, event.buffer
+    if source.sizes is None or target.sizes is None or source.is_suspect or target.is_suspect:
+        return
+    is_same_rank = len(source.sizes) == len(target.sizes)
+    for fault in map(differs, source.sizes, target.sizes) if is_same_rank else [True]:
+        if witness := context.certain(fault, *source.sizes, *target.sizes):
+            message = (
+                f"the source {name_of(source)} has the shape {_shape(witness, source.sizes)}, "
+                f"but the target {name_of(target)} has {_shape(witness, target.sizes)}"
+            )
+            context.report(_NAME, event.op, witness, message, *history(source), *history(target))
+            return
+
+
+def _check_reshape(context: Context, event: Reshape) -> None:
+    _check_signs(context, event)
+    source, result = event.source, event.buffer
+    if source.sizes is None or result.sizes is None or result.is_suspect:
+        return
+    pairs = [(name_of(source), product(source.sizes), result.sizes)]
+    if event.groups is not None:
+        pairs = [
+            (f"dim {dim} of {name_of(source)}", size, [result.sizes[one] for one in group])
+            for dim, (size, group) in enumerate(zip(source.sizes, event.groups, strict=True))
+        ]
+    for whole, size, parts in pairs:
+        total = product(parts)
+        if witness := context.certain(differs(total, size), size, total, *parts):
+            message = (
+                f"the shape {_shape(witness, parts)} holds "
+                f"{counted(witness.value(total), 'element')}, but {whole} has {witness.value(size)}"
+            )
+            context.report(_NAME, event.op, witness, message, *history(source))
+            result.is_suspect = True
+            return
+
+
+RULE = Rule(
+    _NAME,
+    "sizes that do not fit together",
+    """
+    A `memref.copy` has a source and a target of different sizes; the sizes of an `expand_shape`
+    or a `reshape` do not multiply to those of the source; or an allocation or a view gets a
+    negative size. MLIR checks this only for sizes that are written in the types, and for a
+    `reshape` not even then.
+
+    The shape operand of a `reshape` is followed if it is a constant global, or a local buffer
+    that is filled in the block that allocates it.
+    """,
+    bad="""
+    func.func @pairs(%line: memref<?xi32>) -> memref<?x2xi32> {
+      %zero = arith.constant 0 : index
+      %n = memref.dim %line, %zero : memref<?xi32>
+      %count = affine.apply affine_map<()[n] -> (n floordiv 2 + 1)>()[%n]
+      %pairs = memref.expand_shape %line [[0, 1]] output_shape [%count, 2]
+        : memref<?xi32> into memref<?x2xi32>
+      return %pairs : memref<?x2xi32>
+    }
+    """,
+    good="""
+    func.func @pairs(%line: memref<?xi32>) -> memref<?x2xi32> {
+      %zero = arith.constant 0 : index
+      %n = memref.dim %line, %zero : memref<?xi32>
+      %count = affine.apply affine_map<()[n] -> (n floordiv 2)>()[%n]
+      %pairs = memref.expand_shape %line [[0, 1]] output_shape [%count, 2]
+        : memref<?xi32> into memref<?x2xi32>
+      return %pairs : memref<?x2xi32>
+    }
+    """,
+    checks={
+        Allocate: _check_signs,
+        Slice: _check_signs,
+        Reinterpretation: _check_signs,
+        ByteView: _check_signs,
+        Reshape: _check_reshape,
+        Copy: _check_copy,
+    },
+)

@@ -1,0 +1,47 @@
+from __future__ import annotations
+
+from memrefkit.analysis.events import Access
+from memrefkit.rules.context import Context
+from memrefkit.rules.lifetimes import report_if_freed
+from memrefkit.rules.rule import Rule
+
+_NAME = "use-after-free"
+
+
+def _check(context: Context, event: Access) -> None:
+    if context.state.frees and any(allocation.frees for _, allocation in event.buffer.places):
+        report_if_freed(context, event, _NAME, "writes" if event.is_write else "reads")
+
+
+RULE = Rule(
+    _NAME,
+    "a read or a write of freed memory",
+    """
+    A load, store, copy or DMA touches memory that a `dealloc` or a `realloc` has freed, perhaps
+    in an earlier trip of a loop. Freeing a buffer ends every view and cast of it.
+
+    Only the first such use is reported. Taking a view or a `dim` touches no element, and what a
+    call or an opaque op does with its operands is not known; these are not reported.
+    """,
+    bad="""
+    func.func @first(%value: f32) -> f32 {
+      %scratch = memref.alloc() : memref<2x3xf32>
+      %flat = memref.collapse_shape %scratch [[0, 1]] : memref<2x3xf32> into memref<6xf32>
+      affine.store %value, %scratch[0, 0] : memref<2x3xf32>
+      memref.dealloc %scratch : memref<2x3xf32>
+      %first = affine.load %flat[0] : memref<6xf32>
+      return %first : f32
+    }
+    """,
+    good="""
+    func.func @first(%value: f32) -> f32 {
+      %scratch = memref.alloc() : memref<2x3xf32>
+      %flat = memref.collapse_shape %scratch [[0, 1]] : memref<2x3xf32> into memref<6xf32>
+      affine.store %value, %scratch[0, 0] : memref<2x3xf32>
+      %first = affine.load %flat[0] : memref<6xf32>
+      memref.dealloc %scratch : memref<2x3xf32>
+      return %first : f32
+    }
+    """,
+    checks={Access: _check},
+)

@@ -1,0 +1,52 @@
+from __future__ import annotations
+
+from memrefkit.analysis.events import Access
+from memrefkit.analysis.terms import highest
+from memrefkit.rules.context import Context, history, name_of, note
+from memrefkit.rules.rule import Rule
+
+_NAME = "write-to-constant"
+
+
+def _check(context: Context, event: Access) -> None:
+    if not (event.is_write and context.state.globals):
+        return
+    buffer = event.buffer
+    constants = [one for _, one in buffer.places if one.kind == "constant"]
+    if event.indices is None and any(highest(size) < 1 for size in buffer.sizes or ()):
+        return  # an empty copy writes nothing
+    if found := context.certainly_in(buffer, constants):
+        witness, allocation = found
+        symbol = allocation.op and allocation.op.symbol_name
+        message = f"this writes {name_of(buffer)}, which lies in the constant global @{symbol}"
+        notes = note("declared constant here", allocation.op), *history(buffer)
+        help = "drop `constant` from the global, or write to a copy"
+        context.report(_NAME, event.op, witness, message, *notes, help=help)
+
+
+RULE = Rule(
+    _NAME,
+    "a write to a constant global",
+    """
+    A store, an atomic op, a copy or a DMA writes to a `constant` global, directly or through
+    views, casts and branches. Such memory is mostly read-only, and loads from it may already have
+    been replaced by its initial values.
+    """,
+    bad="""
+    memref.global "private" constant @counts : memref<4xi32> = dense<0>
+    func.func @record(%count: i32) {
+      %counts = memref.get_global @counts : memref<4xi32>
+      affine.store %count, %counts[1] : memref<4xi32>
+      return
+    }
+    """,
+    good="""
+    memref.global "private" @counts : memref<4xi32> = dense<0>
+    func.func @record(%count: i32) {
+      %counts = memref.get_global @counts : memref<4xi32>
+      affine.store %count, %counts[1] : memref<4xi32>
+      return
+    }
+    """,
+    checks={Access: _check},
+)
