@@ -109,7 +109,14 @@ def _check_parts(
             index = bisect_right(functions, _start(finding), key=lambda one: one.start) - 1
             if index < 0 or functions[index] not in chosen:
                 return None
-            by_function[functions[index]].append(finding)
+            function = functions[index]
+            # A bracket that is left open in a head takes in the functions after it.
+            if (
+                finding.rule == "syntax"
+                and not function.opening < _start(finding) < function.closing
+            ):
+                return None
+            by_function[function].append(finding)
     if frame is None:
         if (checked := check_part(source, chunk, rules, functions, (), True)) is None:
             return None

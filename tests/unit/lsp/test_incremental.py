@@ -140,6 +140,13 @@ def test_only_what_an_edit_bears_on_is_checked(monkeypatch, steps, names):
     assert checked == names
 
 
+def test_an_open_bracket_in_a_head_bears_on_what_follows():
+    snapshot = Snapshot(Source(""), RULES).updated(Source(MODULE), RULES)
+    source = Source(MODULE.replace("!grid) {", "!grid {"))
+    found = snapshot.updated(source, RULES).diagnostics
+    assert as_data(found) == as_data(check_source(source, RULES).diagnostics)
+
+
 @given(st.text("ab\n"), st.text("ab\n"), st.sampled_from(["", "a" * 5000]))
 def test_differences_turn_one_text_into_the_other(old, new, padding):
     old, new = (padding + text + padding for text in (old, new))
