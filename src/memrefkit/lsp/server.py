@@ -241,7 +241,7 @@ def serve(find_rules: RuleFinder) -> int:
     server.feature(types.TEXT_DOCUMENT_HOVER)(_hover)
     server.feature(types.TEXT_DOCUMENT_DEFINITION)(_definition)
     server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions([" "]))(_completion)
-    kinds = types.CodeActionOptions([QUICK_FIX, FIX_ALL])
+    kinds = types.CodeActionOptions([QUICK_FIX, FIX_ALL], resolve_provider=True)
     server.feature(types.TEXT_DOCUMENT_CODE_ACTION, kinds)(_code_actions)
     server.feature(types.CODE_ACTION_RESOLVE)(_resolve)
     server.feature(types.SHUTDOWN)(_shut_down)

@@ -70,8 +70,8 @@ class _Layout:
                 elsewhere.append((note.message, note.span))
         for advice in diagnostic.help:
             yield self._remark(advice, paint("help", GREEN))
-        if (fix := diagnostic.fix) and not any(fix.title in advice for advice in diagnostic.help):
-            yield self._remark(fix.title, paint("fix", GREEN))
+        if diagnostic.fix and not diagnostic.help:
+            yield self._remark(diagnostic.fix.title, paint("fix", GREEN))
         for message, span in elsewhere:
             yield f"{_place(span, self._terminal)}{paint('note', CYAN)}: {printable(message)}"
             yield from self._quote(span, "", CYAN, None)

@@ -110,6 +110,7 @@ class Editor:
         return await self.client.text_document_code_action_async(params)
 
     async def outcome(self, action):
+        assert action.edit or self.client.offered.code_action_provider.resolve_provider
         edit = action.edit or (await self.client.code_action_resolve_async(action)).edit
         return self.with_edits(
             edit.changes[self.name.uri] if edit.changes else edit.document_changes[0].edits
@@ -129,7 +130,8 @@ async def session(request, lsp_client: pytest_lsp.LanguageClient):
         capabilities = pytest_lsp.client_capabilities("visual-studio-code")
         capabilities.general = types.GeneralClientCapabilities(position_encodings=["utf-8"])
     lsp_client.encoding = request.param
-    await lsp_client.initialize_session(types.InitializeParams(capabilities))
+    answer = await lsp_client.initialize_session(types.InitializeParams(capabilities))
+    lsp_client.offered = answer.capabilities
     yield
     await lsp_client.shutdown_session()
 
