@@ -22,6 +22,7 @@ from memrefkit.ir.diagnostics import Edit
 from memrefkit.ir.memref_type import MemRefType
 from memrefkit.ir.schema import SEGMENT_SIZES
 from memrefkit.ir.source import Span
+from memrefkit.ir.stand_in import StandIn
 from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL
 
 
@@ -66,7 +67,9 @@ def _output_shape(text: StatementText, op: ExpandShapeOp, names: FreshNames) -> 
     problem = "release 22 needs an 'output_shape' on 'memref.expand_shape'"
     shape = op.result_type.shape
     # The reader has supplied the dynamic sizes if they follow from the source's.
-    if len(op.dynamic_sizes) != shape.count(DYNAMIC) or (text.is_generic and not text.dictionaries):
+    is_known = len(op.dynamic_sizes) == shape.count(DYNAMIC)
+    has_faulty_source = DYNAMIC in shape and isinstance(op.source, StandIn)
+    if not is_known or has_faulty_source or (text.is_generic and not text.dictionaries):
         advice = "add output_shape [...], with a value for each dynamic size"
         yield Upgrade(text.name, problem, advice, ())
         return

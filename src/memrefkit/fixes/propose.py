@@ -26,7 +26,7 @@ from memrefkit.syntax.names import TypeConflict
 
 _MOST_ATTEMPTS = 6
 #: The errors along one chain of views share a fix. A report that lists each one's edits would grow
-#: with the square of the chain, so only the first few have it.
+#: with the square of the chain, so after the first few the fix has no edits of its own.
 _MOST_SHARING = 16
 
 
@@ -56,8 +56,8 @@ def attach_fixes(module: Operation, diagnostics: Iterable[Diagnostic]) -> None:
     for error, value, title in mended:
         leader = groups.leader(value)
         sharing[leader] += 1
-        if in_order.get(leader) and sharing[leader] <= _MOST_SHARING:
-            error.fix = Fix(title, in_order[leader])
+        if shared := in_order.get(leader):
+            error.fix = Fix(title, shared if sharing[leader] <= _MOST_SHARING else ())
 
 
 def _suspect_in(error: Diagnostic) -> Suspect | None:

@@ -119,7 +119,8 @@ class Flow:
 
 def _sources_first(ops: list[Operation]) -> list[Operation]:
     """As written, but with no view before its source's op, which a later block may hold."""
-    unplaced, ordered = set(ops), []
+    unplaced = set(ops)
+    ordered: list[Operation] = []
     for first in ops:
         chain = []
         op: Operation | None = first
@@ -164,11 +165,9 @@ class Retyping:
 
     def _enqueue(self, op: Operation) -> None:
         number = self._flow.order.get(op)
-        if (
-            number is not None
-            and number not in self._queued
-            and self._visits[number] < _MOST_VISITS
-        ):
+        if number is None or number in self._queued:
+            return
+        if self._visits[number] < _MOST_VISITS:
             self._visits[number] += 1
             self._queued.add(number)
             heappush(self._queue, number)

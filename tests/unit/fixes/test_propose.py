@@ -238,7 +238,7 @@ def test_a_long_chain_has_one_list_of_edits():
     view = "%v{} = memref.subview %v{}[1] [%i] [1] : memref<?xf32> to memref<?xf32>\n"
     views = "".join(view.format(n + 1, n) for n in range(1000))
     text = f"func.func @f(%v0: memref<?xf32>, %i: index) {{\n{views}return\n}}"
-    assert len({id(error.fix.edits) for error in findings(text) if error.fix}) == 1
+    assert len({id(error.fix.edits) for error in findings(text) if error.fix.edits}) == 1
     result = repaired(text)
     assert (result.fixed, result.diagnostics) == (1000, [])
     assert "offset: 1000>>\nreturn" in result.text
