@@ -1,20 +1,71 @@
-"""The build step: generate the parser's tables and common trees from `grammar/`."""
+"""The build: generate the parser's tables from `grammar/`, and compile the hot modules.
+
+Compiling is optional. An editable install, a machine with no C compiler, and a build with
+MEMREFKIT_PURE=1 all get the same package in plain Python.
+"""
 
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
+HOT_MODULES = {
+    "layout": "strided",
+    "ir": "constraints core draft memref_type_rules origin schema_checks verifier",
+    "syntax": "actions affine_actions aliases boundaries forms fragments kinds literals mixed names "
+    "opaque_text outline plans reader scanner statements",
+    "dialects/memref": "subview_rules",
+}
 
-class Precompile(BuildHookInterface):
+PRECOMPILE = """
+import sys
+sys.path.insert(0, sys.argv[1])
+from memrefkit.syntax.precompile import precompile
+precompile()
+"""
+
+SETUP = """
+from mypyc.build import mypycify
+from setuptools import setup
+options = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
+modules = mypycify(options + {paths!r}, opt_level="2", debug_level="0", group_name="memrefkit.hot")
+setup(name="hot", packages=[], ext_modules=modules)
+"""
+
+
+class Build(BuildHookInterface):
     def initialize(self, version, build_data):
-        sources = os.path.join(self.root, "src")
-        program = (
-            "import sys; sys.path.insert(0, sys.argv[1]);"
-            "from memrefkit.syntax.precompile import precompile; precompile()"
-        )
-        subprocess.run([sys.executable, "-B", "-c", program, sources], check=True)
-        if version != "editable":
-            build_data["artifacts"].append("src/memrefkit/syntax/compiled")
-            build_data["force_include"]["grammar"] = "memrefkit/grammar"
+        sources = Path(self.root, "src")
+        subprocess.run([sys.executable, "-B", "-c", PRECOMPILE, sources], check=True)
+        if version == "editable":
+            return
+        build_data["artifacts"].append("src/memrefkit/syntax/compiled")
+        build_data["force_include"]["grammar"] = "memrefkit/grammar"
+        if not os.environ.get("MEMREFKIT_PURE") and (libraries := self._compile(sources)):
+            build_data["force_include"].update(libraries)
+            build_data.update(pure_python=False, infer_tag=True)
+
+    def _compile(self, sources):
+        """Each built library and its place in the wheel; none if compiling fails."""
+        # In a copy, because libraries beside the sources would hide later edits to them.
+        self._scratch = tempfile.TemporaryDirectory()
+        folder = Path(self._scratch.name)
+        shutil.copytree(sources / "memrefkit", folder / "memrefkit")
+        paths = [
+            f"memrefkit/{package}/{name}.py"
+            for package, names in HOT_MODULES.items()
+            for name in names.split()
+        ]
+        (folder / "setup.py").write_text(SETUP.format(paths=paths))
+        command = [sys.executable, "setup.py", "--quiet", "build_ext", "--inplace"]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+        if done.returncode:
+            output = (done.stdout + done.stderr)[-2000:]
+            self.app.display_warning(f"{output}\nmemrefkit: not compiled; it will run more slowly")
+            return {}
+        built = [path for path in folder.glob("memrefkit/**/*") if path.suffix in (".so", ".pyd")]
+        return {str(path): path.relative_to(folder).as_posix() for path in built}

@@ -12,13 +12,15 @@ from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.ir.source import Source
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.ir.verifier import verify
+from memrefkit.rules.catalog import BASIC_RULE_NAMES, RULE_NAMES
+from memrefkit.rules.catalog import DEFAULT_RULES as DEFAULT_BUG_RULES
 from memrefkit.screening import independent, unannounced
 from memrefkit.syntax.chunks import Chunk, split_for_checking
 from memrefkit.syntax.outline import FunctionText, functions_in, outline, unneeded
 from memrefkit.syntax.reader import Reading, read
 
-ALL_RULES = ("syntax", "verify", "old-spelling")
-DEFAULT_RULES = ALL_RULES
+ALL_RULES = (*BASIC_RULE_NAMES, *RULE_NAMES)
+DEFAULT_RULES = (*BASIC_RULE_NAMES, *DEFAULT_BUG_RULES)
 
 
 class Findings(NamedTuple):
@@ -125,7 +127,8 @@ def check_share(source: Source, rules: Collection[str], share: int, shares: int)
             chosen = {one for one in functions if low <= one.start < high}
             if chosen or with_frame:
                 part = check_part(source, chunk, rules, functions, chosen, with_frame)
-                if part is None:
+                # After a syntax error, what is read next may depend on what follows the part.
+                if part is None or any(one.rule == "syntax" for one in part.findings.diagnostics):
                     return None
                 parts.append(part)
     return merged(part.findings for part in parts)
@@ -152,8 +155,17 @@ def _examine(
         from memrefkit.fixes.old_spelling import old_spellings
 
         found += filter(part.owns, old_spellings(module, source, chunk.start, chunk.end))
+    if not reading.is_garbled and any(rule in rules for rule in RULE_NAMES):
+        from memrefkit.rules.engine import run_rules
+
+        faulty = [*reading.faulty, *[error.op for error in errors if error.op], *part.elsewhere]
+        bugs, accesses = run_rules(part.roots, faulty, rules)
+        found += bugs
+        counts.update(accesses)
     if found:
-        found = sorted(unannounced(found, source, chunk), key=_place)
+        from memrefkit.rules.suppression import unsuppressed
+
+        found = sorted(unsuppressed(unannounced(found, source, chunk)), key=_place)
         _add_advice(found, reading)
     for diagnostic in found:
         diagnostic.after_pass = chunk.dump

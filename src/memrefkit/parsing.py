@@ -16,7 +16,7 @@ from memrefkit.syntax.forms import find_tokens
 from memrefkit.syntax.fragments import Fragments
 from memrefkit.syntax.reader import read
 from memrefkit.syntax.statements import fault_span
-from memrefkit.syntax.tokens import TooDeep
+from memrefkit.syntax.tokens import PastLimit
 
 
 def parse(text: str, path: str = "<string>") -> ModuleOp:
@@ -52,7 +52,7 @@ def _parse_element(rule: str, text: str) -> object:
     try:
         tokens, shape = fragments.kinds.cut(text)
         return fragments.run(rule, shape, tokens)
-    except TooDeep as fault:
+    except PastLimit as fault:
         raise ParseError(Diagnostic(fault.message, rule="syntax")) from None
     except SyntaxFault as fault:
         spans = list(find_tokens(source, 0, tokens, {}))

@@ -13,7 +13,7 @@ from memrefkit.cli.discovery import find_files
 from memrefkit.cli.process import COULD_NOT_RUN, CannotRun
 from memrefkit.cli.settings import SettingsFinder, checked_rule_names
 from memrefkit.cli.workers import available_cores
-from memrefkit.ir.diagnostics import Diagnostic
+from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError
 from memrefkit.report.formats import FORMATS, write_diagnostics
 from memrefkit.report.text_safety import printable
 from memrefkit.syntax.files import STDIN, encode
@@ -32,6 +32,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--format", choices=FORMATS, default="text", help="how to print the findings")
     add("--fix", action="store_true", help="repair what can be repaired, in place")
     add("--diff", action="store_true", help="print the repairs as a diff, and write nothing")
+    add(
+        "--load",
+        action="append",
+        default=[],
+        metavar="MODULE",
+        help="a Python file or module that registers ops",
+    )
     add("-j", "--jobs", type=int, metavar="N", help="how many processes; one a core by default")
 
 
@@ -40,6 +47,13 @@ def _names(text: str) -> list[str]:
 
 
 def run(options: argparse.Namespace) -> int:
+    for module in options.load:
+        from memrefkit.cli.opt_passes import load_module
+
+        try:
+            load_module(module)
+        except MemrefkitError as error:
+            raise CannotRun(str(error)) from None
     failures: list[str] = []
     jobs = _jobs(options, failures)
     diagnostics: list[Diagnostic] = []

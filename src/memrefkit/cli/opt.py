@@ -165,7 +165,10 @@ def _process(
 ) -> tuple[str, list[Diagnostic]]:
     """The printed module, or the errors that MLIR would report."""
     reading = read(source, chunk.start, chunk.end)
-    errors = reading.as_mlir_reports or verify(reading.module).as_mlir_reports
+    errors = (
+        reading.as_mlir_reports
+        or verify(reading.module, uses_are_right=reading.uses_are_right).as_mlir_reports
+    )
     if errors:
         return "", errors
     if options.passes is not None:

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NoReturn
 
+from memrefkit.ir import core
 from memrefkit.ir.diagnostics import MemrefkitError
 from memrefkit.report.text_safety import printable
 from memrefkit.version import __version__
@@ -33,7 +34,8 @@ def make_parser(program: str, description: str, example: str) -> argparse.Argume
         formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=100),
         allow_abbrev=False,
     )
-    parser.add_argument("--version", action="version", version=f"memrefkit {__version__}")
+    form = "plain Python" if core.__file__.endswith(".py") else "compiled"
+    parser.add_argument("--version", action="version", version=f"memrefkit {__version__} ({form})")
     return parser
 
 

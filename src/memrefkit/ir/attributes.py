@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from memrefkit import limits
 from memrefkit.frozen import Frozen
-from memrefkit.ir.diagnostics import VerifyError
+from memrefkit.ir.diagnostics import Diagnostic, Note, VerifyError
 from memrefkit.ir.element import Attribute, Foreign, Show, Type
 from memrefkit.ir.types import F64, I1, I64, FloatType, IndexType, IntegerType, NoneType
 
@@ -105,7 +105,9 @@ def number_attribute(literal: str, type: Type | None = None) -> IntegerAttr | Fl
     magnitude = int(digits, 16 if is_hex else 10)
     if isinstance(type, FloatType):
         if not is_hex:
-            raise VerifyError("unexpected decimal integer literal for a floating point value")
+            message = "unexpected decimal integer literal for a floating point value"
+            note = Note("add a trailing dot to make the literal a float")
+            raise VerifyError(Diagnostic(message, notes=[note]))
         if negative:
             raise VerifyError("hexadecimal float literal should not have a leading minus")
         return FloatAttr(magnitude, type)

@@ -75,8 +75,8 @@ class Value:
         ]
 
     def replace_all_uses_with(self, other: Value) -> None:
-        for op in self.users:
-            op.set_operands([other if operand is self else operand for operand in op.operands])
+        for op, position in self.uses:
+            op.set_operand(position, other)
 
     def set_type(self, type: Type) -> None:
         self.type = type
@@ -282,8 +282,12 @@ class Operation:
 
     def set_operand(self, position: int, value: Value) -> None:
         operands = list(self.operands)
-        operands[position] = value
-        self.set_operands(operands)
+        old, operands[position] = operands[position], value
+        self.operands = tuple(operands)
+        if old not in operands:
+            del old._users[self]
+        value._users[self] = None
+        self.is_as_written = False
 
     def set_attribute(self, name: str, value: Attribute | None) -> None:
         """Set an attribute, or remove it with None."""

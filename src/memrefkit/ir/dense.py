@@ -30,7 +30,7 @@ from memrefkit.layout.dynamic import DYNAMIC
 _MOST_ELEMENTS_LISTED = 100  # MLIR prints more than this as one hexadecimal string
 _WIDEST_DECIMAL = 3 * limits.NUMBER_LENGTH  # in bits; a wider number could not be read back
 _HASHED_NUMBERS = 16
-_STRING_OR_COMMENT = r'("(?:[^"\\\n]++|\\.)*+")|//[^\n]*+'
+_STRING_OR_COMMENT = r'("(?:[^"\\\n]++|\\.)*+"?)|//[^\n]*+'
 _store = object.__setattr__
 
 

@@ -78,6 +78,6 @@ def _comparable(text: str, aliases: dict[str, Element]) -> str:
             return spelt if len(spelt) <= _LONGEST_INLINED_ALIAS else word
         return "" if word.startswith("//") else word.strip()
 
-    key = re.sub(r'"(?:[^"\\]|\\.)*+"|[#!][\w$.-]++|\s++|//.*\n', rewrite, text)
+    key = re.sub(r'"(?:[^"\\]|\\.)*+"?|[#!][\w$.-]++|\s++|//.*\n', rewrite, text)
     long_form = re.fullmatch(r"([#!]\w+)<([A-Za-z][\w.]*(?:<.*>)?)>", key.partition(">,")[0])
     return f"{long_form[1]}.{long_form[2]}" if long_form else key

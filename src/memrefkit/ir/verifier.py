@@ -53,7 +53,12 @@ class Verdict:
     @property
     def as_mlir_reports(self) -> list[Diagnostic]:
         """Just the errors that MLIR would get to: one for each function."""
-        return self._root.first_errors()
+        errors = []
+        for error in self._root.first_errors():
+            errors.append(error)
+            if error.op and error.message.startswith(f"'{error.op.name}' op inferred type(s)"):
+                errors.append(error.op.error("failed to infer returned types").diagnostic)
+        return errors
 
 
 def verify(

@@ -49,7 +49,9 @@ def end_of_opaque(text: str, pieces: Sequence[Piece], index: int, stop: int, bar
     while stop < len(pieces):
         phrase, offset, _ = pieces[stop]
         tokens = phrase.tokens
-        if is_certain_start(tokens) and (depth <= 0 or tokens[0][0] == "%"):
+        if is_certain_start(tokens) and (
+            depth <= 0 or tokens[0][0] == "%" or _indent(text, offset) is not None
+        ):
             break
         if depth <= 0 and pieces[stop - 1][0].tokens[-1] not in _CONNECTIVES:
             first = tokens[0]

@@ -25,8 +25,9 @@ _WANTED = (
 )
 _LAST_RESORT = ("'='", "'->'", "'('", "'['", "'<'", "','", "'{'")
 
+UNCLOSED_STRING = "expected '\"' in string literal"
 _BY_KIND = {
-    kind.UNCLOSED_STRING: "expected '\"' in string literal",
+    kind.UNCLOSED_STRING: UNCLOSED_STRING,
     kind.UNCLOSED_BODY: "expected '>' to close this '<'",
     kind.STRAY: "unexpected character",
 }

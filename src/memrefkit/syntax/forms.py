@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from memrefkit.ir.core import Operation
 from memrefkit.ir.draft import Argument, Draft, SyntaxFault
-from memrefkit.ir.element import Type
 from memrefkit.ir.origin import Origin, WrittenType
 from memrefkit.ir.source import Source, Span
 from memrefkit.syntax import kinds as kind
@@ -21,6 +20,7 @@ _gap = re.compile(GAP).match
 class Label(NamedTuple):
     name: str
     arguments: Sequence[Argument]
+    is_broken: bool = False
 
 
 class Form(Origin):

@@ -13,6 +13,7 @@ import zlib
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
+from memrefkit.ir.diagnostics import MemrefkitError
 from memrefkit.syntax.spellings import BARE_NAMES
 
 if TYPE_CHECKING:
@@ -32,8 +33,9 @@ TREES_FILE, TABLES_FILE = "trees.marshal", "tables.lark-cache"
 class Grammar:
     """A grammar's text. `folder` is where its LALR tables and common trees are kept."""
 
-    def __init__(self, text: str, folder: str | None = None) -> None:
+    def __init__(self, text: str, name: str, folder: str | None = None) -> None:
         self.text = text
+        self._name = name
         self.digest = zlib.crc32(text.encode())
         self._folder = folder
         #: Marshalled trees by rule and shape; each is unpacked only when it is needed.
@@ -54,9 +56,14 @@ class Grammar:
 
     @cached_property
     def parser(self) -> ShapeParser:
+        from lark import LarkError
+
         from memrefkit.syntax.trees import ShapeParser
 
-        return ShapeParser(self.text, self._folder and os.path.join(self._folder, TABLES_FILE))
+        try:
+            return ShapeParser(self.text, self._folder and os.path.join(self._folder, TABLES_FILE))
+        except LarkError as error:
+            raise MemrefkitError(f"the syntax of {self._name} is no valid rule: {error}") from None
 
     def tree(self, rule: str, shape: str) -> Tree:
         packed = self.common.get(f"{rule} {shape}")
@@ -75,11 +82,11 @@ def grammar_text(*names: str) -> str:
 
 @cache
 def standard_grammar() -> Grammar:
-    return Grammar(grammar_text(), COMPILED_FOLDER)
+    return Grammar(grammar_text(), "MLIR", COMPILED_FOLDER)
 
 
 @cache
 def grammar_of_op(name: str, syntax: str) -> Grammar:
     """The grammar for an op that a user registered with its own `syntax`."""
     rule = f'%extend custom_op: users_op\nusers_op: "{name}" {syntax}\n'
-    return Grammar(f"{grammar_text('core.lark', 'builtin.lark')}\n{rule}")
+    return Grammar(f"{grammar_text('core.lark', 'builtin.lark')}\n{rule}", f"'{name}'")

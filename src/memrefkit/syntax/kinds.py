@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 
-from memrefkit.syntax.tokens import STRING, TYPE_KEYWORDS, quick_tokens, tokens_at
+from memrefkit.syntax.tokens import CLOSED_STRING, TYPE_KEYWORDS, quick_tokens, tokens_at
 
 TYPE = "f32"
 ATTRIBUTE = "#a"
@@ -81,7 +81,7 @@ class Kinds:
         if first in _SIGILS and len(token) > 1:
             kind = _SIGILS[first]
         elif first == '"':
-            kind = '"s"' if re.fullmatch(STRING, token) else UNCLOSED_STRING
+            kind = '"s"' if re.fullmatch(CLOSED_STRING, token) else UNCLOSED_STRING
         elif token in _PUNCTUATION or token == BRACES:
             kind = token
         elif first == "{":

@@ -74,7 +74,9 @@ class ValueNames:
                 message = f"redefinition of SSA value '{name.partition('#')[0]}'"
                 if "#" not in name:
                     span = self._definition_span(value)
-                    self._diagnostics.append(Diagnostic(message, span, notes=[note]))
+                    self._diagnostics.append(
+                        Diagnostic(message, span, op=_owner_op(value), notes=[note])
+                    )
                 # Later uses may mean either, so neither is held against them.
                 if previous.type != value.type:
                     value = StandIn(UNKNOWN, _owner_op(value), name, None)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from memrefkit.ir import registry
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.syntax.spellings import BARE_NAMES, OTHER_RELEASES
@@ -16,7 +18,7 @@ def check_unknown_op(name: str, is_generic: bool) -> None:
         return
     # Other releases have further ops in the other dialects, so there only a near miss is an error.
     nearest = _nearest(
-        name, [*registry.ops_of(dialect)], 0 if dialect == "memref" else _LIKELY_TYPO
+        name, tuple(registry.ops_of(dialect)), 0 if dialect == "memref" else _LIKELY_TYPO
     )
     if nearest is None:
         return
@@ -34,12 +36,13 @@ def unknown_bare_op(name: str, default_dialect: str) -> SyntaxFault:
     if default_dialect:
         message += f" (tried '{default_dialect}.{name}' as well)"
     known = {full.partition(".")[2]: full for full in registry.ops_of("memref")} | BARE_NAMES
-    if nearest := _nearest(name, [*known], 0.8):
+    if nearest := _nearest(name, tuple(known), 0.8):
         message += f"; did you mean '{known[nearest]}'?"
     return SyntaxFault(message, name)
 
 
-def _nearest(name: str, known: list[str], cutoff: float) -> str | None:
+@lru_cache(maxsize=256)
+def _nearest(name: str, known: tuple[str, ...], cutoff: float) -> str | None:
     from difflib import get_close_matches
 
     return next(iter(get_close_matches(name[:100], known, 1, cutoff)), None)

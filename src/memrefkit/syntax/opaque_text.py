@@ -49,7 +49,7 @@ class UnregisteredForm(Form):
 class OpaqueForm(Form):
     """An unknown op in a custom form, or a statement that could not be parsed."""
 
-    __slots__ = ("defined_symbol", "may_bind", "mentions", "op_name", "symbols")
+    __slots__ = ("defined_symbol", "is_broken", "may_bind", "mentions", "op_name", "symbols")
 
     def __init__(
         self,
@@ -62,6 +62,7 @@ class OpaqueForm(Form):
         may_bind: bool,
     ) -> None:
         self.op_name = op_name
+        self.is_broken = False
         self.mentions: list[Mention] = []
         blocks, symbols = [], []
         body = tokens[name_position + 1 :]

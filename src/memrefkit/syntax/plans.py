@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from memrefkit import limits
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.syntax.actions import ACTIONS
 from memrefkit.syntax.expectations import Unexpected
@@ -82,9 +81,8 @@ class _Failure(Plan):
         self._tree, self._shape, self._rule = tree, shape, rule
 
     def run(self, fragments: Fragments, tokens: list[str]) -> Any:
-        if self._tree[0] == "too deep":
-            what = "the nesting of an expression or type"
-            raise SyntaxFault(limits.exceeded(what, limits.EXPRESSION_DEPTH))
+        if self._tree[0] == "refused":
+            raise SyntaxFault(self._tree[1])
         raise Unexpected(self._tree[1], self._shape, self._tree[2], self._rule)
 
 
@@ -133,7 +131,7 @@ class Plans:
     def _plan(self, tree: Tree, shape: str) -> Plan:
         if tree[0] == "unfold":
             return _Unfolding(self, tree[1])
-        if tree[0] in ("unexpected", "too deep"):
+        if tree[0] in ("unexpected", "refused"):
             return _Failure(tree, shape, self._rule)
         return _compile(("items", *tree[1:]) if self._items else tree, shape.split(" "))
 

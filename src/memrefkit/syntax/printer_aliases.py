@@ -14,13 +14,12 @@ from memrefkit.ir.attributes import (
 )
 from memrefkit.ir.element import Element, Foreign
 from memrefkit.ir.types import TupleType
-from memrefkit.syntax.tokens import closing
+from memrefkit.syntax.tokens import STRING, closing
 
 _LONGEST_UNALIASED_TUPLE = 16
 _LONGEST_INLINED = 400
-_STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 # With a body after it, such a name is a dialect's and no alias.
-_STRING_OR_ALIAS = _STRING + r"|[#!][\w$.-]++(?!<)"
+_STRING_OR_ALIAS = STRING + r"|[#!][\w$.-]++(?!<)"
 _GENERATED_NAME = r"(?:#map|#set|#loc|#distinct|!tuple)\d*"
 
 
@@ -98,7 +97,7 @@ class Speller:
                 return found[0]
             return f"distinct[{numbers.setdefault(int(found[1]), len(numbers))}]<"
 
-        pattern = _STRING + r"|\bdistinct\s*\[\s*(\d{1,20})\s*\]\s*<"
+        pattern = STRING + r"|\bdistinct\s*\[\s*(\d{1,20})\s*\]\s*<"
         return re.sub(pattern, renumber, text) if self._has_distinct else text
 
     def _spell(self, element: Element) -> str:
@@ -139,7 +138,7 @@ def _tidied(text: str) -> str:
     """Another dialect's type or attribute on one line, and in MLIR's short form if it has one."""
     if "\n" in text:
         gap = r"(?:\s++|//[^\n]*+)+"
-        text = re.sub(f"({_STRING})|{gap}", lambda found: found[1] or " ", text)
+        text = re.sub(f"({STRING})|{gap}", lambda found: found[1] or " ", text)
     if "." not in text.partition("<")[0]:
         long_form = re.fullmatch(r"([#!]\w++)<([A-Za-z][\w.]*+(?:<.*>)?)>", text)
         # `#a<b<c>, d<e>>` has no short form: its first brackets close too early.

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from memrefkit.ir.attributes import name_or_string, quote, unescape
+from memrefkit.syntax.tokens import STRING
 
-_WORD = r'"(?:[^"\\\n]++|\\.)*+"|[\w$.]++'
+_WORD = rf"{STRING}|[\w$.]++"
 _SECTIONS = "dialect_resources", "external_resources"
 
 #: By section, then by dialect or tool, then by key: the value as it is printed.

@@ -13,12 +13,13 @@ from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.ir.draft import Argument, SyntaxFault
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source, Span
+from memrefkit.syntax.expectations import UNCLOSED_STRING
 from memrefkit.syntax.forms import Form, Label, find_tokens
 from memrefkit.syntax.names import BlockNames, Undeclared, ValueNames
-from memrefkit.syntax.opaque_text import describe_opaque
+from memrefkit.syntax.opaque_text import OpaqueForm, describe_opaque
 from memrefkit.syntax.scanner import Braces, Piece, Scanner
 from memrefkit.syntax.statements import Statements, fault_diagnostic
-from memrefkit.syntax.tokens import TooDeep
+from memrefkit.syntax.tokens import PastLimit
 
 
 class Reading(NamedTuple):
@@ -32,6 +33,8 @@ class Reading(NamedTuple):
     #: Each value was defined before its uses, in their block or one around it, and in their
     #: function. Then dominance and isolation need no second look.
     uses_are_right: bool = False
+    #: The ops that have an error in their text.
+    faulty: Sequence[Operation] = ()
 
     @property
     def as_mlir_reports(self) -> list[Diagnostic]:
@@ -69,6 +72,7 @@ class _Reader:
         self._names = ValueNames(source, self._diagnostics)
         self._blocks: BlockNames | None = None
         self._uses_are_right = True
+        self._faulty: list[Operation] = []
 
     def read(self, start: int, end: int, skipped: Sequence[tuple[int, int]]) -> Reading:
         source = self._source
@@ -78,10 +82,11 @@ class _Reader:
         scanner = Scanner(source.text, start, end, self._statements.fragments.kinds)
         try:
             self._read_pieces(scanner.scan(skipped), module.regions[0], None)
-        except TooDeep as fault:
+        except PastLimit as fault:
             span = Span(source, fault.offset, fault.offset + 1)
             empty = module_class(regions=[Region([Block()])])
-            return Reading(empty, [Diagnostic(fault.message, span, rule="syntax")], True)
+            earlier = [one for one in self._diagnostics if one.rule == "syntax"]
+            return Reading(empty, [*earlier, Diagnostic(fault.message, span, rule="syntax")], True)
         self._finish_blocks()
         self._names.report_undeclared()
         body = module.regions[0].blocks[0]
@@ -89,14 +94,27 @@ class _Reader:
             module = body.first.detach()
         if self._statements.metadata:
             module.metadata = self._statements.metadata  # type: ignore[attr-defined]
-        unmatched = [(offset, "this '{' is never closed") for offset in scanner.unclosed[-1:]]
-        unmatched += [(offset, "this '}' closes nothing") for offset in scanner.unopened]
-        for offset, problem in unmatched:
-            span = Span(source, offset, offset + 1)
-            message = f"expected operation name in quotes: {problem}"
-            self._diagnostics.append(Diagnostic(message, span, rule="syntax"))
+        self._report_unmatched(scanner)
         uses_are_right = self._uses_are_right and not self._names.has_forward_uses
-        return Reading(module, self._diagnostics, bool(unmatched), uses_are_right)
+        is_garbled = bool(scanner.unclosed or scanner.unopened)
+        faulty = self._faulty + [one.op for one in self._diagnostics if one.op]
+        return Reading(module, self._diagnostics, is_garbled, uses_are_right, faulty)
+
+    def _report_unmatched(self, scanner: Scanner) -> None:
+        no_op = "expected operation name in quotes"
+        faults = [(at, f"{no_op}: this '}}' closes nothing") for at in scanner.unopened[:1]]
+        if scanner.unclosed and not scanner.unclosed_strings:
+            faults.append((scanner.unclosed[-1], f"{no_op}: this '{{' is never closed"))
+        diagnostics = self._diagnostics
+        if scanner.unclosed and scanner.unclosed_strings:
+            # The string has taken in a brace, and what was read after it means nothing.
+            at = scanner.unclosed_strings[0]
+            line = self._source.text.rfind("\n", 0, at)
+            diagnostics[:] = [one for one in diagnostics if one.span and one.span.start <= line]
+            faults.append((at, UNCLOSED_STRING))
+        for offset, message in faults:
+            span = Span(self._source, offset, offset + 1)
+            diagnostics.append(Diagnostic(message, span, rule="syntax"))
 
     def _read_pieces(self, pieces: list[Piece], region: Region, parent: Operation | None) -> None:
         """The hot loop. It fills the slots of ops itself, to save the calls."""
@@ -171,6 +189,8 @@ class _Reader:
         if isinstance(op, OpaqueOp):
             size, hidden = len(names.scope), len(names.hidden)
             describe_opaque(op, form, braces, names)
+            if isinstance(form, OpaqueForm) and form.is_broken:
+                self._faulty.append(op)
             self._read_regions(op, form, braces)
             names.leave(size, hidden)
         elif op.is_isolated:
@@ -231,6 +251,8 @@ class _Reader:
             self._diagnostics.append(Diagnostic(problem, span, rule="syntax"))
         if parent is None:
             return None
+        if problem is not None or label.is_broken:
+            self._faulty.append(parent)
         block = region.append(block or Block(name=label.name))
         block.offset = offset
         self._add_arguments(block, label.arguments)
@@ -246,6 +268,7 @@ class _Reader:
                 op.finish_parsing()
         except SyntaxFault as fault:
             self._diagnostics.append(fault_diagnostic(fault, op.span, op.name))
+            self._faulty.append(op)
 
 
 def _terminate(region: Region, name: str, owner: Operation) -> None:

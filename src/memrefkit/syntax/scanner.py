@@ -16,7 +16,7 @@ from memrefkit import limits
 from memrefkit.syntax import kinds as kind
 from memrefkit.syntax.kinds import Kinds
 from memrefkit.syntax.spellings import BARE_NAMES
-from memrefkit.syntax.tokens import ANGLED, GAP, TooDeep, quick_tokens, tokens_at
+from memrefkit.syntax.tokens import ANGLED, GAP, PastLimit, quick_tokens, tokens_at
 
 if TYPE_CHECKING:
     from memrefkit.syntax.forms import Form
@@ -27,6 +27,8 @@ _WHOLE: Final = 1
 _OPENING: Final = 2
 _CLOSING: Final = 3
 _MIXED: Final = 4
+
+_LONGEST_SPLIT_LINE: Final = 5000
 
 _RESULT = rf"%[\w$.-]++{GAP}(?::{GAP}\d++{GAP})?"
 _results_and_name = re.compile(
@@ -104,8 +106,8 @@ def _role(shape: str) -> int:
 
 def _phrase(line: str, kinds: Kinds) -> Phrase:
     # What comes before the types is the same in many lines, and so are the types.
-    head, colon, tail = line.partition(" : ")
-    if colon and "(" not in head and "{" not in head:
+    head, colon, tail = (line if len(line) < _LONGEST_SPLIT_LINE else "").rpartition(" : ")
+    if colon and head.count("(") == head.count(")") and head.count("[") == head.count("]"):
         first, second = kinds.quick_cut(head), kinds.quick_cut(tail)
         shape = f"{first.shape} : {second.shape}"
         if first.shape and second.shape and _role(shape) == _WHOLE:
@@ -131,6 +133,7 @@ class Scanner:
         self._open = [Braces(start)]
         self.unclosed: list[int] = []
         self.unopened: list[int] = []
+        self.unclosed_strings: list[int] = []
 
     def scan(self, skipped: Sequence[tuple[int, int]] = ()) -> list[Piece]:
         """The pieces outside any braces. The `skipped` ranges of the text count as space."""
@@ -173,7 +176,7 @@ class Scanner:
 
     def _open_braces(self, offset: int) -> Braces:
         if len(self._open) > limits.REGION_DEPTH:
-            raise TooDeep(limits.exceeded("the nesting of regions", limits.REGION_DEPTH), offset)
+            raise PastLimit(limits.exceeded("the nesting of regions", limits.REGION_DEPTH), offset)
         braces = Braces(offset)
         self._open.append(braces)
         return braces
@@ -195,6 +198,8 @@ class Scanner:
                     closed = text.find("#-}", offset, self._end)
                     token = text[offset : closed + 3 if closed >= 0 else self._end]
                 start = offset + len(token)
+                if kinds.of(token) == kind.UNCLOSED_STRING:
+                    self.unclosed_strings.append(offset)
                 if token == "}":
                     self._close_braces(offset)
                 else:

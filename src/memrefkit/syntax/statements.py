@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from memrefkit import limits
 from memrefkit.ir import registry
 from memrefkit.ir.attributes import unescape
 from memrefkit.ir.core import Operation
@@ -27,7 +28,7 @@ from memrefkit.syntax.opaque_text import OpaqueForm, UnregisteredForm
 from memrefkit.syntax.plans import BracesAreDictionary, plans
 from memrefkit.syntax.scanner import Braces, Piece
 from memrefkit.syntax.spellings import FULL_NAMES, SHORT_NAMES
-from memrefkit.syntax.tokens import unfold
+from memrefkit.syntax.tokens import TOO_MANY_BRACKETS, PastLimit, is_too_deep, unfold
 
 _LOCATED = f" {kind.LOCATION}"
 
@@ -50,6 +51,7 @@ class Statements:
         self._forms: dict[tuple[str, ...], Form] = {}
         #: A `func` with no prefix was met, so ops of the standard dialect may follow.
         self._is_2021 = False
+        self._faults = 0
 
     def read(
         self, pieces: Sequence[Piece], index: int, parent: Operation | None
@@ -253,7 +255,7 @@ class Statements:
         if texts := [one for one in braces if not boundaries.is_region(text, one)]:
             tokens, braces = self._spell_out(tokens, braces, texts)
         key = ("binds" if may_bind else "", *tokens)
-        form = self._forms.get(key)
+        form = None if reported else self._forms.get(key)
         if form is None:
             position = min(boundaries.name_position(tokens), len(tokens) - 1)
             names = [token for token in tokens[:position] if token[0] == "%"]
@@ -268,6 +270,7 @@ class Statements:
             name = FULL_NAMES.get(tokens[position], "") if reported else ""
             name = name or tokens[position].strip('"')
             form = OpaqueForm(self.source, self.fragments, tokens, position, names, name, may_bind)
+            form.is_broken = reported is not None
             if reported is None:
                 self._forms[key] = form
         return form, braces, stop
@@ -280,6 +283,8 @@ class Statements:
             for position, token in enumerate(tokens):
                 if fragments.kinds.of(token) in (kind.UNCLOSED_BODY, kind.UNCLOSED_STRING):
                     raise Unexpected(position, shape, ())
+        if is_too_deep(tokens):
+            raise SyntaxFault(TOO_MANY_BRACKETS)
         for opener, closer in "()", "[]":
             if (excess := tokens.count(opener) - tokens.count(closer)) > 0:
                 raise SyntaxFault(f"expected '{closer}' to close this '{opener}'", opener)
@@ -310,7 +315,7 @@ class Statements:
         if tokens[0][0] == "^":
             parts = [part for token in tokens if token[0] == "(" for part, _ in unfold(token)]
             names = [token for token in parts + tokens if token[0] == "%"]
-            return Label(tokens[0], [Argument(name, UNKNOWN) for name in names]), (), stop
+            return Label(tokens[0], [Argument(name, UNKNOWN) for name in names], True), (), stop
         if tokens[0][0] in "#!":
             self.fragments.broken_aliases.add(tokens[0])
             return None, (), stop
@@ -321,6 +326,10 @@ class Statements:
     ) -> None:
         if not fault.message:  # it follows from an error in an alias
             return
+        self._faults += fault.rule == "syntax"
+        if self._faults > limits.SYNTAX_ERRORS:
+            message = limits.exceeded("the number of syntax errors", limits.SYNTAX_ERRORS)
+            raise PastLimit(message, offset)
         ends = {one.start: one.end for one in braces}
         spans = list(find_tokens(self.source, offset, tokens, ends))
         position = min(boundaries.name_position(tokens), len(tokens) - 1)

@@ -8,18 +8,21 @@ as its brackets and items, and the grammar reads it all the same.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from memrefkit import limits
 
-STRING = r'"(?:[^"\\\n]++|\\.|(?!))*+"'
+CLOSED_STRING = r'"(?:[^"\\\n]++|\\.|(?!))*+"'
+#: For searching: a search that failed on an unclosed string would try again at each `\"` in it.
+STRING = f"{CLOSED_STRING}?"
 COMMENT = r"//[^\n\r]*+"
 GAP = rf"\s*+(?:{COMMENT}\s*+)*"
 BARE_NAME = r"[A-Za-z_][\w$.]*+"
 _SUFFIX = r"(?:\d++|[A-Za-z_$.-][\w$.-]*+)"
 VALUE = rf"%{_SUFFIX}(?:#\d++)?"
 BLOCK = rf"\^{_SUFFIX}"
-SYMBOL = rf"@(?:{BARE_NAME}|{STRING})"
+SYMBOL = rf"@(?:{BARE_NAME}|{CLOSED_STRING})"
 ALIAS = r"[#!][\w$.-]++"
 GENERIC_SYMBOL_NAME = r'sym_name"?\s*=\s*"([\w$.]+)"'
 
@@ -30,6 +33,7 @@ ATTRIBUTE_KEYWORDS = (
 )
 #: The words that a body in `<>` follows.
 ANGLED = frozenset(TYPE_KEYWORDS + ATTRIBUTE_KEYWORDS)
+TOO_MANY_BRACKETS = limits.exceeded("the nesting of brackets", limits.BRACKET_DEPTH)
 CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
 
@@ -37,7 +41,7 @@ def _balanced(depth: int) -> str:
     # It gives up on comments, and on `<=` and `>=`, which are no brackets. The last, failing
     # branch is for Python before 3.11.5, where a possessive repeat could end mid-item without it.
     nested = rf"|[<(\[{{](?!\s*=){_balanced(depth - 1)}(?:[)\]}}]|>(?!\s*=))" if depth else ""
-    return rf'(?:[^<>()\[\]{{}}"/-]++|->?+|{STRING}{nested}|(?!))*+'
+    return rf'(?:[^<>()\[\]{{}}"/-]++|->?+|{CLOSED_STRING}{nested}|(?!))*+'
 
 
 _TOKEN = re.compile(
@@ -46,18 +50,18 @@ _TOKEN = re.compile(
     rf"""|(?:\[|\((?!\s*\{{)|loc\(|\{{(?=\s*+(?:{BARE_NAME}|{STRING})\s*+[=,]))"""
     rf"""{_balanced(4)}[)\]}}]"""
     rf"""|{BARE_NAME}|0x[0-9A-Fa-f]++|\d++(?:\.\d*+(?:[eE][-+]?\d++)?)?"""
-    rf"""|{STRING}|"[^\n]*+|{COMMENT}|{ALIAS}|{BLOCK}|{SYMBOL}|->|\{{-#|\S)""",
+    rf"""|{STRING}|{COMMENT}|{ALIAS}|{BLOCK}|{SYMBOL}|->|\{{-#|\S)""",
     re.ASCII,
 )
-_BRACKET = rf'{STRING}|{COMMENT}|->|<\s*+=|[<>()\[\]{{}}"]|%[\w$.-]++\s*+='
+_BRACKET = rf"{STRING}|{COMMENT}|->|<\s*+=|[<>()\[\]{{}}]|%[\w$.-]++\s*+="
 
 #: The tokens of text with no space at its end. Comments are among them, and a body in `<>` that is
 #: not simple leaves just its opening, such as `affine_set<`.
 quick_tokens = _TOKEN.findall
 
 
-class TooDeep(Exception):
-    """Nesting past a limit. Nothing after it is read."""
+class PastLimit(Exception):
+    """Input past a limit. Nothing after it is read."""
 
     def __init__(self, message: str, offset: int) -> None:
         super().__init__(message)
@@ -89,15 +93,22 @@ def closing(text: str, opening: int, end: int) -> int | None:
         if mark in CLOSERS:
             wanted.append(CLOSERS[mark])
             if len(wanted) > limits.BRACKET_DEPTH:
-                message = limits.exceeded("the nesting of brackets", limits.BRACKET_DEPTH)
-                raise TooDeep(message, match.start())
+                raise PastLimit(TOO_MANY_BRACKETS, match.start())
         elif wanted and mark == wanted[-1]:
             wanted.pop()
             if not wanted:
                 return match.end()
-        elif not wanted or mark in (")", "]", "}", '"') or mark[0] == "%":
+        elif not wanted or mark in (")", "]", "}") or mark[0] == "%":
             return None
     return None
+
+
+def is_too_deep(tokens: Sequence[str]) -> bool:
+    """Whether the brackets that stand as tokens of their own nest past the limit."""
+    if len(tokens) <= limits.BRACKET_DEPTH:
+        return False
+    steps = ((token in ("(", "[", "{")) - (token in (")", "]", "}")) for token in tokens)
+    return max(accumulate(steps)) > limits.BRACKET_DEPTH
 
 
 def unfold(token: str) -> list[tuple[str, int]]:

@@ -6,7 +6,7 @@ The result is made of tuples, so that it can be stored, and it names tokens by t
 - `(TERMINAL, position)`;
 - `("lifted", rule, position)`: the token is a folded `rule`, to be parsed on its own;
 - at the root only, `("unfold", positions)`: the shape cannot be read while these are folded;
-- at the root only, `("unexpected", position, expected)` and `("too deep",)`.
+- at the root only, `("unexpected", position, expected)` and `("refused", message)`.
 """
 
 from __future__ import annotations
@@ -20,6 +20,7 @@ import lark
 
 from memrefkit import limits
 from memrefkit.syntax.kinds import BRACES, FOLDED
+from memrefkit.syntax.tokens import TOO_MANY_BRACKETS, is_too_deep
 
 _START_RULES = ["operation", "results", "label", "location", "type", "attribute", "named_attribute"]
 
@@ -45,6 +46,8 @@ class ShapeParser:
 
     def parse(self, rule: str, shape: str) -> Any:
         words = shape.split(" ")
+        if is_too_deep(words):
+            return "refused", TOO_MANY_BRACKETS
         starts = [0, *accumulate(len(word) + 1 for word in words)]
         try:
             tree = self._lark.parse(shape, start=rule)
@@ -77,7 +80,9 @@ class ShapeParser:
         try:
             converted = convert(tree, 0)
         except _TooDeep:
-            return ("too deep",)
+            return "refused", limits.exceeded(
+                "the nesting of an expression", limits.EXPRESSION_DEPTH
+            )
         return ("unfold", tuple(sorted(folded))) if folded else converted
 
     def _expected(self, error: Any) -> tuple[str, ...]:

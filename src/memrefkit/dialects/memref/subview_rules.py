@@ -22,7 +22,7 @@ from memrefkit.ir.memref_type import MemRefType
 from memrefkit.layout import rank_reduction
 from memrefkit.layout.dynamic import DYNAMIC, wrap64
 from memrefkit.layout.rank_reduction import Dims
-from memrefkit.layout.strided import Layout, Number, drop_dims
+from memrefkit.layout.strided import Layout, Number, drop_dims, subview
 
 # The ways to drop unit dims can be exponentially many.
 _MOST_CANDIDATES = 256
@@ -40,9 +40,20 @@ def refuse_subview(
     in_2021_words: bool = False,
 ) -> Refusal | None:
     """The first thing wrong with a subview, whose lists are given as MLIR stores them."""
-    slices = Slices(literals_of(offsets), literals_of(sizes), literals_of(strides))
-    rank = len(source.shape)
-    if refusal := refuse_lists(slices, segments[1:], rank, rank):
+    starts, lengths, steps = literals_of(offsets), literals_of(sizes), literals_of(strides)
+    layout, counts = source.strided, segments[1:]
+    # The usual case, for which none of the checks below can fail.
+    if (
+        layout is not None
+        and counts == (starts.count(DYNAMIC), lengths.count(DYNAMIC), steps.count(DYNAMIC))
+        and rules.is_everyday_slice(layout, starts, lengths, steps)
+        and subview(layout, starts, lengths, steps) == result.strided
+        and source.element_type == result.element_type
+        and source.memory_space == result.memory_space
+    ):
+        return None
+    slices, rank = Slices(starts, lengths, steps), len(source.shape)
+    if refusal := refuse_lists(slices, counts, rank, rank):
         return refusal
     refusal = under_each_reading(_refuse_types, source, result, slices, in_2021_words)
     if refusal is None or _escapes_mlir(refusal, source, result, slices):
