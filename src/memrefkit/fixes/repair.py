@@ -17,6 +17,9 @@ Check = Callable[[Source], list[Diagnostic]]
 # Each round removes findings, and nearly all go in the first.
 _MOST_ROUNDS = 32
 _NEVER_NEW = ("syntax", "verify")
+#: The rules run only on a function that verifies, so a fix may bring old bugs to light. These may
+#: be the fix's own doing, if they are at an op that it has edited.
+_FOLLOW_FROM_TYPES = (*_NEVER_NEW, "out-of-bounds", "bad-cast", "shape-mismatch")
 
 
 class Repair(NamedTuple):
@@ -134,7 +137,7 @@ class _Trial:
             remaining.add(key)
             if unmatched[key]:
                 unmatched[key] -= 1
-            elif one.severity == "error":
+            elif one.severity == "error" and one.rule in _FOLLOW_FROM_TYPES:
                 new_errors.append(one)
         blamed = {
             number
@@ -149,7 +152,6 @@ class _Trial:
             for _, number in touching:
                 blamed.add(number)
                 self.led_to.update(dict.fromkeys(candidates[number].findings, error))
-            # A bug elsewhere was there all along, and came to light once its function verified.
             is_worse |= error.rule in _NEVER_NEW
         if blamed or is_worse:
             return None, blamed

@@ -71,6 +71,16 @@ def test_a_fix_that_only_trades_one_error_for_another_is_not_made():
     assert "[out-of-bounds] past the end" in result.diagnostics[0].help[-1]
 
 
+def test_a_bug_that_comes_to_light_does_not_hold_a_fix_back():
+    def with_a_rule(source):
+        at = source.text.find("offset: 2>")
+        bug = Diagnostic("it was freed", Span(source, at, at), rule="use-after-free")
+        return check(source) + [bug] * (at >= 0)
+
+    result = repair(Source(views(3)), with_a_rule)
+    assert (result.fixed, [one.rule for one in result.diagnostics]) == (3, ["use-after-free"])
+
+
 def test_an_announced_error_is_left_alone():
     text = views(2).replace("  %v2", "  // expected-error @below {{expected result type}}\n  %v2")
     assert repaired(text).text == text.replace("2xf32>\n", "2xf32, strided<[1], offset: 1>>\n", 1)
@@ -81,6 +91,16 @@ def test_an_alias_belongs_to_its_chunk():
     other = "// -----\n!t = memref<2xf32>\nfunc.func private @g(!t)\n"
     fixed = chunk.replace("2xf32>", "2xf32, strided<[1], offset: 1>>", 1)
     assert repaired(chunk + other).text == fixed + other
+
+
+def without_unit_strides(output):
+    """A bare shape cannot say which of two adjacent unit dims is kept, and no element cares."""
+
+    def masked(match):
+        pairs = zip(match[1].split(", "), match[2].split(", "), strict=True)
+        return str([(size, stride * (size != "1")) for size, stride in pairs])
+
+    return re.sub(r"sizes = \[(.*?)\] strides = \[(.*?)\]", masked, output)
 
 
 def without_any_layout(text):
@@ -102,7 +122,11 @@ def test_stripped_programs_print_what_the_originals_print(strip):
     assert sum(result.fixed for result in results) > PROGRAMS
     texts = [result.text for result in results]
     assert [text for text in their_outcomes(texts) if text.startswith("error")] == []
-    assert run_all(texts) == run_all([random_program(seed) for seed in range(PROGRAMS)])
+    ours, theirs = (
+        list(map(without_unit_strides, run_all(programs)))
+        for programs in (texts, map(random_program, range(PROGRAMS)))
+    )
+    assert ours == theirs
 
 
 def mutated(text, chance):
