@@ -159,7 +159,12 @@ def _still_true(
         next(side.lines_outside_bodies(edit.start, end), None) is None
         for side, end in ((before, edit.end), (after, new_end))
     )
-    return kept, move.findings(old.frame) if is_in_a_body or not is_edited else None
+    if is_in_a_body or not is_edited:
+        return kept, move.findings(old.frame)
+    # The comments above a function can silence a finding in its head.
+    for one in [one for one in away if one.start > chunk.start + new_end][:1]:
+        kept.pop(one, None)
+    return kept, None
 
 
 def _outlined(source: Source, chunk: Chunk, functions: Iterable[FunctionText]) -> Outlined:

@@ -57,6 +57,7 @@ INSERTIONS = [
     "// ",
     "\n// -----\n",
     "leaf",
+    "\n// memref: ignore[verify]\n",
     " // expected-error@+7 {{}}",
     "\n  func.func private @leaf()\n",
     "\n  func.func @sink(%a: !grid) {\n    return\n  }\n",
@@ -120,8 +121,8 @@ def test_findings_after_edits_are_those_of_a_full_check(seed):
     [
         ([("constant 4", "constant 3")], ["leaf"]),
         ([("offset: 8", "offset: 9")], ["cut"]),
-        ([("@table : memref<4xf32>\n  func", "@table : memref<5xf32>\n  func")], ["leaf"]),
-        ([("// between", "// among")], []),
+        ([("@table : memref<4xf32>\n  func", "@table : memref<5xf32>\n  func")], ["cut", "leaf"]),
+        ([("// between", "// among")], ["wrong"]),
         ([("%i =", "scf.if { %i ="), ("scf.if {", "")], ["leaf"]),
     ],
 )
@@ -137,13 +138,22 @@ def test_only_what_an_edit_bears_on_is_checked(monkeypatch, steps, names):
     for old, new in steps:
         checked.clear()
         snapshot = snapshot.updated(Source(snapshot.source.text.replace(old, new)), RULES)
-    assert checked == names
+    assert sorted(checked) == names
 
 
 def test_an_open_bracket_in_a_head_bears_on_what_follows():
     snapshot = Snapshot(Source(""), RULES).updated(Source(MODULE), RULES)
     source = Source(MODULE.replace("!grid) {", "!grid {"))
     found = snapshot.updated(source, RULES).diagnostics
+    assert as_data(found) == as_data(check_source(source, RULES).diagnostics)
+
+
+def test_a_comment_above_a_function_bears_on_its_head():
+    text = MODULE.replace("@wrong(", "@wrong(%a: f32, ")
+    snapshot = Snapshot(Source(""), RULES).updated(Source(text), RULES)
+    source = Source(text.replace("between", "memref: ignore[verify]"))
+    found = snapshot.updated(source, RULES).diagnostics
+    assert len(found) < len(snapshot.diagnostics)
     assert as_data(found) == as_data(check_source(source, RULES).diagnostics)
 
 
