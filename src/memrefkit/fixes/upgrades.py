@@ -16,7 +16,7 @@ from memrefkit.ir.diagnostics import Diagnostic, Edit, Fix
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source, Span
 from memrefkit.syntax.spellings import SHORT_NAMES
-from memrefkit.syntax.tokens import COMMENT, GAP, STRING, TooDeep, closing
+from memrefkit.syntax.tokens import COMMENT, GAP, STRING, PastLimit, closing
 
 _NUMBER = rf"(?:-{GAP})?(?:\w++|\?)"
 _OLD_LAYOUT = rf"offset{GAP}:{GAP}{_NUMBER}{GAP},{GAP}strides{GAP}:{GAP}(\[(?:{COMMENT}|[^\]])*+\])"
@@ -58,7 +58,7 @@ class Upgrades:
         for match in opening.finditer(text, self._start, self._end):
             try:
                 end = closing(text, match.end() - 1, self._end) if match[1] else None
-            except TooDeep:
+            except PastLimit:
                 return
             if end is not None and text.find("strides", match.end(), end) >= 0:
                 for part in split_memref(Span(self._source, match.start(), end))[1][1:]:

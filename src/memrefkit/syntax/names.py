@@ -54,6 +54,8 @@ class ValueNames:
             else:
                 self._report("reference to invalid result number", stand_in)
             return stand_in
+        if isinstance(value, StandIn):  # the name was defined twice
+            return StandIn(type, user, name, None)
         if _settle(value, type):
             return value
         stand_in = StandIn(type, user, name, value)
@@ -82,7 +84,7 @@ class ValueNames:
                     value = StandIn(UNKNOWN, _owner_op(value), name, None)
             self.hidden.append((name, previous))
         self.scope[name] = value
-        if self.pending and not is_binding:
+        if self.pending and not is_binding and not isinstance(value, StandIn):
             for stand_in in self.pending.pop(name, ()):
                 self._resolve(stand_in, value)
 
@@ -126,8 +128,6 @@ class ValueNames:
 
 def _settle(value: Value, type: Type) -> bool:
     """Whether a use at `type` suits the value. One of unknown type takes it on."""
-    if isinstance(value, StandIn):
-        return type is UNKNOWN
     if value.type is UNKNOWN:
         value.type = type
     return type is UNKNOWN or value.type == type

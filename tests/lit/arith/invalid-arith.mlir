@@ -89,6 +89,7 @@ func.func @mixed_containers(%a: tensor<2xf32>) {
 // -----
 
 func.func @more_static_result(%a: tensor<?xf32>) {
+  // expected-error @+2 {{failed to infer returned types}}
   // expected-error @+1 {{'arith.negf' op inferred type(s) 'tensor<?xf32>' are incompatible with return type(s) of operation 'tensor<2xf32>'}}
   %0 = "arith.negf"(%a) : (tensor<?xf32>) -> tensor<2xf32>
   return

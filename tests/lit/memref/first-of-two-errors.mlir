@@ -1,4 +1,5 @@
-// MLIR follows each of these with a second error that says nothing new.
+// MLIR follows each of these with a second error that says nothing new. We leave out that of a
+// syntax error.
 // RUN: memref-opt %s --split-input-file --verify-diagnostics
 
 func.func @f(%m: memref<6xf32>) {
@@ -10,6 +11,7 @@ func.func @f(%m: memref<6xf32>) {
 // -----
 
 func.func @f(%m: memref<3xf32, 1>) {
+  // expected-error@+2 {{failed to infer returned types}}
   // expected-error@+1 {{'memref.extract_strided_metadata' op inferred type(s) 'memref<f32, 1>', 'index', 'index', 'index' are incompatible with return type(s) of operation 'memref<f32>', 'index', 'index', 'index'}}
   %r:4 = memref.extract_strided_metadata %m : memref<3xf32, 1> -> memref<f32>, index, index, index
   return
@@ -18,6 +20,7 @@ func.func @f(%m: memref<3xf32, 1>) {
 // -----
 
 func.func @f(%m: memref<3xf32>) {
+  // expected-error@+2 {{failed to infer returned types}}
   // expected-error@+1 {{'memref.assume_alignment' op inferred type(s) 'memref<3xf32>' are incompatible with return type(s) of operation 'memref<?xf32>'}}
   %r = "memref.assume_alignment"(%m) <{alignment = 8 : i32}> : (memref<3xf32>) -> memref<?xf32>
   return

@@ -65,6 +65,7 @@ func.func @integer_of_no_type() {
 // -----
 
 func.func @float_without_a_point() {
+  // expected-note @+2 {{add a trailing dot to make the literal a float}}
   // expected-error @+1 {{unexpected decimal integer literal for a floating point value}}
   return {a = 1 : f32}
   return

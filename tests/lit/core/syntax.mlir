@@ -1,0 +1,84 @@
+// RUN: memref-opt %s --split-input-file --verify-diagnostics
+
+// expected-error@+1 {{custom op 'memref.aloc' is unknown}}
+%a = memref.aloc() : memref<f32>
+
+// -----
+
+// expected-error@+1 {{unregistered operation 'memref.aloc' found in dialect ('memref') that does not allow unknown operations}}
+%a = "memref.aloc"() : () -> memref<f32>
+
+// -----
+
+// expected-error@+1 {{custom op 'retrun' is unknown (tried 'builtin.retrun' as well)}}
+retrun
+
+// -----
+
+// expected-error@+1 {{expected operation name in quotes}}
+%a = 4
+
+// -----
+
+// expected-error@+1 {{expected 1 operand type but had 0}}
+"x.op"(%a) : () -> ()
+
+// -----
+
+// expected-error@+1 {{invalid properties {alignment = "a"} for op memref.alloc: Invalid attribute `alignment` in property conversion: "a"}}
+%a = "memref.alloc"() <{alignment = "a"}> : () -> memref<f32>
+
+// -----
+
+// expected-error@+1 {{duplicate key 'a' in dictionary attribute}}
+"x.op"() {a = 1, a = 2} : () -> ()
+
+// -----
+
+// expected-error@+1 {{expected attribute value}}
+"x.op"() {a = } : () -> ()
+
+// -----
+
+// expected-error@+1 {{invalid dimension}}
+"x.op"() {a = memref<9223372036854775808xf32>} : () -> ()
+
+// -----
+
+// expected-error@+1 {{cannot apply encoding to unranked tensor}}
+"x.op"() {a = tensor<*xf32, 1>} : () -> ()
+
+// -----
+
+// expected-error@+1 {{expected a 64-bit signed integer or '?'}}
+"x.op"() {a = strided<[-9223372036854775808]>} : () -> ()
+
+// -----
+
+// expected-error@+1 {{element type bitwidth must be a multiple of 8}}
+"x.op"() {a = array<i3: 1>} : () -> ()
+
+// -----
+
+// expected-error@+1 {{use of undeclared identifier}}
+"x.op"() {a = affine_map<(i) -> (j)>} : () -> ()
+
+// -----
+
+// expected-error@+1 {{redefinition of identifier 'i'}}
+"x.op"() {a = affine_map<(i)[i] -> (i)>} : () -> ()
+
+// -----
+
+// expected-error@+1 {{non-affine expression: at least one of the multiply operands has to be either a constant or symbolic}}
+"x.op"() {a = affine_map<(i, j) -> (i * j)>} : () -> ()
+
+// -----
+
+// expected-error@+1 {{non-affine expression: right operand of mod has to be either a constant or symbolic}}
+"x.op"() {a = affine_map<(i, j) -> (i mod j)>} : () -> ()
+
+// -----
+
+// expected-error@+1 {{constant too large for index}}
+"x.op"() {a = affine_map<() -> (9223372036854775808)>} : () -> ()
