@@ -109,13 +109,25 @@ class _Graph:
             latch: Any = latches[0].last
             passed = next(edge.values for edge in latch.edges if edge.block is header)
             triples = zip(header.arguments, ways[0][1], passed, strict=False)
-            carried = [Carried(state, *triple) for triple in triples if is_followed(triple[0].type)]
+            aliases = self._renamings(header)
+            carried = [
+                Carried(state, *triple, aliases.get(triple[0]))
+                for triple in triples
+                if is_followed(triple[0].type)
+            ]
             trip = self._counted_trip(header, carried)
         # The depth stays after the loop, which only makes later unknowns count as varying.
         state.depth += 1
         state.depths[header] = state.depth
         for one in carried:
             one.enter(trip)
+
+    def _renamings(self, header: Block) -> dict[Value, Value]:
+        """The names under which the first block of a loop's body gets the header's values."""
+        for edge in getattr(header.last, "edges", ())[:1]:
+            if self._predecessors[edge.block] == [header]:
+                return dict(zip(edge.values, edge.block.arguments, strict=False))
+        return {}
 
     def _counted_trip(self, header: Block, carried: list[Carried]) -> Trip | None:
         """The trips of a loop whose only way out is the test in its header."""

@@ -6,7 +6,16 @@ from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from memrefkit.analysis.atoms import choice
-from memrefkit.analysis.conditions import Condition, Unknown, all_of, any_of, negation
+from memrefkit.analysis.conditions import (
+    FOREIGN,
+    HIDDEN,
+    INPUT,
+    Condition,
+    Unknown,
+    all_of,
+    any_of,
+    negation,
+)
 from memrefkit.analysis.terms import Term, highest, lowest
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.element import Type
@@ -128,6 +137,12 @@ class Buffer:
             layout = None if layout is None else _if_sane(infer(layout))
             view._layout, view._infer = layout, None
         return layout
+
+    @property
+    def origin(self) -> str:
+        """Who decides what it holds."""
+        kinds = {place.allocation.kind for place in self.places}
+        return INPUT if kinds == {"argument"} else FOREIGN if kinds == {"unknown"} else HIDDEN
 
     @property
     def element_bytes(self) -> int | None:

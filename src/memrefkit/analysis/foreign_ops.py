@@ -6,15 +6,15 @@ import re
 from functools import lru_cache
 
 from memrefkit.analysis.blocks import run_region
+from memrefkit.analysis.buffers import Buffer
 from memrefkit.analysis.conditions import FOREIGN, unknown_condition
 from memrefkit.analysis.loops import forget_frees
-from memrefkit.analysis.memory_ops import vector_access
+from memrefkit.analysis.memory_ops import access
 from memrefkit.analysis.state import State, width_of
-from memrefkit.ir.core import Operation
-from memrefkit.ir.element import Type
+from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.memref_type import MemRefType
 from memrefkit.ir.opaque import OpaqueOp
-from memrefkit.ir.types import UNKNOWN, IndexType, VectorType
+from memrefkit.ir.types import INDEX, UNKNOWN, VectorType
 
 #: Where the memref stands among the operands.
 _VECTOR_ACCESSES = {"vector.load": 0, "vector.store": 1}
@@ -65,19 +65,27 @@ def _heed_name(state: State, op: Operation, name: str) -> None:
 
 
 def _vector_access(state: State, op: OpaqueOp, position: int) -> None:
-    operands = op.operands
-    if len(operands) <= position:
+    if len(op.operands) <= position:
         return
-    types: list[Type] = [value.type for value in (operands[:1] if position else op.results)]
-    memref = operands[position].type
-    if (not types or types[0] is UNKNOWN or memref is UNKNOWN) and op.origin is not None:
-        types = [written.type for written in op.origin.written_types(op)]
-    vector = types[-1] if types else None
-    indices = operands[position + 1 :]
+    base, indices = op.operands[position], op.operands[position + 1 :]
+    types = [value.type for value in (base, *(op.operands if position else op.results)[:1])]
+    if (len(types) < 2 or UNKNOWN in types) and op.origin is not None:
+        types = [written.type for written in op.origin.written_types(op)][-2:]
+    if len(types) < 2 or base.type not in (UNKNOWN, types[0]):
+        return
+    memref, vector = types
+    if not (isinstance(memref, MemRefType) and isinstance(vector, VectorType)):
+        return
+    if base.type is UNKNOWN and base not in state.meanings:
+        # Only opaque ops use it, so this op's text is all that tells its type.
+        state.meanings[base] = state.unknown(Value(memref, base.owner, base.name), FOREIGN)
+    buffer = state.meaning(base)
     if (
-        isinstance(memref, MemRefType)
-        and isinstance(vector, VectorType)
+        isinstance(buffer, Buffer)
+        and buffer.value.type == memref
         and len(indices) == memref.rank
-        and all(index.type is UNKNOWN or isinstance(index.type, IndexType) for index in indices)
+        and all(index.type in (UNKNOWN, INDEX) for index in indices)
     ):
-        vector_access(state, op, position, vector)
+        terms = state.indices(indices)
+        if not any(isinstance(index, Buffer) for index in terms):
+            access(state, op, position, terms, vector)

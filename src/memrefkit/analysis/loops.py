@@ -202,12 +202,11 @@ def _lasting_places(buffer: Buffer) -> Sequence[Place] | None:
 
 def _scf_for(state: State, op: Operation) -> None:
     lower, upper, step = state.indices(op.operands[:3])
-    if op.attributes or isinstance(step, bool):
-        width = width_of(op.operands[0].type)
-        if width == 1:
-            return
-        if "unsignedCmp" in op.attributes:
-            lower, upper, step = (unsigned(state, term, width) for term in (lower, upper, step))
+    width = width_of(op.operands[0].type)
+    if width <= 1:
+        return  # no loop over memory counts in such a type
+    if "unsignedCmp" in op.attributes:
+        lower, upper, step = (unsigned(state, term, width) for term in (lower, upper, step))
     _run_loop(state, op, [(lower, upper, step)], op.operands[3:])
 
 

@@ -21,7 +21,6 @@ from memrefkit.analysis.terms import Term
 from memrefkit.ir.attributes import IntegerAttr
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.memref_type import BaseMemRefType, MemRefType, element_bytes
-from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.types import VectorType
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.strided import product
@@ -117,7 +116,7 @@ def _get_global(state: State, op: GetGlobalOp) -> None:
     buffer.places = [Place(True, state.globals[definition])]
 
 
-def _access(
+def access(
     state: State,
     op: Operation,
     position: int,
@@ -134,11 +133,11 @@ def _access(
 
 
 def _load(state: State, op: Operation) -> None:
-    _access(state, op, 0, state.indices(op.operands[1:]))
+    access(state, op, 0, state.indices(op.operands[1:]))
 
 
 def _store(state: State, op: Operation) -> None:
-    _access(state, op, 1, state.indices(op.operands[2:]))
+    access(state, op, 1, state.indices(op.operands[2:]))
 
 
 def _generic_atomic(state: State, op: Operation) -> None:
@@ -152,13 +151,7 @@ def _affine_access(state: State, op: AffineAccess) -> None:
     indices = apply_map(op.map_attr.map, state.indices(op.operands[position + 1 :]))
     moved = (op.operands if position else op.results)[0].type
     is_vector = "vector" in op.name and isinstance(moved, VectorType)
-    _access(state, op, position, indices, moved if is_vector else None)  # type: ignore[arg-type]
-
-
-def vector_access(state: State, op: OpaqueOp, position: int, vector: VectorType) -> None:
-    """`vector.load` or `vector.store`, whose operands are as those of `memref`'s."""
-    indices = state.indices(op.operands[position + 1 :])
-    _access(state, op, position, indices, vector)
+    access(state, op, position, indices, moved if is_vector else None)  # type: ignore[arg-type]
 
 
 def _transfer(state: State, op: Operation, source: Value, target: Value) -> None:

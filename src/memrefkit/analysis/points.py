@@ -5,26 +5,31 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 
 from memrefkit.analysis.atoms import Trip
-from memrefkit.analysis.conditions import Condition, Unknown, holds_at, inequalities
+from memrefkit.analysis.conditions import Condition, Unknown, holds_at, inequalities, negation
 from memrefkit.analysis.path import Path, Region
-from memrefkit.analysis.terms import HUGE, Atom, Point
+from memrefkit.analysis.terms import HUGE, Atom, Point, evaluate
 
-_ROOMY = 2**20 * 315  # many tile sizes divide it
+_ROOMY = 2**20 * 315 * 25  # many tile sizes divide it
+#: A value for the inputs that should be large, and one for the others.
+_LIKELY = [(_ROOMY, 1), (_ROOMY, 0), (_ROOMY, 64), (1, 1), (64, 64), (_ROOMY, _ROOMY)]
 
 
-def complete(atoms: Sequence[Atom], chosen: Point, progress: int = 0) -> dict[Atom, int] | None:
+def complete(
+    atoms: Sequence[Atom], chosen: Point, progress: int = 0, is_draft: bool = False
+) -> dict[Atom, int] | None:
     """The point with these unknowns and trips, or None if no run has it.
 
     A trip that is not chosen is the first, the middle or the last, for a progress of 0, 1 or 2.
+    In a draft, a loop that does not run is at its first trip all the same.
     """
     point: dict[Atom, int] = {}
     try:
         for atom in atoms:
             if isinstance(atom, Trip):
                 trips = atom.values(point)
-                last = (trips.stop - 1) // trips.step
+                last = max(trips.stop - 1, 0) // trips.step
                 value = chosen.get(atom, last * progress // 2 * trips.step)
-                if value not in trips:
+                if value not in trips and not is_draft:
                     return None
             else:
                 value = chosen[atom] if isinstance(atom, Unknown) else _computed(atom, point)
@@ -59,7 +64,8 @@ def every_point(atoms: Sequence[Atom], backwards: bool) -> Iterator[Point | None
                 trips = atom.values(point)
                 if not trips:
                     yield None
-                for point[atom] in trips[::-1] if backwards else trips:
+                for trip in trips[::-1] if backwards else trips:
+                    point[atom] = trip
                     yield from extend(position + 1)
                 return
             point[atom] = _computed(atom, point)
@@ -71,19 +77,53 @@ def every_point(atoms: Sequence[Atom], backwards: bool) -> Iterator[Point | None
 def has_harmless_input(
     path: Path, region: Region, fault: Condition, given: Collection[Atom]
 ) -> bool:
-    """Whether one of a few likely values of the `given` atoms reaches the op with no fault."""
+    """Whether some likely values of the `given` atoms reach the op with no fault.
+
+    That settles most questions about inputs, with no need to load isl.
+    """
     settled = _settled_by(given, region.atoms)
-    for inputs in _trial_inputs(region, fault):
-        for progress in range(3):
-            point = complete(region.atoms, inputs, progress)
-            if point is not None and passes(region.guards, point):
-                if not holds_at(fault, point) and (
-                    len(settled) == len(point)
-                    or path.prover({atom: point[atom] for atom in settled}).refutes(fault)
-                ):
-                    return True
-                break
+    wishes = [*region.guards, negation(fault)]
+    for inputs in _likely_inputs(region, fault):
+        changed: set[Atom] = set()
+        for progress in 0, 2, 1:
+            point = _nudged(region.atoms, inputs, progress, wishes, changed)
+            if point is not None and (
+                len(settled) == len(point)
+                or path.prover({atom: point[atom] for atom in settled}).refutes(fault)
+            ):
+                return True
     return False
+
+
+def _nudged(
+    atoms: Sequence[Atom],
+    inputs: dict[Atom, int],
+    progress: int,
+    wishes: Sequence[Condition],
+    changed: set[Atom],
+) -> Point | None:
+    """A point that meets the wishes, if changing each input at most once gives one."""
+    while (point := complete(atoms, inputs, progress, is_draft=True)) is not None:
+        unmet = next((wish for wish in wishes if not holds_at(wish, point)), None)
+        if unmet is None:
+            return complete(atoms, inputs, progress)
+        for atom, value in _remedies(unmet, point):
+            if atom in inputs and atom not in changed and atom.low <= value <= atom.high:
+                inputs[atom] = value
+                changed.add(atom)
+                break
+        else:
+            break
+    return None
+
+
+def _remedies(wish: Condition, point: Point) -> Iterator[tuple[Atom, int]]:
+    """Changes of one atom that would make an inequality hold. Increases come first."""
+    for term in inequalities(wish):
+        if (lack := -evaluate(term, point)) > 0:
+            for atom, factor in sorted(term.parts.items(), key=lambda part: part[1] < 0):
+                distance = -(-lack // abs(factor))
+                yield atom, point[atom] + (distance if factor > 0 else -distance)
 
 
 def _settled_by(given: Collection[Atom], atoms: Sequence[Atom]) -> set[Atom]:
@@ -95,17 +135,13 @@ def _settled_by(given: Collection[Atom], atoms: Sequence[Atom]) -> set[Atom]:
     return settled
 
 
-def _trial_inputs(region: Region, fault: Condition) -> Iterator[dict[Atom, int]]:
+def _likely_inputs(region: Region, fault: Condition) -> Iterator[dict[Atom, int]]:
     unknowns = [atom for atom in region.atoms if isinstance(atom, Unknown)]
     terms = inequalities(fault)
-    # A size that counts against the fault is best large.
-    roomy = {atom for term in terms for atom, n in term.parts.items() if n < 0 and atom.low == 0}
-    trials = [(_ROOMY, 1), (_ROOMY, 0), (_ROOMY, 64), (1, 1), (64, 64), (0, 0), (_ROOMY, _ROOMY)]
-    for term in terms[:4]:
-        for factor in term.parts.values():
-            # Where the inequality just fails, were this its only atom.
-            trials.append(((-1 - term.constant) // factor,) * 2)
-    for large, other in dict.fromkeys(trials if unknowns else trials[:1]):
+    # What counts only against the fault, such as the size of the memref, is best large.
+    signs = {(atom, factor > 0) for term in terms for atom, factor in term.parts.items()}
+    roomy = {atom for atom, _ in signs if (atom, True) not in signs}
+    for large, other in _LIKELY if unknowns else _LIKELY[:1]:
         yield {
             atom: min(max(large if atom in roomy else other, atom.low), atom.high)
             for atom in unknowns

@@ -7,10 +7,10 @@ inputs too: `if mask[i] { a[i] }` is no finding, however far `i` runs.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from math import prod
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from memrefkit.analysis.atoms import Trip, atoms_in
 from memrefkit.analysis.conditions import (
@@ -31,11 +31,15 @@ from memrefkit.analysis.terms import Atom, Computed, Point, Term, evaluate, rank
 if TYPE_CHECKING:
     from memrefkit.analysis.integer_sets import Space
 
+T = TypeVar("T")
+
 #: Up to here, trying each trip is faster than asking isl.
 _FEW_POINTS = 64
 #: For what isl cannot follow: the points tried for one question, and for one function.
 _MANY_POINTS = 10_000
 _POINTS_PER_FUNCTION = 100_000
+#: How often isl may spend its whole budget in one function.
+_FAILURES_PER_FUNCTION = 8
 _MOST_SHOWN_ATOMS = 8 * MOST_ATOMS
 
 
@@ -66,6 +70,7 @@ class Questions:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._points_left = _POINTS_PER_FUNCTION
+        self._failures_left = _FAILURES_PER_FUNCTION
 
     def ask(
         self,
@@ -106,7 +111,9 @@ class Questions:
             given = _given_atoms(region.atoms, depth)
             if given and not for_any_input and has_harmless_input(path, region, fault, given):
                 return UNDECIDED
-            answer = _ask_isl(region, fault, given, for_any_input)
+            answer = self._with_isl(lambda: _ask_isl(region, fault, given, for_any_input))
+        if answer is None:
+            return UNDECIDED
         if answer.witness is None:
             return answer
         point = dict(answer.witness.point)
@@ -160,12 +167,23 @@ class Questions:
         )
         if point is not None and passes([starts, *region.guards], point):
             return point
-        from memrefkit.analysis.integer_sets import Space, TooHard
+        return self._with_isl(lambda: _real_point(_space(region.atoms, region), region, True))
+
+    def _with_isl(self, work: Callable[[], T]) -> T | None:
+        """None if it is too hard, or if too much in this function has been."""
+        from memrefkit.analysis.integer_sets import TooHard
 
         try:
-            return _real_point(Space(region.atoms, region.guards), region, True)
+            return work() if self._failures_left else None
         except TooHard:
+            self._failures_left -= 1
             return None
+
+
+def _space(atoms: Sequence[Atom], region: Region) -> Space:
+    from memrefkit.analysis.integer_sets import Space
+
+    return Space(atoms, region.guards)
 
 
 def _is_nonlinear(atom: Atom) -> bool:
@@ -188,21 +206,16 @@ def _given_atoms(atoms: Sequence[Atom], depth: int) -> list[Atom]:
 
 
 def _ask_isl(region: Region, fault: Condition, given: list[Atom], for_any_input: bool) -> Answer:
-    from memrefkit.analysis.integer_sets import Space, TooHard
-
     given = given + [atom for atom in region.atoms if isinstance(atom, Computed)]
-    space = Space(list(dict.fromkeys(given + region.atoms)), region.guards)
-    try:
-        if space.sample(fault) is None:
-            return SAFE
-        is_certain = not given or space.always_allows(fault, len(given))
-        unknowns = [atom for atom in given if isinstance(atom, Unknown)]
-        if is_certain or (for_any_input and all(atom.origin is INPUT for atom in unknowns)):
-            point = _real_point(space, region, fault)
-            return UNDECIDED if point is None else Answer(False, Witness(point, is_certain))
-    except TooHard:
-        pass
-    return UNDECIDED
+    space = _space(list(dict.fromkeys(given + region.atoms)), region)
+    if space.sample(fault) is None:
+        return SAFE
+    is_certain = not given or space.always_allows(fault, len(given))
+    unknowns = [atom for atom in given if isinstance(atom, Unknown)]
+    if not (is_certain or (for_any_input and all(atom.origin is INPUT for atom in unknowns))):
+        return UNDECIDED
+    point = _real_point(space, region, fault)
+    return UNDECIDED if point is None else Answer(False, Witness(point, is_certain))
 
 
 def _known_states(region: Region) -> Condition:

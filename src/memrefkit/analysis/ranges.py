@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from memrefkit.analysis.conditions import Condition, Junction, conjuncts
-from memrefkit.analysis.terms import Atom, Parts, Symbolic, Term, accumulate, rank_of
+from memrefkit.analysis.terms import Atom, Parts, Symbolic, Term, accumulate, evaluate, rank_of
 
 _STEPS = 120
 _MOST_FACTS_PER_ATOM = 6
@@ -112,6 +112,9 @@ class Prover:
         given: Sequence[Condition],
     ) -> bool:
         """Whether `others + constant + factor * bound / divisor` is above -1."""
+        if self._fixed and isinstance(bound, Symbolic) and bound.parts.keys() <= self._fixed.keys():
+            value = evaluate(bound, self._fixed)
+            bound, divisor = value // divisor if factor < 0 else -(-value // divisor), 1
         if divisor == 1:
             parts = {**others}
         else:

@@ -151,16 +151,14 @@ class State:
             if parent is not None and parent.name == "func.func":
                 return INPUT
             return FOREIGN if isinstance(parent, OpaqueOp) else HIDDEN
+        if isinstance(value.type, BaseMemRefType):
+            return HIDDEN if owner.regions and not isinstance(owner, OpaqueOp) else FOREIGN
         if isinstance(owner, OpaqueOp):
             # With operands, it may well be computing a test of them.
-            is_free = not owner.operands or value in owner.bindings
-            return FOREIGN if is_free or isinstance(value.type, BaseMemRefType) else HIDDEN
+            is_free = not owner.operands and "constant" not in owner.name
+            return FOREIGN if is_free or value in owner.bindings else HIDDEN
         if owner.name in _LOADS and owner not in self.skipped:
-            places = (
-                self.buffer(owner.operands[0]).places if owner.operands[0] in self.meanings else ()
-            )
-            kinds = {place.allocation.kind for place in places}
-            return INPUT if kinds == {"argument"} else FOREIGN if kinds == {"unknown"} else HIDDEN
+            return self.buffer(owner.operands[0]).origin
         if owner.name == "arith.cmpf":
             is_data = any(one.op is None or one.op.name in _LOADS for one in owner.operands)
             return FOREIGN if is_data else HIDDEN

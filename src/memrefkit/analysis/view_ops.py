@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from memrefkit.analysis.atoms import choice
 from memrefkit.analysis.buffers import Buffer, Promise
-from memrefkit.analysis.conditions import FOREIGN, HIDDEN, INPUT, equal
+from memrefkit.analysis.conditions import equal
 from memrefkit.analysis.events import (
     Access,
     AlignmentClaim,
@@ -157,9 +157,7 @@ def _elements_of(shape: Buffer) -> list[Term] | None:
 
 def _cast(state: State, op: Operation) -> None:
     source, result = state.buffer(op.operands[0]), op.results[0]
-    kinds = {place.allocation.kind for place in source.places}
-    origin = INPUT if kinds == {"argument"} else FOREIGN if kinds == {"unknown"} else HIDDEN
-    blanks = state.blanks(result, origin)
+    blanks = state.blanks(result, source.origin)
     sizes = _as_written(result, source.sizes)
     known = None if sizes is None else source.layout
     sizes = blanks.sizes() if sizes is None else sizes

@@ -14,7 +14,7 @@ from memrefkit.analysis.ranges import Prover
 from memrefkit.analysis.terms import Term, lowest
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.types import VectorType
-from memrefkit.layout.strided import product
+from memrefkit.layout.strided import Layout, product, row_major_strides
 from memrefkit.rules.context import Context, counted, history, name_of, note
 
 _PROVED, _UNDECIDED = "accesses proved safe", "undecided"
@@ -100,8 +100,10 @@ def _check_each_index(
         lengths = [*lengths, *vector.shape][vector.rank :]
     answers = []
     for index, length, extent in zip(indices, lengths, extents, strict=True):
-        fault = any_of(below(index, 0), below(extent, index + length))
-        answers.append(_ask(context, fault, (index, extent)))
+        overrun = below(extent, index + length)
+        if overrun is True and vector and vector.rank == 1:
+            overrun = any_of(at_most(extent, index), _runs_off_rows(buffer, indices, length))
+        answers.append(_ask(context, any_of(below(index, 0), overrun), (index, extent)))
     if vector and vector.scalable:
         answers.append(Answer())  # it may have more lanes than its type says
 
@@ -114,6 +116,18 @@ def _check_each_index(
         _report(context, event, witness, message, history(buffer), cause)
 
     _settle(context, answers, explain)
+
+
+def _runs_off_rows(buffer: Buffer, indices: Sequence[Term], length: int) -> Condition:
+    """A vector at a fixed column may run on into the next rows, as far as those touch."""
+    layout = buffer.layout
+    if layout is None:
+        return True
+    dense, first = row_major_strides(layout.sizes), layout.rank - 1
+    while first and layout.strides[first - 1] == dense[first - 1]:
+        first -= 1
+    rows = Layout.row_major(layout.sizes[first:])
+    return below(rows.num_elements, rows.address(indices[first:]) + length)
 
 
 def check_slice(context: Context, event: Slice) -> None:
@@ -172,7 +186,7 @@ def _has_elements(context: Context, sizes: Sequence[Term]) -> Condition:
 def check_reinterpretation(context: Context, event: Reinterpretation) -> None:
     view = event.buffer
     layout, width, start = view.layout, view.element_bytes, view.byte_position()
-    if layout is None or width is None or start is None:
+    if layout is None or width is None or start is None or _only_flattens(event, layout):
         _check_bytes(context, event, None, 0, 0)
         return
     first = last = start
@@ -184,9 +198,23 @@ def check_reinterpretation(context: Context, event: Reinterpretation) -> None:
     _check_bytes(context, event, first, last + width, width if view.shift == 0 else 1)
 
 
+def _only_flattens(event: Reinterpretation, flat: Layout) -> bool:
+    """`--flatten-memref` rounds a tile up to whole rows, and then touches just the tile."""
+    tile, users = event.source.layout, event.buffer.value.users
+    if tile is None or tile.rank < 2 or flat.strides != (1,) or flat.offset != tile.offset:
+        return False
+    is_only_accessed = all(user.name.endswith((".load", ".store")) for user in users)
+    reaches = [size * stride for size, stride in zip(tile.sizes, tile.strides, strict=True)]
+    size = flat.sizes[0]
+    is_rounded = size in reaches or not all(isinstance(one, int) for one in reaches)
+    return bool(users) and is_only_accessed and is_rounded and tile.offset != 0
+
+
 def check_byte_view(context: Context, event: ByteView) -> None:
     view, source = event.buffer, event.source
-    if view.element_bytes is None or view.sizes is None or not source.sizes:
+    bits = getattr(getattr(view.value.type, "element_type", None), "width", 8)
+    may_be_packed = 1 < bits < 8
+    if view.element_bytes is None or view.sizes is None or not source.sizes or may_be_packed:
         _check_bytes(context, event, None, 0, 0)
         return
     length = product(view.sizes) * view.element_bytes
@@ -218,10 +246,12 @@ def _check_bytes(
         return
     fault = any_of(below(start, 0), below(limit, end))
     has_elements = _has_elements(context, view.sizes or ())
+    assumed = at_most(0, limit)
     if any(lowest(size) > 0 for size in view.sizes or ()):
-        answer = _ask(context, fault, (start, end, limit), has_elements)
+        assumed = all_of(assumed, has_elements)  # as for a slice, an open dim is no excuse
     else:
-        answer = _ask(context, all_of(has_elements, fault), (start, end, limit))
+        fault = all_of(has_elements, fault)
+    answer = _ask(context, fault, (start, end, limit), assumed)
 
     def explain(_: int, witness: Witness) -> None:
         low, high, size = (witness.value(term) for term in (start, end, limit))

@@ -90,7 +90,8 @@ def _describe(witness: Witness) -> tuple[str, list[Note]]:
     loops: list[Note] = []
     for atom in sorted(witness.named, key=lambda atom: atom.rank):
         if isinstance(atom, Unknown) and atom.name:
-            values.append(f"{atom.name} = {witness.value(atom)}")
+            number, is_flag = witness.value(atom), atom.high == 1
+            values.append(f"{atom.name} = {('false', 'true')[number] if is_flag else number}")
         elif isinstance(atom, Trip) and atom.variable and (name := atom.variable.name):
             value = witness.value(atom.start + atom.step * atom)
             # An earlier trip of the same loop gives way to the one at fault.

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
-from memrefkit.analysis.events import Event
+from memrefkit.analysis.events import Access, Event, Release
 from memrefkit.analysis.state import State
 from memrefkit.analysis.walk import Listener, walk
 from memrefkit.ir.core import Operation
@@ -42,6 +42,8 @@ def run_rules(
         context = Context(state, rules, found, counts)
 
         def emit(event: Event) -> None:
+            if state.is_replay and not isinstance(event, Access | Release):
+                return  # a later trip tells more only about what has been freed
             for check in checks[type(event)]:
                 check(context, event)
 

@@ -10,7 +10,9 @@ RULE = Rule(
     `affine`, the atomic ops, `vector.load` and `vector.store`.
 
     Each index is held against its own dim, so an access can be at fault although its address
-    still lies in the buffer. An empty slice is never at fault. The allocation behind an argument
+    still lies in the buffer. One idiom is let pass: a vector at a fixed column may run on into
+    the next rows of a contiguous memref. An empty slice is never at fault, but a dim that overruns
+    is not excused because another may be empty for some input. The allocation behind an argument
     may be larger than its type, so a `reinterpret_cast` of one stays undecided.
     """,
     bad="""

@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from memrefkit.analysis.events import Access
+from memrefkit.analysis.events import Access, Escape
 from memrefkit.rules.context import Context
 from memrefkit.rules.lifetimes import report_if_freed
 from memrefkit.rules.rule import Rule
@@ -13,12 +13,18 @@ def _check(context: Context, event: Access) -> None:
         report_if_freed(context, event, _NAME, "writes" if event.is_write else "reads")
 
 
+def _check_return(context: Context, event: Escape) -> None:
+    if event.op.name == "func.return":
+        report_if_freed(context, event, _NAME, "returns")
+
+
 RULE = Rule(
     _NAME,
     "a read or a write of freed memory",
     """
     A load, store, copy or DMA touches memory that a `dealloc` or a `realloc` has freed, perhaps
-    in an earlier trip of a loop. Freeing a buffer ends every view and cast of it.
+    in an earlier trip of a loop; or a function returns such memory. Freeing a buffer ends every
+    view and cast of it.
 
     Only the first such use is reported. Taking a view or a `dim` touches no element, and what a
     call or an opaque op does with its operands is not known; these are not reported.
@@ -43,5 +49,5 @@ RULE = Rule(
       return %first : f32
     }
     """,
-    checks={Access: _check},
+    checks={Access: _check, Escape: _check_return},
 )
