@@ -2,7 +2,9 @@
 
 import random
 import subprocess
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import islice
 
 from harness import MLIR_OPT
 
@@ -60,3 +62,61 @@ def tiled_matmuls(size: int = 5_000_000, seed: int = 0, lowered: bool = True) ->
     tiled = mlir_opt(text, "--transform-interpreter")
     tiled = tiled[: tiled.rindex("  module attributes")] + "}\n"
     return mlir_opt(tiled, *["--convert-linalg-to-loops"] * lowered)
+
+
+def generic_form(size: int = 5_000_000) -> str:
+    return mlir_opt(tiled_matmuls(size * 10 // 19), "--mlir-print-op-generic")
+
+
+def mostly_opaque(size: int = 5_000_000) -> str:
+    """Tiled matmuls that stay `linalg` ops, with the views and loops in a dialect of no one's."""
+    text = tiled_matmuls(size * 5 // 4, lowered=False)
+    return text.replace("memref.subview", "tile.slice").replace("affine.min", "tile.clamp")
+
+
+def _functions(bodies: Iterable[str], each: int) -> str:
+    lines = iter(bodies)
+    groups = iter(lambda: "".join(islice(lines, each)), "")
+    return "".join(
+        f"func.func @f{number}(%i: index) {{\n{group}  return\n}}\n"
+        for number, group in enumerate(groups)
+    )
+
+
+def _windows(count: int, spell: Callable[[int, int], str]) -> Iterator[str]:
+    """A buffer, a window of it and a load; `spell` writes a layout from a pitch and an offset."""
+    chance = random.Random(1)
+    for n in range(count):
+        rows, columns, top, left = (chance.randrange(low, 4000) for low in (2000, 2000, 1, 1))
+        height, width = chance.randrange(1, 500), chance.randrange(1, 500)
+        whole = f"memref<{top + rows}x{left + columns}xf32>"
+        layout = spell(left + columns, top * (left + columns) + left)
+        window = f"memref<{height}x{width}xf32, {layout}>"
+        yield (
+            f"  %a{n} = memref.alloc() : {whole}\n"
+            f"  %v{n} = memref.subview %a{n}[{top}, {left}] [{height}, {width}] [1, 1]"
+            f" : {whole} to {window}\n"
+            f"  %x{n} = memref.load %v{n}[%i, %i] : {window}\n"
+        )
+
+
+def _strided(pitch: int, offset: int) -> str:
+    return f"strided<[{pitch}, 1], offset: {offset}>"
+
+
+def no_two_alike(size: int = 5_000_000) -> str:
+    return _functions(_windows(size // 300, _strided), 20)
+
+
+def one_function(size: int = 5_000_000) -> str:
+    return _functions(_windows(size // 300, _strided), size)
+
+
+def affine_layouts(size: int = 5_000_000) -> str:
+    spelling = "affine_map<(d0, d1) -> (d0 * {} + d1 + {})>"
+    return _functions(_windows(size // 330, spelling.format), 20)
+
+
+def large_constant(size: int = 200_000_000) -> str:
+    data = random.Random(2).randbytes(size // 2).hex()
+    return f'memref.global "private" constant @w : memref<{size // 8}xi32> = dense<"0x{data}">\n'

@@ -22,7 +22,7 @@ class WrittenType(NamedTuple):
 class Origin:
     """A statement as written. Ops written alike share one, so each method takes the op."""
 
-    __slots__ = ("is_settled", "is_verified", "source", "tokens")
+    __slots__ = ("is_settled", "is_verified", "model", "source", "tokens")
 
     source: Source
     #: The statement cut into tokens. A type, an attribute or a bracketed list is mostly one token.
@@ -31,6 +31,8 @@ class Origin:
     is_verified: bool
     #: Moreover, there is nothing else to verify about such an op.
     is_settled: bool
+    #: A statement with the same types and attributes, whose verdict holds for this one too.
+    model: Origin | None
 
     @property
     def written_name(self) -> str:

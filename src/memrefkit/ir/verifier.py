@@ -146,8 +146,9 @@ class _Verifier:
                     op.verify_types()
                     schema.is_verified_bare |= is_bare
             elif not origin.is_verified:
-                schema.verify(op)
-                op.verify_types()
+                if origin.model is None or not origin.model.is_verified:
+                    schema.verify(op)
+                    op.verify_types()
                 origin.is_verified = True
                 origin.is_settled = not schema.needs_context
             if not schema.needs_context:

@@ -6,8 +6,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from memrefkit.ir.attributes import DictionaryAttr
 from memrefkit.ir.core import Operation
 from memrefkit.ir.draft import Argument, Draft, SyntaxFault
+from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.origin import Origin, WrittenType
 from memrefkit.ir.source import Source, Span
 from memrefkit.syntax import kinds as kind
@@ -31,6 +33,8 @@ class Form(Origin):
         "is_generic",
         "is_plain",
         "name_position",
+        "op_name",
+        "properties",
         "result_names",
     )
 
@@ -50,13 +54,36 @@ class Form(Origin):
         self.name_position = name_position
         self.definition = definition
         self.draft = draft
-        self.is_verified = self.is_settled = False
+        is_opaque = definition is OpaqueOp
+        self.is_verified, self.is_settled = is_opaque, False
+        self.model = None
+        #: An opaque op's name and `<{...}>`.
+        self.op_name = ""
+        self.properties: DictionaryAttr | None = None
         self.result_names = tuple(result_names) or (None,) * len(draft.result_types)
         #: Operands, results and attributes are all there is to it.
         self.is_plain = not (
-            draft.regions or draft.successors or definition.schema.finishes_parsing
+            is_opaque or draft.regions or draft.successors or definition.schema.finishes_parsing
         )
         self.is_generic = tokens[name_position][0] == '"'
+
+    def renamed(
+        self, tokens: Sequence[str], position: int, results: Sequence[str], operands: Sequence[str]
+    ) -> Form:
+        """The form of a statement that differs from this one only in the names of its values."""
+        old = self.draft
+        draft = Draft(
+            operands,
+            old.operand_types,
+            old.result_types,
+            old.attributes,
+            old.regions,
+            (),
+            old.successors,
+        )
+        form = Form(self.source, self.fragments, tokens, position, self.definition, results, draft)
+        form.model, form.op_name, form.properties = self, self.op_name, self.properties
+        return form
 
     @property
     def written_name(self) -> str:

@@ -16,7 +16,7 @@ from memrefkit.ir.types import DialectType, scalar_type
 from memrefkit.syntax.actions import ACTIONS, dimensions
 from memrefkit.syntax.expectations import Unexpected
 from memrefkit.syntax.grammar import Grammar, standard_grammar
-from memrefkit.syntax.kinds import Kinds
+from memrefkit.syntax.kinds import WORD, Kinds
 from memrefkit.syntax.plans import Plans, plans
 from memrefkit.syntax.tokens import ALIAS, COMMENT, GAP, STRING, tokens_at, unfold
 
@@ -25,7 +25,6 @@ _SIZES = rf"(?:(?:\d++|[?*]|\[\s*\d++\s*\]){_SPACE}x{_SPACE})*"
 _type_opening: Final = re.compile(rf"(\w++){GAP}<{GAP}({_SIZES})", re.ASCII).match
 #: Before a list's rule: a list of one item, which means the tuple of that item.
 _ITEM: Final = "item of "
-_has_nested = re.compile(r'[<(\[{"/]').search
 _BRACKETS = frozenset("()[]{}<>")
 
 
@@ -74,7 +73,7 @@ class Fragments:
         if rule == "location":
             self.check_location(text)
             return LocationAttr(text, self.aliases_in(text))
-        return self._bracketed(rule, text) if rule.startswith(_ITEM) else self._list(rule, text)
+        return self._list(rule, text)
 
     def run(self, rule: str, shape: str, tokens: list[str]) -> Any:
         """What tokens of this shape mean as a rule of the grammar."""
@@ -154,42 +153,42 @@ class Fragments:
             raise _at_token(fault, text, [offset for _, offset in unfold(text)]) from None
 
     def _list(self, rule: str, text: str) -> Any:
-        # One item at a time, so that shapes and texts do not multiply with the mix of items.
-        if "," in text and (items := self._split(text)):
-            item_rule, opener, closer = _ITEM + rule, text[0], text[-1]
-            children: list[Any] = []
-            try:
-                for item in items:
-                    children += self.read(item_rule, f"{opener}{item}{closer}")
-            except SyntaxFault:
-                children = []  # reading the whole list places the error
-            if len(children) == len(items):
-                return ACTIONS[rule](*children) if rule in ACTIONS else tuple(children)
-        return self._bracketed(rule, text)
-
-    def _split(self, text: str) -> list[str]:
-        inside = text[1:-1]
-        if not _has_nested(inside):
-            return inside.split(",")
-        tokens, _ = self.kinds.cut(inside)
-        if not _BRACKETS.isdisjoint(tokens):
-            return []
-        items = [""]
-        for token in tokens:
-            if token == ",":
-                items.append("")
-            else:
-                items[-1] += f" {token}"
-        return items
-
-    def _bracketed(self, rule: str, text: str) -> Any:
         tokens, shape = self.kinds.cut(text[1:-1])
         opener, closer = text[0], text[-1]
+        words = shape.split(" ")
+        if tokens and _BRACKETS.isdisjoint(words):
+            try:
+                items = self._items(_ITEM + rule, tokens, words, opener, closer)
+            except Unexpected:
+                items = []  # reading the whole list places the error
+            if len(items) == words.count(",") + 1:
+                action = ACTIONS.get(rule)
+                return tuple(items) if action is None else action(*items)
         try:
             whole = f"{opener} {shape} {closer}" if shape else f"{opener} {closer}"
             return self.run(rule, whole, [opener, *tokens, closer])
         except Unexpected as fault:
             raise _at_token(fault, text, [offset for _, offset in unfold(text)]) from None
+
+    def _items(
+        self, rule: str, tokens: list[str], words: list[str], opener: str, closer: str
+    ) -> list[Any]:
+        """Read a list one item at a time, so that shapes do not multiply with the mix of items."""
+        items: list[Any] = []
+        start, count = 0, len(words)
+        while start < count:
+            stop = start + 1
+            while stop < count and words[stop] != ",":
+                stop += 1
+            first = words[start]
+            if opener == "{" and first[0].isalpha():  # a key is a name, even if it is a keyword
+                first = WORD
+            shape = first if stop == start + 1 else " ".join([first, *words[start + 1 : stop]])
+            items += self.run(
+                rule, f"{opener} {shape} {closer}", [opener, *tokens[start:stop], closer]
+            )
+            start = stop + 1
+        return items
 
 
 def _at_token(fault: Unexpected, text: str, offsets: list[int]) -> SyntaxFault:
@@ -200,6 +199,6 @@ def _at_token(fault: Unexpected, text: str, offsets: list[int]) -> SyntaxFault:
 
 def _name(text: str) -> str:
     """A scalar type such as `i1` is a good name too, but its kind covers all types."""
-    if text[0] == "!" or "<" in text:
+    if text[0] == "!" or text[-1] in ">)":
         raise SyntaxFault("expected bare identifier")
     return text

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from memrefkit.ir.attributes import DictionaryAttr, unescape
+from memrefkit.ir.attributes import unescape
 from memrefkit.ir.core import Value
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.opaque import AliasSlot, OpaqueOp, Slot, Template
@@ -38,18 +38,10 @@ class Mention(NamedTuple):
     looks_bound: bool
 
 
-class UnregisteredForm(Form):
-    """An unknown op in the generic form, where all its parts are plain to see."""
-
-    __slots__ = ("op_name", "properties")
-    op_name: str
-    properties: DictionaryAttr | None
-
-
 class OpaqueForm(Form):
     """An unknown op in a custom form, or a statement that could not be parsed."""
 
-    __slots__ = ("defined_symbol", "is_broken", "may_bind", "mentions", "op_name", "symbols")
+    __slots__ = ("defined_symbol", "is_broken", "may_bind", "mentions", "symbols")
 
     def __init__(
         self,
@@ -61,7 +53,6 @@ class OpaqueForm(Form):
         op_name: str,
         may_bind: bool,
     ) -> None:
-        self.op_name = op_name
         self.is_broken = False
         self.mentions: list[Mention] = []
         blocks, symbols = [], []
@@ -89,7 +80,7 @@ class OpaqueForm(Form):
             successors=blocks,
         )
         super().__init__(source, fragments, tokens, name_position, OpaqueOp, result_names, draft)
-        self.is_plain, self.is_verified = False, True
+        self.op_name = op_name
 
     def template(self, offset: int, ends: Mapping[int, int], slots: Sequence[Slot]) -> Template:
         """The text after the name, on one line. `slots` has one entry for each of `mentions`."""
@@ -126,12 +117,11 @@ class OpaqueForm(Form):
 
 def describe_opaque(op: OpaqueOp, form: Form, braces: Sequence[Braces], names: ValueNames) -> None:
     """Give an op its name and, for a custom form, the values that it uses or introduces."""
-    if isinstance(form, UnregisteredForm):
-        op.name, op.properties = form.op_name, form.properties
+    op.name = form.op_name
+    if not isinstance(form, OpaqueForm):  # the generic form, where all is plain to see
+        op.properties = form.properties
         return
-    assert isinstance(form, OpaqueForm)
-    op.name, op.mentioned_symbols = form.op_name, form.symbols
-    op.defined_symbol = form.defined_symbol
+    op.mentioned_symbols, op.defined_symbol = form.symbols, form.defined_symbol
     operands: list[Value] = []
     bindings: dict[str, int] = {}
     slots = []

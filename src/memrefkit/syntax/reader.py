@@ -218,8 +218,7 @@ class _Reader:
                     self._add_arguments(region.append(Block()), arguments)
                 self._read_pieces(braces.pieces, region, op)
                 braces.pieces.clear()
-                if self._blocks is not None:
-                    self._finish_blocks()
+                self._finish_blocks()
                 names.leave(size, hidden)
                 if op.implicit_terminator and not form.is_generic:
                     _terminate(region, op.implicit_terminator, op)

@@ -24,7 +24,7 @@ from memrefkit.syntax.fragments import Fragments
 from memrefkit.syntax.generic import generic_draft, with_properties
 from memrefkit.syntax.grammar import Grammar, grammar_of_op
 from memrefkit.syntax.op_names import check_unknown_op, unknown_bare_op
-from memrefkit.syntax.opaque_text import OpaqueForm, UnregisteredForm
+from memrefkit.syntax.opaque_text import OpaqueForm
 from memrefkit.syntax.plans import BracesAreDictionary, plans
 from memrefkit.syntax.scanner import Braces, Piece
 from memrefkit.syntax.spellings import FULL_NAMES, SHORT_NAMES
@@ -93,6 +93,8 @@ class Statements:
             raise Unexpected(position, self.fragments.kinds.shape(tokens), ["$END"])
         name = tokens[position]
         definition = self._definitions.get(name) or self._look_up(tokens, position, parent)
+        if name[0] == '"':
+            return self._parse_generic(tokens, shape, position, definition)
         if shape and "." in name:
             return self._parse_op(tokens, shape, position, definition)
         key = tuple(tokens)
@@ -174,15 +176,43 @@ class Statements:
         around = [parent, *parent.ancestors()] if parent else []
         return self._is_2021 or any(map(_is_foreign, around))
 
+    def _parse_generic(
+        self, tokens: list[str], shape: str, position: int, definition: type[Operation]
+    ) -> Form:
+        """Printers number the values of the generic form throughout, so no two lines are equal.
+
+        Those that differ only in their values' names still share a parse and a verdict.
+        """
+        fragments = self.fragments
+        operands = tokens[position + 1] if position + 1 < len(tokens) else ""
+        is_located = tokens[-1].startswith("loc(")
+        key = (tokens[position], *tokens[position + 2 : len(tokens) - is_located])
+        model = self._forms.get(key) if operands[:1] == "(" and len(operands) > 1 else None
+        if model is not None:
+            if is_located:
+                fragments.check_location(tokens[-1])
+            names = fragments.read("paren_value_list", operands)
+            results = self._result_names(tokens, position)
+            if len(names) == len(model.draft.operands) and len(results) == len(model.result_names):
+                return model.renamed(tokens, position, results, names)
+        form = self._parse_op(tokens, shape or fragments.kinds.shape(tokens), position, definition)
+        if len(operands) > 1:
+            self._forms[key] = form
+        return form
+
+    def _result_names(self, tokens: list[str], position: int) -> Sequence[str]:
+        if position == 0 or (position == 2 and "#" not in tokens[0]):
+            return tokens[: position // 2]
+        names: Sequence[str] = self._parse_by("results", tokens[:position])
+        return names
+
     def _parse_op(
         self, tokens: list[str], shape: str, position: int, definition: type[Operation]
     ) -> Form:
         fragments, op_plans = self.fragments, self._op_plans
         written = tokens[position]
-        names: Sequence[str] = ()
+        names = self._result_names(tokens, position)
         if position:
-            is_one = position == 2 and "#" not in tokens[0]
-            names = tokens[:1] if is_one else self._parse_by("results", tokens[:position])
             shape = shape.partition("= ")[2]
         rest = tokens[position:]
         if shape.endswith(_LOCATED):
@@ -209,13 +239,11 @@ class Statements:
             raise SyntaxFault.of(error) from None
         if names and len(names) != len(draft.result_types):
             raise _wrong_result_count(draft, names)
-        if definition is not OpaqueOp:
-            return Form(self.source, fragments, tokens, position, definition, names, draft)
-        unknown = UnregisteredForm(self.source, fragments, tokens, position, OpaqueOp, names, draft)
-        unknown.op_name = unescape(written)
-        unknown.properties = None if properties is None else dictionary_attribute(properties)
-        unknown.is_plain, unknown.is_verified = False, True
-        return unknown
+        form = Form(self.source, fragments, tokens, position, definition, names, draft)
+        if definition is OpaqueOp:
+            form.op_name = unescape(written)
+            form.properties = None if properties is None else dictionary_attribute(properties)
+        return form
 
     def _grammar_of(self, definition: type[Operation]) -> Grammar:
         if definition.name in self.fragments.grammar.keywords:
