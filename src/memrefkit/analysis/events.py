@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from memrefkit.analysis.atoms import Trip
     from memrefkit.analysis.buffers import Buffer
+    from memrefkit.analysis.conditions import Condition
     from memrefkit.analysis.terms import Term
     from memrefkit.ir.core import Operation
     from memrefkit.ir.types import VectorType
@@ -105,3 +107,13 @@ class Escape(Event):
     """The buffer is handed out of the function or the `alloca_scope` that `op` ends."""
 
     __slots__ = ()
+
+
+class EarlyEnd:
+    """The end of a loop's body, after which the program goes on only if `asserted` holds."""
+
+    __slots__ = ("asserted", "trips")
+
+    def __init__(self, trips: Sequence[Trip], asserted: Condition) -> None:
+        self.trips = trips
+        self.asserted = asserted

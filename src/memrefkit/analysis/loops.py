@@ -18,6 +18,7 @@ from memrefkit.analysis.conditions import (
     below,
     inequalities,
 )
+from memrefkit.analysis.events import EarlyEnd
 from memrefkit.analysis.integer_ops import unsigned
 from memrefkit.analysis.path import MOST_ATOMS
 from memrefkit.analysis.ranges import Prover
@@ -107,7 +108,12 @@ def _run_trip(
     if "unsignedCmp" in getattr(body.parent_op, "attributes", ()):
         variable = body.arguments[0]
         state.meanings[variable] = truncated(state.meanings[variable], width_of(variable.type))
+    entered = len(state.path.steps)
     state.run(body)
+    if len(state.path.steps) > entered:
+        tests = [t for t in state.path.steps[entered:] if t is False or _varies(t, state.depth)]
+        state.path.leave(entered)
+        state.emit(EarlyEnd(trips, all_of(*tests)))
     return trips
 
 

@@ -17,7 +17,7 @@ from memrefkit.analysis.conditions import (
     either,
     unknown_condition,
 )
-from memrefkit.analysis.events import Event
+from memrefkit.analysis.events import EarlyEnd, Event
 from memrefkit.analysis.path import Path
 from memrefkit.analysis.terms import Term
 from memrefkit.ir.core import Block, Operation, Value
@@ -56,7 +56,7 @@ def renamed(meaning: Meaning, value: Value) -> Meaning:
 class State:
     """A value that no handler has given a meaning becomes an unknown when it is first needed."""
 
-    emit: Callable[[Event], None]
+    emit: Callable[[Event | EarlyEnd], None]
 
     def __init__(
         self,

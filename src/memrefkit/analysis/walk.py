@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 from memrefkit.analysis import branches, integer_ops, loops, memory_ops, view_ops
 from memrefkit.analysis.blocks import run_region
 from memrefkit.analysis.conditions import INPUT
-from memrefkit.analysis.events import Event
+from memrefkit.analysis.events import EarlyEnd, Event
 from memrefkit.analysis.foreign_ops import run_call, run_foreign
 from memrefkit.analysis.state import Handler, State, is_followed
 from memrefkit.analysis.terms import interned
@@ -15,7 +15,7 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.symbols import SymbolTables
 
-Listener = Callable[[Event], None]
+Listener = Callable[[Event | EarlyEnd], None]
 
 
 def _ignore(state: State, op: object) -> None:
@@ -84,6 +84,8 @@ def walk(
                         state.meanings[argument] = state.unknown(argument, INPUT)
             run_region(state, region)
         pending += reversed(state.nested)
+        # The listener refers back to the state, and the commands run with no cycle collector.
+        del state.emit
         interned.cache_clear()
 
 

@@ -7,7 +7,17 @@ from collections.abc import Hashable, Iterable, Mapping
 
 from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.buffers import Allocation, Buffer
-from memrefkit.analysis.conditions import Condition, Unknown, any_of, holds_at, inequalities
+from memrefkit.analysis.conditions import (
+    Condition,
+    Unknown,
+    all_of,
+    any_of,
+    below,
+    holds_at,
+    inequalities,
+    negation,
+)
+from memrefkit.analysis.events import EarlyEnd
 from memrefkit.analysis.questions import Questions, Witness
 from memrefkit.analysis.state import State
 from memrefkit.analysis.terms import Term
@@ -24,7 +34,7 @@ class Context:
         self,
         state: State,
         rules: Mapping[str, Rule],
-        found: list[Diagnostic],
+        found: dict[Diagnostic, None],
         counts: Counter[str],
     ) -> None:
         self.state = state
@@ -34,6 +44,8 @@ class Context:
         self.ask = Questions(state.path).ask
         self._found = found
         self._causes: set[Hashable] = set()
+        #: The findings that need more than a loop's first trip, each with the trip that it needs.
+        self._later: dict[Trip, list[tuple[Diagnostic, int]]] = {}
 
     def certain(self, fault: Condition, *shown: Term, assumed: Condition = True) -> Witness | None:
         """A witness, if the fault is certain. It can give the values of the terms in `shown`."""
@@ -81,7 +93,17 @@ class Context:
                 notes=[one for one in (*notes, *loops) if one.span],
             )
             diagnostic.help += [help] if help else []
-            self._found.append(diagnostic)
+            self._found[diagnostic] = None
+            for atom, value in witness.point.items():
+                if isinstance(atom, Trip) and value:
+                    self._later.setdefault(atom, []).append((diagnostic, value))
+
+    def withdraw_unreached(self, end: EarlyEnd) -> None:
+        """Take back the findings whose trip an assertion in an earlier trip may prevent."""
+        for trip in end.trips:
+            for diagnostic, needed in self._later.pop(trip, ()):
+                if not self.path.refutes(all_of(negation(end.asserted), below(trip, needed))):
+                    self._found.pop(diagnostic, None)
 
 
 def _describe(witness: Witness) -> tuple[str, list[Note]]:

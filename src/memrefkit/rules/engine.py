@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
-from memrefkit.analysis.events import Access, Event, Release
+from memrefkit.analysis.events import Access, EarlyEnd, Event, Release
 from memrefkit.analysis.state import State
 from memrefkit.analysis.walk import Listener, walk
 from memrefkit.ir.core import Operation
@@ -28,11 +28,12 @@ def run_rules(
     `module` may also be some functions of one. A function that is or holds one of the `faulty`
     ops is left out.
     """
-    found: list[Diagnostic] = []
+    found: dict[Diagnostic, None] = {}
     counts: Counter[str] = Counter()
     names = sorted((name for name in RULE_NAMES if name in selected), key=lambda n: n not in _FIRST)
     rules = {name: load_rule(name) for name in names}
-    checks: dict[type[Event], list[Callable[[Context, Any], None]]] = defaultdict(list)
+    checks: dict[type, list[Callable[[Context, Any], None]]] = defaultdict(list)
+    checks[EarlyEnd].append(Context.withdraw_unreached)
     for rule in rules.values():
         for kind, check in rule.checks.items():
             if check not in checks[kind]:
@@ -41,8 +42,8 @@ def run_rules(
     def listen(state: State) -> Listener:
         context = Context(state, rules, found, counts)
 
-        def emit(event: Event) -> None:
-            if state.is_replay and not isinstance(event, Access | Release):
+        def emit(event: Event | EarlyEnd) -> None:
+            if state.is_replay and not isinstance(event, Access | Release | EarlyEnd):
                 return  # a later trip tells more only about what has been freed
             for check in checks[type(event)]:
                 check(context, event)
@@ -51,4 +52,4 @@ def run_rules(
 
     if rules:
         walk([module] if isinstance(module, Operation) else module, faulty, listen)
-    return found, counts
+    return list(found), counts

@@ -28,7 +28,8 @@ the op. So these are not findings:
 - an index or a loop bound that comes from an argument, and is right for some values of it;
 - an empty slice, a loop that never runs, a branch that is never taken;
 - a fault in some trips only, behind a test of loaded data or inside an opaque op's region;
-- whatever rests on what a call or an opaque op does. `vector.load` and `vector.store` are known.
+- whatever rests on what a call or an opaque op does. `vector.load` and `vector.store` are known,
+  and a call or op with a name such as `abort`, `exit` or `assert` is taken to end the program.
 
 The summary counts the loads, stores and views whose bounds were proved safe, and those that were
 left undecided. One cause gives one finding: the accesses through a faulty view are not reported.

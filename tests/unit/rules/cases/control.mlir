@@ -79,6 +79,21 @@ func.func @asserted(%a: memref<8xf32>, %b: memref<8xf32>, %x: f32) {
   }
   return
 }
+func.func @asserted_for_the_next_trip(%a: memref<8xf32>, %b: memref<8xf32>, %x: f32) {
+  %c7 = arith.constant 7 : index
+  %c8 = arith.constant 8 : index
+  affine.for %i = 0 to 16 {
+    memref.store %x, %a[%i] : memref<8xf32>
+    %has_next = arith.cmpi slt, %i, %c7 : index
+    cf.assert %has_next, "full"
+  }
+  affine.for %i = 0 to 16 {
+    %fits = arith.cmpi sle, %i, %c8 : index
+    cf.assert %fits, "too far"
+    memref.store %x, %b[%i] : memref<8xf32> // <- out-of-bounds
+  }
+  return
+}
 func.func @results_of_branches(%a: memref<8xf32>, %flag: i1, %k: index, %x: f32) {
   %c7 = arith.constant 7 : index
   %c8 = arith.constant 8 : index
