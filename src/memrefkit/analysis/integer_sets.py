@@ -14,7 +14,7 @@ from memrefkit.analysis.terms import Atom
 T = TypeVar("T")
 
 #: isl's own measure of work, for one question. It is the same on every machine.
-_OPERATIONS = 400_000
+_OPERATIONS = 30_000
 _REMEMBERED = 4096
 #: Wider ranges only say that a value has 64 bits.
 _WIDEST_RANGE = 2**48
