@@ -21,7 +21,7 @@ from memrefkit.syntax.tokens import PastLimit
 
 def parse(text: str, path: str = "<string>") -> ModuleOp:
     """Read a module, without verifying it. Raises `ParseError` for the first error in the text."""
-    return _parse_source(Source(text, path))
+    return _parse_source(Source(_checked(text), path))
 
 
 def parse_file(path: str | os.PathLike[str]) -> ModuleOp:
@@ -39,6 +39,13 @@ def parse_attribute(text: str) -> Any:
     return cast("Attribute", _parse_element("attribute", text))
 
 
+def _checked(text: object) -> str:
+    if not isinstance(text, str):
+        hint = "; see parse_file" if isinstance(text, os.PathLike) else ""
+        raise ParseError(f"expected text as a str, but got {type(text).__name__}{hint}")
+    return text
+
+
 def _parse_source(source: Source) -> ModuleOp:
     reading = read(source)
     if reading.diagnostics:
@@ -48,7 +55,7 @@ def _parse_source(source: Source) -> ModuleOp:
 
 def _parse_element(rule: str, text: str) -> object:
     limits.allow_deep_nesting()
-    source, fragments = Source(text), Fragments()
+    source, fragments = Source(_checked(text)), Fragments()
     try:
         tokens, shape = fragments.kinds.cut(text)
         return fragments.run(rule, shape, tokens)

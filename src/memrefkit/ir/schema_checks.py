@@ -66,6 +66,8 @@ class Schema:
         overrides = {
             name for name, member in members.items() if member is not vars(Operation).get(name)
         }
+        self.has_custom_form = "print" in overrides
+        self.suggests_names = "result_names" in overrides
         self.finishes_parsing = "finish_parsing" in overrides
         self.verifies_regions = "verify_regions" in overrides
         self.verifies_context = "verify_context" in overrides

@@ -225,6 +225,7 @@ class _Verifier:
                 if name is not None and first.setdefault(name, op) is not op:
                     note = Note("see existing symbol definition here", first[name].span)
                     error = op.error(f"redefinition of symbol named '{name}'", note, prefixed=False)
+                    error.diagnostic.op = table  # the op itself may well be right
                     self._report(error, self._unit.on_leaving)
 
     def _verify_symbol_users(self) -> None:

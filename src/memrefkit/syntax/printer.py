@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
@@ -10,14 +9,13 @@ from memrefkit import limits
 from memrefkit.ir.attributes import format_entries, quote
 from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.diagnostics import MemrefkitError
-from memrefkit.ir.element import Attribute
+from memrefkit.ir.element import Attribute, Element
 from memrefkit.ir.opaque import AliasSlot, OpaqueOp, Template
 from memrefkit.ir.schema import SEGMENT_SIZES
 from memrefkit.ir.types import format_signature
 from memrefkit.syntax.printer_aliases import Speller
 from memrefkit.syntax.printer_names import Names
 
-_FRAMES = 8 * limits.REGION_DEPTH + 8 * limits.BRACKET_DEPTH
 _UNKNOWN_VALUE = "<<UNKNOWN SSA VALUE>>"
 
 
@@ -29,14 +27,10 @@ def print_op(op: Operation, *, generic: bool = False, local_scope: bool = False)
     An op that does not verify is written in the generic form, which loses nothing.
     """
     is_file = op.parent is None and op.name == "builtin.module"
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(limit + _FRAMES)
-    try:
-        printer = _Printer(op, generic, inline=local_scope or not is_file)
-        printer.op(op)
-        pieces = printer.finish()
-    finally:
-        sys.setrecursionlimit(limit)
+    limits.allow_deep_nesting()
+    printer = _Printer(op, generic, inline=local_scope or not is_file)
+    printer.op(op)
+    pieces = printer.finish()
     if is_file and not local_scope:
         pieces.append("\n")
         if metadata := getattr(op, "metadata", ()):
@@ -64,9 +58,8 @@ class _Printer:
         self._names = Names(_naming_scope(op), generic, self._is_custom)
         self._value_names = self._names.values
         self.speller = Speller(inline)
-        self.show = self.speller.show
+        self._printed: dict[tuple[object, str], str] = {}
         self._pieces: list[str] = [""]  # the aliases will stand first
-        self.write = self._pieces.append
         self._late: list[_LateProperties] = []
         self._line_start = "\n"
         self._default_dialect = "builtin"
@@ -77,7 +70,13 @@ class _Printer:
         self._pieces[0] = self.speller.definitions()
         return self._pieces
 
-    # What an op's `print` calls, besides `write` and `show`.
+    # What an op's `print` calls.
+
+    def write(self, text: str) -> None:
+        self._pieces.append(text)
+
+    def show(self, element: Element) -> str:
+        return self.speller.show(element)
 
     def newline(self) -> None:
         self.write(self._line_start)
@@ -126,7 +125,10 @@ class _Printer:
                 dialect, _, short = name.partition(".")
                 name = short if dialect == self._default_dialect and "." not in short else name
             self.write(start + name)
-            op.print(self)
+            if op.is_as_written and not (op.regions or op.successors):
+                self._print_as_before(op)
+            else:
+                op.print(self)
         elif isinstance(op, OpaqueOp) and op.template is not None:
             self.write(start + op.name)
             self._template(op, op.template())
@@ -134,16 +136,27 @@ class _Printer:
             self.write(start + quote(op.name))
             self._generic_form(op)
 
+    def _print_as_before(self, op: Operation) -> None:
+        """Ops written alike print alike, if their operands have the same names."""
+        key = (op.origin, self.values(op.operands))
+        text = self._printed.get(key)
+        if text is None:
+            first = len(self._pieces)
+            op.print(self)
+            self._printed[key] = "".join(self._pieces[first:])
+        else:
+            self.write(text)
+
     def _is_custom(self, op: Operation) -> bool:
-        if self._generic or type(op).print is Operation.print:
+        if self._generic or not op.schema.has_custom_form:
             return False
         # Ops written alike are well formed alike, but for their regions.
         kind = op.origin if op.is_as_written else op
+        is_verified = op.is_as_written and op.origin is not None and op.origin.is_verified
         try:
-            if kind not in self._well_formed:
-                if not (op.is_as_written and op.origin and op.origin.is_verified):
-                    op.schema.verify(op)
-                    op.verify_types()
+            if not is_verified and kind not in self._well_formed:
+                op.schema.verify(op)
+                op.verify_types()
                 self._well_formed.add(kind)
             if op.regions:
                 op.schema.verify_block_counts(op)
@@ -197,18 +210,19 @@ class _Printer:
         line_start = self._line_start = outer_start + "  "
         self._default_dialect = region.parent.default_dialect if region.parent else ""
         predecessors = _predecessors(region) if has_label or len(region.blocks) > 1 else {}
-        write, print_one = self.write, self.op
-        write("{")
+        self.write("{")
         for number, block in enumerate(region.blocks):
             if number or has_label:
-                write(outer_start + self._label(block, predecessors.get(block, ()), number == 0))
+                self.write(
+                    outer_start + self._label(block, predecessors.get(block, ()), number == 0)
+                )
             end = None if terminators or number else _implied_terminator(block)
             op = block.first
             while op is not None and op is not end:
-                write(line_start)
-                print_one(op)
+                self.write(line_start)
+                self.op(op)
                 op = op.next
-        write(outer_start + "}")
+        self.write(outer_start + "}")
         self._line_start, self._default_dialect = outer_start, outer_dialect
 
     def _label(self, block: Block, predecessors: Collection[Block], is_entry: bool) -> str:

@@ -65,7 +65,7 @@ class Names:
             op = block.first
             while op is not None:
                 results = op.results
-                if len(results) == 1 and type(op).result_names is Operation.result_names:
+                if len(results) == 1 and not op.schema.suggests_names:
                     self.values[results[0]] = self._numbered()
                 elif results:
                     self._name_results(op)

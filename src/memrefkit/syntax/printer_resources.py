@@ -15,11 +15,17 @@ _SECTIONS = "dialect_resources", "external_resources"
 _Resources = dict[str, dict[str, dict[str, str]]]
 
 
-def format_resources(metadata: Sequence[str], printed: Iterable[str]) -> str:
-    """One block for all of a file's, without the blobs that the `printed` text does not use."""
+def read_resources(metadata: Sequence[str]) -> _Resources:
+    """What a file's blocks hold between them."""
     resources: _Resources = {section: {} for section in _SECTIONS}
     for block in metadata:
         _read(block, resources)
+    return resources
+
+
+def format_resources(metadata: Sequence[str], printed: Iterable[str]) -> str:
+    """One block for all of a file's, without the blobs that the `printed` text does not use."""
+    resources = read_resources(metadata)
     dialects = resources["dialect_resources"]
     if blobs := dialects.get("builtin"):
         use = re.compile(rf"dense_resource\s*<\s*({_WORD})")

@@ -34,6 +34,10 @@ _RESULT = rf"%[\w$.-]++{GAP}(?::{GAP}\d++{GAP})?"
 _results_and_name = re.compile(
     rf'{_RESULT}(?:,{GAP}{_RESULT})*={GAP}(?!(?:affine_map|max|min)\b)[A-Za-z_"]'
 ).match
+#: The end of a shape where only the next line can tell whether a statement begins.
+_may_begin_at_end = re.compile(
+    r' (?:%v(?: :(?: 0)?)?(?: ,)?|"s")$|(?<![:,>=o]) (?:f32|#a)$'  # `o` as in `to` and `into`
+).search
 _gap = re.compile(GAP).match
 
 
@@ -101,7 +105,9 @@ def _role(shape: str) -> int:
         if not is_plain or _begins_statement(word, word, shape, offset, previous) != (not offset):
             return _MIXED
         offset, previous = offset + len(word) + 1, word
-    return _OPENING if opens else _WHOLE
+    if opens:
+        return _OPENING
+    return _MIXED if _may_begin_at_end(shape) else _WHOLE
 
 
 def _phrase(line: str, kinds: Kinds) -> Phrase:

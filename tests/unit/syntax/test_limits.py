@@ -1,0 +1,78 @@
+"""Input past a limit is refused with the limit's name; input within it is read."""
+
+import pytest
+
+import memrefkit as mk
+from memrefkit import limits
+from memrefkit.checking import DEFAULT_RULES, check_source
+from memrefkit.ir.source import Source
+
+DEEP = 20_000
+
+
+def function(body="", arguments=""):
+    return f"func.func @f({arguments}) {{\n{body}\nreturn\n}}\n"
+
+
+def attribute(text):
+    return f'"x.op"() {{a = {text}}} : () -> ()'
+
+
+def nested(opening, core, closing, depth=DEEP):
+    return opening * depth + core + closing * depth
+
+
+PAST_A_LIMIT = {
+    "regions": nested('"x.op"() ({\n', "", "}) : () -> ()\n"),
+    "regions on one line": nested("x.op {", "", "}"),
+    "types": attribute(nested("tuple<", "f32", ">")),
+    "function types": attribute(nested("() -> (", "f32", ")")),
+    "arrays": attribute(nested("[", "", "]")),
+    "dictionaries": attribute(nested("{a = ", "1", "}")),
+    "elements": attribute(f"dense<{nested('[', '1', ']')}> : tensor<1xi8>"),
+    "locations": attribute(f"""loc({nested('"a"(', "unknown", ")")})"""),
+    "parentheses": attribute(f"affine_map<(i) -> ({nested('(', 'i', ')')})>"),
+    "an opaque op's brackets": f"x.op {nested('(', '', ')')}",
+    "negations": attribute(f"affine_map<(i) -> ({'-' * DEEP}i)>"),
+    "a sum": attribute(f"affine_map<(i, j) -> ({'i + j mod 3 + ' * 2000}i)>"),
+    "a size": attribute(f"memref<{'9' * 5000}xf32>"),
+    "a number": attribute("9" * 5000),
+    "rank": attribute(f"memref<{'1x' * DEEP}f32>"),
+    "results": "%a:999999999 = x.op",
+    "aliases that double": "#a0 = 1\n" + "".join(f"#a{n + 1} = [#a{n}, #a{n}]\n" for n in range(60)),
+    "a chain of aliases": "!a0 = i8\n" + "".join(f"!a{n + 1} = tuple<!a{n}>\n" for n in range(500)),
+    "syntax errors": "memref.load ]\n" * 2 * limits.SYNTAX_ERRORS,
+}
+
+
+@pytest.mark.parametrize("name", PAST_A_LIMIT)
+def test_past_a_limit(name):
+    last = check_source(Source(PAST_A_LIMIT[name]), DEFAULT_RULES).diagnostics[-1]
+    assert "exceeds the limit of" in last.message
+    assert last.rule == "syntax"
+
+
+@pytest.mark.parametrize("content", ["x" * 10**6, '\\"' * 10**5], ids=["plain", "escapes"])
+def test_a_long_unclosed_string(content):
+    (error,) = check_source(Source(attribute(f'"{content}')), DEFAULT_RULES).diagnostics
+    assert (error.message, error.location.column) == ("expected '\"' in string literal", 15)
+
+
+ONES = ", ".join("1" * 60)
+WITHIN_THE_LIMITS = {
+    "regions": function(nested("scf.if %c {\n", "", "}\n", limits.REGION_DEPTH - 2), "%c: i1"),
+    "types": attribute(nested("tuple<", "f32", ">", limits.BRACKET_DEPTH - 2)),
+    "unit dims": function(
+        f"%v = memref.subview %m[{ONES.replace('1', '0')}] [{ONES}] [{ONES}]"
+        f" : memref<{'1x' * 60}f32> to memref<{'1x' * 30}f32>",
+        f"%m: memref<{'1x' * 60}f32>",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", WITHIN_THE_LIMITS)
+def test_within_the_limits(name):
+    text = WITHIN_THE_LIMITS[name]
+    assert check_source(Source(text), DEFAULT_RULES).diagnostics == []
+    printed = str(mk.parse(text))
+    assert str(mk.parse(printed)) == printed
