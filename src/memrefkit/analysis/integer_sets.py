@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any, TypeVar
@@ -14,7 +15,9 @@ from memrefkit.analysis.terms import Atom
 T = TypeVar("T")
 
 #: isl's own measure of work, for one question. It is the same on every machine.
-_OPERATIONS = 30_000
+_OPERATIONS = 400_000
+#: With numbers of 64 bits, each operation can take very much longer.
+_OPERATIONS_ON_LONG_NUMBERS = 40_000
 _REMEMBERED = 4096
 #: Wider ranges only say that a value has 64 bits.
 _WIDEST_RANGE = 2**48
@@ -72,13 +75,13 @@ def _answer(result: T | None) -> T:
 
 @cache
 def _context() -> Any:
-    context = isl.Context()
-    context.set_max_operations(_OPERATIONS)
-    return context
+    return isl.Context()
 
 
 def _within_budget(work: Callable[..., T], *texts: str) -> T | None:
     context = _context()
+    has_long_numbers = re.search(r"\d{15}", texts[-1])
+    context.set_max_operations(_OPERATIONS_ON_LONG_NUMBERS if has_long_numbers else _OPERATIONS)
     context.reset_operations()
     try:
         return work(*[isl.Set(text, context) for text in texts])
