@@ -15,8 +15,8 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # Compiled code enforces its annotations, and mypy's narrowing of them too. CI tests both forms.
 HOT_MODULES = {
-    "ir": "constraints core draft memref_type_rules origin schema_checks verifier",
-    "syntax": "actions affine_actions aliases boundaries expectations forms fragments kinds "
+    "ir": "constraints core draft memref_type_rules origin schema_checks stand_in verifier",
+    "syntax": "actions affine_actions aliases boundaries forms fragments kinds "
     "literals mixed names opaque_text outline plans printer printer_aliases printer_names reader scanner statements",
     "dialects/memref": "subview_rules",
 }

@@ -1,4 +1,4 @@
-"""What an op's `parse` hands to the reader."""
+"""What an op's `parse` hands to the reader, or raises."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from memrefkit.ir.core import NO_ATTRIBUTES
-from memrefkit.ir.diagnostics import Note, VerifyError
 from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.syntax_fault import SyntaxFault as SyntaxFault
 
 
 class Argument(NamedTuple):
@@ -56,31 +56,3 @@ class Draft:
     def replace(self, **changes: Any) -> Draft:
         """A copy with other values for some of the constructor's parameters."""
         return Draft(**{**{name: getattr(self, name) for name in _DRAFT_FIELDS}, **changes})
-
-
-class SyntaxFault(Exception):
-    """Raised while a statement is read; the reader turns it into a diagnostic with a place.
-
-    `at` is the text to point at, such as an operand's name. With `in_op`, the message gets MLIR's
-    `custom op 'name'` in front. `rule` is `verify` where the text is well formed but breaks a
-    rule, as a layout of the wrong rank does.
-    """
-
-    def __init__(
-        self, message: str, at: str = "", *, in_op: bool = False, rule: str = "syntax"
-    ) -> None:
-        super().__init__(message)
-        self.message = message
-        self.at = at
-        self.in_op = in_op
-        self.rule = rule
-        #: How far into `at` the fault lies.
-        self.offset = 0
-        self.notes: list[Note] = []
-
-    @classmethod
-    def of(cls, error: VerifyError, at: str = "") -> SyntaxFault:
-        """The fault for a type or an attribute that is invalid."""
-        fault = cls(error.diagnostic.message, at, rule="verify")
-        fault.notes = error.diagnostic.notes
-        return fault

@@ -107,7 +107,7 @@ def _in_context(before: list[str], found: str, expected: Collection[str], rule: 
     if not before:
         return None
     first, last = before[0], before[-1]
-    if "'<'" in expected and last in (*TYPE_KEYWORDS, "strided"):
+    if "'<'" in expected and (last in TYPE_KEYWORDS or last == "strided"):
         return (
             "expected '<' after 'strided'" if last == "strided" else f"expected '<' in {last} type"
         )

@@ -36,7 +36,7 @@ _results_and_name = re.compile(
 ).match
 #: The end of a shape where only the next line can tell whether a statement begins.
 _may_begin_at_end = re.compile(
-    r' (?:%v(?: :(?: 0)?)?(?: ,)?|"s")$|(?<![:,>=o]) (?:f32|#a)$'  # `o` as in `to` and `into`
+    r' (?:%v(?: :(?: 0)?)?(?: [,=])?|"s")$|(?<![:,>=o]) (?:f32|#a)$'  # `o` as in `to` and `into`
 ).search
 _gap = re.compile(GAP).match
 
