@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 from memrefkit import limits
 from memrefkit.frozen import Frozen
+from memrefkit.ir import memref_type_layouts as layouts
 from memrefkit.ir import memref_type_rules as rules
 from memrefkit.ir.attributes import AffineMapAttr, DialectAttr, without_default_type
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.element import Attribute, Show, Type
 from memrefkit.ir.memref_type_parts import (
+    PLAIN_ELEMENT_TYPES,
     StridedLayout,
     as_groups,
     as_sizes,
@@ -27,16 +29,10 @@ from memrefkit.ir.memref_type_parts import (
 from memrefkit.ir.memref_type_rules import Conflict, Sizes
 from memrefkit.ir.types import (
     I8,
-    ComplexType,
-    DialectType,
-    FloatType,
-    IndexType,
-    IntegerType,
-    VectorType,
 )
 from memrefkit.layout import rank_reduction, strided, symbolic
 from memrefkit.layout.affine import AffineMap
-from memrefkit.layout.dynamic import DYNAMIC, Size, may_equal
+from memrefkit.layout.dynamic import DYNAMIC, Size
 from memrefkit.layout.strided import Groups, Layout
 
 if TYPE_CHECKING:
@@ -93,7 +89,7 @@ class BaseMemRefType(Type):
         if self.memory_space != target.memory_space:
             return Conflict("memory space", self.memory_space, target.memory_space)
         if isinstance(self, MemRefType) and isinstance(target, MemRefType):
-            return _ranked_cast_conflict(self, target)
+            return layouts.ranked_cast_conflict(self, target)
         return Conflict("rank", "*", "*") if type(self) is type(target) else None
 
     def is_cast_compatible(self, target: BaseMemRefType) -> bool:
@@ -105,15 +101,7 @@ class BaseMemRefType(Type):
         )
 
 
-_ELEMENT_TYPES = (
-    FloatType,
-    IntegerType,
-    IndexType,
-    VectorType,
-    ComplexType,
-    DialectType,
-    BaseMemRefType,
-)
+_ELEMENT_TYPES = (*PLAIN_ELEMENT_TYPES, BaseMemRefType)
 
 
 class UnrankedMemRefType(BaseMemRefType):
@@ -237,18 +225,8 @@ class MemRefType(BaseMemRefType):
         try:
             return self._strided
         except AttributeError:
-            object.__setattr__(self, "_strided", self._find_strides())
+            object.__setattr__(self, "_strided", layouts.find_strides(self))
             return self._strided
-
-    def _find_strides(self) -> Layout | None:
-        if isinstance(self.layout, StridedLayout):
-            return Layout(self.shape, self.layout.strides, self.layout.offset)
-        if self.has_identity_layout:
-            return rules.default_layout(self.shape)
-        if not isinstance(self.layout, AffineMapAttr):
-            return None
-        found = symbolic.strides_and_offset(self.layout.map)
-        return None if found is None else Layout(self.shape, *found)
 
     def _require_strided(self) -> Layout:
         if (layout := self.strided) is None:
@@ -316,18 +294,9 @@ class MemRefType(BaseMemRefType):
 
     def simplified(self) -> MemRefType:
         """MLIR's own canonical form, an affine map or no layout, by which `transpose` compares."""
-        if self.has_identity_layout or isinstance(self.layout, DialectAttr):
+        if (layout := layouts.simplified_layout(self)) is self.layout:
             return self
-        written = self.affine_map
-        if len(written.results) != 1:
-            return self
-        if not self.shape:
-            is_zero = written == symbolic.strided_map(())
-            return self.with_shape(()) if is_zero else self
-        simpler = symbolic.canonical_map(written)
-        if simpler.results == rules.default_map(self.shape).results:
-            return self.with_shape(self.shape)
-        return MemRefType(self.shape, self.element_type, AffineMapAttr(simpler), self.memory_space)
+        return MemRefType(self.shape, self.element_type, layout, self.memory_space)
 
     # Views
 
@@ -371,11 +340,12 @@ class MemRefType(BaseMemRefType):
     ) -> Iterator[MemRefType]:
         """Each valid result type of a subview once, highest rank first; or those of one rank."""
         full = self._subview_layout(offsets, sizes, strides)
-        choices = rank_reduction.rank_reductions(full, rank)
-        layouts = (strided.drop_dims(full, dropped) for dropped in choices)
+        wanted: Any = None if rank is None else as_sizes([rank], "the rank")[0]
+        choices = rank_reduction.rank_reductions(full, None if wanted is DYNAMIC else wanted)
+        reduced = (strided.drop_dims(full, dropped) for dropped in choices)
         return (
             self.with_layout(layout)
-            for layout in layouts
+            for layout in reduced
             if rank_reduction.mlir_dropped_dims(full, layout) is not None
         )
 
@@ -433,18 +403,3 @@ class MemRefType(BaseMemRefType):
         if not self.has_identity_layout:
             raise VerifyError(f"unsupported map for base memref type '{self}'")
         return MemRefType(shape, element_type, None, self.memory_space)
-
-
-def _ranked_cast_conflict(source: MemRefType, target: MemRefType) -> Conflict | None:
-    if source.rank != target.rank:
-        return Conflict("rank", source.rank, target.rank)
-    if conflict := rules.first_conflict("size", source.shape, target.shape):
-        return conflict
-    layouts = source.layout, target.layout
-    if source.layout == target.layout or any(isinstance(each, DialectAttr) for each in layouts):
-        return None
-    if not (source.is_strided and target.is_strided):
-        return Conflict("layout", *layouts)
-    if not may_equal(source.offset, target.offset):
-        return Conflict("offset", source.offset, target.offset)
-    return rules.first_conflict("stride", source.strides, target.strides)

@@ -18,9 +18,18 @@ from memrefkit.ir.attributes import (
 )
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.element import Attribute, Show, Type
-from memrefkit.ir.types import ComplexType, FloatType, IndexType, IntegerType, VectorType
+from memrefkit.ir.types import (
+    ComplexType,
+    DialectType,
+    FloatType,
+    IndexType,
+    IntegerType,
+    VectorType,
+)
 from memrefkit.layout.dynamic import DYNAMIC, INT64_MAX, INT64_MIN, Dynamic, Size
 
+#: What a memref may hold, besides memrefs.
+PLAIN_ELEMENT_TYPES = FloatType, IntegerType, IndexType, VectorType, ComplexType, DialectType
 # A dialect attribute whose name has one of these is a memory space, not a layout.
 _SPACE_WORDS = (
     "space",
