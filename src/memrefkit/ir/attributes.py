@@ -64,6 +64,8 @@ class FloatAttr(Attribute):
     type: FloatType
 
     def __init__(self, bits: int, type: FloatType) -> None:
+        if not isinstance(bits, int):
+            raise VerifyError(f"expected a bit pattern, but got {bits!r}; see FloatAttr.of")
         if bits < 0 or bits.bit_length() > type.width:
             raise VerifyError("hexadecimal float constant out of range for type")
         Frozen.__init__(self, bits, type)

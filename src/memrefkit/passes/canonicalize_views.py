@@ -120,8 +120,13 @@ def erase_dead_view(op: memref.ViewLikeOp, rewriter: Rewriter) -> None:
 
 @pattern(memref.CopyOp)
 def erase_idle_copy(op: memref.CopyOp, rewriter: Rewriter) -> None:
-    if op.source is op.target or any(0 in getattr(one.type, "shape", ()) for one in op.operands):
+    if op.source is op.target or any(map(_is_empty, op.operands)):
         rewriter.erase(op)
+
+
+def _is_empty(buffer: Value) -> bool:
+    sizes = (_known_size(buffer, dim) for dim in range(getattr(buffer.type, "rank", 0)))
+    return any(size is not None and folded(size) == 0 for size in sizes)
 
 
 @pattern(DimOp)

@@ -15,13 +15,15 @@ from memrefkit.ir.memref_type import MemRefType, element_bytes
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.ir.types import I8, ComplexType, TensorType, VectorType
 from memrefkit.rewriting.mentions import symbols_named_by
+from memrefkit.rewriting.resources import Resources
 from memrefkit.rewriting.rewriter import Rewriter
 from memrefkit.rewriting.views import keep_attributes
 
 _POOL_NAME = "__constant_pool"
 _LEAST_ALIGNMENT = 8
-#: A splat is short as text and long in a pool, and we must be able to read what we write.
-_MOST_BYTES = limits.FILE_BYTES // 4
+#: Splats and padding are short as text and long in a pool, and we must read back what we write.
+_MOST_GROWTH = limits.FILE_BYTES // 4
+_SLIGHT_GROWTH = 4096
 
 
 def pack_constants(module: Operation) -> None:
@@ -37,20 +39,27 @@ def pack_constants(module: Operation) -> None:
         else:
             named_elsewhere.update(symbols_named_by(op))
 
-    pools: dict[tuple[Operation | None, Attribute | None], list[GlobalOp]] = {}
-    room = _MOST_BYTES
-    for op in ops:
-        if isinstance(op, GlobalOp) and op.symbol_name not in named_elsewhere and _is_packable(op):
-            size = op.type.byte_size
-            if isinstance(size, int) and size + _alignment(op) <= room:
-                room -= size + _alignment(op)
-                pools.setdefault((op.parent_op, op.type.memory_space), []).append(op)
+    resources, room = Resources(module), _MOST_GROWTH
+    pools: dict[tuple[Operation | None, Attribute | None], dict[GlobalOp, _Content]] = {}
+    contents: dict[tuple[object, ...], _Content] = {}
+    for op in module.walk(GlobalOp):
+        is_free = op.symbol_name not in named_elsewhere and _is_packable(op)
+        if not is_free or (value := resources.elements(op.initial_value)) is None:
+            continue
+        pool = op.parent_op, op.type.memory_space
+        key = pool, value.type, value.stored_data
+        is_spelt_out = key in contents or not value.is_splat
+        growth = _alignment(op) + (0 if is_spelt_out else cast("int", op.type.byte_size))
+        if growth <= max(room, _SLIGHT_GROWTH):
+            room -= growth
+            contents[key] = contents.get(key) or _content(op.type, value)
+            pools.setdefault(pool, {})[op] = contents[key]
 
     taken = named_elsewhere | {op.symbol_name for op in ops}
     names = (f"{_POOL_NAME}_{number}" if number else _POOL_NAME for number in count())
     rewriter = Rewriter()
     for members in pools.values():
-        if len(members) > 1 or not members[0].sym_name.value.startswith(_POOL_NAME):
+        if len(members) > 1 or not next(iter(members)).sym_name.value.startswith(_POOL_NAME):
             _pack(members, next(name for name in names if name not in taken), readers, rewriter)
 
 
@@ -60,8 +69,8 @@ def _is_packable(op: GlobalOp) -> bool:
         op.is_constant
         and getattr(op.sym_visibility, "value", None) == "private"
         and isinstance(op.parent_op, ModuleOp)
-        and isinstance(op.initial_value, DenseElementsAttr)
         and not isinstance(type.element_type, VectorType)
+        and isinstance(type.byte_size, int)
         and element_bytes(type.element_type) is not None
         and len(type.readings()) == 1
         and type.canonical().layout is None
@@ -80,10 +89,9 @@ class _Content(NamedTuple):
     data: bytes
 
 
-def _content(op: GlobalOp) -> _Content:
+def _content(type: MemRefType, value: DenseElementsAttr) -> _Content:
     """The bytes as they lie in memory, where an `i24` takes four."""
-    value, element = op.initial_value, op.type.element_type
-    assert isinstance(value, DenseElementsAttr)
+    element = type.element_type
     parts = 2 if isinstance(element, ComplexType) else 1
     stored, wanted = value.element_size // parts, (element_bytes(element) or 0) // parts
     data = value.data
@@ -92,18 +100,18 @@ def _content(op: GlobalOp) -> _Content:
         for byte in range(stored):
             spread[byte::wanted] = data[byte::stored]
         data = bytes(spread)
-    return _Content(op.type.with_shape(op.type.shape), data)
+    return _Content(type.with_shape(type.shape), data)
 
 
 def _pack(
-    members: list[GlobalOp],
+    members: dict[GlobalOp, _Content],
     name: str,
     readers: dict[Operation, list[GetGlobalOp]],
     rewriter: Rewriter,
 ) -> None:
     equals: dict[_Content, list[GlobalOp]] = {}
-    for op in members:
-        equals.setdefault(_content(op), []).append(op)
+    for op, content in members.items():
+        equals.setdefault(content, []).append(op)
     alignments = {content: max(map(_alignment, ops)) for content, ops in equals.items()}
     data, offsets = bytearray(), {}
     # The strictest first, which wastes least.
@@ -112,15 +120,16 @@ def _pack(
         offsets.update(dict.fromkeys(equals[content], len(data)))
         data += content.data or b"\0"  # an empty constant still has a place of its own
 
+    first = next(iter(members))
     pool = GlobalOp.build(
         name,
-        MemRefType([len(data)], I8, None, members[0].type.memory_space),
+        MemRefType([len(data)], I8, None, first.type.memory_space),
         DenseElementsAttr.from_bytes(bytes(data), TensorType([len(data)], I8)),
         is_constant=True,
         visibility="private",
         alignment=max(alignments.values()),
     )
-    rewriter.before(members[0]).insert(pool)
+    rewriter.before(first).insert(pool)
     for op in members:
         for reader in readers.get(op, ()):
             whole = rewriter.before(reader).insert(GetGlobalOp.build(pool)).result

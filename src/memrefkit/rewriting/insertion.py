@@ -12,6 +12,7 @@ from memrefkit.ir.core import Block, Operation, OpT, Value
 from memrefkit.ir.diagnostics import RewriteError
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.types import INDEX
+from memrefkit.rewriting.arguments import as_integer, as_op
 
 
 class _Pool:
@@ -96,7 +97,7 @@ class Inserter:
 
     def insert(self, op: OpT) -> OpT:
         """Put an op at the insertion point. An op that is in a block is moved."""
-        if op is self._following:
+        if as_op(op) is self._following:
             self._following = op.next
             return op
         pool = self._pools.get(self.block)
@@ -113,6 +114,7 @@ class Inserter:
         """A value of type index. Equal numbers share a constant at the start of the function."""
         if isinstance(number, Value):
             return number
+        number = as_integer(number, "an integer or a value as an index")
         block, following = self.block, self._following
         while (holder := block.parent_op) and holder.parent and not _may_be_isolated(holder):
             block, following = holder.parent, holder
@@ -132,14 +134,14 @@ def _may_be_isolated(op: Operation) -> bool:
 
 
 def _block_around(op: Operation) -> Block:
-    if op.parent is None:
+    if (block := as_op(op).parent) is None:
         raise RewriteError(f"cannot insert beside '{op.name}': it is in no block")
-    return op.parent
+    return block
 
 
 def _body_of(place: Operation | Block) -> Block:
     if isinstance(place, Block):
         return place
-    if not (place.regions and place.regions[0].blocks):
+    if not (as_op(place).regions and place.regions[0].blocks):
         raise RewriteError(f"cannot insert into '{place.name}': it has no body")
     return place.regions[0].blocks[0]

@@ -7,6 +7,7 @@ from typing import Self
 
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError, RewriteError, VerifyError
+from memrefkit.rewriting.arguments import as_list, as_op, wrong_argument
 from memrefkit.rewriting.catalog import Pass, find_pass, name_of
 
 
@@ -30,15 +31,18 @@ class PassManager:
 
     def __init__(self, passes: Iterable[Pass | str] = ()) -> None:
         self._passes: list[tuple[str, Pass]] = []
-        for one in passes:
+        for one in as_list(passes):
             self.add(one)
 
     def add(self, one: Pass | str) -> Self:
+        if not (isinstance(one, str) or callable(one)):
+            raise wrong_argument("a pass: a function of a module, or the name of one", one)
         self._passes.append((one, find_pass(one)) if isinstance(one, str) else (name_of(one), one))
         return self
 
     def run(self, module: Operation, *, verify_input: bool = True) -> None:
         """Raises `VerifyError` for a wrong input, and `PassError` for the pass that breaks it."""
+        as_op(module)
         if verify_input and (errors := module.verify()):
             raise VerifyError(errors[0])
         for name, function in self._passes:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, RewriteError
+from memrefkit.rewriting.arguments import as_list, as_op, wrong_argument
 from memrefkit.rewriting.order import in_definition_order
 from memrefkit.rewriting.rewriter import Rewriter
 
@@ -47,7 +48,11 @@ def apply_patterns(
     Pure ops that a rewrite leaves unused are erased. Patterns that undo each other raise
     `RewriteError` after `max_rewrites`, which by default grows with the number of ops.
     """
-    return _Driver(root, list(patterns)).run(max_rewrites)
+    listed = [patterns] if isinstance(patterns, Pattern) else as_list(patterns)
+    for one in listed:
+        if not isinstance(one, Pattern):
+            raise wrong_argument("a function that is decorated with `@pattern(...)`", one)
+    return _Driver(as_op(root), listed).run(max_rewrites)
 
 
 class _Driver(Rewriter):

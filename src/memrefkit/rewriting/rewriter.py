@@ -11,6 +11,15 @@ from memrefkit.ir.core import Block, Operation, OpT, Region, Value
 from memrefkit.ir.diagnostics import Diagnostic, RewriteError
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.rewriting.arguments import (
+    as_integer,
+    as_name,
+    as_op,
+    as_type,
+    as_value,
+    as_values,
+    wrong_argument,
+)
 from memrefkit.rewriting.builder import Builder
 
 
@@ -38,8 +47,8 @@ class Rewriter(Builder):
         if isinstance(replacement, Operation):
             values: Sequence[Value] = replacement.results
         else:
-            values = [replacement] if isinstance(replacement, Value) else replacement
-        if len(values) != len(op.results):
+            values = [replacement] if isinstance(replacement, Value) else as_values(replacement)
+        if len(values) != len(as_op(op).results):
             raise _refusal(op, f"it has {len(op.results)} results, but got {len(values)} values")
         makers = {value.op for value in values if value.op}
         if op in makers or any(used.owner is op for maker in makers for used in maker.operands):
@@ -54,6 +63,7 @@ class Rewriter(Builder):
 
     def replace_uses(self, old: Value, new: Value) -> None:
         """Make each op that uses `old` use `new`, apart from the op that defines `new`."""
+        old, new = as_value(old), as_value(new)
         users = [user for user in old.users if user is not new.owner]
         if old.type != new.type:
             _keep_off_opaque(old, users)
@@ -63,23 +73,27 @@ class Rewriter(Builder):
         self.release([old])
 
     def set_operands(self, op: Operation, operands: Iterable[Value]) -> None:
-        previous = op.operands
-        op.set_operands(operands)
+        previous = as_op(op).operands
+        op.set_operands(as_values(operands))
         self.release(previous)
         self.changed(op)
 
     def set_operand(self, op: Operation, position: int, value: Value) -> None:
-        operands = list(op.operands)
+        operands = list(as_op(op).operands)
+        if not -len(operands) <= as_integer(position) < len(operands):
+            raise RewriteError(f"'{op.name}' has {len(operands)} operands, and none at {position}")
         operands[position] = value
         self.set_operands(op, operands)
 
     def set_attribute(self, op: Operation, name: str, value: Attribute | None) -> None:
         """Set an attribute, or remove it with None."""
-        op.set_attribute(name, value)
+        if not isinstance(value, Attribute | None):
+            raise wrong_argument("an attribute, such as an IntegerAttr", value)
+        as_op(op).set_attribute(as_name(name), value)
         self.changed(op)
 
-    def set_type(self, value: Value, type: Type) -> None:
-        if type != value.type:
+    def set_type(self, value: Value, type: Type | str) -> None:
+        if (type := as_type(type)) != as_value(value).type:
             touched = [op for op in (value.op, *value.users) if op is not None]
             _keep_off_opaque(value, touched)
             value.set_type(type)
@@ -88,7 +102,7 @@ class Rewriter(Builder):
 
     def erase(self, op: Operation) -> None:
         """Remove an op and all inside it. Nothing outside may still use its results."""
-        following = op.next
+        following = as_op(op).next
         operands = [value for inner in op.walk() for value in inner.operands]
         op.erase()
         if op is self._following:
@@ -121,7 +135,7 @@ def clone(op: OpT, mapping: dict[Value, Value] | None = None) -> OpT:
     values = {} if mapping is None else mapping
     blocks: dict[Block, Block] = {}
     copies: dict[Operation, Any] = {}
-    for old in op.walk():
+    for old in as_op(op).walk():
         regions = [Region(_empty_copies(region, blocks, values)) for region in old.regions]
         new = copies[old] = type(old)((), types_of(old.results), old.attributes, regions)
         new.locate_at(old)

@@ -18,7 +18,7 @@ from memrefkit.layout.indexing import select
 from memrefkit.layout.strided import Groups, Layout
 from memrefkit.runtime import descriptors, dlpack
 from memrefkit.runtime.descriptors import Described, UnrankedDescriptor
-from memrefkit.runtime.dtypes import Array, DType, dtype_of, element_type_of
+from memrefkit.runtime.dtypes import Array, DType, as_element_type, dtype_of, element_type_of
 from memrefkit.runtime.errors import (
     InvalidArgumentError,
     NotContiguousError,
@@ -43,7 +43,7 @@ class Buffer:
         self,
         memory: Array,
         layout: Layout,
-        element_type: Type,
+        element_type: Type | str,
         memory_space: Attribute | int | None = None,
         origin: Ints | None = None,
         *,
@@ -53,10 +53,11 @@ class Buffer:
         """The type has no layout if it needs none, unless `show_layout` asks for one."""
         if not (isinstance(memory, np.ndarray) and memory.dtype == np.uint8 and memory.ndim == 1):
             raise InvalidArgumentError("expected a flat array of uint8 as the memory")
+        element = as_element_type(element_type)
         is_plain = not show_layout and layout == Layout.row_major(layout.sizes)
         with checking_arguments():
             attribute = None if is_plain else StridedLayout(layout.strides, layout.offset)
-            self._type = MemRefType(layout.sizes, element_type, attribute, memory_space)
+            self._type = MemRefType(layout.sizes, element, attribute, memory_space)
         self._memory = memory
         self._layout = layout
         self._origin = None if origin is None else integers(origin, "coordinates", layout.rank)
@@ -71,7 +72,7 @@ class Buffer:
     def allocate(
         cls,
         shape: Ints,
-        element_type: Type,
+        element_type: Type | str,
         memory_space: Attribute | int | None = None,
         origin: Ints | None = None,
     ) -> Buffer:
@@ -86,7 +87,7 @@ class Buffer:
         array: Array,
         origin: Ints | None = None,
         *,
-        element_type: Type | None = None,
+        element_type: Type | str | None = None,
         memory_space: Attribute | int | None = None,
     ) -> Buffer:
         """Share an array's memory. `element_type` picks among types of one dtype, like `index`."""
@@ -106,7 +107,7 @@ class Buffer:
         return cls.from_numpy(dlpack.receive(producer), origin)
 
     @classmethod
-    def from_descriptor(cls, descriptor: Any, element_type: Type) -> Buffer:
+    def from_descriptor(cls, descriptor: Any, element_type: Type | str) -> Buffer:
         """Share the memory that a ranked or unranked C descriptor points to. It is never freed."""
         allocated, aligned, layout = descriptors.read(descriptor)
         size = dtype_of(element_type).itemsize
@@ -339,7 +340,7 @@ class Buffer:
         layout = strided.reinterpret_cast(_sizes([offset], "offsets")[0], sizes, steps)
         return self._view(layout, None, show_layout=True)
 
-    def view(self, byte_shift: int, shape: Ints, element_type: Type) -> Buffer:
+    def view(self, byte_shift: int, shape: Ints, element_type: Type | str) -> Buffer:
         """`memref.view`: other elements in this flat buffer of `i8`."""
         if self.rank != 1 or self.element_type != I8:
             raise InvalidArgumentError(f"view needs a 1D buffer of i8, not {self._type}")

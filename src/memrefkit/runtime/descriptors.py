@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from memrefkit import limits
 from memrefkit.layout.strided import Layout
-from memrefkit.runtime.errors import InvalidArgumentError
+from memrefkit.runtime.errors import InvalidArgumentError, integers
 
 _HEAD = [("allocated", ctypes.c_void_p), ("aligned", ctypes.c_void_p), ("offset", ctypes.c_int64)]
 
@@ -22,6 +22,7 @@ class UnrankedDescriptor(ctypes.Structure):
 @lru_cache(limits.RANK + 1)
 def descriptor_type(rank: int) -> type[ctypes.Structure]:
     """`StridedMemRefType<T, rank>`: allocated, aligned, offset, sizes and strides."""
+    (rank,) = integers([rank], "the rank")
     if not 0 <= rank <= limits.RANK:
         raise InvalidArgumentError(f"a descriptor cannot have the rank {rank}")
     fields = [*_HEAD, ("sizes", ctypes.c_int64 * rank), ("strides", ctypes.c_int64 * rank)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import ml_dtypes
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from memrefkit.ir.element import Type
 from memrefkit.ir.memref_type import element_bytes
 from memrefkit.ir.types import F32, F64, ComplexType, IndexType, IntegerType, scalar_type
+from memrefkit.parsing import parse_type
 from memrefkit.runtime.errors import InvalidArgumentError
 
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
@@ -46,12 +47,20 @@ DTYPES: dict[Type, DType] = {
 _ELEMENT_TYPES = {dtype: element for element, dtype in DTYPES.items()}
 
 
-def dtype_of(element: Type) -> DType:
+def as_element_type(given: Any) -> Type:
+    """An element type, from itself, from its text such as `"f32"`, or from a dtype."""
+    if isinstance(given, str):
+        return cast("Type", parse_type(given))
+    return given if isinstance(given, Type) else element_type_of(given)
+
+
+def dtype_of(element: Type | str) -> DType:
     """The dtype that holds an element as compiled code does.
 
     Any other integer of up to 64 bits takes the next wider one. What NumPy has no numbers for,
     such as `f128` or a vector, is raw bytes.
     """
+    element = as_element_type(element)
     if element in DTYPES:
         return DTYPES[element]
     size = element_bytes(element)
@@ -64,7 +73,10 @@ def dtype_of(element: Type) -> DType:
 
 def element_type_of(dtype: Any) -> Type:
     """The element type for a dtype. Signed integers become signless."""
-    dtype = np.dtype(dtype)
+    try:
+        dtype = np.dtype("no dtype" if dtype is None else dtype)  # NumPy takes None for float64
+    except (TypeError, ValueError):
+        raise InvalidArgumentError(f"expected an element type or dtype, not {dtype!r}") from None
     if dtype not in _ELEMENT_TYPES:
         reason = "" if dtype.isnative else ": its byte order is not this machine's"
         raise InvalidArgumentError(f"the dtype {dtype} has no MLIR element type{reason}")

@@ -53,6 +53,7 @@ _ELEMENT_TYPES["C64"] = ComplexType(F32)  # read only: older releases of safeten
 
 def save(path: str | os.PathLike[str], buffers: Mapping[str, Buffer]) -> None:
     """Write the buffers to a safetensors file, which appears whole or not at all."""
+    path = _checked_path(path)
     if not isinstance(buffers, Mapping):
         raise InvalidArgumentError("expected a dict from names to buffers")
     packed = {_checked_name(name): _packed(name, buffer) for name, buffer in buffers.items()}
@@ -86,6 +87,12 @@ def save(path: str | os.PathLike[str], buffers: Mapping[str, Buffer]) -> None:
 
 def _compact(value: object) -> str:
     return json.dumps(value, separators=(",", ":"))
+
+
+def _checked_path(path: object) -> str:
+    if not isinstance(path, str | bytes | os.PathLike):
+        raise InvalidArgumentError(f"expected the path of a file, but got {type(path).__name__}")
+    return os.fsdecode(path)
 
 
 def _checked_name(name: object) -> str:
@@ -126,7 +133,7 @@ def _as_tensor(buffer: Buffer) -> dict[str, Any]:
     return {"dtype": "U8", "shape": shape if dtype.itemsize == 1 else [*shape, dtype.itemsize]}
 
 
-def _write_atomically(path: str | os.PathLike[str], chunks: Iterable[Any]) -> None:
+def _write_atomically(path: str, chunks: Iterable[Any]) -> None:
     target = Path(path).resolve()
     if target.exists() and not target.is_file():
         raise InvalidArgumentError(f"cannot save to {path}: it is not a regular file")
@@ -140,16 +147,17 @@ def _write_atomically(path: str | os.PathLike[str], chunks: Iterable[Any]) -> No
             os.fsync(file.fileno())
         os.replace(scratch, target)
     except OSError as error:
-        raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from None
+        raise OSError(error.errno, error.strerror or str(error), path) from None
     finally:
         scratch.unlink(missing_ok=True)
 
 
 def load(path: str | os.PathLike[str]) -> dict[str, Buffer]:
     """Map a safetensors file. The buffers are read-only, since equal ones share their bytes."""
+    path = _checked_path(path)
     with open(path, "rb") as file:
         try:
-            with safetensors.safe_open(os.fspath(path), "numpy"):
+            with safetensors.safe_open(path, "numpy"):
                 pass  # it has checked the header against the size of the file
             mapped = np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), np.uint8)
             return _read(mapped)
@@ -182,9 +190,15 @@ def _read(mapped: Array) -> dict[str, Buffer]:
             buffers[name] = _buffer(entry, mapped[data_start + start : data_start + end])
         except MemrefkitError as error:
             raise StorageError(f"buffer {name!r}: {error.diagnostic.message}") from None
-        unused.discard(entry.tensor)
+        # Buffers with equal bytes share a tensor, which has the dtype and shape of one of them.
+        if not is_ours or _as_tensor(buffers[name]).items() <= tensors[entry.tensor].items():
+            unused.discard(entry.tensor)
     if unused:
-        raise StorageError(f"the metadata has no buffer for the tensor {min(unused)!r}")
+        name = min(unused)
+        raise StorageError(
+            f"the metadata has no buffer for the tensor {name!r}, of dtype "
+            f"{tensors[name]['dtype']} and shape {tensors[name]['shape']}"
+        )
     return buffers
 
 

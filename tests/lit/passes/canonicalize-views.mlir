@@ -122,3 +122,13 @@ func.func @unknown_layout(%m: memref<8xf32, #my.tiled>) {
   my.use %v
   return
 }
+
+// CHECK-LABEL: func.func @empty_by_its_operand
+// CHECK-NOT: memref.copy
+// CHECK: return
+func.func @empty_by_its_operand(%target: memref<?xf32>) {
+  %none = arith.constant 0 : index
+  %empty = memref.alloc(%none) : memref<?xf32>
+  memref.copy %empty, %target : memref<?xf32> to memref<?xf32>
+  return
+}

@@ -231,3 +231,13 @@ func.func @forever() {
   call @forever() : () -> ()
   return
 }
+
+// RUN: not memref run %s --entry aligned 1 2>&1 | filecheck %s --check-prefix ALIGNED
+// RUN: memref run %s --entry aligned 4
+// ALIGNED: error[misaligned]: 'memref.assume_alignment' states the alignment 16, but the first element is 4 bytes into its memory
+func.func @aligned(%i: index) {
+  %m = memref.alloc() : memref<8xf32>
+  %v = memref.subview %m[%i] [4] [1] : memref<8xf32> to memref<4xf32, strided<[1], offset: ?>>
+  %a = memref.assume_alignment %v, 16 : memref<4xf32, strided<[1], offset: ?>>
+  return
+}

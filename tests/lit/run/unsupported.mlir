@@ -41,7 +41,7 @@ func.func @main() {
   %indices = arith.index_cast %m : memref<4xi32> to memref<4xindex>
   // CHECK: note: cannot run 'memref.get_global': @external is defined elsewhere
   %external = memref.get_global @external : memref<4xf32>
-  // CHECK: note: cannot run 'memref.get_global': the value of @blob is not written as dense elements
+  // CHECK: note: cannot run 'memref.get_global': the value of @blob is not in the file as dense elements
   %blob = memref.get_global @blob : memref<4xf32>
   // CHECK: note: cannot run 'memref.get_global': @spaced is not laid out row by row
   %spaced = memref.get_global @spaced : memref<4xf32, strided<[2]>>

@@ -304,3 +304,22 @@ def test_the_command_takes_any_shape_and_byte_order(tmp_path, memref_run, array)
 def test_the_maximum_of_two_zeros_is_the_positive_one():
     text = function("%a: f32, %b: f32", "%r = arith.maximumf %a, %b : f32", "%r : f32")
     assert [str(run(text, *zeros)) for zeros in [(0.0, -0.0), (-0.0, 0.0)]] == ["0.0", "0.0"]
+
+
+def test_an_argument_is_aligned_by_its_address_or_by_its_start():
+    type = "memref<?xf32, strided<[1], offset: ?>>"
+    program = function(f"%m: {type}", f"%a = memref.assume_alignment %m, 16 : {type}")
+    whole = Buffer.allocate([16], "f32")
+    shifted = Buffer.from_numpy(whole.to_numpy()[1:])
+    for suitable in whole[4:], shifted, shifted[3:]:
+        assert run(program, suitable) is None
+    with pytest.raises(ExecutionError, match="4 bytes into"):
+        run(program, whole[1:])
+
+
+def test_a_module_may_be_given_by_its_path(tmp_path):
+    path = tmp_path / "same.mlir"
+    path.write_text(function("%x: i32", "", "%x : i32"))
+    assert run(path, 7) == 7
+    with pytest.raises(InvalidArgumentError, match="expected a module"):
+        run(None)

@@ -1,6 +1,8 @@
 import pickle
 from functools import partial
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 import memrefkit as mk
@@ -71,6 +73,23 @@ def test_mlir_prints_a_built_module_as_we_do():
         (lambda b, m: b.cast(m, "memref<9xf32>"), "cast incompatible"),
         (lambda b, m: b.alloc("memref<?xf32>"), "dynamic sizes"),
         (lambda b, m: b.op("my.op"), "no op 'my.op'"),
+        (lambda b, m: b.copy(m, None), "expected a value, but got None"),
+        (lambda b, m: b.load(m, 0), "expected a list, but got 0"),
+        (lambda b, m: b.load(m, [0.5]), "an integer or a value as an index"),
+        (lambda b, m: b.store("1", m, [0]), "a number or a value"),
+        (lambda b, m: b.dealloc(b.block.parent_op), "got the op 'func.func'"),
+        (lambda b, m: b.before(m), "expected an op, but got the value"),
+        (lambda b, m: b.collapse_shape(m, [0]), "expected integers"),
+        (lambda b, m: b.cast(m, None), "a type or its text"),
+        (lambda b, m: b.call("f", m), "a 'func.func' op"),
+        (lambda b, m: b.op("math.exp", 1.0), "cannot build 'math.exp'"),
+        (lambda b, m: mk.Rewriter().set_attribute(b.block.last, "a", 1), "an attribute"),
+        (lambda b, m: mk.Rewriter().set_operand(b.block.last, 0, m), "none at 0"),
+        (lambda b, m: mk.apply_patterns(b.block.parent_op, [print]), "@pattern"),
+        (lambda b, m: mk.PassManager("canonicalize-views"), "expected a list"),
+        (lambda b, m: mk.PassManager().run(TEXT), "expected an op"),
+        (lambda b, m: mk.parse(Path("a.mlir")), "see parse_file"),
+        (lambda b, m: mk.FloatAttr(1.0, mk.F32), "FloatAttr.of"),
         (lambda b, m: mk.Builder().constant(1), "no insertion point"),
     ],
 )
@@ -81,6 +100,15 @@ def test_misuse_raises_at_once_and_leaves_no_use_behind(misuse, message):
         misuse(mk.Builder(function), *function.arguments)
     assert module.verify() == []
     assert not function.arguments[0].is_used
+
+
+def test_numpy_numbers_do_for_python_ones():
+    module = mk.parse("func.func @f(%m: memref<8xf32>) { return }")
+    b, (m,) = mk.Builder(module.body.first), module.body.first.arguments
+    b.store(np.float32(0.5), b.subview(m, np.array([2]), np.array([4])), np.array([3]))
+    assert module.verify() == []
+    assert "5.000000e-01 : f32" in str(module)
+    assert "memref.store %cst, %subview[%c3]" in str(module)
 
 
 def test_index_constants_are_shared_and_dominate_their_uses():

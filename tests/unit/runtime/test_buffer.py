@@ -11,8 +11,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.buffers import buffers, element_types, shapes
-from support.slicing import groupings, keys
 
 from memrefkit.ir.memref_type import MemRefType
 from memrefkit.ir.types import F32, I8, I32, I64, INDEX, DialectType
@@ -24,6 +22,8 @@ from memrefkit.runtime import (
     UnrankedDescriptor,
     descriptor_type,
 )
+from support.buffers import buffers, element_types, shapes
+from support.slicing import groupings, keys
 
 any_buffer = st.tuples(shapes, element_types).flatmap(lambda kind: buffers(*kind))
 
@@ -201,3 +201,15 @@ def test_a_missing_extra_says_what_to_install():
     program = "import sys; sys.modules['safetensors'] = None; import memrefkit.runtime"
     run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert run.stderr.endswith("needs safetensors; install it with: pip install 'memrefkit[run]'\n")
+
+
+@pytest.mark.parametrize("element", ["f32", np.float32, np.dtype("float32")])
+def test_an_element_type_may_be_text_or_a_dtype(element):
+    assert str(Buffer.allocate([2], element).type) == "memref<2xf32>"
+    assert str(Buffer.allocate([8], "i8").view(0, [2], element).type) == "memref<2xf32>"
+
+
+@pytest.mark.parametrize("element", [None, [], 3, "tensor<f32>"])
+def test_what_is_no_element_type(element):
+    with pytest.raises(InvalidArgumentError):
+        Buffer.allocate([2], element)

@@ -9,10 +9,10 @@ import safetensors
 import safetensors.numpy
 from hypothesis import given
 from hypothesis import strategies as st
-from support.buffers import ELEMENT_TYPES, buffers, element_types, shapes
 
 from memrefkit.ir.types import INDEX
 from memrefkit.runtime import Buffer, InvalidArgumentError, StorageError, load, save
+from support.buffers import ELEMENT_TYPES, buffers, element_types, shapes
 
 VERSION_1 = Path(__file__).with_name("version-1.safetensors")
 
@@ -176,3 +176,19 @@ def test_inconsistent_metadata(path, version, listed, message):
     safetensors.numpy.save_file({"a": np.zeros((2, 3), np.int32)}, path, metadata)
     with pytest.raises(StorageError, match=message):
         load(path)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [(b'"I32"', b'"F32"'), (b"[2,3]", b"[3,2]"), (b"2x3xi32", b"1x3xi64")]
+)
+def test_a_tensor_must_agree_with_its_type_in_more_than_size(tmp_path, old, new):
+    path = tmp_path / "a.safetensors"
+    save(path, {"a": Buffer.allocate([2, 3], "i32")})
+    path.write_bytes(path.read_bytes().replace(old, new))
+    with pytest.raises(StorageError, match="no buffer for the tensor 'a', of dtype"):
+        load(path)
+
+
+def test_a_number_is_no_path():
+    with pytest.raises(InvalidArgumentError, match="path"):
+        load(1)

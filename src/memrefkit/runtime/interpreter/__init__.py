@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Sequence
 from typing import Any, TextIO
@@ -9,7 +10,7 @@ from typing import Any, TextIO
 from memrefkit.dialects.func import FuncOp
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import VerifyError
-from memrefkit.parsing import parse
+from memrefkit.parsing import parse, parse_file
 from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter import (  # noqa: F401 - each registers its ops
     accesses,
@@ -18,6 +19,7 @@ from memrefkit.runtime.interpreter import (  # noqa: F401 - each registers its o
     calls,
     control,
     elementwise,
+    vector_print,
     views,
 )
 from memrefkit.runtime.interpreter.boundary import Arguments, check_results, exported
@@ -31,14 +33,20 @@ _PYTHON_FRAMES = 200_000
 
 
 def run(
-    module: Operation | str, *arguments: Any, entry: str = "main", output: TextIO | None = None
+    module: Operation | str | os.PathLike[str],
+    *arguments: Any,
+    entry: str = "main",
+    output: TextIO | None = None,
 ) -> Any:
-    """Call a function of a module, or of a module's text, with NumPy arrays and numbers.
+    """Call a function of a module, its text or its `Path`, with NumPy arrays and numbers.
 
     Like a Python function, it returns None, its one result, or a tuple of them. What the program
     prints goes to `output`, by default to standard output.
     """
     root = parse(module) if isinstance(module, str) else module
+    root = parse_file(root) if isinstance(root, os.PathLike) else root
+    if not isinstance(root, Operation):
+        raise InvalidArgumentError(f"expected a module, its text or its path, but got {module!r}")
     if errors := root.verify():
         raise VerifyError(errors[0])
     function = find_entry(root, entry)
@@ -62,7 +70,7 @@ def call(function: FuncOp, arguments: Sequence[Any], output: TextIO) -> Sequence
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, _PYTHON_FRAMES))
     try:
-        compiled = Program(output).compile(function)
+        compiled = Program(function, output).compile(function)
         with Arguments(function, arguments) as values:
             results = compiled.call(values)
         check_results(function, results)

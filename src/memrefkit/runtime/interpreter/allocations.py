@@ -102,17 +102,17 @@ def _initialize(memref: MemRef, elements: DenseElementsAttr) -> None:
     window.allocation.marks[:] = WRITTEN_BYTE
 
 
-def _global(definition: ops.GlobalOp) -> MemRef:
-    type, value = strided_reading(definition.type), definition.initial_value
+def _global(definition: ops.GlobalOp, value: DenseElementsAttr | None) -> MemRef:
+    type = strided_reading(definition.type)
     name, layout = f"@{definition.symbol_name}", Layout.row_major(type.shape)
     if definition.is_declaration:
         raise Unsupported(f"{name} is defined elsewhere")
-    if not definition.is_uninitialized and not isinstance(value, DenseElementsAttr):
-        raise Unsupported(f"the value of {name} is not written as dense elements")
+    if not definition.is_uninitialized and value is None:
+        raise Unsupported(f"the value of {name} is not in the file as dense elements")
     if not type.has_identity_layout and type.strided != layout:
         raise Unsupported(f"{name} is not laid out row by row")
     memref = new_memref(layout, type.element_type, "global", definition, definition.alignment)
-    if isinstance(value, DenseElementsAttr):
+    if value is not None:
         _initialize(memref, value)
     if definition.is_constant:
         memref.window.allocation.memory.flags.writeable = False
@@ -127,5 +127,6 @@ def _get_global(compiler: Compiler, op: ops.GetGlobalOp) -> None:
     if definition is None:
         raise Unsupported(f"{op.symbol} is not a 'memref.global'")
     if definition not in known:
-        known[definition] = _global(definition)
+        value = compiler.program.resources.elements(definition.initial_value)
+        known[definition] = _global(definition, value)
     compiler.define(op.result, known[definition])

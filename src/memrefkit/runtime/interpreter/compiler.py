@@ -19,9 +19,11 @@ from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.element import Type
 from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.ir.registry import dialect_modules
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.ir.types import UNKNOWN, ComplexType, FunctionType, TensorType, VectorType
 from memrefkit.layout.dynamic import DYNAMIC
+from memrefkit.rewriting.resources import Resources
 from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter.cells import check_scalar, codec_of
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported, UnsupportedError, error_at
@@ -70,8 +72,9 @@ class Body(NamedTuple):
 class Program:
     """What the functions of one run share."""
 
-    def __init__(self, output: TextIO) -> None:
+    def __init__(self, root: Operation, output: TextIO) -> None:
         self.output = output
+        self.resources = Resources(root)
         self.symbols = SymbolTables()
         self.globals: dict[Operation, MemRef] = {}
         self._functions: dict[FuncOp, Function] = {}
@@ -187,7 +190,8 @@ class Compiler:
 
     def _compile(self, op: Operation) -> Step | None:
         try:
-            if op.name not in _handlers or isinstance(op, OpaqueOp):
+            is_unread = isinstance(op, OpaqueOp) and op.dialect in dialect_modules
+            if op.name not in _handlers or is_unread:
                 raise Unsupported("the interpreter does not know what it does")
             for result in op.results:
                 _check_type(result.type)

@@ -122,11 +122,12 @@ def _elementwise(compiler: Compiler, op: Operation) -> Step:
 @runs("arith.constant")
 def _constant(compiler: Compiler, op: arith.ConstantOp) -> None:
     attribute, type = op.value, lane_type(op.result.type)
+    elements = compiler.program.resources.elements(attribute)
     if isinstance(attribute, IntegerAttr | FloatAttr):
         bits = attribute.value if isinstance(attribute, IntegerAttr) else attribute.bits
         compiler.define(op.result, numbers.decoder(type)(bits))
-    elif isinstance(attribute, DenseElementsAttr) and not isinstance(type, BaseMemRefType):
-        compiler.define(op.result, tuple(dense_values(attribute)))
+    elif elements is not None and not isinstance(type, BaseMemRefType):
+        compiler.define(op.result, tuple(dense_values(elements)))
     else:
         raise Unsupported("only numbers and dense elements of a vector or a tensor are supported")
 

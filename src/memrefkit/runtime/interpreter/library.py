@@ -62,7 +62,8 @@ _SCALARS: dict[str, tuple[tuple[Type, ...], Callable[[Any], str]]] = {
     "printi64": ((I64, INDEX), number_text),
     "printu64": ((I64, INDEX, IntegerType(64, "u")), lambda value: str(value % 2**64)),
 }
-_TEXTS = {"printnewline": "\n", "printopen": "( ", "printclose": " )", "printcomma": ", "}
+PUNCTUATION = {"newline": "\n", "open": "( ", "close": " )", "comma": ", "}
+_TEXTS = {f"print{name}": text for name, text in PUNCTUATION.items()}
 _CLOCKS: dict[str, tuple[Type, Callable[[], float]]] = {
     "rtclock": (F64, time.time),
     "nanotime": (I64, time.time_ns),

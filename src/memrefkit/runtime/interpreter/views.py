@@ -87,7 +87,28 @@ def _cast(compiler: Compiler, op: ops.CastOp) -> Step:
     return compiler.apply(op, cast)
 
 
-@runs("memref.memory_space_cast", "memref.assume_alignment", "memref.distinct_objects")
+@runs("memref.assume_alignment")
+def _assume_alignment(compiler: Compiler, op: ops.AssumeAlignmentOp) -> Step:
+    alignment = op.alignment
+
+    def check(memref: MemRef) -> MemRef:
+        """An allocation is taken to start aligned, so that no verdict depends on an address."""
+        window, layout = memref
+        allocation, distance = window.allocation, window.start + layout.offset * window.size
+        # An argument may be a view itself, and only its address shows where its parent starts.
+        starts = (0, allocation.address) if allocation.kind == "argument" else (0,)
+        if 0 not in layout.sizes and all((start + distance) % alignment for start in starts):
+            message = (
+                f"states the alignment {alignment}, but the first element is {distance} bytes "
+                "into its memory"
+            )
+            raise Fault("misaligned", message, *allocation.history)
+        return memref
+
+    return compiler.apply(op, check)
+
+
+@runs("memref.memory_space_cast", "memref.distinct_objects")
 def _same(compiler: Compiler, op: Operation) -> Step:
     return compiler.step(op, compiler.reader(op.operands))
 
