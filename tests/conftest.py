@@ -28,6 +28,12 @@ def pytest_configure(config):
 def pytest_runtest_setup(item):
     for marker, (is_present, reason) in NEEDS.items():
         if not is_present and item.get_closest_marker(marker):
-            if os.environ.get("MEMREFKIT_SKIP_NOTHING"):
-                pytest.fail(reason)
             pytest.skip(reason)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("MEMREFKIT_SKIP_NOTHING"):
+        report.outcome = "failed"
+    return report
