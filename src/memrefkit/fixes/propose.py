@@ -6,13 +6,13 @@ type, and so does each earlier value that could not change without it.
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from memrefkit.dialects.func import SignatureMismatch
-from memrefkit.dialects.memref import ViewLikeOp
+from memrefkit.dialects.memref import SubViewOp, ViewLikeOp
 from memrefkit.fixes.aliases import Change, edits_for
+from memrefkit.fixes.overruns import overrun_of
 from memrefkit.fixes.retyping import Flow, Retyping, Suspect, by_function, wrong_type_in
 from memrefkit.fixes.sites import Site, Sites, UnclearError, in_label
 from memrefkit.fixes.surroundings import surroundings_of
@@ -22,15 +22,15 @@ from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.diagnostics import Diagnostic, Edit, Fix
 from memrefkit.ir.source import Source
 from memrefkit.ir.symbols import SymbolTables
+from memrefkit.rules.suppression import unsuppressed
 from memrefkit.syntax.names import TypeConflict
 
 _MOST_ATTEMPTS = 6
-#: The errors along one chain of views share a fix. A report that lists each one's edits would grow
-#: with the square of the chain, so after the first few the fix has no edits of its own.
-_MOST_SHARING = 16
 
 
-def attach_fixes(module: Operation, diagnostics: Iterable[Diagnostic]) -> None:
+def attach_fixes(
+    module: Operation, diagnostics: Iterable[Diagnostic], minds_bounds: bool = True
+) -> None:
     """Set the `fix` of each wrong type that can be mended, or say in its `help` why it cannot."""
     symbols, sites = SymbolTables(), Sites(module)
     groups = _Groups()
@@ -39,7 +39,7 @@ def attach_fixes(module: Operation, diagnostics: Iterable[Diagnostic]) -> None:
     for function, errors in by_function(diagnostics).items():
         suspects = {error: found for error in errors if (found := _suspect_in(error))}
         if suspects and (span := errors[0].span) is not None:
-            plan = _Plan(span.source, Flow(function, symbols), sites, suspects)
+            plan = _Plan(span.source, Flow(function, symbols), sites, suspects, minds_bounds)
             changes += plan.changes
             mended += plan.mended(errors)
             for values in plan.inseparable():
@@ -51,13 +51,10 @@ def attach_fixes(module: Operation, diagnostics: Iterable[Diagnostic]) -> None:
     for some, values in needed:
         edits.setdefault(groups.leader(values[0]), []).extend(some)
     in_order = {leader: tuple(sorted(some)) for leader, some in edits.items()}
-    sharing = Counter[Value]()
-    mended.sort(key=lambda one: one[0].span.start if one[0].span else 0)
+    # The errors along one chain of views share one tuple of edits.
     for error, value, title in mended:
-        leader = groups.leader(value)
-        sharing[leader] += 1
-        if shared := in_order.get(leader):
-            error.fix = Fix(title, shared if sharing[leader] <= _MOST_SHARING else ())
+        if shared := in_order.get(groups.leader(value)):
+            error.fix = Fix(title, shared)
 
 
 def _suspect_in(error: Diagnostic) -> Suspect | None:
@@ -102,10 +99,15 @@ class _Plan:
     """The changes of type in one function."""
 
     def __init__(
-        self, source: Source, flow: Flow, sites: Sites, suspects: dict[Diagnostic, Suspect]
+        self,
+        source: Source,
+        flow: Flow,
+        sites: Sites,
+        suspects: dict[Diagnostic, Suspect],
+        minds_bounds: bool,
     ) -> None:
         self._source, self._flow, self._sites = source, flow, sites
-        self._suspects = suspects
+        self._suspects, self._minds_bounds = suspects, minds_bounds
         self._reasons: dict[Value, str] = {}
         self._kept: set[Value] = set()
         for _ in range(_MOST_ATTEMPTS):
@@ -156,7 +158,8 @@ class _Plan:
             return f"the error that is expected {_on_line(op)} depends on it"
         error = self._errors[op]
         if error is None:
-            return None
+            is_outside = isinstance(op, SubViewOp) and self._stays_out_of_bounds(op)
+            return f"the slice {_on_line(op)} would still be out of bounds" if is_outside else None
         before = first_error(op, self._flow.symbols)
         has_new_result = any(value in self._types for value in op.results)
         if before is not None and (before.message == error.message or not has_new_result):
@@ -167,6 +170,13 @@ class _Plan:
                 f"which asks for {cause.expected} {_on_line(op)}"
             )
         return f"the right one leads to an error {_on_line(op)}: {error.message}"
+
+    def _stays_out_of_bounds(self, op: SubViewOp) -> bool:
+        """Whether mending the op would only trade its error for an `out-of-bounds`."""
+        is_mended = self._minds_bounds and op.results[0] in self._types
+        if not (is_mended and overrun_of(op) and first_error(op)):
+            return False
+        return bool(unsuppressed([Diagnostic("", op.span, rule="out-of-bounds", op=op)]))
 
     def _locate(self, op: Operation) -> str | None:
         try:

@@ -146,13 +146,16 @@ class _Trial:
         }
         starts = [edit.start for edit in edits]
         is_worse = False
+        caused: dict[int, Diagnostic] = {}
         for error in new_errors:
             first, last = (shift.original(offset) for offset in _extent(error, source))
             touching = numbered[bisect_left(starts, first) : bisect_right(starts, last)]
             for _, number in touching:
                 blamed.add(number)
-                self.led_to.update(dict.fromkeys(candidates[number].findings, error))
+                caused.setdefault(number, error)
             is_worse |= error.rule in _NEVER_NEW
+        for number, error in caused.items():
+            self.led_to.update(dict.fromkeys(candidates[number].findings, error))
         if blamed or is_worse:
             return None, blamed
         return _Outcome(source, after, unmatched.total()), blamed

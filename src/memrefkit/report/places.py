@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from memrefkit.ir.attributes import IntegerAttr
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.stand_in import StandIn
-from memrefkit.layout.dynamic import DYNAMIC, Size
 
 
 def written_ops(module: Operation) -> Iterator[Operation]:
@@ -38,12 +36,3 @@ def defined_value(value: Value) -> Value:
 
 def name_of(value: Value) -> str:
     return value.name or "the result"
-
-
-def known_number(entry: Value | int) -> Size:
-    """A literal, or the number of an `arith.constant`; `?` for any other value."""
-    if not isinstance(entry, Value):
-        return entry
-    op = defined_value(entry).op
-    constant = op.attributes.get("value") if op and op.name == "arith.constant" else None
-    return constant.value if isinstance(constant, IntegerAttr) else DYNAMIC

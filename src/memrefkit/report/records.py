@@ -3,24 +3,41 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TextIO
 
-from memrefkit.ir.diagnostics import Diagnostic, Fix, Note
-from memrefkit.ir.source import Source, Span
+from memrefkit.ir.diagnostics import Diagnostic, Edit, Fix, Note
+from memrefkit.ir.source import Span
 
 Record = dict[str, object]
 
+_MOST_REPEATED_EDITS = 4096
+
+
+class ListedFixes:
+    """The errors along a chain of views share a fix. To list its edits under each would take the
+    square of the chain's length, so there is a limit to how many are repeated.
+    """
+
+    def __init__(self) -> None:
+        self._by_edits: dict[int, tuple[Sequence[Edit], Span, int]] = {}
+
+    def listed_elsewhere(self, fix: Fix, span: Span) -> Span | None:
+        """The earlier finding that has these edits, if they are not to be listed again."""
+        edits, first, times = self._by_edits.get(id(fix.edits), (fix.edits, span, 0))
+        self._by_edits[id(edits)] = edits, first, times + 1
+        return first if times * len(edits) > _MOST_REPEATED_EDITS else None
+
 
 def write_json(diagnostics: Iterable[Diagnostic], stream: TextIO) -> None:
-    opening = "["
+    opening, listed = "[", ListedFixes()
     for diagnostic in diagnostics:
-        stream.write(f"{opening}\n  {json.dumps(_record(diagnostic))}")
+        stream.write(f"{opening}\n  {json.dumps(_record(diagnostic, listed))}")
         opening = ","
     stream.write("[]\n" if opening == "[" else "\n]\n")
 
 
-def _record(diagnostic: Diagnostic) -> Record:
+def _record(diagnostic: Diagnostic, listed: ListedFixes) -> Record:
     span, fix = diagnostic.span, diagnostic.fix
     return {
         "path": span and span.source.path,
@@ -33,7 +50,7 @@ def _record(diagnostic: Diagnostic) -> Record:
         "notes": list(map(_note, diagnostic.notes)),
         "explanation": diagnostic.explanation,
         "help": diagnostic.help,
-        "fix": _fix(fix, span.source) if fix and span else None,
+        "fix": _fix(fix, span, listed) if fix and span else None,
     }
 
 
@@ -46,6 +63,9 @@ def _note(note: Note) -> Record:
     return {**_place(note.span), "message": note.message}
 
 
-def _fix(fix: Fix, source: Source) -> Record:
+def _fix(fix: Fix, span: Span, listed: ListedFixes) -> Record:
+    if first := listed.listed_elsewhere(fix, span):
+        return {"title": fix.title, "edits": [], "same_as": _place(first)}
+    source = span.source
     edits = [{**_place(Span(source, start, end)), "text": text} for start, end, text in fix.edits]
     return {"title": fix.title, "edits": edits}

@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from memrefkit.ir.diagnostics import Diagnostic, Fix
 from memrefkit.ir.source import Source, Span
-from memrefkit.report.records import Record
+from memrefkit.report.records import ListedFixes, Record
 from memrefkit.report.text_safety import printable
 from memrefkit.report.wording import details, headline
 from memrefkit.version import __version__
@@ -23,7 +23,8 @@ _SCHEMA = (
 
 def write_sarif(diagnostics: Iterable[Diagnostic], stream: TextIO) -> None:
     rules: dict[str, int] = {}
-    results = [_result(one, rules.setdefault(one.rule, len(rules))) for one in diagnostics]
+    listed = ListedFixes()
+    results = [_result(one, rules.setdefault(one.rule, len(rules)), listed) for one in diagnostics]
     driver = {
         "name": "memrefkit",
         "version": __version__,
@@ -39,7 +40,7 @@ def write_sarif(diagnostics: Iterable[Diagnostic], stream: TextIO) -> None:
     stream.write("\n")
 
 
-def _result(diagnostic: Diagnostic, rule_index: int) -> Record:
+def _result(diagnostic: Diagnostic, rule_index: int, listed: ListedFixes) -> Record:
     span = diagnostic.span
     unplaced = [f"note: {note.message}" for note in diagnostic.notes if note.span is None]
     result: Record = {
@@ -56,7 +57,7 @@ def _result(diagnostic: Diagnostic, rule_index: int) -> Record:
     ]
     if related:
         result["relatedLocations"] = related
-    if diagnostic.fix and diagnostic.fix.edits and span:
+    if diagnostic.fix and span and not listed.listed_elsewhere(diagnostic.fix, span):
         result["fixes"] = [_fix(diagnostic.fix, span.source)]
     if diagnostic.after_pass is not None:
         result["properties"] = {"pass": diagnostic.after_pass}

@@ -238,7 +238,7 @@ def test_a_long_chain_has_one_list_of_edits():
     view = "%v{} = memref.subview %v{}[1] [%i] [1] : memref<?xf32> to memref<?xf32>\n"
     views = "".join(view.format(n + 1, n) for n in range(1000))
     text = f"func.func @f(%v0: memref<?xf32>, %i: index) {{\n{views}return\n}}"
-    assert len({id(error.fix.edits) for error in findings(text) if error.fix.edits}) == 1
+    assert len({id(error.fix.edits) for error in findings(text)}) == 1
     result = repaired(text)
     assert (result.fixed, result.diagnostics) == (1000, [])
     assert "offset: 1000>>\nreturn" in result.text
@@ -287,3 +287,33 @@ def test_a_chain_through_blocks_in_reverse_order():
     body = "cf.br ^b0\n^b20:\nreturn\n" + "".join(reversed(blocks))
     result = repaired(f"func.func @f(%v0: memref<?xf32>, %i: index) {{\n{body}}}")
     assert (result.fixed, result.diagnostics) == (20, [])
+
+
+OVERRUN = """func.func @f(%m: memref<8xf32>) {
+  %c = arith.constant 6 : index
+  %out = memref.subview %m[%c] [4] [1] : memref<8xf32> to memref<4xf32>
+  %in = memref.subview %m[%c] [2] [1] : memref<8xf32> to memref<2xf32>
+  return
+}"""
+
+
+def test_a_slice_that_constants_put_out_of_bounds_has_no_fix():
+    outside, inside = findings(OVERRUN, ["verify", "out-of-bounds"])
+    assert outside.fix is None
+    assert outside.help[-1].endswith("the slice on line 3 would still be out of bounds")
+    assert inside.fix.title == "write memref<2xf32, strided<[1], offset: ?>>"
+
+
+def test_an_overrun_that_is_silenced_does_not_hold_a_fix_back():
+    text = OVERRUN.replace("memref<4xf32>", "memref<4xf32> // memref: ignore[out-of-bounds]")
+    assert repaired(text, ["verify", "out-of-bounds"]).diagnostics == []
+
+
+def test_steps_that_are_constants_are_recognized_as_strides():
+    (error,) = findings("""func.func @f(%m: memref<8x16xf32>) {
+      %c = arith.constant 16 : index
+      %t = memref.subview %m[0, 0] [4, 4] [%c, 1]
+        : memref<8x16xf32> to memref<4x4xf32, strided<[16, 1]>>
+      return
+    }""")
+    assert error.help[0].endswith("write the steps [1, 1] and keep the type")

@@ -61,7 +61,6 @@ def explain_cast(diagnostic: Diagnostic, op: CastLikeOp, cause: CastMismatch) ->
     span = field_span(written_result(op), conflict)
     if conflict.source == conflict.target == "*":
         diagnostic.label = Note("unranked, like the source", span)
-        diagnostic.help.append(f"the cast would change nothing; use {name_of(op.source)} itself")
         return
     diagnostic.label = Note(worded(_seen_from_target(conflict), "but the source's is"), span)
     lines, is_of_layout = diagnostic.explanation, conflict.field in ("stride", "offset", "layout")

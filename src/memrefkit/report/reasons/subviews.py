@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
-from memrefkit.dialects.memref import Slices, SubViewOp
+from memrefkit.dialects.memref import SubViewOp
 from memrefkit.dialects.memref.causes import OutOfBounds, ResultMismatch
 from memrefkit.dialects.memref.subview_rules import closest_type, find_dropped_dims
+from memrefkit.fixes.overruns import Overrun, first_overrun, known_slices, overrun_of
 from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.memref_type import MemRefType
 from memrefkit.layout import rank_reduction
 from memrefkit.layout.dynamic import DYNAMIC, Size
 from memrefkit.layout.strided import Layout, Number, row_major_strides
-from memrefkit.report.places import known_number
 from memrefkit.report.reasons import arithmetic
 from memrefkit.report.reasons.arithmetic import shown_list, times
 from memrefkit.report.reasons.results import advise_result, label_result
@@ -20,17 +18,6 @@ from memrefkit.report.reasons.spans import entry_span, list_span
 from memrefkit.report.wording import counted, dims_named, listed
 
 _OFFSETS, _SIZES, _STEPS = range(3)
-
-
-class _Overrun(NamedTuple):
-    """A dim along which a slice leaves its source. `last` is the index at which it does."""
-
-    dim: int
-    last: int
-    extent: Size
-    offset: int
-    size: Size
-    step: Size
 
 
 def explain_result(diagnostic: Diagnostic, op: SubViewOp, cause: ResultMismatch) -> None:
@@ -50,12 +37,11 @@ def explain_result(diagnostic: Diagnostic, op: SubViewOp, cause: ResultMismatch)
         diagnostic.label = Note("sound, but refused", diagnostic.label and diagnostic.label.span)
     else:
         lines += said
-    known = _known_slices(op)
-    overrun = _first_overrun(op.source_type, known)
+    overrun = overrun_of(op)
     if _advise_steps(diagnostic, op, overrun):
         if overrun is None:
             advise_result(diagnostic, op, cause.expected, "if the steps are meant, ")
-    elif overrun is not None and 0 not in known.sizes:
+    elif overrun is not None:
         lines.append(f"no result type would mend it: {_overrun_line(overrun)}")
         diagnostic.help += _ways_to_fit(overrun)
     elif cause.is_sound:
@@ -95,30 +81,13 @@ def explain_bounds(diagnostic: Diagnostic, op: SubViewOp, cause: OutOfBounds) ->
         diagnostic.label = Note(message, entry_span(op, _SIZES, dim))
     if is_sound:
         return
-    overrun = _Overrun(dim, last, extent, offset, size, step)
+    overrun = Overrun(dim, last, extent, offset, size, step)
     if not _advise_steps(diagnostic, op, overrun):
         diagnostic.explanation.append(_overrun_line(overrun))
         diagnostic.help += _ways_to_fit(overrun)
 
 
-def _known_slices(op: SubViewOp) -> Slices:
-    """The lists with each constant's number, which MLIR does not look at but `check` does."""
-    return Slices(*[tuple(map(known_number, one)) for one in (op.offsets, op.sizes, op.strides)])
-
-
-def _first_overrun(source: MemRefType, slices: Slices) -> _Overrun | None:
-    for dim, (extent, offset, size, step) in enumerate(zip(source.shape, *slices, strict=False)):
-        if not isinstance(offset, int):
-            continue
-        for index in offset, offset + (size - 1) * step if size else offset:
-            if isinstance(index, int) and (
-                index < 0 or (isinstance(extent, int) and index >= extent)
-            ):
-                return _Overrun(dim, index, extent, offset, size, step)
-    return None
-
-
-def _overrun_line(overrun: _Overrun) -> str:
+def _overrun_line(overrun: Overrun) -> str:
     dim, last, extent, offset, size, step = overrun
     limit = "< 0" if last < 0 else f">= {extent}"
     if last == offset:
@@ -127,7 +96,7 @@ def _overrun_line(overrun: _Overrun) -> str:
     return f"along dim {dim} the last index is {offset} + {reach} = {last} {limit}"
 
 
-def _ways_to_fit(overrun: _Overrun) -> list[str]:
+def _ways_to_fit(overrun: Overrun) -> list[str]:
     dim, last, extent, offset, size, step = overrun
     if last == offset or not (isinstance(size, int) and isinstance(step, int) and step and size):
         is_known = isinstance(extent, int) and extent > 0
@@ -146,10 +115,10 @@ def _ways_to_fit(overrun: _Overrun) -> list[str]:
     return ways
 
 
-def _advise_steps(diagnostic: Diagnostic, op: SubViewOp, overrun: _Overrun | None) -> bool:
+def _advise_steps(diagnostic: Diagnostic, op: SubViewOp, overrun: Overrun | None) -> bool:
     """Recognize a list of steps that was filled with strides in memory."""
     source, steps = op.source_type, _meant_steps(op, overrun is not None)
-    if steps is None or _first_overrun(source, _known_slices(op)._replace(strides=steps)):
+    if steps is None or first_overrun(source, known_slices(op)._replace(strides=steps)):
         return False
     slices = op.literals._replace(strides=steps)
     result = closest_type(source, op.result_type, slices)
@@ -167,7 +136,11 @@ def _advise_steps(diagnostic: Diagnostic, op: SubViewOp, overrun: _Overrun | Non
 
 
 def _meant_steps(op: SubViewOp, is_outside: bool) -> tuple[Size, ...] | None:
-    source, written, steps = op.source_type.strided, op.result_type.strided, op.literals.strides
+    source, written, steps = (
+        op.source_type.strided,
+        op.result_type.strided,
+        known_slices(op).strides,
+    )
     if source is None or written is None or DYNAMIC in steps or set(steps) <= {1}:
         return None
     as_strides = Layout(op.literals.sizes, steps)

@@ -6,13 +6,14 @@ from itertools import pairwise
 
 from memrefkit.dialects.memref import ReinterpretCastOp, ReshapeOp, TransposeOp, ViewOp
 from memrefkit.dialects.memref.causes import ResultMismatch, UnsupportedSource
+from memrefkit.fixes.overruns import known_number
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.memref_type import Conflict, MemRefType, element_bytes
 from memrefkit.layout.affine import AffineMap
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.report.pictures.scene import scene_of_chain
-from memrefkit.report.places import known_number, name_of
+from memrefkit.report.places import name_of
 from memrefkit.report.reasons.arithmetic import meaning_of_plain, shown_list
 from memrefkit.report.reasons.conversions import holds, is_always_true_of
 from memrefkit.report.reasons.results import LONGEST_CHAIN, advise_result, copying, label_result
