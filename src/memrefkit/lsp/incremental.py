@@ -10,18 +10,22 @@ import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Sequence
 from copy import copy
+from functools import cache
 from typing import NamedTuple
 
 from memrefkit.checking import Checked, check_chunk, check_part
 from memrefkit.ir.diagnostics import Diagnostic, Edit, Note
 from memrefkit.ir.source import Source, Span
 from memrefkit.lsp.changes import difference
+from memrefkit.lsp.damage import findings_around
 from memrefkit.lsp.reach import Outlined, Unbounded, changed_names, mentioning
 from memrefkit.report.wording import details
 from memrefkit.syntax.chunks import Chunk, split_for_checking
 from memrefkit.syntax.outline import FunctionText, outline
 
 _names_a_line = re.compile(r"\blines? \d|:\d+:\d").search
+#: A shorter chunk is checked whole in less time than a key takes.
+_LONG_CHUNK = 50_000
 
 
 class _Parts(NamedTuple):
@@ -85,27 +89,58 @@ def _key(source: Source, chunk: Chunk) -> tuple[str, str | None]:
 
 
 def _check(source: Source, chunk: Chunk, rules: Collection[str], old: _Parts | None) -> _ChunkState:
-    parts = _check_parts(source, chunk, rules, old)
-    if parts is None:
-        # The old parts are of use again once a half-typed brace is closed.
-        return _ChunkState(chunk, _bare(check_chunk(source, chunk, rules)), old)
-    findings = [one for some in parts.by_function.values() for one in some] + parts.frame
-    return _ChunkState(chunk, sorted(findings, key=_start), parts)
+    functions = outline(source.text, chunk.start, chunk.end)
+    if_damaged = cache(lambda: old and _check_damaged(source, chunk, rules, old))
+    findings = None
+    # An expectation can be about a line of another function.
+    if len(functions) > 1 and source.text.find("expected-", chunk.start, chunk.end) < 0:
+        kept, frame = _still_true(old, source, chunk, functions) if old else ({}, None)
+        is_far_reaching = 2 * len(kept) < len(functions)
+        if not (is_far_reaching and if_damaged()) and (
+            parts := _check_parts(source, chunk, rules, functions, kept, frame)
+        ):
+            findings = [one for some in parts.by_function.values() for one in some] + parts.frame
+            return _ChunkState(chunk, sorted(findings, key=_start), parts)
+        findings = if_damaged()
+    # The old parts are of use again once a half-typed brace is closed.
+    return _ChunkState(
+        chunk, findings or _bare(check_chunk(source, chunk, rules).findings.diagnostics), old
+    )
+
+
+def _check_damaged(
+    source: Source, chunk: Chunk, rules: Collection[str], old: _Parts
+) -> list[Diagnostic] | None:
+    """If the edits since `old` have broken the syntax, the functions that they leave alone keep
+    their findings, and only the rest is read.
+    """
+    if chunk.end - chunk.start < _LONG_CHUNK or chunk.dump != old.chunk.dump:
+        return None
+    edit = difference(_key(old.source, old.chunk)[0], _key(source, chunk)[0])
+    move = _Move(old.source, old.chunk, source, chunk, edit)
+    intact = {}
+    for one, findings in old.by_function.items():
+        if (moved := move.function(one)) and (kept := move.findings(findings)) is not None:
+            intact[moved] = kept
+    if not intact or (found := findings_around(source, chunk, rules, list(intact))) is None:
+        return None
+    found = _Move(source, chunk, source, chunk, Edit(0, 0, "")).findings(_bare(found))
+    return found and sorted(found + [one for some in intact.values() for one in some], key=_start)
 
 
 def _check_parts(
-    source: Source, chunk: Chunk, rules: Collection[str], old: _Parts | None
+    source: Source,
+    chunk: Chunk,
+    rules: Collection[str],
+    functions: Sequence[FunctionText],
+    kept: dict[FunctionText, list[Diagnostic]],
+    frame: list[Diagnostic] | None,
 ) -> _Parts | None:
-    functions = outline(source.text, chunk.start, chunk.end)
-    # An expectation can be about a line of another function.
-    if len(functions) < 2 or source.text.find("expected-", chunk.start, chunk.end) >= 0:
-        return None
-    kept, frame = _still_true(old, source, chunk, functions) if old else ({}, None)
     by_function = {one: kept.get(one, []) for one in functions}
     if chosen := {one for one in functions if one not in kept}:
         if (checked := check_part(source, chunk, rules, functions, chosen, False)) is None:
             return None
-        for finding in _bare(checked):
+        for finding in _bare(checked.findings.diagnostics):
             index = bisect_right(functions, _start(finding), key=lambda one: one.start) - 1
             if index < 0 or functions[index] not in chosen:
                 return None
@@ -120,7 +155,7 @@ def _check_parts(
     if frame is None:
         if (checked := check_part(source, chunk, rules, functions, (), True)) is None:
             return None
-        frame = _bare(checked)
+        frame = _bare(checked.findings.diagnostics)
     return _Parts(source, chunk, by_function, frame)
 
 
@@ -176,10 +211,10 @@ def _shifted(function: FunctionText, distance: int) -> FunctionText:
     return FunctionText(*[edge + distance for edge in function]) if distance else function
 
 
-def _bare(checked: Checked) -> list[Diagnostic]:
-    for finding in checked.findings.diagnostics:
+def _bare(findings: list[Diagnostic]) -> list[Diagnostic]:
+    for finding in findings:
         finding.op = finding.cause = finding.fix = None
-    return checked.findings.diagnostics
+    return findings
 
 
 def _start(diagnostic: Diagnostic) -> int:

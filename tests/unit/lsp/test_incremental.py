@@ -163,3 +163,37 @@ def test_differences_turn_one_text_into_the_other(old, new, padding):
     edit = difference(old, new)
     assert apply_edits(old, [edit]) == new == apply_edits(old, differences(old, new))
     assert not (edit.text and edit.end > edit.start and old[edit.start] == edit.text[0])
+
+
+LONG = "".join(
+    f"func.func @f{n}(%a: memref<8xf32>) {{\n"
+    + ("  %x = memref.subview %a[1] [2] [1] : memref<8xf32> to memref<2xf32>\n" * (n % 250 == 9))
+    + "  func.call @f0(%a) : (memref<8xf32>) -> ()\n  return\n}\n"
+    for n in range(600)
+)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("func.func @f300", "func.func f300"),
+        ("@f300(%a: memref<8xf32>) {", "@f300(%a: memref<8xf32> {"),
+        ("}\nfunc.func @f300", "func.func @f300"),
+        ("func.func @f300", "func.func @new() {\nfunc.func @f300"),
+        ("func.func @f300", "!half = memref<4x\nfunc.func @f300"),
+    ],
+)
+def test_half_typed_text_in_a_long_module_leaves_the_other_findings(monkeypatch, old, new):
+    snapshot = Snapshot(Source(""), RULES).updated(Source(LONG), RULES)
+    source = Source(LONG.replace(old, new))
+    monkeypatch.setattr(incremental, "check_chunk", lambda *_: pytest.fail("checked whole"))
+    damaged = snapshot.updated(source, RULES)
+    full = check_source(source, RULES).diagnostics
+    first = [
+        next(one for one in some if one.rule == "syntax") for some in (damaged.diagnostics, full)
+    ]
+    assert first[0].span == first[1].span
+    kept = [one.span.text for one in damaged.diagnostics if one.rule != "syntax"]
+    assert kept == ["memref.subview"] * 3
+    mended = damaged.updated(Source(LONG), RULES)
+    assert as_data(mended.diagnostics) == as_data(snapshot.diagnostics)
