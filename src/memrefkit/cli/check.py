@@ -39,6 +39,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="MODULE",
         help="a Python file or module that registers ops",
     )
+    add(
+        "--force-exclude",
+        action="store_true",
+        help="apply the `exclude` setting to the paths named here too",
+    )
     add("-j", "--jobs", type=int, metavar="N", help="how many processes; one a core by default")
 
 
@@ -93,6 +98,7 @@ def _jobs(options: argparse.Namespace, failures: list[str]) -> list[Job]:
         options.paths,
         settings,
         lambda error: failures.append(f"{error.filename}: {error.strerror}"),
+        options.force_exclude,
     )
     return [
         Job(

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
 
-from memrefkit.cli.process import CannotRun
-from memrefkit.cli.settings import SettingsFinder
+from memrefkit.cli.settings import Settings, SettingsFinder
+from memrefkit.syntax.files import STDIN
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+
+class _Pattern(NamedTuple):
+    regex: re.Pattern[str]
+    leaves_out: bool
+    is_for_folders: bool
 
 
 class _Patterns(NamedTuple):
@@ -22,27 +27,60 @@ class _Patterns(NamedTuple):
 
     def verdict(self, path: str, is_folder: bool) -> bool | None:
         """Whether the last pattern that matches leaves the path out; None if none matches."""
-        relative = path[len(self.folder) :].lstrip(os.sep) + "/" * is_folder
-        return _compiled(self).check_file(relative).include if self.lines else None
+        relative = path[len(self.folder) :].lstrip(os.sep).replace(os.sep, "/")
+        for regex, leaves_out, is_for_folders in _last_first(self.lines) if self.lines else ():
+            match = regex.search(relative) if is_folder or not is_for_folders else None
+            # pathspec also matches what is below a match, but git's `!build` brings back no file.
+            if match and not match.groupdict().get("ps_d"):
+                return leaves_out
+        return None
+
+    def covers(self, path: str, is_folder: bool) -> bool:
+        """Whether the path is left out, or a folder that it lies in."""
+        while self.lines and len(path) > len(self.folder):
+            if self.verdict(path, is_folder):
+                return True
+            path, is_folder = os.path.dirname(path), True
+        return False
 
 
-@cache
-def _compiled(patterns: _Patterns) -> GitIgnoreSpec:
+@lru_cache(maxsize=256)
+def _last_first(lines: tuple[str, ...]) -> list[_Pattern]:
     from pathspec import GitIgnoreSpec
 
-    try:
-        return GitIgnoreSpec.from_lines(patterns.lines)
-    except ValueError as error:
-        raise CannotRun(f"{patterns.folder}: {error}") from None
+    found = []
+    for line in reversed(lines):
+        is_for_folders = line.rstrip().endswith("/")
+        with suppress(ValueError, re.error):  # to git, a malformed pattern matches nothing
+            spec = GitIgnoreSpec.from_lines([line.rstrip()[:-1] if is_for_folders else line])
+            found += [
+                _Pattern(one.regex, one.include, is_for_folders)
+                for one in spec.patterns
+                if one.regex and one.include is not None
+            ]
+    return found
+
+
+def _excluded_by(settings: Settings) -> _Patterns:
+    """As with ruff, `./gen` is the one `gen` beside the settings."""
+    lines = [line[1:] if line.startswith("./") else line for line in settings.exclude]
+    return _Patterns(settings.folder, tuple(lines))
 
 
 def find_files(
-    paths: Iterable[str], settings: SettingsFinder, on_error: Callable[[OSError], None]
+    paths: Iterable[str],
+    settings: SettingsFinder,
+    on_error: Callable[[OSError], None],
+    force_exclude: bool = False,
 ) -> list[str]:
-    """Each file once. What is named is always checked; what is in a folder may be left out."""
+    """Each file once. What is named is checked, unless it is excluded and that is forced."""
     found: dict[str, str] = {}
     for path in paths:
-        for file in _Walk(path, settings, on_error).files() if os.path.isdir(path) else [path]:
+        is_folder = os.path.isdir(path)
+        excluded = _excluded_by(settings.for_file(path)) if force_exclude else None
+        if excluded and path != STDIN and excluded.covers(os.path.abspath(path), is_folder):
+            continue
+        for file in _Walk(path, settings, on_error).files() if is_folder else [path]:
             found.setdefault(os.path.abspath(file), file)
     return list(found.values())
 
@@ -60,7 +98,7 @@ class _Walk:
 
     def _applies(self, patterns: _Patterns) -> bool:
         """Patterns that would leave out the folder that was asked for do not count."""
-        return len(patterns.folder) >= len(self._root) or not patterns.verdict(self._root, True)
+        return not patterns.covers(self._root, True)
 
     def _walk(self, shown: str, folder: str, gitignores: Sequence[_Patterns]) -> Iterator[str]:
         try:
@@ -69,8 +107,7 @@ class _Walk:
             self._on_error(error)
             return
         gitignores = [*_gitignore_in(folder), *gitignores]
-        settings = self._settings.for_folder(folder)
-        excluded = _Patterns(settings.folder, tuple(settings.exclude))
+        excluded = _excluded_by(self._settings.for_folder(folder))
         is_excluding = self._applies(excluded)
         for entry in entries:
             is_folder = entry.is_dir(follow_symlinks=False) and entry.name != ".git"

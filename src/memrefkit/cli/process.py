@@ -41,12 +41,19 @@ def make_parser(program: str, description: str, example: str) -> argparse.Argume
 
 def run_command(program: str, command: Callable[[], int]) -> NoReturn:
     gc.disable()  # a command that runs for long turns it on again
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:  # the caller has closed it
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115 - it lasts to the end
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
         try:
             status = command()
+        except SystemExit as stop:  # of argparse; its text, too, may meet a closed pipe
+            if not isinstance(stop.code, int):
+                raise
+            status = stop.code
         except (CannotRun, MemrefkitError) as error:
             is_placed = isinstance(error, MemrefkitError) and error.diagnostic.span
             print(printable(str(error) if is_placed else f"{program}: {error}"), file=sys.stderr)

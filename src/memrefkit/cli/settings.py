@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -10,6 +11,10 @@ from memrefkit.checking import ALL_RULES, DEFAULT_RULES
 from memrefkit.cli.process import CannotRun
 
 _KEYS = ("select", "ignore", "exclude")
+#: As with ruff, the first in a folder counts, and a pyproject.toml only if it has our table.
+_FILES = (".memrefkit.toml", "memrefkit.toml", "pyproject.toml")
+#: However TOML spells our table, this is in it. It spares most runs the import of tomllib.
+_MAY_BE_OURS = r"""tool["'\s]*(?:[]=]|\.["'\s]*memrefkit)"""
 
 
 class Settings(NamedTuple):
@@ -69,15 +74,15 @@ class SettingsFinder:
 
 
 def _settings_in(folder: str) -> Settings | None:
-    for name in "memrefkit.toml", "pyproject.toml":
+    for name in _FILES:
         path = os.path.join(folder, name)
         if not os.path.isfile(path):
             continue
         with open(path, encoding="utf-8-sig", errors="replace") as file:
             text = file.read()
-        if name == "memrefkit.toml":
+        if name != "pyproject.toml":
             return _validated(_parse(text, path), path)
-        if "tool.memrefkit" in text or "[tool]" in text:  # spares most runs the import of tomllib
+        if "memrefkit" in text and re.search(_MAY_BE_OURS, text):
             tools = _parse(text, path).get("tool")
             if isinstance(tools, dict) and "memrefkit" in tools:
                 return _validated(tools["memrefkit"], path)

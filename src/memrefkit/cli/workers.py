@@ -10,6 +10,8 @@ from typing import Generic, NoReturn, TypeVar
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+_SIGINT = 2  # `signal` is slow to import
+
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -44,7 +46,7 @@ def run_in_order(
             yield results.pop(index)
     finally:
         for worker in workers:
-            os.kill(worker.pid, 9)
+            os.kill(worker.pid, _SIGINT)  # so that it removes a file that it has half written
 
 
 class _Worker(Generic[Task, Result]):
