@@ -40,7 +40,6 @@ from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.memref_type import MemRefType, StridedLayout, UnrankedMemRefType
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
-from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import (
     Attr,
     Operand,
@@ -75,6 +74,7 @@ from memrefkit.parsing import parse, parse_attribute, parse_file, parse_type
 #: These import several dialects, which working with types alone does not need.
 _REWRITING = {
     "Builder": "builder",
+    "register_op": "catalog",
     "register_pass": "catalog",
     "PassError": "manager",
     "PassManager": "manager",
@@ -87,7 +87,7 @@ _REWRITING = {
 
 if TYPE_CHECKING:
     from memrefkit.rewriting.builder import Builder
-    from memrefkit.rewriting.catalog import register_pass
+    from memrefkit.rewriting.catalog import register_op, register_pass
     from memrefkit.rewriting.manager import PassError, PassManager
     from memrefkit.rewriting.patterns import Pattern, apply_patterns, pattern
     from memrefkit.rewriting.rewriter import Rewriter, clone

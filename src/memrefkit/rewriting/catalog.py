@@ -1,4 +1,4 @@
-"""Passes by name: ours, those that a user's module registers, and those of entry points."""
+"""Passes by name (ours, a user's and those of entry points), and registering a user's ops."""
 
 from __future__ import annotations
 
@@ -7,7 +7,10 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, TypeVar
 
+from memrefkit.ir import registry
+from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import RewriteError
+from memrefkit.ir.registry import OpClass
 
 Pass = Callable[[Any], object]
 P = TypeVar("P", bound=Pass)
@@ -26,6 +29,22 @@ def name_of(function: Pass) -> str:
     """`fold_loads` is the pass `fold-loads`."""
     named = getattr(function, "func", function)  # a `functools.partial`
     return getattr(named, "__name__", type(named).__name__).replace("_", "-")
+
+
+def is_own(function: Pass) -> bool:
+    return str(getattr(function, "__module__", "")).startswith(f"{_OWN_PACKAGE}.")
+
+
+def register_op(definition: OpClass) -> OpClass:
+    """Class decorator: make an op known to the reader and the verifier."""
+    if not (isinstance(definition, type) and issubclass(definition, Operation)):
+        raise RewriteError(f"expected a subclass of Operation, but got {definition!r}")
+    refusal = f"cannot register {definition.__name__}"
+    if "." not in str(getattr(definition, "name", "")):
+        raise RewriteError(f'{refusal}: it needs a name, as in `name = "my.op"`')
+    if any(hook in vars(definition) for hook in ("verify", "verify_")):
+        raise RewriteError(f"{refusal}: its checks would never run; put them in `verify_types`")
+    return registry.register_op(definition)
 
 
 def register_pass(function: P) -> P:

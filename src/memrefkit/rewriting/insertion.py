@@ -100,6 +100,9 @@ class Inserter:
         if as_op(op) is self._following:
             self._following = op.next
             return op
+        holder = self.block.parent_op
+        if op.regions and holder and op in (holder, *holder.ancestors()):
+            raise RewriteError(f"cannot insert '{op.name}' inside itself")
         pool = self._pools.get(self.block)
         if pool and (self._following in pool.ops or op in pool.ops):
             del self._pools[self.block]  # its constants will no longer come before all else

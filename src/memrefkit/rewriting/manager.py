@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Self
 
+from memrefkit.dialects.builtin import ModuleOp
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError, RewriteError, VerifyError
 from memrefkit.rewriting.arguments import as_list, as_op, wrong_argument
-from memrefkit.rewriting.catalog import Pass, find_pass, name_of
+from memrefkit.rewriting.catalog import Pass, find_pass, is_own, name_of
 
 
 class PassError(RewriteError):
@@ -47,9 +48,15 @@ class PassManager:
             raise VerifyError(errors[0])
         for name, function in self._passes:
             try:
-                function(module)
+                result = function(module)
             except MemrefkitError as error:
                 error.diagnostic.after_pass = error.diagnostic.after_pass or name
                 raise
+            if isinstance(result, ModuleOp) and result is not module:
+                raise RewriteError(f"pass '{name}' returned a new module; change the given one")
+            if not is_own(function):
+                # It may have assigned to `value.type`, which leaves an earlier verdict standing.
+                for op in module.walk():
+                    op.is_as_written = False
             if errors := module.verify():
                 raise PassError(name, errors)

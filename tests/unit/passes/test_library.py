@@ -78,6 +78,7 @@ def test_mlir_prints_a_built_module_as_we_do():
         (lambda b, m: b.load(m, [0.5]), "an integer or a value as an index"),
         (lambda b, m: b.store("1", m, [0]), "a number or a value"),
         (lambda b, m: b.dealloc(b.block.parent_op), "got the op 'func.func'"),
+        (lambda b, m: b.insert(b.block.parent_op), "inside itself"),
         (lambda b, m: b.before(m), "expected an op, but got the value"),
         (lambda b, m: b.collapse_shape(m, [0]), "expected integers"),
         (lambda b, m: b.cast(m, None), "a type or its text"),
@@ -230,6 +231,29 @@ def test_the_manager_names_the_pass_that_broke_the_module():
         )
     assert len(ran) == 1
     assert pickle.loads(pickle.dumps(caught.value)).pass_name == "misplace-cast"
+
+
+def test_the_manager_sees_a_type_that_was_assigned():
+    def retype(module):
+        module.walk("memref.load")[0].results[0].type = mk.I8
+
+    with pytest.raises(mk.PassError, match="pass 'retype' broke the IR"):
+        mk.PassManager([retype]).run(mk.parse(TEXT))
+
+
+def test_a_pass_may_return_its_module_but_no_other():
+    mk.PassManager([lambda module: module]).run(mk.parse(TEXT))
+    with pytest.raises(mk.RewriteError, match="pass 'clone' returned a new module"):
+        mk.PassManager([mk.clone]).run(mk.parse(TEXT))
+
+
+@pytest.mark.parametrize(
+    ("members", "message"),
+    [({}, "needs a name"), ({"name": "my.unheard", "verify": print}, "would never run")],
+)
+def test_an_op_whose_definition_would_be_ignored_is_refused(members, message):
+    with pytest.raises(mk.RewriteError, match=message):
+        mk.register_op(type("MyOp", (mk.Operation,), members))
 
 
 def test_the_manager_blames_no_pass_for_a_wrong_input():
