@@ -41,7 +41,12 @@ def unannounced(found: list[Diagnostic], source: Source, chunk: Chunk) -> list[D
         return found
     expectations = expectations_in(source, chunk.start, chunk.end)
     announced = {one.line for one in expectations if one.severity == "error"}
-    return [one for one in found if announced.isdisjoint(_lines_of(one))] if announced else found
+    if not announced:
+        return found
+    rest = {one for one in found if announced.isdisjoint(_lines_of(one))}
+    # A test that release 22 cannot read anyway was not written to show that it refuses a spelling.
+    is_old = any(one.rule == "old-spelling" for one in rest)
+    return [one for one in found if one in rest or (is_old and one.rule == "old-spelling")]
 
 
 def _lines_of(diagnostic: Diagnostic) -> list[int]:

@@ -20,7 +20,19 @@ RULE = "old-spelling"
 _HAVE_KINDS = ("memref.atomic_rmw", "affine.parallel")
 _CHANGED_GENERIC_FORM = frozenset(("memref.assume_alignment", "memref.expand_shape"))
 _OLD_ATTRIBUTES = r"operand_segment_sizes|static_\w+\s*=\s*\[|lower_bound\b"
-_OPAQUE_OF_2021 = ("dim", "rank", '"module_terminator"')
+_OPAQUE_OF_2021 = frozenset(
+    (
+        "dim",
+        "rank",
+        '"module_terminator"',
+        "splat",
+        "extract_element",
+        "tensor_cast",
+        "tensor_load",
+        "tensor_store",
+        "tensor_to_memref",
+    )
+)
 
 
 def old_spellings(module: Operation, source: Source, start: int, end: int) -> list[Diagnostic]:

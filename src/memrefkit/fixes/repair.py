@@ -54,7 +54,11 @@ def repair(source: Source, check: Check) -> Repair:
 
 def _improve(source: Source, diagnostics: list[Diagnostic], check: Check) -> _Outcome | None:
     surroundings = surroundings_of(source)
-    fixable = [one for one in diagnostics if one.fix and not surroundings.expects(one)]
+    fixable = [
+        one
+        for one in diagnostics
+        if one.fix and not (one.severity == "error" and surroundings.expects(one))
+    ]
     trial = _Trial(source, diagnostics, check)
     # Types first: the fix of a spelling may copy one.
     for severity in "error", "warning":

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from memrefkit.fixes import form_upgrades
+from memrefkit.fixes import form_upgrades, tensor_upgrades
 from memrefkit.fixes.form_upgrades import FreshNames
 from memrefkit.fixes.old_spelling import RULE
 from memrefkit.fixes.statement_text import StatementText, Upgrade, removal
@@ -21,14 +21,8 @@ from memrefkit.syntax.tokens import COMMENT, GAP, STRING, PastLimit, closing
 _NUMBER = rf"(?:-{GAP})?(?:\w++|\?)"
 _OLD_LAYOUT = rf"offset{GAP}:{GAP}{_NUMBER}{GAP},{GAP}strides{GAP}:{GAP}(\[(?:{COMMENT}|[^\]])*+\])"
 
-#: What took the place of the memref ops that are gone. Their forms differ, but for the first.
-_SUCCESSORS = {
-    "memref.clone": "bufferization.clone",
-    "memref.buffer_cast": "bufferization.to_buffer",
-    "memref.tensor_load": "bufferization.to_tensor",
-    "memref.tensor_store": "bufferization.materialize_in_destination",
-    "scf.foreach_thread": "scf.forall",
-}
+#: What took the place of ops that are gone. Only the first has kept its form.
+_SUCCESSORS = {"memref.clone": "bufferization.clone", "scf.foreach_thread": "scf.forall"}
 
 
 class Upgrades:
@@ -85,6 +79,9 @@ class Upgrades:
             problem = f"release 22 has no op '{name}'; it is now '{_SUCCESSORS[name]}'"
             upgrade = _renaming(text, _SUCCESSORS[name], problem)
             return [upgrade if name == "memref.clone" else upgrade._replace(edits=())]
+        if name in tensor_upgrades.SUCCESSORS:
+            is_ours = "." in name or (self._is_of_2021 and not _may_be_foreign(text.op))
+            return [tensor_upgrades.of_moved_op(text)] if is_ours else []
         if name == "module_terminator":
             edit = removal(Span(self._source, text.whole[0].start, text.whole[-1].end))
             return [

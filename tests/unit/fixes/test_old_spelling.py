@@ -24,6 +24,19 @@ def reducer(name):
 LOOP = "scf.parallel (%k) = (%i) to (%i) step (%i)"
 
 CASES = {
+    "tensors": """
+«func|func.func» @f(%m: memref<?x4xf32>, %i: index, %x: f32) {
+  %t = «tensor_load|bufferization.to_tensor» %m : memref<?x4xf32>«| to tensor<?x4xf32>»
+  %b = «memref.buffer_cast|bufferization.to_buffer» %t : «|tensor<?x4xf32> to »memref<?x4xf32>
+  «tensor_store|bufferization.materialize_in_destination» %t«,| in writable» %b
+    : «|(tensor<?x4xf32>, »memref<?x4xf32>«|) -> ()»
+  %c = «tensor_cast|tensor.cast» %t : tensor<?x4xf32> to tensor<?x?xf32>
+  %e = «extract_element|tensor.extract» %c[%i, %i] : tensor<?x?xf32>
+  %s = «splat|tensor.splat» %x : tensor<2xf32>
+  %v = «splat|vector.broadcast» %i : «|index to »vector<2x4xindex>
+  %w = «extract_element|vector.extract» %v[%i, %i] : «|index from »vector<2x4xindex>
+  return
+}""",
     "2021": """
 !row = memref<4xf32, «offset: 4, strides: [1]|strided<[1], offset: 4>»>
 «global_memref|memref.global» "private" @g : memref<2xi32> = dense<[1, 2]>
@@ -196,3 +209,18 @@ def test_programs_come_back_from_the_spelling_of_2021():
         old = re.sub(r"strided<(\[[^\]]*\]), offset: (\S+?)>", r"offset: \2, strides: \1", old)
         assert old != text
         assert repaired(old).text == text
+
+
+def test_an_old_test_is_upgraded_and_keeps_the_error_that_it_expects():
+    case = """«func|func.func» @f(%m: memref<8xf32>) {
+      // expected-error@+1 {{expected result type}}
+      %v = «subview|memref.subview» %m[2] [4] [1] : memref<8xf32> to memref<4xf32>
+      return
+    }"""
+    result = repaired(old_text(case))
+    assert (result.text, result.diagnostics) == (new_text(case), [])
+
+
+def test_a_spelling_that_a_test_expects_to_be_refused_stays():
+    body = "%e = memref.expand_shape %m [[0, 1]] : memref<12xf32> into memref<3x4xf32>"
+    assert findings(function(f"{body} // expected-error {{{{output_shape}}}}")) == []
