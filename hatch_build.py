@@ -17,7 +17,8 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 HOT_MODULES = {
     "ir": "constraints core draft memref_type_rules origin schema_checks stand_in verifier",
     "syntax": "actions affine_actions aliases boundaries forms fragments kinds "
-    "literals mixed names opaque_text outline plans printer printer_aliases printer_names reader scanner statements",
+    "literals mixed names opaque_statements opaque_text outline plans printer printer_aliases "
+    "printer_names reader scanner statements",
     "dialects/memref": "subview_rules",
 }
 

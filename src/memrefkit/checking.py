@@ -166,13 +166,13 @@ def _examine(
         from memrefkit.rules.suppression import unsuppressed
 
         found = sorted(unsuppressed(unannounced(found, source, chunk)), key=_place)
-        _add_advice(found, reading)
+        _add_advice(found, reading, rules)
     for diagnostic in found:
         diagnostic.after_pass = chunk.dump
     return Findings(found, counts)
 
 
-def _add_advice(found: list[Diagnostic], reading: Reading) -> None:
+def _add_advice(found: list[Diagnostic], reading: Reading, rules: Collection[str]) -> None:
     if errors := [one for one in found if one.rule == "verify"]:
         from memrefkit.fixes.propose import attach_fixes
         from memrefkit.report.explanations import explain
@@ -180,7 +180,7 @@ def _add_advice(found: list[Diagnostic], reading: Reading) -> None:
         for error in errors:
             explain(error)
         if not reading.is_garbled:
-            attach_fixes(reading.module, errors)
+            attach_fixes(reading.module, errors, "out-of-bounds" in rules)
 
 
 def _place(diagnostic: Diagnostic) -> int:

@@ -11,11 +11,11 @@ from memrefkit.ir.diagnostics import Diagnostic, ParseError
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.source import Source, Span
+from memrefkit.syntax.fault_places import fault_span
 from memrefkit.syntax.files import load_source
 from memrefkit.syntax.forms import find_tokens
 from memrefkit.syntax.fragments import Fragments
 from memrefkit.syntax.reader import read
-from memrefkit.syntax.statements import fault_span
 from memrefkit.syntax.tokens import PastLimit
 
 
@@ -57,8 +57,8 @@ def _parse_element(rule: str, text: str) -> object:
     limits.allow_deep_nesting()
     source, fragments = Source(_checked(text)), Fragments()
     try:
-        tokens, shape = fragments.kinds.cut(text)
-        return fragments.run(rule, shape, tokens)
+        tokens, _ = fragments.kinds.cut(text)
+        return fragments.parse(rule, tokens)
     except PastLimit as fault:
         raise ParseError(Diagnostic(fault.message, rule="syntax")) from None
     except SyntaxFault as fault:

@@ -19,6 +19,7 @@ from memrefkit.ir.element import Type
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import OptionalAttr, RegionField, VariadicOperand, VariadicResult
+from memrefkit.ir.symbols import verify_symbol
 
 
 @register_op
@@ -61,6 +62,8 @@ class ModuleOp(Operation):
                 )
 
     def verify_context(self) -> None:
+        if self.sym_name is not None:
+            verify_symbol(self)
         if self.body.arguments:
             raise self.error("region should have no arguments")
 

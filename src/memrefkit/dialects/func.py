@@ -113,11 +113,15 @@ class FuncOp(Operation):
             if parameters[0][0]:
                 raise SyntaxFault("expected SSA identifier", in_op=True)
             raise SyntaxFault("expected type instead of SSA identifier", named[0].name, in_op=True)
+        for argument in named:
+            if "#" in argument.name:
+                raise SyntaxFault("result number not allowed in argument list", argument.name)
         for key in ("sym_visibility", "sym_name", "function_type"):
             if written and key in written:
                 raise SyntaxFault(
                     f"'{key}' is an inferred attribute and should not be specified in the "
                     "explicit attribute dictionary",
+                    "attributes",
                     in_op=True,
                 )
         attributes = with_inherent(

@@ -261,9 +261,17 @@ class Operation:
         """Every independent error in this op and the ops inside it."""
         from memrefkit.ir.verifier import verify
 
+        self._notice_assignments()
         return verify(self).diagnostics
 
+    def _notice_assignments(self) -> None:
+        """A user may have assigned to a field such as `value.type`, which tells no op."""
+        for op in self.walk():
+            if op.is_as_written and op.origin is not None and not op.origin.describes(op):
+                op.is_as_written = False
+
     def __str__(self) -> str:
+        self._notice_assignments()
         return registry.print_op(self)
 
     def __repr__(self) -> str:

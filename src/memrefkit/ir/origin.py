@@ -39,6 +39,10 @@ class Origin:
         """The op's name as written, such as a bare `subview`; in quotes for the generic form."""
         raise NotImplementedError
 
+    def describes(self, op: Operation) -> bool:
+        """Whether the op still has the types and the attributes that are written here."""
+        raise NotImplementedError
+
     def token_spans(self, op: Operation) -> list[Span]:
         """Where each of `tokens` is. A region is one token, from brace to brace."""
         raise NotImplementedError

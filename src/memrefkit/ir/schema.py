@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 from memrefkit.ir.attributes import DenseArrayAttr
 from memrefkit.ir.constraints import ANY_TYPE, Constraint
 from memrefkit.ir.core import Block, Operation, Region, Value
+from memrefkit.ir.diagnostics import RewriteError
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.types import I32
 
@@ -60,6 +61,9 @@ class Field(Generic[T]):
             if self._is_single:
                 found = found[0] if found else None
         return found  # type: ignore[no-any-return]
+
+    def __set__(self, op: Operation, value: object) -> None:
+        raise RewriteError(f"cannot assign to '{self.name}'; operands change with `set_operand`")
 
     @property
     def _is_single(self) -> bool:
@@ -126,6 +130,9 @@ class OptionalAttr(Generic[A]):
 
     def __get__(self, op: Operation | None, owner: type | None = None) -> A | None:
         return self if op is None else op.attributes.get(self.name)  # type: ignore[return-value]
+
+    def __set__(self, op: Operation, value: object) -> None:
+        raise RewriteError(f"cannot assign to '{self.name}'; use `set_attribute`")
 
 
 class Attr(OptionalAttr[A]):

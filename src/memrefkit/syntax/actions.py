@@ -167,6 +167,7 @@ ACTIONS: dict[str, Callable[..., Any]] = {
     "result": _result,
     "region": _misplaced_region,
     "argument": lambda name, type, location: Argument(name, type),
+    "bound_name": lambda name, location: name,
     "symbol": _symbol,
     "string": attrs.unescape,
     "integer": integer,

@@ -6,12 +6,11 @@ import re
 from collections.abc import Sequence
 
 from memrefkit.ir import registry
-from memrefkit.syntax.scanner import Braces, Piece
+from memrefkit.syntax.scanner import Braces, Piece, indentation
 from memrefkit.syntax.spellings import BARE_NAMES, SHORT_NAMES
 from memrefkit.syntax.tokens import BARE_NAME, GAP, STRING
 
 _CONNECTIVES = frozenset([",", "=", ":", "->", "+", "-", "*", "<"])
-_gap = re.compile(GAP).match
 
 
 def open_brackets(tokens: Sequence[str]) -> int:
@@ -50,32 +49,26 @@ def end_of_opaque(text: str, pieces: Sequence[Piece], index: int, stop: int, bar
         phrase, offset, _ = pieces[stop]
         tokens = phrase.tokens
         if is_certain_start(tokens) and (
-            depth <= 0 or tokens[0][0] == "%" or _indent(text, offset) is not None
+            depth <= 0 or tokens[0][0] == "%" or indentation(text, offset) is not None
         ):
             break
         if depth <= 0 and pieces[stop - 1][0].tokens[-1] not in _CONNECTIVES:
             first = tokens[0]
-            indent = _indent(text, offset)
+            indent = indentation(text, offset)
             is_clause = len(tokens) > 1 and tokens[1][0] in "(["
             is_op = first[0] in '%"' or "." in first or (first in SHORT_NAMES and not is_clause)
             if indent is not None and first[0] != "^":
                 if is_op or (bare_ops and first in BARE_NAMES):
                     break
-                if bare_ops and not is_clause and indent <= (_indent(text, pieces[index][1]) or 0):
+                if (
+                    bare_ops
+                    and not is_clause
+                    and indent <= (indentation(text, pieces[index][1]) or 0)
+                ):
                     break
         depth += open_brackets(tokens)
         stop += 1
     return stop
-
-
-def _indent(text: str, offset: int) -> int | None:
-    """The column of the token at or after `offset`, if it is the first of its line."""
-    gap = _gap(text, offset)
-    assert gap is not None
-    start = position = gap.end()
-    while position and text[position - 1] in " \t":
-        position -= 1
-    return start - position if not position or text[position - 1] in "\n\ufeff" else None
 
 
 def is_region(text: str, braces: Braces) -> bool:
@@ -85,6 +78,8 @@ def is_region(text: str, braces: Braces) -> bool:
     tokens = braces.pieces[0][0].tokens
     if re.compile(rf"\{{{GAP}(?:{BARE_NAME}|{STRING}){GAP}[=,]").match(text, braces.start):
         return False
+    if tokens[0][0] == '"' and tokens[1:] and tokens[1][0] != "(":
+        return False  # the name of a generic op has its operands after it
     if tokens[0][0] == "%":
         position = name_position(tokens)
         if position == len(tokens):

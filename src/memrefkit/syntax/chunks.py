@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 MARKER = "// -----"
 _DUMP = "// -----// IR Dump "
+_DIAGNOSTIC = r"\S+:\d+(?::\d+)?: (?:error|warning|remark|note): "
+_REPORT_RULE = "===-{20,}==="
 
 
 class Chunk(NamedTuple):
@@ -42,8 +44,8 @@ def _between(text: str, cuts: list[tuple[int, int]]) -> list[Chunk]:
 def _dumps(text: str) -> list[Chunk]:
     headers = list(re.finditer(rf"^\ufeff?{_DUMP}(.*?)(?: //-+ //)?[ \t\r]*$", text, re.MULTILINE))
     names = [None, *(header[1] for header in headers)]
-    # Dumps go to stderr, where the compiler's own messages come between them.
-    message = re.compile(r"^\S+:\d+(?::\d+)?: (?:error|warning|remark|note): ", re.MULTILINE)
+    # Dumps go to stderr, where the compiler's own messages and reports come between them.
+    message = re.compile(rf"^(?:{_DIAGNOSTIC}|{_REPORT_RULE})", re.MULTILINE)
     chunks = []
     for (start, end, _), name in zip(
         _between(text, [h.span() for h in headers]), names, strict=True

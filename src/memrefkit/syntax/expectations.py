@@ -107,6 +107,14 @@ def _in_context(before: list[str], found: str, expected: Collection[str], rule: 
     if not before:
         return None
     first, last = before[0], before[-1]
+    if rule == "results" and "'='" in expected:
+        return "expected '=' after SSA name"
+    if "'callsite'" in expected:
+        return "expected location instance"
+    if first == '"s"' and last == ":" and found == kind.TYPE:
+        return "expected function type"
+    if last == "builtin.module":
+        return "expected '{' to begin a region"
     if "'<'" in expected and (last in TYPE_KEYWORDS or last == "strided"):
         return (
             "expected '<' after 'strided'" if last == "strided" else f"expected '<' in {last} type"

@@ -27,6 +27,7 @@ class Label(NamedTuple):
 
 class Form(Origin):
     __slots__ = (
+        "_last_name",
         "definition",
         "draft",
         "fragments",
@@ -57,6 +58,7 @@ class Form(Origin):
         is_opaque = definition is OpaqueOp
         self.is_verified, self.is_settled = is_opaque, False
         self.model = None
+        self._last_name: tuple[int, Span] | None = None
         #: An opaque op's name and `<{...}>`.
         self.op_name = ""
         self.properties: DictionaryAttr | None = None
@@ -89,13 +91,24 @@ class Form(Origin):
     def written_name(self) -> str:
         return self.tokens[self.name_position]
 
+    def describes(self, op: Operation) -> bool:
+        draft = self.draft
+        return (
+            op.attributes is draft.attributes
+            and tuple([value.type for value in op.operands]) == draft.operand_types
+            and tuple([value.type for value in op.results]) == draft.result_types
+        )
+
     def token_spans(self, op: Operation) -> list[Span]:
         ends = {region.start: region.end for region in op.regions}
         return list(find_tokens(self.source, op.offset, self.tokens, ends))
 
     def name_span(self, op: Operation) -> Span:
-        *_, last = find_tokens(self.source, op.offset, self.tokens[: self.name_position + 1], {})
-        return last
+        # The last answer is kept, since an op with thousands of results may have as many errors.
+        if self._last_name is None or self._last_name[0] != op.offset:
+            head = self.tokens[: self.name_position + 1]
+            self._last_name = op.offset, list(find_tokens(self.source, op.offset, head, {}))[-1]
+        return self._last_name[1]
 
     def written_types(self, op: Operation) -> list[WrittenType]:
         found = []

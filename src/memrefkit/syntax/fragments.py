@@ -83,6 +83,17 @@ class Fragments:
             self._plans[rule] = found
         return found.run(shape, self, tokens)
 
+    def parse(self, rule: str, tokens: list[str], start: int = 0) -> Any:
+        """What a statement's tokens from `start` on mean as a rule of the grammar."""
+        tail = tokens[start:]
+        try:
+            return self.run(rule, self.kinds.shape(tail), tail)
+        except Unexpected as fault:
+            fault.position += start
+            raise
+        except VerifyError as error:
+            raise SyntaxFault.of(error) from None
+
     def define_alias(self, name: str, value: Element) -> None:
         self.aliases[name] = value
         self._meanings["type" if name[0] == "!" else "named_attribute"][name] = value

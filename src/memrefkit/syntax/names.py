@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from memrefkit.ir.core import Block, Operation, Value
@@ -12,6 +13,8 @@ from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source, Span
 from memrefkit.ir.stand_in import StandIn
 from memrefkit.ir.types import UNKNOWN
+
+_MENTION = r"//[^\n]*|[%^][\w$.-]+(?:#\d+)?"
 
 
 class Undeclared(NamedTuple):
@@ -36,7 +39,7 @@ class ValueNames:
         #: Outer values that an inner one hides, each with the block where that began.
         self.hidden: list[tuple[str, Value]] = []
         self.has_forward_uses = False
-        self._source = source
+        self.mentions = Mentions(source)
         self._diagnostics = diagnostics
 
     def find(self, name: str) -> Value | None:
@@ -72,13 +75,8 @@ class ValueNames:
         previous = self.scope.get(name)
         if previous is not None:
             if not is_binding and not _may_hide(previous, value):
-                note = Note("previously defined here", self._definition_span(previous))
-                message = f"redefinition of SSA value '{name.partition('#')[0]}'"
                 if "#" not in name:
-                    span = self._definition_span(value)
-                    self._diagnostics.append(
-                        Diagnostic(message, span, op=_owner_op(value), notes=[note])
-                    )
+                    self._report_redefinition(name, previous, value)
                 # Later uses may mean either, so neither is held against them.
                 if previous.type != value.type:
                     value = StandIn(UNKNOWN, _owner_op(value), name, None)
@@ -101,6 +99,15 @@ class ValueNames:
         for name, uses in self.pending.items():
             self._report("use of undeclared SSA value name", uses[0], cause=Undeclared(name))
 
+    def _report_redefinition(self, name: str, previous: Value, value: Value) -> None:
+        message, earlier = f"redefinition of SSA value '{name}'", "previously defined here"
+        if isinstance(value.owner, Block) and value.owner.name is None:
+            message = f"region entry argument '{name}' is already in use"
+            earlier = "previously referenced here"
+        note = Note(earlier, self._definition_span(previous))
+        span = self._definition_span(value, skip=int(previous.owner is value.owner))
+        self._diagnostics.append(Diagnostic(message, span, op=_owner_op(value), notes=[note]))
+
     def _resolve(self, stand_in: StandIn, value: Value) -> None:
         user = _owner_op(stand_in)
         if _settle(value, stand_in.type):
@@ -109,21 +116,24 @@ class ValueNames:
             return
         stand_in.actual = value
         name, _, number = (stand_in.name or "").partition("#")
-        note = Note(f"previously used here with type '{stand_in.type}'", _use_span(stand_in))
+        note = Note(f"previously used here with type '{stand_in.type}'", self._use_span(stand_in))
         message = f"definition of SSA value '{name}#{number or 0}' has type '{value.type}'"
         span, cause = self._definition_span(value), TypeConflict(stand_in)
         self._diagnostics.append(Diagnostic(message, span, op=user, notes=[note], cause=cause))
 
     def _report(self, message: str, use: StandIn, *notes: Note, cause: object = None) -> None:
         self._diagnostics.append(
-            Diagnostic(message, _use_span(use), op=_owner_op(use), notes=notes, cause=cause)
+            Diagnostic(message, self._use_span(use), op=_owner_op(use), notes=notes, cause=cause)
         )
 
-    def _definition_span(self, value: Value) -> Span | None:
+    def _use_span(self, use: StandIn) -> Span | None:
+        return self.mentions.use_in(_owner_op(use), use.name)
+
+    def _definition_span(self, value: Value, skip: int = 0) -> Span | None:
         name = (value.name or "").partition("#")[0]
         if isinstance(value.owner, Block) and value.owner.name is not None:
-            return _search(self._source, name, value.owner.offset)
-        return _search(self._source, name, _owner_op(value).offset)
+            return self.mentions.find(name, value.owner.offset, skip)
+        return self.mentions.find(name, _owner_op(value).offset, skip)
 
 
 def _settle(value: Value, type: Type) -> bool:
@@ -153,18 +163,31 @@ def _may_hide(outer: Value, inner: Value) -> bool:
     return False
 
 
-def _use_span(use: StandIn) -> Span | None:
-    name = _owner_op(use).span
-    return name and _search(name.source, use.name or "", name.end)
+class Mentions:
+    """Finds names in the text. Searches from one place share a pass over it."""
 
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._start = -1
+        self._ahead: Iterator[re.Match[str]] = iter(())
+        self._passed: dict[str, list[int]] = {}
 
-def _search(source: Source, name: str, start: int) -> Span:
-    """The first mention of a value from `start` on, outside comments."""
-    text = source.text
-    for match in re.compile(r"//[^\n]*|%[\w$.-]+(?:#\d+)?").finditer(text, start):
-        if match[0] == name:
-            return Span(source, match.start(), match.end())
-    return Span(source, start, start)
+    def find(self, name: str, start: int, skip: int = 0) -> Span:
+        """A mention of a value or a block from `start` on, outside comments."""
+        if start != self._start:
+            self._start, self._passed = start, {}
+            self._ahead = re.compile(_MENTION).finditer(self._source.text, start)
+        found = self._passed.setdefault(name, [])
+        while len(found) <= skip:
+            match = next(self._ahead, None)
+            if match is None:
+                return Span(self._source, start, start)
+            self._passed.setdefault(match[0], []).append(match.start())
+        return Span(self._source, found[skip], found[skip] + len(name))
+
+    def use_in(self, op: Operation, name: str | None) -> Span | None:
+        span = op.span
+        return span and self.find(name or "", span.end)
 
 
 class BlockNames:
@@ -186,8 +209,8 @@ class BlockNames:
             return None
         return self._blocks.setdefault(name, Block(name=name))
 
-    def undefined(self) -> list[Diagnostic]:
+    def undefined(self, mentions: Mentions) -> list[Diagnostic]:
         return [
-            Diagnostic("reference to an undefined block", user.span, op=user)
-            for user in self._first_users.values()
+            Diagnostic("reference to an undefined block", mentions.use_in(user, name), op=user)
+            for name, user in self._first_users.items()
         ]

@@ -5,14 +5,55 @@ from __future__ import annotations
 from functools import lru_cache
 
 from memrefkit.ir import registry
+from memrefkit.ir.core import Operation
 from memrefkit.ir.draft import SyntaxFault
-from memrefkit.syntax.spellings import BARE_NAMES, OTHER_RELEASES
+from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.syntax.spellings import BARE_NAMES, FULL_NAMES, OTHER_RELEASES
 
 _LIKELY_TYPO = 0.88
 
 
+class IsOpaque(Exception):
+    """The statement is an op whose syntax we do not know."""
+
+
+class BareNames:
+    """What names with no prefix mean in one input."""
+
+    def __init__(self) -> None:
+        #: A `func` with no prefix was met, so ops of the standard dialect may follow.
+        self._is_2021 = False
+
+    def check(self, tokens: list[str], name: str, parent: Operation | None) -> None:
+        """Raise unless the name, which has no prefix, is that of a modelled op here."""
+        if name in ("func", "module"):
+            self._is_2021 |= name == "func"
+            if len(tokens) > 1 or not _is_foreign(parent):
+                return
+        if _is_foreign(parent) and not self._is_2021:
+            raise IsOpaque  # it belongs to the opaque op's own dialect
+        if name in ("dim", "rank") and any(token.startswith("tensor") for token in tokens):
+            raise IsOpaque
+        if name == "constant" and any(token[0] == "@" for token in tokens):
+            raise IsOpaque
+        if name not in FULL_NAMES:
+            if self.are_allowed(parent):
+                raise IsOpaque
+            raise _unknown_bare_op(name, parent.default_dialect if parent else "builtin")
+
+    def are_allowed(self, parent: Operation | None) -> bool:
+        around = [parent, *parent.ancestors()] if parent else []
+        return self._is_2021 or any(map(_is_foreign, around))
+
+
+def _is_foreign(op: Operation | None) -> bool:
+    return isinstance(op, OpaqueOp) and op.template is not None
+
+
 def check_unknown_op(name: str, is_generic: bool) -> None:
     """Raise if no op of any dialect can have this name, for which we have no definition."""
+    if not name:
+        raise SyntaxFault("empty operation name is invalid")
     dialect = name.partition(".")[0]
     if dialect not in registry.dialect_modules or name in OTHER_RELEASES:
         return
@@ -31,7 +72,7 @@ def check_unknown_op(name: str, is_generic: bool) -> None:
     raise SyntaxFault(f"{message}; did you mean '{nearest}'?", name)
 
 
-def unknown_bare_op(name: str, default_dialect: str) -> SyntaxFault:
+def _unknown_bare_op(name: str, default_dialect: str) -> SyntaxFault:
     message = f"custom op '{name}' is unknown"
     if default_dialect:
         message += f" (tried '{default_dialect}.{name}' as well)"

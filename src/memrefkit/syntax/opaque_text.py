@@ -29,6 +29,8 @@ from memrefkit.syntax.tokens import (
 )
 
 _MENTION = rf"({VALUE})(\s*+=(?!=))?|({BLOCK})|({SYMBOL})(\s*+\()?|{STRING}|{COMMENT}"
+#: A parameter that has a keyword before it, as in `@adder(in %a : i32)`.
+_PORT = rf"[(,]\s*+\w++\s++{VALUE}\s*+(?:{STRING}\s*+)?:"
 _PLACEHOLDER = rf"({VALUE})|({BLOCK})|({ALIAS})|({COMMENT})|{SYMBOL}|{STRING}"
 
 
@@ -66,11 +68,15 @@ class OpaqueForm(Form):
             elif symbol:
                 symbols.append(unescape(symbol[1:]) if symbol[1] == '"' else symbol[1:])
                 in_signature = bool(parameters) and _has_typed_parameter(body, symbol)
-        #: A name that is not yet defined may be an argument of a region, written or left out.
-        self.may_bind = may_bind or any(mention.looks_bound for mention in self.mentions)
         self.symbols = tuple(symbols)
         is_definition = bool(symbols) and any(token[0] == "@" for token in body[:4])
         self.defined_symbol = symbols[0] if is_definition else None
+        #: A name that is not yet defined may be an argument of a region, written or left out.
+        self.may_bind = (
+            may_bind
+            or any(mention.looks_bound for mention in self.mentions)
+            or (is_definition and re.search(_PORT, " ".join(body)) is not None)
+        )
         if tokens[name_position][0] == '"':  # the generic form, with a syntax error
             named = re.search(GENERIC_SYMBOL_NAME, " ".join(body))
             self.defined_symbol = named[1] if named else None

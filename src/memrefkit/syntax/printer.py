@@ -247,7 +247,10 @@ def _naming_scope(op: Operation) -> Operation:
 
 def _needs_label(region: Region) -> bool:
     """Whether the entry block would read back differently without its label."""
-    return any(block.arguments or block.first is None for block in region.blocks[:1])
+    return any(
+        block.arguments or block.first is None or (block.name and block in _predecessors(region))
+        for block in region.blocks[:1]
+    )
 
 
 def _implied_terminator(block: Block) -> Operation | None:

@@ -14,11 +14,12 @@ from memrefkit.ir.draft import Argument, SyntaxFault
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source, Span
 from memrefkit.syntax.expectations import UNCLOSED_STRING
+from memrefkit.syntax.fault_places import fault_diagnostic
 from memrefkit.syntax.forms import Form, Label, find_tokens
 from memrefkit.syntax.names import BlockNames, Undeclared, ValueNames
 from memrefkit.syntax.opaque_text import OpaqueForm, describe_opaque
 from memrefkit.syntax.scanner import Braces, Piece, Scanner
-from memrefkit.syntax.statements import Statements, fault_diagnostic
+from memrefkit.syntax.statements import Statements
 from memrefkit.syntax.tokens import PastLimit
 
 
@@ -104,7 +105,7 @@ class _Reader:
         no_op = "expected operation name in quotes"
         faults = [(at, f"{no_op}: this '}}' closes nothing") for at in scanner.unopened[:1]]
         if scanner.unclosed and not scanner.unclosed_strings:
-            faults.append((scanner.unclosed[-1], f"{no_op}: this '{{' is never closed"))
+            faults.append((scanner.likeliest_unclosed(), f"{no_op}: this '{{' is never closed"))
         diagnostics = self._diagnostics
         if scanner.unclosed and scanner.unclosed_strings:
             # The string has taken in a brace, and what was read after it means nothing.
@@ -259,7 +260,7 @@ class _Reader:
 
     def _finish_blocks(self) -> None:
         if self._blocks is not None:
-            self._diagnostics += self._blocks.undefined()
+            self._diagnostics += self._blocks.undefined(self._names.mentions)
 
     def _finish(self, op: Operation, form: Form) -> None:
         try:

@@ -59,16 +59,28 @@ class Phrase:
 class Braces:
     """What stands between two braces: mostly a region, but maybe a dictionary of several lines."""
 
-    __slots__ = ("end", "pieces", "start")
+    __slots__ = ("end", "pieces", "start", "statement")
 
-    def __init__(self, start: int) -> None:
+    def __init__(self, start: int, statement: int) -> None:
         self.start = start
+        #: The offset of the piece that they belong to.
+        self.statement = statement
         self.end = 0
         self.pieces: list[Piece] = []
 
 
 #: A phrase, an offset with only space between it and the first token, and the phrase's braces.
 Piece = tuple[Phrase, int, Sequence[Braces]]
+
+
+def indentation(text: str, offset: int) -> int | None:
+    """The column of the token at or after `offset`, if it is the first of its line."""
+    gap = _gap(text, offset)
+    assert gap is not None
+    start = position = gap.end()
+    while position and text[position - 1] in " \t":
+        position -= 1
+    return start - position if not position or text[position - 1] in "\n\ufeff" else None
 
 
 def _begins_statement(token: str, shape: str, text: str, offset: int, previous: str) -> bool:
@@ -136,7 +148,8 @@ class Scanner:
 
     def __init__(self, text: str, start: int, end: int, kinds: Kinds) -> None:
         self._text, self._start, self._end, self._kinds = text, start, end, kinds
-        self._open = [Braces(start)]
+        self._open = [Braces(start, start)]
+        self._closed: list[Braces] = []
         self.unclosed: list[int] = []
         self.unopened: list[int] = []
         self.unclosed_strings: list[int] = []
@@ -154,6 +167,17 @@ class Scanner:
             braces.end = end
         return self._open[0].pieces
 
+    def likeliest_unclosed(self) -> int:
+        """The first `{` that took a `}` with less indentation than the statement it belongs to."""
+        text, innermost = self._text, self.unclosed[-1]
+        for braces in self._closed:
+            closer = indentation(text, braces.end - 1)
+            opener = indentation(text, braces.statement)
+            is_outdented = closer is not None and opener is not None and closer < opener
+            if is_outdented and braces.start > innermost:
+                return braces.start
+        return innermost
+
     def _scan_lines(self, start: int, phrases: dict[str, Phrase]) -> None:
         stack = self._open
         pieces = stack[-1].pieces
@@ -166,7 +190,7 @@ class Scanner:
             if role == _WHOLE:
                 pieces.append((phrase, start, ()))
             elif role == _OPENING:
-                braces = self._open_braces(start + phrase.column)
+                braces = self._open_braces(start + phrase.column, start)
                 pieces.append((phrase, start, (braces,)))
                 pieces = braces.pieces
             elif role == _CLOSING:
@@ -180,16 +204,18 @@ class Scanner:
                 pieces = stack[-1].pieces
             start += len(line) + 1
 
-    def _open_braces(self, offset: int) -> Braces:
+    def _open_braces(self, offset: int, statement: int) -> Braces:
         if len(self._open) > limits.REGION_DEPTH:
             raise PastLimit(limits.exceeded("the nesting of regions", limits.REGION_DEPTH), offset)
-        braces = Braces(offset)
+        braces = Braces(offset, statement)
         self._open.append(braces)
         return braces
 
     def _close_braces(self, offset: int) -> None:
         if len(self._open) > 1:
-            self._open.pop().end = offset + 1
+            braces = self._open.pop()
+            braces.end = offset + 1
+            self._closed.append(braces)
         else:
             self.unopened.append(offset)
 
@@ -231,6 +257,6 @@ class Scanner:
             pieces[-1] = phrase, start, braces
         if token == "{":
             phrase.tokens.append(kind.BRACES)
-            braces.append(self._open_braces(offset))
+            braces.append(self._open_braces(offset, start))
         else:
             phrase.tokens.append(token)

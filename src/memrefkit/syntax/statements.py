@@ -3,38 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
-from memrefkit import limits
 from memrefkit.ir import registry
 from memrefkit.ir.attributes import unescape
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, VerifyError
-from memrefkit.ir.draft import Argument, Draft, SyntaxFault
+from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.opaque import OpaqueOp
-from memrefkit.ir.source import Source, Span
-from memrefkit.ir.types import UNKNOWN
+from memrefkit.ir.source import Source
 from memrefkit.syntax import boundaries
 from memrefkit.syntax import kinds as kind
 from memrefkit.syntax.actions import dictionary_attribute
 from memrefkit.syntax.aliases import Aliases
 from memrefkit.syntax.expectations import Unexpected
-from memrefkit.syntax.forms import Form, Label, find_tokens, type_tokens
+from memrefkit.syntax.forms import Form, Label
 from memrefkit.syntax.fragments import Fragments
 from memrefkit.syntax.generic import generic_draft, with_properties
 from memrefkit.syntax.grammar import Grammar, grammar_of_op
-from memrefkit.syntax.op_names import check_unknown_op, unknown_bare_op
-from memrefkit.syntax.opaque_text import OpaqueForm
+from memrefkit.syntax.op_names import BareNames, IsOpaque, check_unknown_op
+from memrefkit.syntax.opaque_statements import OpaqueStatements, spell_out
 from memrefkit.syntax.plans import BracesAreDictionary, plans
 from memrefkit.syntax.scanner import Braces, Piece
-from memrefkit.syntax.spellings import FULL_NAMES, SHORT_NAMES
-from memrefkit.syntax.tokens import TOO_MANY_BRACKETS, PastLimit, is_too_deep, unfold
+from memrefkit.syntax.spellings import FULL_NAMES
 
 _LOCATED = f" {kind.LOCATION}"
-
-
-class _IsOpaque(Exception):
-    """The statement is an op whose syntax we do not know."""
 
 
 class Statements:
@@ -42,16 +34,14 @@ class Statements:
 
     def __init__(self, source: Source, diagnostics: list[Diagnostic], is_dump: bool) -> None:
         self.source = source
-        self.diagnostics = diagnostics
         self.fragments = Fragments()
         self.metadata: list[str] = []
         self._aliases = Aliases(self.fragments, len(source.text), may_redefine=is_dump)
         self._op_plans = plans(self.fragments.grammar, "operation")
         self._definitions: dict[str, type[Operation]] = {}
         self._forms: dict[tuple[str, ...], Form] = {}
-        #: A `func` with no prefix was met, so ops of the standard dialect may follow.
-        self._is_2021 = False
-        self._faults = 0
+        self._bare_names = BareNames()
+        self._opaque = OpaqueStatements(source, self.fragments, self._bare_names, diagnostics)
 
     def read(
         self, pieces: Sequence[Piece], index: int, parent: Operation | None
@@ -63,14 +53,14 @@ class Statements:
         while True:
             try:
                 statement = self._parse(tokens, shape, parent)
-            except _IsOpaque:
-                return self._opaque(pieces, index, stop, parent, None)
+            except IsOpaque:
+                return self._opaque.read(pieces, index, stop, parent, None)
             except BracesAreDictionary as found:
-                tokens, braces = self._spell_out(tokens, braces, [braces[found.number]])
+                tokens, braces = spell_out(self.source.text, tokens, braces, [braces[found.number]])
             except SyntaxFault as fault:
                 is_incomplete = isinstance(fault, Unexpected) and fault.is_incomplete
                 if not is_incomplete or stop == len(pieces):
-                    return self._recover(fault, pieces, index, stop, tokens, braces, parent)
+                    return self._opaque.recover(fault, pieces, index, stop, tokens, braces, parent)
                 tokens, braces = [*tokens, *pieces[stop][0].tokens], [*braces, *pieces[stop][2]]
                 stop += 1
             else:
@@ -89,7 +79,7 @@ class Statements:
             return self._parse_other(tokens, shape or self.fragments.kinds.shape(tokens), parent)
         position = boundaries.name_position(tokens)
         if position >= len(tokens):
-            self._parse_by("results", tokens)
+            self.fragments.parse("results", tokens)
             raise Unexpected(position, self.fragments.kinds.shape(tokens), ["$END"])
         name = tokens[position]
         definition = self._definitions.get(name) or self._look_up(tokens, position, parent)
@@ -106,7 +96,7 @@ class Statements:
                 # The standard dialect's other ops had other forms, which we do not model.
                 is_ours = definition.name.startswith(("memref.", "func.", "builtin."))
                 if name in FULL_NAMES and not is_ours and not fault.is_incomplete:
-                    raise _IsOpaque from None
+                    raise IsOpaque from None
                 raise
         return self._forms[key]
 
@@ -120,18 +110,13 @@ class Statements:
             self.metadata.append(tokens[0])
         elif parent is None and tokens[0][0] != "{" and tokens[1:2] == ["="]:
             rule = "type" if tokens[0][0] == "!" else "attribute"
-            self._aliases.define(tokens[0], tokens[2:], self._parse_by(rule, tokens, 2))
+            self._aliases.define(tokens[0], tokens[2:], self.fragments.parse(rule, tokens, 2))
+        elif parent is None and tokens[0][0] != "{" and "<" not in tokens[0] and tokens[1:]:
+            noun = "type" if tokens[0][0] == "!" else "attribute"
+            raise SyntaxFault(f"expected '=' in {noun} alias definition", tokens[0])
         else:
             raise Unexpected(0, shape, ["$END"])
         return None
-
-    def _parse_by(self, rule: str, tokens: list[str], start: int = 0) -> Any:
-        tail = tokens[start:]
-        try:
-            return self.fragments.run(rule, self.fragments.kinds.shape(tail), tail)
-        except Unexpected as fault:
-            fault.position += start
-            raise
 
     def _look_up(
         self, tokens: list[str], position: int, parent: Operation | None
@@ -144,37 +129,16 @@ class Statements:
         name = unescape(written) if is_generic else written
         is_bare = "." not in name
         if is_bare and not is_generic:
-            self._check_bare_name(tokens, name, parent)
+            self._bare_names.check(tokens, name, parent)
         definition = registry.lookup(FULL_NAMES.get(name, name))
         if definition is None or (is_generic and is_bare and name not in ("func", "module")):
             check_unknown_op(name, is_generic)
             if not is_generic:
-                raise _IsOpaque
+                raise IsOpaque
             definition = OpaqueOp
         if not is_bare:
             self._definitions[written] = definition
         return definition
-
-    def _check_bare_name(self, tokens: list[str], name: str, parent: Operation | None) -> None:
-        """Raise unless the name, which has no prefix, is that of a modelled op here."""
-        if name in ("func", "module"):
-            self._is_2021 |= name == "func"
-            if len(tokens) > 1 or not _is_foreign(parent):
-                return
-        if _is_foreign(parent) and not self._is_2021:
-            raise _IsOpaque  # it belongs to the opaque op's own dialect
-        if name in ("dim", "rank") and any(token.startswith("tensor") for token in tokens):
-            raise _IsOpaque
-        if name == "constant" and any(token[0] == "@" for token in tokens):
-            raise _IsOpaque
-        if name not in FULL_NAMES:
-            if self._allows_bare_ops(parent):
-                raise _IsOpaque
-            raise unknown_bare_op(name, parent.default_dialect if parent else "builtin")
-
-    def _allows_bare_ops(self, parent: Operation | None) -> bool:
-        around = [parent, *parent.ancestors()] if parent else []
-        return self._is_2021 or any(map(_is_foreign, around))
 
     def _parse_generic(
         self, tokens: list[str], shape: str, position: int, definition: type[Operation]
@@ -201,9 +165,9 @@ class Statements:
         return form
 
     def _result_names(self, tokens: list[str], position: int) -> Sequence[str]:
-        if position == 0 or (position == 2 and "#" not in tokens[0]):
+        if position == 0 or (position == 2 and "#" not in tokens[0] and tokens[0] != "%"):
             return tokens[: position // 2]
-        names: Sequence[str] = self._parse_by("results", tokens[:position])
+        names: Sequence[str] = self.fragments.parse("results", tokens[:position])
         return names
 
     def _parse_op(
@@ -249,155 +213,8 @@ class Statements:
         if definition.name in self.fragments.grammar.keywords:
             return self.fragments.grammar
         if definition.syntax is None:
-            raise _IsOpaque
+            raise IsOpaque
         return grammar_of_op(definition.name, definition.syntax)
-
-    def _spell_out(
-        self, tokens: Sequence[str], braces: Sequence[Braces], chosen: Sequence[Braces]
-    ) -> tuple[list[str], list[Braces]]:
-        """Put the text of some braces back among the tokens."""
-        following = iter(braces)
-        spelt = []
-        for token in tokens:
-            if token == kind.BRACES and (one := next(following)) in chosen:
-                token = self.source.text[one.start : one.end]
-                token = kind.EMPTY_DICTIONARY if token == kind.BRACES else token
-            spelt.append(token)
-        return spelt, [one for one in braces if one not in chosen]
-
-    def _opaque(
-        self,
-        pieces: Sequence[Piece],
-        index: int,
-        stop: int,
-        parent: Operation | None,
-        reported: SyntaxFault | None,
-    ) -> tuple[Form, Sequence[Braces], int]:
-        text = self.source.text
-        if stop < len(pieces) and not _surely_ends(pieces, stop):
-            bare_ops = self._allows_bare_ops(parent)
-            stop = boundaries.end_of_opaque(text, pieces, index, stop, bare_ops)
-        tokens = [token for piece in pieces[index:stop] for token in piece[0].tokens]
-        braces = [one for piece in pieces[index:stop] for one in piece[2]]
-        may_bind = bool(braces or reported)
-        if texts := [one for one in braces if not boundaries.is_region(text, one)]:
-            tokens, braces = self._spell_out(tokens, braces, texts)
-        key = ("binds" if may_bind else "", *tokens)
-        form = None if reported else self._forms.get(key)
-        if form is None:
-            position = min(boundaries.name_position(tokens), len(tokens) - 1)
-            names = [token for token in tokens[:position] if token[0] == "%"]
-            try:
-                if position > 2:
-                    names = self._parse_by("results", tokens[:position])
-                self._check_opaque(tokens)
-            except SyntaxFault as fault:
-                if reported is None:
-                    self._report(fault, pieces[index][1], tokens, braces)
-                reported, may_bind = fault, True
-            name = FULL_NAMES.get(tokens[position], "") if reported else ""
-            name = name or tokens[position].strip('"')
-            form = OpaqueForm(self.source, self.fragments, tokens, position, names, name, may_bind)
-            form.is_broken = reported is not None
-            if reported is None:
-                self._forms[key] = form
-        return form, braces, stop
-
-    def _check_opaque(self, tokens: list[str]) -> None:
-        """Raise for what is wrong in any dialect: open brackets or strings, invalid memrefs."""
-        fragments = self.fragments
-        shape = fragments.kinds.shape(tokens)
-        if "~" in shape:
-            for position, token in enumerate(tokens):
-                if fragments.kinds.of(token) in (kind.UNCLOSED_BODY, kind.UNCLOSED_STRING):
-                    raise Unexpected(position, shape, ())
-        if is_too_deep(tokens):
-            raise SyntaxFault(TOO_MANY_BRACKETS)
-        for opener, closer in "()", "[]":
-            if (excess := tokens.count(opener) - tokens.count(closer)) > 0:
-                raise SyntaxFault(f"expected '{closer}' to close this '{opener}'", opener)
-            if excess < 0:
-                raise SyntaxFault(f"unexpected '{closer}'", closer)
-        for token in tokens:
-            for text, _ in type_tokens(fragments, token) if "memref<" in token else ():
-                try:
-                    fragments.read("type", text)
-                except SyntaxFault as fault:
-                    if fault.rule == "verify" or "exceeds the limit" in fault.message:
-                        raise
-
-    def _recover(
-        self,
-        fault: SyntaxFault,
-        pieces: Sequence[Piece],
-        index: int,
-        stop: int,
-        tokens: list[str],
-        braces: Sequence[Braces],
-        parent: Operation | None,
-    ) -> tuple[Form | Label | None, Sequence[Braces], int]:
-        """Report a statement that cannot be parsed, and keep of it what later ones may need."""
-        self._report(fault, pieces[index][1], tokens, braces)
-        if stop - 1 > index and boundaries.is_certain_start(pieces[stop - 1][0].tokens):
-            stop -= 1
-        if tokens[0][0] == "^":
-            parts = [part for token in tokens if token[0] == "(" for part, _ in unfold(token)]
-            names = [token for token in parts + tokens if token[0] == "%"]
-            return Label(tokens[0], [Argument(name, UNKNOWN) for name in names], True), (), stop
-        if tokens[0][0] in "#!":
-            self.fragments.broken_aliases.add(tokens[0])
-            return None, (), stop
-        return self._opaque(pieces, index, stop, parent, fault)
-
-    def _report(
-        self, fault: SyntaxFault, offset: int, tokens: Sequence[str], braces: Sequence[Braces]
-    ) -> None:
-        if not fault.message:  # it follows from an error in an alias
-            return
-        self._faults += fault.rule == "syntax"
-        if self._faults > limits.SYNTAX_ERRORS:
-            message = limits.exceeded("the number of syntax errors", limits.SYNTAX_ERRORS)
-            raise PastLimit(message, offset)
-        ends = {one.start: one.end for one in braces}
-        spans = list(find_tokens(self.source, offset, tokens, ends))
-        position = min(boundaries.name_position(tokens), len(tokens) - 1)
-        name = tokens[position]
-        self.diagnostics.append(
-            fault_diagnostic(fault, fault_span(fault, tokens, spans, position), name)
-        )
-
-
-def fault_diagnostic(fault: SyntaxFault, span: Span | None, op_name: str) -> Diagnostic:
-    prefix = f"custom op '{SHORT_NAMES.get(op_name, op_name)}' " if fault.in_op else ""
-    return Diagnostic(prefix + fault.message, span, rule=fault.rule, notes=fault.notes)
-
-
-def fault_span(fault: SyntaxFault, tokens: Sequence[str], spans: list[Span], name: int) -> Span:
-    source = spans[0].source
-    if isinstance(fault, Unexpected):
-        if fault.position >= len(spans) or (fault.follows_previous and fault.position):
-            end = spans[min(fault.position, len(spans)) - 1].end
-            return Span(source, end, end)
-        span = spans[fault.position]
-        return Span(source, span.start + fault.offset, span.end)
-    if fault.at:
-        order = [*range(name, len(tokens)), *range(name)]
-        holders = [position for position in order if fault.at in tokens[position]]
-        if holders:
-            found = min(holders, key=lambda position: tokens[position] != fault.at)
-            start = spans[found].start + tokens[found].find(fault.at)
-            return Span(source, start + fault.offset, start + len(fault.at))
-    return spans[name]
-
-
-def _is_foreign(op: Operation | None) -> bool:
-    return isinstance(op, OpaqueOp) and op.template is not None
-
-
-def _surely_ends(pieces: Sequence[Piece], stop: int) -> bool:
-    """A short cut for the commonest case: a piece follows that was read as a whole op before."""
-    form = pieces[stop][0].form
-    return form is not None and form.name_position > 0
 
 
 def _wrong_result_count(draft: Draft, names: Sequence[str]) -> SyntaxFault:

@@ -39,7 +39,8 @@ PAST_A_LIMIT = {
     "a number": attribute("9" * 5000),
     "rank": attribute(f"memref<{'1x' * DEEP}f32>"),
     "results": "%a:999999999 = x.op",
-    "aliases that double": "#a0 = 1\n" + "".join(f"#a{n + 1} = [#a{n}, #a{n}]\n" for n in range(60)),
+    "aliases that double": "#a0 = 1\n"
+    + "".join(f"#a{n + 1} = [#a{n}, #a{n}]\n" for n in range(60)),
     "a chain of aliases": "!a0 = i8\n" + "".join(f"!a{n + 1} = tuple<!a{n}>\n" for n in range(500)),
     "syntax errors": "memref.load ]\n" * 2 * limits.SYNTAX_ERRORS,
 }

@@ -50,7 +50,7 @@ module attributes {a.flag, a.list = [1, "}", {b = 2.5 : f32}]} {
 """
 #: MLIR allows any space between these. A dialect's name and its `<` must touch; a shape need not.
 TOKEN = re.compile(r'"[^"]*"|%[\w.]+(?:#\d)?|[@^#!][\w.]+|->|(?:[\d?]+x)+|\d+\.\d+|[\w.]+|\S')
-GAPS = [" ", "\n", "\r\n", "\t", "  \n\n", " // a } comment, with %x = \"y\n"]
+GAPS = [" ", "\n", "\r\n", "\t", "  \n\n", ' // a } comment, with %x = "y\n']
 
 
 def reflowed(text, chance):

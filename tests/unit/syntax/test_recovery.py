@@ -59,19 +59,21 @@ def test_a_misspelt_op_gets_a_suggestion():
 @pytest.mark.parametrize(
     "body",
     [
-        "x.launch blocks(%b) in (%g = %i)\n  module(@m) {\n  %x = memref.load %m[%b] : memref<4xf32>\n}",
+        "x.launch blocks(%b) in (%g = %i)\n  module(@m) {\n"
+        "  %x = memref.load %m[%b] : memref<4xf32>\n}",
         "x.herd tile (%t) in (%s = %i)",
         "x.map { arith.addf } ins(%m : memref<4xf32>)",
         "x.map { arith.addf {fast} } ins(%m : memref<4xf32>)",
-        "x.generic {\n  maps = [1],\n  kind = \"a\"} ins(%m : memref<4xf32>) {\n^b(%e: f32):\n  x.yield %e\n}",
+        'x.generic {\n  maps = [1],\n  kind = "a"} ins(%m : memref<4xf32>) {\n'
+        "^b(%e: f32):\n  x.yield %e\n}",
         "%t = x.cast %m : memref<4xf32> -> tensor<?xf32>{%i}",
         "x.async(%m as %inner: memref<4xf32>) {\n  memref.dealloc %inner : memref<4xf32>\n}",
         "x.isolated {\n  %m = arith.constant 1 : i8\n  %y = arith.addi %m, %m : i8\n}",
         "x.graph {\n  x.use %later\n  %later = x.def\n}",
         "x.body {\n  %v = load %m, something\n  return %v\n}",
-        "x.op <size = 1, bound <= 2> #x.y<(d0 >= 0) -> \"}\">",
+        'x.op <size = 1, bound <= 2> #x.y<(d0 >= 0) -> "}">',
         "%a = x.one %b = x.two %a %c = arith.addi %a, %b : index",
-        "x.pattern \"memref.load\"(%m : !x.value)",
+        'x.pattern "memref.load"(%m : !x.value)',
     ],
 )
 def test_an_opaque_op_is_read_past(body):

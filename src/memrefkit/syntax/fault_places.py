@@ -1,0 +1,35 @@
+"""Where in a statement a syntax error is reported."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from memrefkit.ir.diagnostics import Diagnostic
+from memrefkit.ir.draft import SyntaxFault
+from memrefkit.ir.source import Span
+from memrefkit.syntax.expectations import Unexpected
+from memrefkit.syntax.spellings import SHORT_NAMES
+
+
+def fault_diagnostic(fault: SyntaxFault, span: Span | None, op_name: str) -> Diagnostic:
+    is_custom = fault.in_op and op_name[0] not in '"#!^'
+    prefix = f"custom op '{SHORT_NAMES.get(op_name, op_name)}' " if is_custom else ""
+    return Diagnostic(prefix + fault.message, span, rule=fault.rule, notes=fault.notes)
+
+
+def fault_span(fault: SyntaxFault, tokens: Sequence[str], spans: list[Span], name: int) -> Span:
+    source = spans[0].source
+    if isinstance(fault, Unexpected):
+        if fault.position >= len(spans) or (fault.follows_previous and fault.position):
+            end = spans[min(fault.position, len(spans)) - 1].end
+            return Span(source, end, end)
+        span = spans[fault.position]
+        return Span(source, span.start + fault.offset, span.end)
+    if fault.at:
+        order = [*range(name, len(tokens)), *range(name)]
+        holders = [position for position in order if fault.at in tokens[position]]
+        if holders:
+            found = min(holders, key=lambda position: tokens[position] != fault.at)
+            start = spans[found].start + tokens[found].find(fault.at)
+            return Span(source, start + fault.offset, start + len(fault.at))
+    return spans[name]

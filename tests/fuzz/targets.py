@@ -1,0 +1,73 @@
+"""What must hold for any bytes at all. Each target raises if it does not."""
+
+import io
+import tempfile
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+from memrefkit.checking import ALL_RULES, check_source
+from memrefkit.fixes.repair import repair
+from memrefkit.ir import registry
+from memrefkit.ir.diagnostics import ParseError
+from memrefkit.ir.source import Source
+from memrefkit.ir.verifier import verify
+from memrefkit.report.formats import write_diagnostics
+from memrefkit.syntax.files import decode
+from memrefkit.syntax.reader import read
+
+
+def _source(data):
+    with suppress(ParseError):
+        return decode(data, "fuzz.mlir")
+    return Source("")
+
+
+def _findings(source):
+    return check_source(source, ALL_RULES).diagnostics
+
+
+def _printed(source):
+    """The module as `memref-opt` prints it, or its first error."""
+    reading = read(source)
+    errors = reading.diagnostics or verify(reading.module).diagnostics
+    return (None, errors[0]) if errors else (registry.print_op(reading.module), None)
+
+
+def check(data):
+    """Findings can be shown and hold no control character; what is printed can be read back."""
+    source, shown = _source(data), io.StringIO()
+    write_diagnostics(_findings(source), "text", shown)
+    shown.getvalue().encode()  # raises for a byte that was not UTF-8 and is shown raw
+    assert not set(shown.getvalue()) & set("\0\a\b\r\x1b\x9b"), "a control character is shown"
+    text, _ = _printed(source)
+    if text is not None:
+        _, error = _printed(Source(text))
+        assert error is None, f"what was printed has an error: {error.message}"
+
+
+def fix(data):
+    """No file gains a syntax or verify error, and a second run changes nothing."""
+    source = _source(data)
+    text = repair(source, _findings).text
+    if text != source.text:
+        fixed = Source(text)
+        before, after = (Counter(one.rule for one in _findings(s)) for s in (source, fixed))
+        assert after["syntax"] <= before["syntax"], "a fix made a syntax error"
+        assert after["verify"] <= before["verify"], "a fix made a verify error"
+        assert repair(fixed, _findings).text == text, "a second run changed the file"
+
+
+def load(data):
+    """A file is refused with a `StorageError`, or all its buffers can be read."""
+    from memrefkit import runtime
+
+    with tempfile.TemporaryDirectory() as folder, suppress(runtime.StorageError):
+        path = Path(folder, "fuzz.safetensors")
+        path.write_bytes(data)
+        for buffer in runtime.load(path).values():
+            if (array := buffer.to_numpy()).size < 10_000:
+                array.tobytes()
+
+
+TARGETS = {"check": check, "fix": fix, "load": load}
