@@ -21,7 +21,6 @@ from memrefkit.analysis.conditions import (
     negation,
     unknown_condition,
 )
-from memrefkit.analysis.loops import forget_frees
 from memrefkit.analysis.state import State, is_followed
 from memrefkit.ir.core import Block, Region, Value
 from memrefkit.ir.dominance import Dominators, reverse_postorder, successors_of
@@ -71,7 +70,7 @@ class _Graph:
         if self._latches and not self._has_only_natural_loops():
             for block in self._order:
                 run_if(state, _unknown_test(), block)
-                forget_frees(state, frees)
+                state.forget_frees(frees)
             return []
         arrivals: dict[Block, list[Arrival]] = {self._order[0]: [(True, ())]}
         exits: list[Arrival] = []
@@ -92,7 +91,7 @@ class _Graph:
                 if (way := all_of(test, asserted, edge.test)) is not False:
                     arrivals.setdefault(edge.target, []).append((way, edge.values))
         if self._latches:
-            forget_frees(state, frees)
+            state.forget_frees(frees)
             return []
         return exits
 

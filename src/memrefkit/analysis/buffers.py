@@ -183,11 +183,13 @@ class Blanks(NamedTuple):
     origin: str
     depth: int
 
-    def fill(self, written: Size, what: str, low: int) -> Term:
+    def fill(self, written: Size, what: str, low: int, is_size: bool = False) -> Term:
         if isinstance(written, int):
             return written
         name = self.value.name and f"{what} of {self.value.name}"
-        return Unknown(name, self.origin, self.depth, low, INT64_MAX)
+        unknown = Unknown(name, self.origin, self.depth, low, INT64_MAX)
+        unknown.is_size = is_size
+        return unknown
 
     def sizes(self) -> Sequence[Term] | None:
         type = self.value.type
@@ -195,7 +197,7 @@ class Blanks(NamedTuple):
             return None
         if DYNAMIC not in type.shape:
             return type.shape  # type: ignore[return-value]
-        return [self.fill(size, f"dim {dim}", 0) for dim, size in enumerate(type.shape)]
+        return [self.fill(size, f"dim {dim}", 0, True) for dim, size in enumerate(type.shape)]
 
     def layout(self, sizes: Sequence[Term] | None, known: Layout | None = None) -> Layout | None:
         """What the type says; and where it says `?`, what is `known`."""
@@ -215,9 +217,9 @@ class Blanks(NamedTuple):
         ]
         if known and written.offset is DYNAMIC:
             return Layout(tuple(sizes), tuple(strides), known.offset)
-        return Layout(
-            tuple(sizes), tuple(strides), self.fill(written.offset, "the offset", INT64_MIN)
-        )
+        # A caller's view lies inside its allocation.
+        offset = self.fill(written.offset, "the offset", 0 if self.origin is INPUT else INT64_MIN)
+        return Layout(tuple(sizes), tuple(strides), offset)
 
     def buffer(self, places: Sequence[Place] | None = None, kind: Kind = "unknown") -> Buffer:
         """A buffer of which only the type is known, and perhaps the allocation."""

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from memrefkit.analysis.arithmetic import wrapped
-from memrefkit.analysis.atoms import Trip, extreme
+from memrefkit.analysis.atoms import Trip, extreme, remainder
+from memrefkit.analysis.branches import yielded_by
 from memrefkit.analysis.buffers import Buffer
 from memrefkit.analysis.conditions import (
     HIDDEN,
@@ -23,12 +24,32 @@ from memrefkit.analysis.view_ops import HANDLERS as VIEW_HANDLERS
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.memref_type import BaseMemRefType
 from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.ir.types import IndexType
 
 _LONGEST_CHAIN = 32
+_DEEPEST_NEST = 6
+_LONGEST_ROTATION = 4
+_HANDING_THROUGH = ("scf.for", "affine.for", "scf.if", "affine.if")
 
 
 def _modelled_op(value: Value) -> Operation | None:
     return None if isinstance(value.op, OpaqueOp) else value.op
+
+
+def _handed_through(value: Value, depth: int = _DEEPEST_NEST) -> Value:
+    """For the result of loops and branches that only hand a value through, that value."""
+    for _ in range(_LONGEST_CHAIN):
+        op = _modelled_op(value)
+        if op is None or op.name not in _HANDING_THROUGH or not depth:
+            break
+        blocks, from_end = [one.blocks[0] for one in op.regions], value.position - len(op.results)
+        first, *others = [_handed_through(yielded_by(one)[from_end], depth - 1) for one in blocks]
+        if others:
+            return first if others[0] is first else value
+        if first is not blocks[0].arguments[from_end]:
+            break
+        value = op.operands[from_end]
+    return value
 
 
 def invariant(state: State, value: Value) -> Term | None:
@@ -90,6 +111,9 @@ class Carried:
         def is_argument(value: Value) -> bool:
             return value is argument or value is alias
 
+        self.passed = passed = _handed_through(passed)
+        #: What it is in successive trips, if the loop only makes its values change places.
+        self.rotation: list[Meaning] = []
         self._state, self.argument = state, argument
         self.initial: Meaning = state.meaning(initial)
         self._is_unchanged = is_argument(passed)
@@ -97,6 +121,8 @@ class Carried:
         self.increment = increment(state, is_argument, passed) if self._width > 1 else None
         is_memref = isinstance(argument.type, BaseMemRefType)
         self.keeps_allocation = is_memref and is_view_of(passed, is_argument)
+        is_open_index = isinstance(argument.type, IndexType) and self.increment is None
+        self.needs_unrolling = is_open_index or (is_memref and not self._is_unchanged)
 
     def after(self, trips: Term | None, value: Value) -> Meaning | None:
         """The meaning after some trips, if it follows from their number."""
@@ -104,6 +130,11 @@ class Carried:
             return renamed(self.initial, value)
         if self.increment is not None and trips is not None:
             return wrapped(self.initial + self.increment * trips, self._width)
+        if self.rotation and trips is not None:
+            phase, meaning = remainder(trips, len(self.rotation)), self.rotation[0]
+            for turn, other in enumerate(self.rotation[1:], 1):
+                meaning = self._state.merged(value, equal(phase, turn), other, meaning)
+            return meaning
         if self.keeps_allocation:
             buffer = self._state.blanks(value).buffer(self.initial.places)
             buffer.is_suspect = self.initial.is_suspect
@@ -128,6 +159,19 @@ class Carried:
             is_initial, atom = equal(meaning, self.initial), meaning
         assert isinstance(atom, Unknown)
         atom.starts_as(all_of(is_initial, True if trip is None else equal(trip, 0)))
+
+
+def find_rotations(carried: Iterable[Carried]) -> None:
+    """Note the values that take turns, as the two buffers of a stencil do."""
+    by_argument = {one.argument: one for one in carried}
+    for first in by_argument.values():
+        cycle = [first]
+        while len(cycle) <= _LONGEST_ROTATION and (one := by_argument.get(cycle[-1].passed)):
+            if one is first:
+                first.rotation = [member.initial for member in cycle]
+                first.needs_unrolling = False
+                break
+            cycle.append(one)
 
 
 def tested_trip(state: State, test: Value, carried: list[Carried]) -> Trip | None:

@@ -30,12 +30,14 @@ class Junction(NamedTuple):
 class Unknown(Atom):
     """A value that nothing in the function fixes. It may change with the `depth` outer loops."""
 
-    __slots__ = ("depth", "first", "name", "operands", "origin")
+    __slots__ = ("depth", "first", "is_size", "name", "operands", "origin")
 
     def __init__(self, name: str | None, origin: str, depth: int, low: int, high: int) -> None:
         self.name, self.origin, self.depth = name, origin, depth
         self.low, self.high, self.rank = low, high, next_rank()
         self.operands = ()
+        #: It is a dim of a memref.
+        self.is_size = False
         #: For a hidden value, a state that it is known to be in at some time.
         self.first: Condition = False
 

@@ -109,6 +109,12 @@ class Escape(Event):
     __slots__ = ()
 
 
+class Pass(Event):
+    """The buffer is an argument of a call."""
+
+    __slots__ = ()
+
+
 class EarlyEnd:
     """The end of a loop's body, after which the program goes on only if `asserted` holds."""
 

@@ -8,11 +8,11 @@ from functools import lru_cache
 from memrefkit.analysis.blocks import run_region
 from memrefkit.analysis.buffers import Buffer
 from memrefkit.analysis.conditions import FOREIGN, unknown_condition
-from memrefkit.analysis.loops import forget_frees
+from memrefkit.analysis.events import Pass
 from memrefkit.analysis.memory_ops import access
 from memrefkit.analysis.state import State, width_of
 from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.memref_type import MemRefType
+from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.types import INDEX, UNKNOWN, VectorType
 
@@ -32,6 +32,9 @@ def run_foreign(state: State, op: Operation) -> None:
 
 
 def run_call(state: State, op: Operation) -> None:
+    for operand in op.operands if state.frees else ():
+        if isinstance(operand.type, BaseMemRefType):
+            state.emit(Pass(op, state.buffer(operand)))
     _heed_name(state, op, getattr(op.attributes["callee"], "root", ""))
 
 
@@ -39,12 +42,12 @@ def _run_regions(state: State, op: Operation) -> None:
     start, frees, scope = len(state.path.steps), len(state.frees), state.stack_scope
     state.stack_scope = op
     for region in op.regions:
-        if state.depth:
+        if state.depth or state.unrolled:
             # The op may be a guard that lets only some trips of the loops around it through.
             state.path.assume(unknown_condition(None, FOREIGN, state.depth))
         run_region(state, region)
         state.path.leave(start)
-        forget_frees(state, frees)
+        state.forget_frees(frees)
     state.stack_scope = scope
 
 

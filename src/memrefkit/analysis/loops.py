@@ -9,7 +9,7 @@ from memrefkit.analysis.arithmetic import apply_map, ceil_divide, truncated
 from memrefkit.analysis.atoms import Trip, atoms_in, extreme
 from memrefkit.analysis.branches import run_if, yielded_by
 from memrefkit.analysis.buffers import Buffer, Place, merged_places
-from memrefkit.analysis.carried import Carried, tested_trip
+from memrefkit.analysis.carried import Carried, find_rotations, tested_trip
 from memrefkit.analysis.conditions import (
     Condition,
     Unknown,
@@ -24,7 +24,9 @@ from memrefkit.analysis.path import MOST_ATOMS
 from memrefkit.analysis.ranges import Prover
 from memrefkit.analysis.state import Handler, State, is_followed, renamed, width_of
 from memrefkit.analysis.terms import Term, common_factor, divided, highest, linear
+from memrefkit.analysis.unrolling import may_unroll, unroll_for, unroll_while
 from memrefkit.ir.core import Block, Operation, Value
+from memrefkit.ir.types import INDEX
 
 if TYPE_CHECKING:
     from memrefkit.dialects.affine.application import Application
@@ -54,16 +56,20 @@ def _run_loop(
     state.depth -= 1
     for position, one in carried.items():
         _give_result(state, op.results[position], one, yielded_by(body)[position], trips)
+    if trips and any(one.needs_unrolling for one in carried.values()) and may_unroll(state):
+        unroll_for(state, op, ranges[0], initial, frees)
 
 
 def _carried_by(state: State, body: Block, initial: Sequence[Value]) -> dict[int, Carried]:
     state.depths.pop(body, None)
     triples = zip(body.arguments[1:], initial, yielded_by(body), strict=False)
-    return {
+    carried = {
         position: Carried(state, *triple)
         for position, triple in enumerate(triples)
         if is_followed(triple[0].type)
     }
+    find_rotations(carried.values())
+    return carried
 
 
 def _enter(state: State, body: Block, ranges: Sequence[Range]) -> list[Trip] | None:
@@ -133,13 +139,13 @@ def _carry_frees(
     """What the body frees of older buffers is gone in later trips, and after the loop."""
     outer = [free for free in state.frees[first:] if free.allocation.depth < state.depth]
     conditions = [free.condition for free in outer]
-    forget_frees(state, first)
+    state.forget_frees(first)
     state.frees += outer
     if outer and not state.is_replay and state.replays < _MOST_REPLAYS:
         for free, condition in zip(outer, conditions, strict=True):
             free.condition = condition
         _replay(state, op, ranges, carried, trips, first)
-        forget_frees(state, first + len(outer))
+        state.forget_frees(first + len(outer))
     runs = _runs(trips)
     for free, condition in zip(outer, conditions, strict=True):
         # A trip that stays in the condition stands for "in some trip", so there must be one.
@@ -158,24 +164,12 @@ def _replay(
     first: int,
 ) -> None:
     body, start = op.regions[0].blocks[0], len(state.path.steps)
-    for inner in op.walk():
-        blocks = [block for region in inner.regions for block in region.blocks]
-        arguments = [value for block in blocks for value in block.arguments]
-        for value in (*inner.results, *getattr(inner, "bindings", ()), *arguments):
-            state.meanings.pop(value, None)
-        for block in blocks:
-            state.depths.pop(block, None)
+    state.forget_inside(op)
     state.is_replay = True
     state.replays += 1
     _run_trip(state, body, ranges, carried, trips, first)
     state.is_replay = False
     state.path.leave(start)
-
-
-def forget_frees(state: State, first: int) -> None:
-    for free in state.frees[first:]:
-        free.condition = False
-    del state.frees[first:]
 
 
 def _varies(condition: Condition, depth: int) -> bool:
@@ -268,11 +262,15 @@ def _scf_while(state: State, op: WhileOp) -> None:
     run_if(state, state.meaning(test), after)
     state.depth -= 1
     state.path.leave(start)
-    forget_frees(state, frees)
+    has_frees = any(free.allocation.depth <= state.depth for free in state.frees[frees:])
+    state.forget_frees(frees)
     for result, value in zip(op.results, forwarded, strict=True):
         meaning = state.meanings.get(value)
         if isinstance(meaning, Buffer):
             state.meanings[result] = state.blanks(result).buffer(_lasting_places(meaning))
+    is_open = any(one.needs_unrolling or one.argument.type == INDEX for one in carried)
+    if (has_frees or is_open) and may_unroll(state):
+        unroll_while(state, op, frees)
 
 
 HANDLERS: dict[str, Handler] = {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from memrefkit.analysis.atoms import Trip, atoms_in
@@ -47,6 +48,8 @@ class Path:
         self._guards: list[Guard] = []
         self._mentions: dict[Atom, list[int]] = {}
         self._facts: dict[Atom, list[Symbolic]] = {}
+        #: Where on the path, and in how many loops, the walk began to go trip by trip.
+        self._unrolled_from: tuple[int, int] | None = None
         #: It may not know the latest steps, which makes it fast.
         self.quick = Prover(self._facts)
 
@@ -63,6 +66,31 @@ class Path:
                 self._mentions[atom].pop()
             if isinstance(guard.condition, Symbolic):
                 self._facts[newest_atom(guard.condition)].pop()
+
+    @contextmanager
+    def one_trip_at_a_time(self, depth: int) -> Iterator[None]:
+        outer = self._unrolled_from
+        self._unrolled_from = outer or (len(self.steps), depth)
+        yield
+        self._unrolled_from = outer
+
+    @property
+    def may_skip_this_trip(self) -> bool:
+        """Whether an input may reach the op in other trips of an unrolled loop, but not in this."""
+        if self._unrolled_from is None:
+            return False
+        self._index()
+        start, depth = self._unrolled_from
+        return any(
+            isinstance(atom, Unknown) or (isinstance(atom, Trip) and atom.depth <= depth)
+            for guard in self._guards[start:]
+            for atom in guard.atoms or ()
+        )
+
+    def leaves_open(self, term: Term) -> bool:
+        """Whether the term is an unknown that no guard says anything about."""
+        self._index()
+        return type(term) is Unknown and not term.operands and not self._mentions.get(term)
 
     def prover(self, fixed: dict[Atom, int] | None = None) -> Prover:
         self._index()

@@ -98,6 +98,8 @@ class Questions:
 
     def _decide(self, fault: Condition, shown: Sequence[Term], for_any_input: bool) -> Answer:
         path = self._path
+        if path.may_skip_this_trip:
+            return UNDECIDED
         taken: set[int] = set()
         region = path.region_of(inequalities(fault), taken)
         if region is None:

@@ -34,6 +34,7 @@ Handler: TypeAlias = "Callable[[State, Any], None]"
 
 _LOADS = ("memref.load", "affine.load")
 _WIDEST = 128
+_OPS_TO_UNROLL = 2000
 
 
 def width_of(type: Type) -> int:
@@ -77,6 +78,9 @@ class State:
         #: A loop's body is being walked a second time, as a later trip, for the sake of its frees.
         self.is_replay = False
         self.replays = 0
+        #: The bodies around the current op that are being walked trip by trip.
+        self.unrolled: list[Block] = []
+        self.ops_to_unroll = _OPS_TO_UNROLL
         #: Functions and modules that were met, each to be walked on its own.
         self.nested: list[Operation] = []
         #: Ops that did not verify, or that hold one outside any function.
@@ -93,6 +97,22 @@ class State:
             else:
                 handlers[type(op)](self, op)
             op = op.next
+
+    def forget_frees(self, first: int) -> None:
+        for free in self.frees[first:]:
+            free.condition = False
+        del self.frees[first:]
+
+    def forget_inside(self, op: Operation) -> None:
+        """Make ready to walk the regions of an op again."""
+        for inner in op.walk():
+            blocks = [block for region in inner.regions for block in region.blocks]
+            arguments = [value for block in blocks for value in block.arguments]
+            results = () if inner is op else (*inner.results, *getattr(inner, "bindings", ()))
+            for value in (*results, *arguments):
+                self.meanings.pop(value, None)
+            for block in blocks:
+                self.depths.pop(block, None)
 
     def meaning(self, value: Value) -> Meaning:
         try:

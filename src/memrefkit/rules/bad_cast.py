@@ -1,17 +1,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from memrefkit.analysis.conditions import Condition, all_of, any_of, below, differs, holds_at
+from memrefkit.analysis.conditions import Condition, all_of, any_of, below, differs, equal, holds_at
 from memrefkit.analysis.events import Cast
 from memrefkit.analysis.terms import Term
 from memrefkit.ir.memref_type import MemRefType
 from memrefkit.layout.dynamic import DYNAMIC
-from memrefkit.rules.context import Context, history, name_of
+from memrefkit.rules.context import Context, dims_are_filled, history, name_of
 from memrefkit.rules.rule import Rule
 
-#: A field, the value that the cast asserts, the real one, and when the two conflict.
-_Claim = tuple[str, Term, Term, Condition]
+
+class _Claim(NamedTuple):
+    field: str
+    asserted: Term
+    real: Term
+    matters: Condition = True
+
+    @property
+    def is_false(self) -> Condition:
+        return all_of(differs(self.asserted, self.real), self.matters)
 
 
 def _claims(event: Cast, target: MemRefType) -> Iterator[_Claim]:
@@ -19,33 +28,46 @@ def _claims(event: Cast, target: MemRefType) -> Iterator[_Claim]:
     if source.sizes is None or result.sizes is None:
         return
     if len(source.sizes) != target.rank:
-        yield "the rank", target.rank, len(source.sizes), True
+        yield _Claim("the rank", target.rank, len(source.sizes))
         return
     for dim, (asserted, real) in enumerate(zip(result.sizes, source.sizes, strict=True)):
-        yield f"the size of dim {dim}", asserted, real, differs(asserted, real)
+        yield _Claim(f"the size of dim {dim}", asserted, real)
     ours, theirs, written = source.layout, result.layout, target.strided
     if ours is None or theirs is None or written is None:
         return
-    yield "the offset", theirs.offset, ours.offset, differs(theirs.offset, ours.offset)
+    yield _Claim("the offset", theirs.offset, ours.offset, dims_are_filled(ours.offset))
     for dim, (asserted, real) in enumerate(zip(theirs.strides, ours.strides, strict=True)):
-        conflict = differs(asserted, real)
-        if written.strides[dim] is DYNAMIC:
-            # A stride that only follows from the sizes matters only where it is used.
-            conflict = all_of(conflict, below(1, ours.sizes[dim]))
-        yield f"the stride of dim {dim}", asserted, real, conflict
+        # A stride that only follows from the sizes matters only where it is used.
+        matters = written.strides[dim] is not DYNAMIC or below(1, ours.sizes[dim])
+        yield _Claim(f"the stride of dim {dim}", asserted, real, matters)
+
+
+def _is_always_false(context: Context, claim: _Claim) -> bool:
+    """Then it is no excuse that the claim does not matter for some inputs."""
+    if claim.matters is True:
+        return False
+    filled = dims_are_filled(claim.real)
+    return context.path.refutes(all_of(equal(claim.asserted, claim.real), filled))
 
 
 def _check(context: Context, event: Cast) -> None:
     target = event.buffer.value.type
     if event.buffer.is_suspect or not isinstance(target, MemRefType):
         return
-    claims = [claim for claim in _claims(event, target) if claim[3] is not False]
+    claims = [claim for claim in _claims(event, target) if claim.is_false is not False]
     # One claim may be certain alone; or each input may break another.
     for some in [[claim] for claim in claims] + [claims] * (len(claims) > 1):
-        shown = [term for claim in some for term in (*claim[1:3], *(event.source.sizes or ()))]
-        if witness := context.certain(any_of(*[claim[3] for claim in some]), *shown):
+        shown = [
+            term
+            for claim in some
+            for term in (claim.asserted, claim.real, *(event.source.sizes or ()))
+        ]
+        fault, assumed = any_of(*[claim.is_false for claim in some]), some[0].matters
+        if len(some) > 1 or not _is_always_false(context, some[0]):
+            assumed = True
+        if witness := context.certain(fault, *shown, assumed=assumed):
             field, asserted, real, _ = next(
-                (claim for claim in some if holds_at(claim[3], witness.point)), some[0]
+                (claim for claim in some if holds_at(claim.is_false, witness.point)), some[0]
             )
             message = (
                 f"the cast asserts that {field} is {witness.value(asserted)}, "

@@ -9,13 +9,13 @@ from memrefkit.analysis.atoms import Trip, choice
 from memrefkit.analysis.buffers import Buffer
 from memrefkit.analysis.conditions import Condition, all_of, any_of, at_most, below
 from memrefkit.analysis.events import Access, ByteView, Event, Reinterpretation, Slice
-from memrefkit.analysis.questions import SAFE, Answer, Witness
+from memrefkit.analysis.questions import SAFE, UNDECIDED, Answer, Witness
 from memrefkit.analysis.ranges import Prover
-from memrefkit.analysis.terms import Term, lowest
+from memrefkit.analysis.terms import Term, highest, lowest
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.types import VectorType
 from memrefkit.layout.strided import Layout, product, row_major_strides
-from memrefkit.rules.context import Context, counted, history, name_of, note
+from memrefkit.rules.context import Context, counted, history, name_of, note, unless_empty
 
 _PROVED, _UNDECIDED = "accesses proved safe", "undecided"
 
@@ -24,6 +24,17 @@ def _ask(
     context: Context, fault: Condition, shown: Sequence[Term], assumed: Condition = True
 ) -> Answer:
     return context.ask(fault, shown, assumed, "unproven-bounds" in context.rules)
+
+
+def _ask_of_view(
+    context: Context, fault: Condition, shown: Sequence[Term], assumed: Condition, extent: Term
+) -> Answer:
+    answer = _ask(context, fault, shown, assumed)
+    is_settled = answer.is_safe or (answer.witness and answer.witness.is_certain)
+    if not is_settled and (is_filled := unless_empty(extent)) is not True:
+        witness = context.certain(fault, *shown, assumed=all_of(assumed, is_filled))
+        return Answer(False, witness) if witness else answer
+    return answer
 
 
 def _report(
@@ -35,9 +46,16 @@ def _report(
     cause: tuple[object, ...] | None = None,
     help: str | None = None,
 ) -> None:
+    """`cause` is an allocation, a dim, and the terms that do not fit."""
     rule = "out-of-bounds" if witness.is_certain else "unproven-bounds"
     if rule in context.rules:
-        context.report(rule, event.op, witness, message, *notes, cause=cause, help=help)
+        # A loop that runs too far overruns each buffer of that size; two constants are two slips.
+        terms = cause[2:] if cause else ()
+        is_computed = terms and (context.state.unrolled or not isinstance(terms[0], int))
+        wider = terms if is_computed else None
+        context.report(
+            rule, event.op, witness, message, *notes, cause=cause, wider_cause=wider, help=help
+        )
 
 
 def _settle(
@@ -50,7 +68,7 @@ def _settle(
         explain(position, witness)
         if witness.is_certain:
             return True
-    context.counts[_PROVED if all(answer.is_safe for answer in answers) else _UNDECIDED] += 1
+    context.count(_PROVED if all(answer.is_safe for answer in answers) else _UNDECIDED)
     return False
 
 
@@ -58,7 +76,7 @@ def _is_skipped(context: Context, buffer: Buffer) -> bool:
     if context.state.is_replay:
         return True
     if buffer.is_suspect:
-        context.counts[_UNDECIDED] += 1
+        context.count(_UNDECIDED)
     return buffer.is_suspect
 
 
@@ -78,6 +96,8 @@ def _extent_of(witness: Witness, dim: int, extent: Term) -> str:
 
 def check_access(context: Context, event: Access) -> None:
     indices, buffer = event.indices, event.buffer
+    if buffer in context.overhanging:
+        context.overhanging[buffer](event)
     if indices is None or buffer.sizes is None or _is_skipped(context, buffer):
         return
     if event.vector is None:
@@ -86,7 +106,7 @@ def check_access(context: Context, event: Access) -> None:
             if not _plainly_fits(prover, index, 1, extent):
                 break
         else:
-            context.counts[_PROVED] += 1
+            context.count(_PROVED)
             return
     _check_each_index(context, event, indices, buffer.sizes)
 
@@ -100,12 +120,15 @@ def _check_each_index(
         lengths = [*lengths, *vector.shape][vector.rank :]
     answers = []
     for index, length, extent in zip(indices, lengths, extents, strict=True):
+        if _is_callers_choice(context, index, length, extent):
+            answers.append(UNDECIDED)
+            continue
         overrun = below(extent, index + length)
         if overrun is True and vector and vector.rank == 1:
             overrun = any_of(at_most(extent, index), _runs_off_rows(buffer, indices, length))
         answers.append(_ask(context, any_of(below(index, 0), overrun), (index, extent)))
     if vector and vector.scalable:
-        answers.append(Answer())  # it may have more lanes than its type says
+        answers.append(UNDECIDED)  # it may have more lanes than its type says
 
     def explain(dim: int, witness: Witness) -> None:
         first, length = witness.value(indices[dim]), lengths[dim]
@@ -116,6 +139,17 @@ def _check_each_index(
         _report(context, event, witness, message, history(buffer), cause)
 
     _settle(context, answers, explain)
+
+
+def _is_callers_choice(context: Context, index: Term, length: int, extent: Term) -> bool:
+    """The commonest open question needs no search: the index may be 0, and it may be -1."""
+    path = context.path
+    return (
+        lowest(index) < 0 <= highest(index)
+        and "unproven-bounds" not in context.rules
+        and path.leaves_open(index)
+        and (lowest(extent) >= length or (extent is not index and path.leaves_open(extent)))
+    )
 
 
 def _runs_off_rows(buffer: Buffer, indices: Sequence[Term], length: int) -> Condition:
@@ -140,7 +174,7 @@ def check_slice(context: Context, event: Slice) -> None:
         if not (step == 1 and _plainly_fits(prover, offset, size, extent)):
             break
     else:
-        context.counts[_PROVED] += 1
+        context.count(_PROVED)
         return
     answers = [_ask_of_slice(context, event, dim, extent) for dim, extent in enumerate(extents)]
 
@@ -176,7 +210,10 @@ def _ask_of_slice(context: Context, event: Slice, dim: int, extent: Term) -> Ans
     # That another dim may be empty for some input does not excuse this one.
     others = _has_elements(context, [*event.sizes[:dim], *event.sizes[dim + 1 :]])
     fault = all_of(below(0, size), any_of(*ends))
-    return _ask(context, fault, (offset, size, step, extent), others)
+    shown = offset, size, step, extent
+    if isinstance(size, int):
+        return _ask(context, fault, shown, others)
+    return _ask_of_view(context, fault, shown, others, extent)
 
 
 def _has_elements(context: Context, sizes: Sequence[Term]) -> Condition:
@@ -186,7 +223,19 @@ def _has_elements(context: Context, sizes: Sequence[Term]) -> Condition:
 def check_reinterpretation(context: Context, event: Reinterpretation) -> None:
     view = event.buffer
     layout, width, start = view.layout, view.element_bytes, view.byte_position()
-    if layout is None or width is None or start is None or _only_flattens(event, layout):
+    if layout is None or width is None or start is None:
+        _check_bytes(context, event, None, 0, 0)
+        return
+    # Sizes and strides count elements, so say it in those where that is exact.
+    unit = width if view.shift == 0 else 1
+    if _only_flattens(event, layout):
+
+        def check_what_is_touched(access: Access) -> None:
+            index, limit = (access.indices or (0,))[0], _byte_size(view)
+            if limit is not None and context.certain(below(limit, start + (index + 1) * width)):
+                _check_bytes(context, event, start, start + layout.sizes[0] * width, unit)
+
+        context.overhanging[view] = check_what_is_touched
         _check_bytes(context, event, None, 0, 0)
         return
     first = last = start
@@ -194,8 +243,7 @@ def check_reinterpretation(context: Context, event: Reinterpretation) -> None:
         reach = (size - 1) * stride * width
         is_forward = context.path.proves_non_negative(stride) or at_most(0, stride)
         first, last = first + choice(is_forward, 0, reach), last + choice(is_forward, reach, 0)
-    # Sizes and strides count elements, so say it in those where that is exact.
-    _check_bytes(context, event, first, last + width, width if view.shift == 0 else 1)
+    _check_bytes(context, event, first, last + width, unit)
 
 
 def _only_flattens(event: Reinterpretation, flat: Layout) -> bool:
@@ -242,7 +290,7 @@ def _check_bytes(
     if limit is None:
         limit = _byte_size(view)
     if start is None or limit is None:
-        context.counts[_UNDECIDED] += 1
+        context.count(_UNDECIDED)
         return
     fault = any_of(below(start, 0), below(limit, end))
     has_elements = _has_elements(context, view.sizes or ())
@@ -251,7 +299,7 @@ def _check_bytes(
         assumed = all_of(assumed, has_elements)  # as for a slice, an open dim is no excuse
     else:
         fault = all_of(has_elements, fault)
-    answer = _ask(context, fault, (start, end, limit), assumed)
+    answer = _ask_of_view(context, fault, (start, end, limit), assumed, limit)
 
     def explain(_: int, witness: Witness) -> None:
         low, high, size = (witness.value(term) for term in (start, end, limit))

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 
 from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.buffers import Allocation, Buffer
 from memrefkit.analysis.conditions import (
+    INPUT,
     Condition,
     Unknown,
     all_of,
@@ -17,13 +18,14 @@ from memrefkit.analysis.conditions import (
     inequalities,
     negation,
 )
-from memrefkit.analysis.events import EarlyEnd
+from memrefkit.analysis.events import Access, EarlyEnd
 from memrefkit.analysis.questions import Questions, Witness
 from memrefkit.analysis.state import State
-from memrefkit.analysis.terms import Term
+from memrefkit.analysis.terms import Product, Symbolic, Term
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.rules.rule import Rule
+from memrefkit.rules.suppression import unsuppressed
 
 _MOST_VALUES_SHOWN = 8
 _MOST_VIEWS_SHOWN = 3
@@ -40,12 +42,18 @@ class Context:
         self.state = state
         self.path = state.path
         self.rules = rules
-        self.counts = counts
+        self._counts = counts
         self.ask = Questions(state.path).ask
+        #: Views that may overhang their allocation, each with the check for an access through it.
+        self.overhanging: dict[Buffer, Callable[[Access], None]] = {}
         self._found = found
         self._causes: set[Hashable] = set()
         #: The findings that need more than a loop's first trip, each with the trip that it needs.
         self._later: dict[Trip, list[tuple[Diagnostic, int]]] = {}
+
+    def count(self, verdict: str) -> None:
+        if not self.state.unrolled:  # the first walk of the loop has counted it
+            self._counts[verdict] += 1
 
     def certain(self, fault: Condition, *shown: Term, assumed: Condition = True) -> Witness | None:
         """A witness, if the fault is certain. It can give the values of the terms in `shown`."""
@@ -76,16 +84,21 @@ class Context:
         message: str,
         *notes: Note,
         cause: Hashable = None,
+        wider_cause: Hashable = None,
         help: str | None = None,
     ) -> None:
-        """Findings of a rule with an equal `cause`, or at the same op, give just the first."""
+        """Findings of a rule with an equal `cause`, or at the same op, give just the first.
+
+        So do those with an equal `wider_cause`, unless a comment silences the first.
+        """
         causes = {(rule, op), (rule, op if cause is None else cause)}
-        is_new = self._causes.isdisjoint(causes)
+        is_new = self._causes.isdisjoint([*causes, (rule, wider_cause)])
         self._causes |= causes
         if is_new:
-            values, loops = _describe(witness)
+            values, loops = _describe(witness, self._unrolled_values())
+            pause = "," * message.startswith(("%", "dim "))  # or it would run into the last value
             diagnostic = Diagnostic(
-                f"when {values} {message}" if values else message,
+                f"when {values}{pause} {message}" if values else message,
                 op.span,
                 rule=rule,
                 severity=self.rules[rule].severity,
@@ -94,9 +107,16 @@ class Context:
             )
             diagnostic.help += [help] if help else []
             self._found[diagnostic] = None
+            if wider_cause is not None and unsuppressed([diagnostic]):
+                self._causes.add((rule, wider_cause))
             for atom, value in witness.point.items():
                 if isinstance(atom, Trip) and value:
                     self._later.setdefault(atom, []).append((diagnostic, value))
+
+    def _unrolled_values(self) -> list[str]:
+        arguments = [value for block in self.state.unrolled for value in block.arguments]
+        numbers = [(value.name, self.state.meanings.get(value)) for value in arguments]
+        return [f"{name} = {number}" for name, number in numbers if name and type(number) is int]
 
     def withdraw_unreached(self, end: EarlyEnd) -> None:
         """Take back the findings whose trip an assertion in an earlier trip may prevent."""
@@ -106,7 +126,7 @@ class Context:
                     self._found.pop(diagnostic, None)
 
 
-def _describe(witness: Witness) -> tuple[str, list[Note]]:
+def _describe(witness: Witness, fixed: list[str]) -> tuple[str, list[Note]]:
     """`%n = 4 and %i = 96`, and where the loops of those variables are."""
     values: list[str] = []
     loops: list[Note] = []
@@ -123,8 +143,33 @@ def _describe(witness: Witness) -> tuple[str, list[Note]]:
             if loop is not None and loop.name != "func.func":
                 loops = [one for one in loops if not one.message.startswith(f"{name} ")]
                 loops.append(note(f"{name} reaches {value} in this loop", loop))
-    *others, last = values[-_MOST_VALUES_SHOWN:] or [""]
+    *others, last = (values + fixed)[-_MOST_VALUES_SHOWN:] or [""]
     return f"{', '.join(others)} and {last}" if others else last, loops[-_MOST_VALUES_SHOWN:]
+
+
+def unless_empty(*sizes: Term) -> Condition:
+    """That the sizes are above 0, if each is just a multiple of inputs; else `True`.
+
+    An op that is right only when the caller passes empty buffers is at fault.
+    """
+    if all(map(_is_multiple_of_inputs, sizes)):
+        return all_of(*[below(0, size) for size in sizes])
+    return True
+
+
+def dims_are_filled(term: Term) -> Condition:
+    """That no dim of an argument which the term counts is 0."""
+    atoms = () if isinstance(term, int) else term.parts
+    dims = [one for one in atoms if isinstance(one, Unknown) and one.is_size]
+    return all_of(*map(unless_empty, dims))
+
+
+def _is_multiple_of_inputs(size: Term) -> bool:
+    if not isinstance(size, Symbolic) or size.constant or len(size.parts) != 1:
+        return False
+    ((atom, factor),) = size.parts.items()
+    factors = atom.operands if isinstance(atom, Product) else (atom,)
+    return factor > 0 and all(isinstance(one, Unknown) and one.origin is INPUT for one in factors)
 
 
 def note(message: str, op: Operation | None) -> Note:
@@ -144,7 +189,11 @@ def history(buffer: Buffer) -> list[Note]:
     notes: list[Note] = []
     current: Buffer | None = buffer
     while current is not None and len(notes) < _MOST_VIEWS_SHOWN:
-        made = f"is a view of {name_of(current.source)}" if current.source else "is defined here"
+        made = "is defined here"
+        if current.source:
+            op = current.value.op
+            is_view = op is not None and op.dialect == "memref" and not op.regions
+            made = f"is {'a view of ' if is_view else ''}{name_of(current.source)}"
         notes.append(note(f"{name_of(current)} {made}", current.value.op))
         current = current.source
     return notes

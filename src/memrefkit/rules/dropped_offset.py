@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from memrefkit.analysis.conditions import differs
 from memrefkit.analysis.events import Reinterpretation
-from memrefkit.rules.context import Context, history, name_of
+from memrefkit.rules.context import Context, dims_are_filled, history, name_of
 from memrefkit.rules.rule import Rule
 
 _NAME = "dropped-offset"
@@ -13,7 +13,7 @@ def _check(context: Context, event: Reinterpretation) -> None:
     if source.is_suspect or after is None or after.offset != 0 or source.layout is None:
         return
     offset = source.layout.offset
-    if witness := context.certain(differs(offset, 0), offset):
+    if witness := context.certain(differs(offset, 0), offset, assumed=dims_are_filled(offset)):
         message = (
             f"{name_of(source)} starts at offset {witness.value(offset)}, but offset 0 here goes "
             "back to the start of its allocation"

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
-from memrefkit.analysis.events import Access, EarlyEnd, Event, Release
+from memrefkit.analysis.events import Access, EarlyEnd, Event, Pass, Release
 from memrefkit.analysis.state import State
 from memrefkit.analysis.walk import Listener, walk
 from memrefkit.ir.core import Operation
@@ -43,7 +43,7 @@ def run_rules(
         context = Context(state, rules, found, counts)
 
         def emit(event: Event | EarlyEnd) -> None:
-            if state.is_replay and not isinstance(event, Access | Release | EarlyEnd):
+            if state.is_replay and not isinstance(event, Access | Pass | Release | EarlyEnd):
                 return  # a later trip tells more only about what has been freed
             for check in checks[type(event)]:
                 check(context, event)

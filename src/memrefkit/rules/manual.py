@@ -32,13 +32,16 @@ the op. So these are not findings:
   and a call or op with a name such as `abort`, `exit` or `assert` is taken to end the program.
 
 The summary counts the loads, stores and views whose bounds were proved safe, and those that were
-left undecided. One cause gives one finding: the accesses through a faulty view are not reported.
+left undecided. One cause gives one finding: the accesses through a faulty view are not reported,
+nor a second buffer that the same index overruns in the same way. An op that is right only if the
+caller passes empty buffers is reported.
 
 Each function is looked at on its own, and only if it verifies. Sizes, strides and offsets are
 followed through every view and cast. Integers are followed through `arith`, the `affine` index
 ops, `memref.dim`, `extract_strided_metadata`, loops, branches and `cf.assert`, but not through
 memory. They wrap as on the machine, except that inputs are taken to be far from 2^63. What ranges
-cannot settle goes to isl, with a fixed budget for each question.
+cannot settle goes to isl, with a fixed budget for each question. A loop whose carried values
+follow no formula is walked trip by trip, also within a budget.
 
 ## Silencing a finding
 

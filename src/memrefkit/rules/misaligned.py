@@ -6,18 +6,31 @@ from memrefkit.analysis.atoms import remainder
 from memrefkit.analysis.buffers import Promise, natural_alignment
 from memrefkit.analysis.conditions import all_of, below
 from memrefkit.analysis.events import AlignmentClaim, ByteView
-from memrefkit.ir.memref_type import MemRefType
+from memrefkit.ir.element import Type
+from memrefkit.ir.memref_type import MemRefType, element_bytes
+from memrefkit.ir.types import VectorType
 from memrefkit.rules.context import Context, counted, history, name_of, note
 from memrefkit.rules.rule import Rule
 
 _NAME = "misaligned"
+_WIDEST_REGISTER = 64
+
+
+def _needed_by(element: Type) -> int:
+    """LLVM loads a vector element with the alignment of a whole row of it."""
+    alignment = natural_alignment(element)
+    if isinstance(element, VectorType) and element.shape and not element.scalable:
+        is_unpacked = getattr(element.element_type, "width", 8) % 8 == 0
+        if is_unpacked and (lane := element_bytes(element.element_type)):
+            return max(alignment, gcd(lane * element.shape[-1], _WIDEST_REGISTER))
+    return alignment
 
 
 def _check_view(context: Context, event: ByteView) -> None:
     view, type = event.buffer, event.buffer.value.type
     if view.is_suspect or view.shift is None or not isinstance(type, MemRefType):
         return
-    alignment = natural_alignment(type.element_type)
+    alignment = _needed_by(type.element_type)
     # The start of an allocation is taken to suit any scalar, unless something else is promised.
     position = view.shift
     if view.promise and view.promise.alignment % alignment == 0:
@@ -64,9 +77,10 @@ RULE = Rule(
     byte 5; or a `memref.assume_alignment` promises what is not so. Compilers pick aligned
     instructions on the strength of both.
 
-    A scalar needs a multiple of its size, up to 8 bytes; a vector or a complex number needs what
-    its parts need. A promise is held against the `alignment` of the allocation and against an
-    earlier promise. With neither, the address is not known and nothing is reported.
+    A scalar needs a multiple of its size, up to 8 bytes; a vector a multiple of the size of a row,
+    up to 64; a complex number what its parts need. A promise is held against the `alignment` of
+    the allocation and against an earlier promise. With neither, the address is not known and
+    nothing is reported.
     """,
     bad="""
     func.func @after_tag(%packet: memref<64xi8>) -> memref<4xi64> {

@@ -2,7 +2,14 @@ from __future__ import annotations
 
 from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.buffers import Buffer
-from memrefkit.analysis.conditions import ANY_DEPTH, Condition, all_of, any_of, below, differs
+from memrefkit.analysis.conditions import (
+    ANY_DEPTH,
+    Condition,
+    all_of,
+    any_of,
+    below,
+    differs,
+)
 from memrefkit.analysis.events import Copy
 from memrefkit.analysis.terms import Symbolic, Term, highest
 from memrefkit.layout.strided import Layout
@@ -51,10 +58,12 @@ def _check(context: Context, event: Copy) -> None:
     shift = target.shift - source.shift
     gap = shift + (theirs.address(written) - ours.address(read)) * width
     dims = zip(ours.sizes, ours.strides, theirs.strides, strict=True)
-    moves = any_of(
+    moves: Condition = any_of(
         differs(shift + distance * width, 0),
         *[all_of(differs(a, b), below(1, size)) for size, a, b in dims],
     )
+    if context.ask(moves, for_any_input=True).witness:
+        moves = True  # it is no idle copy, so a trip in which the views coincide counts too
     exist = [
         below(n, size) for n, size in zip(read + written, sizes, strict=True) if type(n) is int
     ]
@@ -78,8 +87,9 @@ RULE = Rule(
     or run in any order, so that element may be overwritten before it is read.
 
     The test is exact. Views that interleave, such as the even and the odd elements or the left
-    and right halves of a matrix, share nothing. Two arguments are not taken to overlap. A copy of
-    each element onto itself is not reported: bufferization emits those, and MLIR erases them.
+    and right halves of a matrix, share nothing. Two arguments are not taken to overlap. A copy that
+    always takes each element onto itself is not reported: bufferization emits those, and MLIR
+    erases them.
     """,
     bad="""
     func.func @scroll(%lines: memref<6x40xi8>) {

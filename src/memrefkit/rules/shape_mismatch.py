@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from memrefkit.analysis.conditions import below, differs
 from memrefkit.analysis.events import (
@@ -15,7 +15,7 @@ from memrefkit.analysis.events import (
 from memrefkit.analysis.questions import Witness
 from memrefkit.analysis.terms import Term, lowest
 from memrefkit.layout.strided import product
-from memrefkit.rules.context import Context, counted, history, name_of
+from memrefkit.rules.context import Context, counted, history, name_of, unless_empty
 from memrefkit.rules.rule import Rule
 
 _NAME = "shape-mismatch"
@@ -38,16 +38,33 @@ def _shape(witness: Witness, sizes: Sequence[Term]) -> str:
     return "x".join([str(witness.value(size)) for size in sizes]) or "rank 0"
 
 
+def _size(witness: Witness, sizes: Sequence[Term]) -> str:
+    if len(sizes) == 1:
+        return counted(witness.value(sizes[0]), "element")
+    return f"the shape {_shape(witness, sizes)}" if sizes else "rank 0"
+
+
+def _witness_of_difference(
+    context: Context, first: Term, second: Term, *shown: Term
+) -> Witness | None:
+    if first == second:
+        return None
+    is_filled = unless_empty(first, second)
+    return context.certain(differs(first, second), first, second, *shown, assumed=is_filled)
+
+
 def _check_copy(context: Context, event: Copy) -> None:
     source, target = event.source, event.buffer
     if source.sizes is None or target.sizes is None or source.is_suspect or target.is_suspect:
         return
-    is_same_rank = len(source.sizes) == len(target.sizes)
-    for fault in map(differs, source.sizes, target.sizes) if is_same_rank else [True]:
-        if witness := context.certain(fault, *source.sizes, *target.sizes):
+    pairs: Iterable[tuple[Term, Term]] = zip(source.sizes, target.sizes, strict=False)
+    if len(source.sizes) != len(target.sizes):
+        pairs = [(len(source.sizes), len(target.sizes))]
+    for pair in pairs:
+        if witness := _witness_of_difference(context, *pair, *source.sizes, *target.sizes):
             message = (
-                f"the source {name_of(source)} has the shape {_shape(witness, source.sizes)}, "
-                f"but the target {name_of(target)} has {_shape(witness, target.sizes)}"
+                f"the source {name_of(source)} has {_size(witness, source.sizes)}, "
+                f"but the target {name_of(target)} has {_size(witness, target.sizes)}"
             )
             context.report(_NAME, event.op, witness, message, *history(source), *history(target))
             return
@@ -66,7 +83,7 @@ def _check_reshape(context: Context, event: Reshape) -> None:
         ]
     for whole, size, parts in pairs:
         total = product(parts)
-        if witness := context.certain(differs(total, size), size, total, *parts):
+        if witness := _witness_of_difference(context, size, total, *parts):
             message = (
                 f"the shape {_shape(witness, parts)} holds "
                 f"{counted(witness.value(total), 'element')}, but {whole} has {witness.value(size)}"

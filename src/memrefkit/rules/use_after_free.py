@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from memrefkit.analysis.events import Access, Escape
+from memrefkit.analysis.events import Access, Escape, Pass
 from memrefkit.rules.context import Context
 from memrefkit.rules.lifetimes import report_if_freed
 from memrefkit.rules.rule import Rule
@@ -18,16 +18,20 @@ def _check_return(context: Context, event: Escape) -> None:
         report_if_freed(context, event, _NAME, "returns")
 
 
+def _check_call(context: Context, event: Pass) -> None:
+    report_if_freed(context, event, _NAME, "passes")
+
+
 RULE = Rule(
     _NAME,
     "a read or a write of freed memory",
     """
     A load, store, copy or DMA touches memory that a `dealloc` or a `realloc` has freed, perhaps
-    in an earlier trip of a loop; or a function returns such memory. Freeing a buffer ends every
-    view and cast of it.
+    in an earlier trip of a loop; or such memory is returned, or passed to a `func.call`. Freeing
+    a buffer ends every view and cast of it.
 
-    Only the first such use is reported. Taking a view or a `dim` touches no element, and what a
-    call or an opaque op does with its operands is not known; these are not reported.
+    Only the first such use is reported. Taking a view or a `dim` touches no element, and what an
+    opaque op does with its operands is not known; these are not reported.
     """,
     bad="""
     func.func @first(%value: f32) -> f32 {
@@ -49,5 +53,5 @@ RULE = Rule(
       return %first : f32
     }
     """,
-    checks={Access: _check, Escape: _check_return},
+    checks={Access: _check, Escape: _check_return, Pass: _check_call},
 )

@@ -3,6 +3,8 @@
 import itertools
 import random
 
+import pytest
+
 from support.findings import analyse
 from support.loop_nests import Nest
 
@@ -59,11 +61,59 @@ class Lifetimes(Nest):
         self.buffers = outer
 
 
-def test_frees():
+class Carrying(Lifetimes):
+    """Loops that carry two buffers and an index, which they swap, replace and step at will."""
+
+    def body(self, memref, depth):
+        self.buffers = [self.allocate(), self.allocate()]
+        self.carry(2)
+        self.statements(0)
+
+    def carry(self, depth):
+        chance, outer = self.chance, self.buffers
+        i, *arguments = (self.fresh() for _ in range(4))
+        results, types = [self.fresh() for _ in range(3)], f"{TYPE}, {TYPE}, index"
+        initial = [*chance.sample(outer, 2), self.constant(chance.randrange(2))]
+        upper = chance.choice([self.constant(chance.randrange(6)), *self.indices[:1]])
+        pairs = ", ".join(map(" = ".join, zip(arguments, initial, strict=True)))
+        opening = (
+            f"{', '.join(results)} = scf.for {i} = {self.constant(0)} to {upper} "
+            f"step {self.constant(1)} iter_args({pairs}) -> ({types}) {{"
+        )
+
+        def hand_over(sources, targets):
+            self.steps.append(
+                lambda run: run.update(list(zip(targets, map(run.get, sources), strict=True)))
+            )
+
+        def fill():
+            self.buffers = [*arguments[:2], *[self.allocate() for _ in range(chance.randrange(2))]]
+            self.guard(self.test(), lambda: self.probe(arguments[2]))
+            if depth > 1 and chance.random() < 0.3:
+                self.carry(depth - 1)
+            self.statements(1, 2)
+            index = self.arith(chance.choice(["addi", "muli"]), arguments[2], chance.choice([i, 2]))
+            passed = [*chance.sample(self.buffers, 2), index]
+            self.lines.append(f"scf.yield {', '.join(passed)} : {types}")
+            hand_over(passed, arguments)
+
+        hand_over(initial, arguments)
+        self.nested(opening, i, lambda run: range(run[upper]), fill)
+        hand_over(arguments, results)
+        self.buffers = [*outer, *results[:2]]
+        self.probe(results[2])
+
+    def probe(self, index):
+        self.lines.append(f"memref.store %x, {self.allocate()}[{index}] : {TYPE}")
+        self.check(lambda run: 0 <= run[index] < 4)
+
+
+@pytest.mark.parametrize(("kind", "seeds"), [(Lifetimes, 1500), (Carrying, 600)])
+def test_frees(kind, seeds):
     faulty = found = 0
-    for seed in range(1500):
+    for seed in range(seeds):
         has_input = seed % 3 == 0
-        program = Lifetimes(seed, has_input)
+        program = kind(seed, has_input)
         runs = [program.run(n) for n in (range(-1, 7) if has_input else [0])]
         findings, _ = analyse(program.text)
         for line in (finding.location.line for finding in findings):

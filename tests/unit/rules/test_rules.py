@@ -203,3 +203,14 @@ def test_shared_bugs():
         rule = re.search(r"^// expect: (\S+)", text, re.MULTILINE)[1]
         marked = [n for n, line in enumerate(text.splitlines(), 1) if "<- here" in line]
         assert places(analyse(text)[0]) == [(line, rule) for line in marked], text
+
+
+def test_silencing_one_buffer_does_not_silence_another():
+    text = """func.func @f(%a: memref<8xf32>, %b: memref<8xf32>) {
+      affine.for %i = 0 to 9 {
+        %x = affine.load %a[%i] : memref<8xf32> // memref: ignore[out-of-bounds]
+        affine.store %x, %b[%i] : memref<8xf32>
+      }
+      return
+    }"""
+    assert [one.location.line for one in unsuppressed(analyse(text)[0])] == [4]

@@ -5,8 +5,8 @@ func.func @one_free_one_finding(%x: i32) {
   %a = memref.alloc() : memref<4xi32>
   %any = memref.cast %a : memref<4xi32> to memref<*xi32>
   memref.dealloc %any : memref<*xi32>
-  call @use(%a) : (memref<4xi32>) -> ()
-  affine.store %x, %a[0] : memref<4xi32> // <- use-after-free
+  call @use(%a) : (memref<4xi32>) -> () // <- use-after-free
+  affine.store %x, %a[0] : memref<4xi32>
   affine.store %x, %a[1] : memref<4xi32>
   return
 }

@@ -1,0 +1,114 @@
+"""Walking a loop trip by trip, for carried values that follow no formula.
+
+Only trips that surely run are walked, so each is straight-line code. This comes after the walk
+with a variable for the trips, and adds to what that has found.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice
+
+from memrefkit.analysis.branches import yielded_by
+from memrefkit.analysis.conditions import Condition, all_of, below
+from memrefkit.analysis.state import Meaning, State, is_followed, renamed
+from memrefkit.analysis.terms import Term, lowest
+from memrefkit.ir.core import Block, Operation, Value
+
+_MOST_TRIPS = 128
+#: Of a loop that is too long to finish: enough to see buffers change places.
+_FIRST_TRIPS = 4
+
+
+class _Unrolling:
+    """One loop. `values` go to the next block, with None for those that are not followed."""
+
+    def __init__(self, state: State, op: Operation, initial: Sequence[Value], frees: int) -> None:
+        """The frees from position `frees` on are those of the first walk."""
+        self._state, self._op, self._frees = state, op, frees
+        self._size = sum(1 for _ in islice(op.walk(), state.ops_to_unroll + 1))
+        self.affordable_trips = min(state.ops_to_unroll // self._size, _MOST_TRIPS)
+        self.values = self._meanings(initial)
+        self._summary = [(free, free.condition) for free in state.frees[frees:]]
+        state.forget_frees(frees)
+        self._start = len(state.path.steps)
+
+    def _meanings(self, values: Sequence[Value]) -> list[Meaning | None]:
+        return [self._state.meaning(one) if is_followed(one.type) else None for one in values]
+
+    def _give(self, targets: Sequence[Value]) -> None:
+        for target, meaning in zip(targets, self.values, strict=True):
+            if meaning is not None:
+                self._state.meanings[target] = renamed(meaning, target)
+
+    def begin_trip(self) -> bool:
+        state = self._state
+        if state.ops_to_unroll < self._size:
+            return False
+        state.ops_to_unroll -= self._size
+        state.forget_inside(self._op)
+        return True
+
+    def run(self, block: Block) -> None:
+        state = self._state
+        self._give(block.arguments)
+        state.unrolled.append(block)
+        state.run(block)
+        state.unrolled.pop()
+        self.values = self._meanings(yielded_by(block))
+
+    def finish(self, is_complete: bool, runs: Condition = True) -> None:
+        state = self._state
+        is_complete &= len(state.path.steps) == self._start  # else an assertion may have ended it
+        state.path.leave(self._start)
+        for free in state.frees[self._frees :]:
+            free.condition = all_of(runs, free.condition)
+        if is_complete:
+            self._give(self._op.results)
+            return
+        for free, condition in self._summary:
+            free.condition = condition
+            state.frees.append(free)
+
+
+def may_unroll(state: State) -> bool:
+    return state.ops_to_unroll > 0 and not state.is_replay
+
+
+def unroll_for(
+    state: State,
+    op: Operation,
+    bounds: tuple[Term, Term, Term],
+    initial: Sequence[Value],
+    frees: int,
+) -> None:
+    lower, upper, step = bounds
+    span = upper - lower
+    runs = below(0, span)
+    sure = max(-(-lowest(span) // step), 1) if isinstance(step, int) else 1
+    loop = _Unrolling(state, op, initial, frees)
+    wanted = sure if sure <= loop.affordable_trips else min(sure, _FIRST_TRIPS)
+    state.path.assume(runs)
+    done = 0
+    with state.path.one_trip_at_a_time(state.depth):
+        while done < wanted and loop.begin_trip():
+            loop.values.insert(0, lower + done * step)
+            loop.run(op.regions[0].blocks[0])
+            done += 1
+    loop.finish(done == sure and isinstance(span, int) and isinstance(step, int), runs)
+
+
+def unroll_while(state: State, op: Operation, frees: int) -> None:
+    before, after = (region.blocks[0] for region in op.regions)
+    loop = _Unrolling(state, op, op.operands, frees)
+    goes_on = None
+    with state.path.one_trip_at_a_time(state.depth):
+        for _ in range(loop.affordable_trips):
+            if not loop.begin_trip():
+                break
+            loop.run(before)
+            goes_on = loop.values.pop(0)
+            if goes_on is not True:
+                break
+            loop.run(after)
+    loop.finish(goes_on is False)
