@@ -18,6 +18,7 @@ from memrefkit.analysis.conditions import (
 from memrefkit.analysis.state import Handler, State, is_followed, renamed
 from memrefkit.analysis.terms import Term
 from memrefkit.ir.core import Block, Operation, Value
+from memrefkit.ir.opaque import OpaqueOp
 
 if TYPE_CHECKING:
     from memrefkit.dialects.affine.control import IfOp as AffineIfOp
@@ -58,7 +59,8 @@ def receive(state: State, values: Sequence[Value], arrivals: Sequence[Arrival]) 
 
 
 def yielded_by(block: Block) -> Sequence[Value]:
-    return block.last.operands if block.last else ()
+    """Nothing, for an opaque terminator: what it hands on need not be its operands."""
+    return () if block.last is None or isinstance(block.last, OpaqueOp) else block.last.operands
 
 
 def switch_tests(flag: Term, cases: Sequence[int]) -> list[Condition]:

@@ -43,6 +43,8 @@ def _handed_through(value: Value, depth: int = _DEEPEST_NEST) -> Value:
         if op is None or op.name not in _HANDING_THROUGH or not depth:
             break
         blocks, from_end = [one.blocks[0] for one in op.regions], value.position - len(op.results)
+        if not all(map(yielded_by, blocks)):
+            break
         first, *others = [_handed_through(yielded_by(one)[from_end], depth - 1) for one in blocks]
         if others:
             return first if others[0] is first else value

@@ -31,12 +31,23 @@ def _execute_region(state: State, op: Operation) -> None:
     branches.receive(state, op.results, run_region(state, op.regions[0]))
 
 
+def _unless_opaquely_ended(handler: Handler) -> Handler:
+    """With an opaque terminator, what a loop carries is not known, nor whether it goes on."""
+
+    def handle(state: State, op: Operation) -> None:
+        ends = [block.last for region in op.regions for block in region.blocks]
+        is_opaque = any(isinstance(end, OpaqueOp) for end in ends)
+        (run_foreign if is_opaque and (op.results or len(ends) > 1) else handler)(state, op)
+
+    return handle
+
+
 _BY_NAME: dict[str, Handler] = {
     **integer_ops.HANDLERS,
     **memory_ops.HANDLERS,
     **view_ops.HANDLERS,
     **branches.HANDLERS,
-    **loops.HANDLERS,
+    **{name: _unless_opaquely_ended(handler) for name, handler in loops.HANDLERS.items()},
     "scf.execute_region": _execute_region,
     "func.call": run_call,
     "func.func": _defer,

@@ -214,3 +214,26 @@ def test_silencing_one_buffer_does_not_silence_another():
       return
     }"""
     assert [one.location.line for one in unsuppressed(analyse(text)[0])] == [4]
+
+
+@pytest.mark.parametrize(
+    "op",
+    [
+        "scf.while : () -> () { scf.condition(%c) } do { END }",
+        "scf.while : () -> () { END } do { scf.yield }",
+        "%r = scf.execute_region -> index { END }",
+    ],
+)
+@pytest.mark.parametrize(
+    "end", ['"x.end"() : () -> ()', '"x.end"(%a) : (memref<8xf32>) -> ()'], ids=["bare", "operand"]
+)
+def test_opaque_terminator_hands_on_nothing_known(op, end):
+    use = "%y = memref.load %a[%r] : memref<8xf32>" if op.startswith("%r") else ""
+    text = f"""func.func @f(%a: memref<8xf32>, %c: i1, %n: index) {{
+      {op.replace("END", end)}
+      {use}
+      %x = affine.load %a[8] : memref<8xf32>
+      return
+    }}"""
+
+    assert places(analyse(text)[0]) == [(4, "out-of-bounds")]
