@@ -5,10 +5,11 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from memrefkit.ir.core import Operation
-from memrefkit.ir.diagnostics import Diagnostic
+from memrefkit.ir.diagnostics import Diagnostic, VerifyError
 from memrefkit.ir.source import Source
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.ir.verifier import verify
@@ -178,7 +179,8 @@ def _add_advice(found: list[Diagnostic], reading: Reading, rules: Collection[str
         from memrefkit.report.explanations import explain
 
         for error in errors:
-            explain(error)
+            with suppress(VerifyError):  # with sizes near 2**63, the advice may be no valid type
+                explain(error)
         if not reading.is_garbled:
             attach_fixes(reading.module, errors, "out-of-bounds" in rules)
 

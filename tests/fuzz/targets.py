@@ -1,6 +1,7 @@
 """What must hold for any bytes at all. Each target raises if it does not."""
 
 import io
+import re
 import tempfile
 from collections import Counter
 from contextlib import suppress
@@ -41,7 +42,8 @@ def check(data):
     shown.getvalue().encode()  # raises for a byte that was not UTF-8 and is shown raw
     assert not set(shown.getvalue()) & set("\0\a\b\r\x1b\x9b"), "a control character is shown"
     text, _ = _printed(source)
-    if text is not None:
+    # An unknown op of January 2021 has no prefix, which today's `func.func` does not allow.
+    if text is not None and not re.search(r"(?<![\w.])func(?![\w.])", source.text):
         _, error = _printed(Source(text))
         assert error is None, f"what was printed has an error: {error.message}"
 

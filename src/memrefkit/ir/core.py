@@ -274,6 +274,9 @@ class Operation:
         self._notice_assignments()
         return registry.print_op(self)
 
+    def __deepcopy__(self, memo: object) -> Operation:
+        raise RewriteError("to copy an op, use `memrefkit.clone(op)`")
+
     def __repr__(self) -> str:
         return f"<{self.name} at {self.location}>" if self.origin else f"<{self.name}>"
 

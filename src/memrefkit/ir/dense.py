@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import binascii
+import io
 import re
 import struct
 from collections.abc import Iterable, Sequence
@@ -28,6 +29,8 @@ from memrefkit.ir.types import I1, I64, ComplexType, FloatType, TensorType
 from memrefkit.layout.dynamic import DYNAMIC
 
 _MOST_ELEMENTS_LISTED = 100  # MLIR prints more than this as one hexadecimal string
+#: Hex is decoded in parts, to spare a copy of hundreds of megabytes.
+_HEX_AT_ONCE = 2**20
 _WIDEST_DECIMAL = 3 * limits.NUMBER_LENGTH  # in bits; a wider number could not be read back
 _HASHED_NUMBERS = 16
 _STRING_OR_COMMENT = r'("(?:[^"\\\n]++|\\.)*+"?)|//[^\n]*+'
@@ -312,10 +315,13 @@ def _from_hex(body: str, string: slice, type: Type) -> DenseElementsAttr:
     malformed = VerifyError("expected string containing hex digits starting with `0x`")
     if not body.startswith('"0x', string.start):
         raise malformed
+    decoded, end = io.BytesIO(), string.stop - 1
     try:
-        data = binascii.a2b_hex(body[string.start + 3 : string.stop - 1])
+        for start in range(string.start + 3, end, _HEX_AT_ONCE):
+            decoded.write(binascii.a2b_hex(body[start : min(start + _HEX_AT_ONCE, end)]))
     except ValueError:
         raise malformed from None
+    data = decoded.getvalue()
     shape, element = _shape_and_element(type)
     if _is_bit(element):
         count = prod(shape)

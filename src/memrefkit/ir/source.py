@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from functools import cached_property
-from itertools import accumulate
 from typing import NamedTuple
 
 
@@ -29,7 +29,7 @@ class Source:
     @cached_property
     def line_starts(self) -> list[int]:
         """The offset of each line, then one past the end of the text."""
-        starts = [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+        starts = [0, *[end.end() for end in re.finditer("\n", self.text)], len(self.text) + 1]
         starts[0] = int(self.text.startswith("\ufeff"))  # a byte-order mark takes no column
         return starts
 

@@ -11,7 +11,7 @@ from memrefkit.ir.source import Source, Span
 
 _EXPECTATION = (
     r"expected-(error|note|remark|warning)(-re)? *(@(?:[+-][0-9]+|above|below|unknown))? *"
-    r"\{\{(.*)\}\}\r?$"
+    r"\{\{(.*)\}\}(?=[^\S\n]*+$)"
 )
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from memrefkit.ir.attributes import unescape
 from memrefkit.ir.core import Value
+from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.opaque import AliasSlot, OpaqueOp, Slot, Template
 from memrefkit.ir.source import Source
@@ -66,7 +67,7 @@ class OpaqueForm(Form):
             elif block:
                 blocks.append(block)
             elif symbol:
-                symbols.append(unescape(symbol[1:]) if symbol[1] == '"' else symbol[1:])
+                symbols.append(_symbol_name(symbol))
                 in_signature = bool(parameters) and _has_typed_parameter(body, symbol)
         self.symbols = tuple(symbols)
         is_definition = bool(symbols) and any(token[0] == "@" for token in body[:4])
@@ -146,6 +147,13 @@ def describe_opaque(op: OpaqueOp, form: Form, braces: Sequence[Braces], names: V
         op.bindings = tuple([Value(UNKNOWN, op, name) for name in bindings])
         for name, value in zip(bindings, op.bindings, strict=True):
             names.define(name.removesuffix("#0"), value, is_binding=True)
+
+
+def _symbol_name(symbol: str) -> str:
+    try:
+        return unescape(symbol[1:]) if symbol[1] == '"' else symbol[1:]
+    except VerifyError:  # an unknown escape
+        return symbol[1:]
 
 
 def _has_typed_parameter(body: Sequence[str], symbol: str) -> bool:

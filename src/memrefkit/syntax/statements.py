@@ -57,6 +57,9 @@ class Statements:
                 return self._opaque.read(pieces, index, stop, parent, None)
             except BracesAreDictionary as found:
                 tokens, braces = spell_out(self.source.text, tokens, braces, [braces[found.number]])
+            except VerifyError as error:
+                invalid = SyntaxFault.of(error)
+                return self._opaque.recover(invalid, pieces, index, stop, tokens, braces, parent)
             except SyntaxFault as fault:
                 is_incomplete = isinstance(fault, Unexpected) and fault.is_incomplete
                 if not is_incomplete or stop == len(pieces):
@@ -199,8 +202,6 @@ class Statements:
         except Unexpected as fault:
             fault.position += position
             raise
-        except VerifyError as error:
-            raise SyntaxFault.of(error) from None
         if names and len(names) != len(draft.result_types):
             raise _wrong_result_count(draft, names)
         form = Form(self.source, fragments, tokens, position, definition, names, draft)

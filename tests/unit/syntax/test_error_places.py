@@ -1,5 +1,7 @@
 """The words and the places of errors in the text."""
 
+import copy
+
 import pytest
 
 import memrefkit as mk
@@ -7,6 +9,7 @@ from memrefkit.checking import check_source
 from memrefkit.ir.source import Source
 from support.oracle import mlir_opt
 
+WIDE = f"memref<4x{2**63 - 1}xf32, strided<[16, 1]>>"
 AS_IN_MLIR = {
     '""() : () -> ()': "1:1: empty operation name is invalid",
     '%a, %a = "a.b"() : () -> (i1, i1)': "1:5: redefinition of SSA value '%a'",
@@ -19,6 +22,7 @@ AS_IN_MLIR = {
 REFUSED = {
     "#big = dense<300> : tensor<i8>": "integer constant out of range for type",
     "#big = 300 : i8": "integer constant out of range for attribute",
+    '"\\q"() : () -> ()': "unknown escape in string literal",
     "#one 1": "expected '=' in attribute alias definition",
     "% = arith.constant 0 : index": "",
     '"a.b"() : i32': "expected function type",
@@ -77,3 +81,30 @@ def test_a_field_cannot_be_assigned():
     module = mk.parse("%m = memref.alloc() : memref<f32>\nmemref.dealloc %m : memref<f32>")
     with pytest.raises(mk.RewriteError, match="set_operand"):
         module.body.last.memref = module.body.first.results[0]
+
+
+def test_a_deep_copy_points_to_clone():
+    with pytest.raises(mk.RewriteError, match="clone"):
+        copy.deepcopy(mk.parse(""))
+
+
+def test_an_opaque_op_may_mention_any_symbol():
+    assert errors('x.call @"\\q"') == []
+
+
+@pytest.mark.parametrize(
+    "op",
+    [
+        f"memref.view %m[%i][] : memref<8xi8> to memref<{2**63 - 1}xf32, strided<[2]>>",
+        f"memref.collapse_shape %w [[0, 1]] : {WIDE} into memref<16xf32, strided<[1]>>",
+    ],
+)
+def test_an_error_stays_when_its_advice_would_overflow(op):
+    text = f"func.func @f(%m: memref<8xi8>, %w: {WIDE}, %i: index) {{\n%r = {op}\nreturn\n}}"
+    assert [error[:4] for error in errors(text)] == ["2:6:"]
+
+
+@pytest.mark.parametrize("space", ["", " ", "\t", " \r"])
+def test_space_may_follow_an_expectation(space):
+    text = "// expected-error@+1 {{dynamic}}" + space + "\n%m = memref.alloc() : memref<?xf32>"
+    assert errors(text) == []
