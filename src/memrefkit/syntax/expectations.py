@@ -26,10 +26,11 @@ _WANTED = (
 _LAST_RESORT = ("'='", "'->'", "'('", "'['", "'<'", "','", "'{'")
 
 UNCLOSED_STRING = "expected '\"' in string literal"
+STRAY_CHARACTER = "unexpected character"
 _BY_KIND = {
     kind.UNCLOSED_STRING: UNCLOSED_STRING,
     kind.UNCLOSED_BODY: "expected '>' to close this '<'",
-    kind.STRAY: "unexpected character",
+    kind.STRAY: STRAY_CHARACTER,
 }
 
 # Inside these lists and `<>` bodies MLIR has words of its own, again by what could have come.
@@ -78,6 +79,8 @@ class Unexpected(SyntaxFault):
         words = shape.split(" ") if shape else []
         self.position = position
         self.is_incomplete = position >= len(words)
+        #: What came before it is complete.
+        self.is_surplus = "$END" in expected
         #: MLIR points just after the last good token, unless it misses a keyword.
         self.follows_previous = False
         found = "" if self.is_incomplete else words[position]
@@ -89,7 +92,7 @@ class Unexpected(SyntaxFault):
             self.follows_previous = not self.in_op
         elif wanted := _first_wanted(_WANTED, expected):
             super().__init__(wanted)
-            self.follows_previous = "$END" not in expected
+            self.follows_previous = not self.is_surplus
         elif keywords:
             super().__init__(f"expected {' or '.join(keywords)}", in_op=True)
         else:

@@ -7,14 +7,26 @@ from collections.abc import Sequence
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.source import Span
-from memrefkit.syntax.expectations import Unexpected
+from memrefkit.syntax.expectations import STRAY_CHARACTER, Unexpected
 from memrefkit.syntax.spellings import SHORT_NAMES
 
 
 def fault_diagnostic(fault: SyntaxFault, span: Span | None, op_name: str) -> Diagnostic:
     is_custom = fault.in_op and op_name[0] not in '"#!^'
     prefix = f"custom op '{SHORT_NAMES.get(op_name, op_name)}' " if is_custom else ""
-    return Diagnostic(prefix + fault.message, span, rule=fault.rule, notes=fault.notes)
+    diagnostic = Diagnostic(prefix + fault.message, span, rule=fault.rule, notes=fault.notes)
+    stray = span.text[:1] if span and fault.message == STRAY_CHARACTER else ""
+    if stray and not (stray.isascii() and stray.isprintable()):
+        diagnostic.help.append(f"this is {_describe(stray)}; only strings and comments may hold it")
+    return diagnostic
+
+
+def _describe(character: str) -> str:
+    from unicodedata import name
+
+    if "\udc80" <= character <= "\udcff":
+        return f"the byte 0x{ord(character) & 0xFF:X}, which is not UTF-8"
+    return f"U+{ord(character):04X} ({name(character, 'a control character').lower()})"
 
 
 def fault_span(fault: SyntaxFault, tokens: Sequence[str], spans: list[Span], name: int) -> Span:

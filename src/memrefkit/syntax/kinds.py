@@ -6,6 +6,7 @@ A shape is still MLIR, so the grammar parses it, and statements of one shape sha
 from __future__ import annotations
 
 import re
+from typing import Final
 
 from memrefkit.syntax.tokens import CLOSED_STRING, TYPE_KEYWORDS, quick_tokens, tokens_at
 
@@ -27,6 +28,8 @@ STRAY = "~"
 
 FOLDED = ("()", "[]", DICTIONARY, LOCATION)
 
+#: A longer text is a constant, of which we want no further copy.
+_LONGEST_KEPT_TEXT: Final = 100_000
 _SIGILS = {"%": "%v", "@": "@s", "^": "^b", "(": "()", "[": "[]", "/": COMMENT, "-": "->"}
 _PUNCTUATION = frozenset("=,:()[]{}<>+-*?")
 _is_scalar_type = re.compile(
@@ -65,7 +68,9 @@ class Kinds:
         cut = self._cuts.get(text)
         if cut is None:
             tokens = quick_tokens(text.rstrip())
-            cut = self._cuts[text] = Cut(tokens, self.shape(tokens))
+            cut = Cut(tokens, self.shape(tokens))
+            if len(text) <= _LONGEST_KEPT_TEXT:
+                self._cuts[text] = cut
         return cut
 
     def cut(self, text: str) -> tuple[list[str], str]:

@@ -166,9 +166,12 @@ class _Printer:
         return True
 
     def _template(self, op: OpaqueOp, template: Template) -> None:
-        for part in template:
+        for number, part in enumerate(template):
             if isinstance(part, str):
-                self.write(part)
+                # `%0-1` is two tokens, but `%arg0-1` would be one.
+                follows_name = number > 0 and not isinstance(template[number - 1], str)
+                joins = follows_name and (part[0].isalnum() or part[0] in "_$.-")
+                self.write(f" {part}" if joins else part)
             elif isinstance(part, AliasSlot):
                 self.write(self.speller.mention(part.name, part.value))
             elif part.kind == "operand":

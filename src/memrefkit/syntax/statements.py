@@ -98,7 +98,8 @@ class Statements:
             except Unexpected as fault:
                 # The standard dialect's other ops had other forms, which we do not model.
                 is_ours = definition.name.startswith(("memref.", "func.", "builtin."))
-                if name in FULL_NAMES and not is_ours and not fault.is_incomplete:
+                is_other_form = not (is_ours or fault.is_incomplete or fault.is_surplus)
+                if name in FULL_NAMES and is_other_form:
                     raise IsOpaque from None
                 raise
         return self._forms[key]

@@ -17,7 +17,7 @@ CLOSED_STRING = r'"(?:[^"\\\n]++|\\.|(?!))*+"'
 #: For searching: a search that failed on an unclosed string would try again at each `\"` in it.
 STRING = f"{CLOSED_STRING}?"
 COMMENT = r"//[^\n\r]*+"
-GAP = rf"\s*+(?:{COMMENT}\s*+)*"
+GAP = rf"[ \t-\r]*+(?:{COMMENT}[ \t-\r]*+)*"
 BARE_NAME = r"[A-Za-z_][\w$.]*+"
 _SUFFIX = r"(?:\d++|[A-Za-z_$.-][\w$.-]*+)"
 VALUE = rf"%{_SUFFIX}(?:#\d++)?"

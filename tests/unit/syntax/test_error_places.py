@@ -23,6 +23,7 @@ REFUSED = {
     "#big = dense<300> : tensor<i8>": "integer constant out of range for type",
     "#big = 300 : i8": "integer constant out of range for attribute",
     '"\\q"() : () -> ()': "unknown escape in string literal",
+    "%c = constant 1 : index ]": "expected operation name in quotes",
     "#one 1": "expected '=' in attribute alias definition",
     "% = arith.constant 0 : index": "",
     '"a.b"() : i32': "expected function type",
@@ -108,3 +109,13 @@ def test_an_error_stays_when_its_advice_would_overflow(op):
 def test_space_may_follow_an_expectation(space):
     text = "// expected-error@+1 {{dynamic}}" + space + "\n%m = memref.alloc() : memref<?xf32>"
     assert errors(text) == []
+
+
+@pytest.mark.parametrize(
+    ("stray", "name"),
+    [("\xa0", "U+00A0 (no-break space)"), ("\x1b", "U+001B"), ("\udce9", "the byte 0xE9")],
+)
+def test_an_invisible_character_is_named(stray, name):
+    source = Source(f"%m = memref.alloc() {stray}: memref<f32>")
+    (error,) = check_source(source, ["verify"]).diagnostics
+    assert name in error.help[0]

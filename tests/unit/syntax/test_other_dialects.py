@@ -17,6 +17,7 @@ STYLES = [
     "%r = stablehlo.while(%k = %i) : index\n cond { x.yield %k } do {\n x.yield %k\n}",
     "aie.objectfifo @fifo(%i, {%i, %i}, 2 : i32) : !aie.objectfifo<memref<16xi32>>",
     "x.switch %i : index\ncase 1 {\n yield\n}\ndefault {\n yield\n}",
+    "%0 = memref.alloc() : memref<f32>\nx.move %0->[%0-1]",
     "x.process {\n^again:\n x.wait ^again\n}",
     'affine.for %j loc("a.py":3:4) = 0 to 4 iter_args(%k loc(unknown) = %i) -> index {\n'
     "affine.yield %k : index\n}",
