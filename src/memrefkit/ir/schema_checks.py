@@ -45,7 +45,8 @@ class Schema:
     def __init__(self, definition: type[Operation]) -> None:
         members: dict[str, Any] = {}
         for base in reversed(definition.__mro__):
-            members.update(vars(base))
+            if base not in (object, Operation):
+                members.update(vars(base))
         self.fields: dict[str, list[Field[Any]]] = {part: [] for part in _COUNT_MESSAGES}
         for name, member in members.items():
             if isinstance(member, Field):
@@ -63,15 +64,12 @@ class Schema:
         )
         for fields in self.fields.values():
             _place(fields)
-        overrides = {
-            name for name, member in members.items() if member is not vars(Operation).get(name)
-        }
-        self.has_custom_form = "print" in overrides
-        self.suggests_names = "result_names" in overrides
-        self.finishes_parsing = "finish_parsing" in overrides
-        self.verifies_regions = "verify_regions" in overrides
-        self.verifies_context = "verify_context" in overrides
-        self.uses_symbols = "verify_symbols" in overrides
+        self.has_custom_form = "print" in members
+        self.suggests_names = "result_names" in members
+        self.finishes_parsing = "finish_parsing" in members
+        self.verifies_regions = "verify_regions" in members
+        self.verifies_context = "verify_context" in members
+        self.uses_symbols = "verify_symbols" in members
         #: There is more to verify than what ops written alike have in common.
         self.needs_context = bool(
             self.uses_symbols

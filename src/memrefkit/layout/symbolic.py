@@ -73,6 +73,8 @@ def strides_and_offset(layout: AffineMap) -> tuple[tuple[Size, ...], Size] | Non
     """
     if len(layout.results) != 1:
         return None
+    if plain := _read_plain_sum(layout):
+        return plain
     strides = [constant(0)] * layout.num_dims
     offset = constant(0)
     pending = [(simplify(layout.results[0]), ONE)]
@@ -91,6 +93,27 @@ def strides_and_offset(layout: AffineMap) -> tuple[tuple[Size, ...], Size] | Non
         else:
             pending.append((expr.lhs, factor * expr.rhs))
     return tuple(map(_static_value, strides)), _static_value(offset)
+
+
+def _read_plain_sum(layout: AffineMap) -> tuple[tuple[int, ...], int] | None:
+    """The usual map, such as `d0 * 8 + d1 + 2`, with numbers too small to wrap."""
+    strides, offset = [0] * layout.num_dims, 0
+    pending = [layout.results[0]]
+    while pending:
+        term, factor = pending.pop(), 1
+        if isinstance(term, AffineBinary):
+            if term.kind == "+":
+                pending += term.lhs, term.rhs
+                continue
+            if term.kind == "*" and isinstance(term.rhs, AffineConstant):
+                factor, term = term.rhs.value, term.lhs
+        if isinstance(term, AffineDim) and abs(factor) < 2**40:
+            strides[term.position] += factor
+        elif isinstance(term, AffineConstant) and abs(term.value * factor) < 2**40:
+            offset += term.value * factor
+        else:
+            return None
+    return tuple(strides), offset
 
 
 def _static_value(expr: AffineExpr) -> Size:

@@ -32,21 +32,21 @@ def outline(text: str, start: int, end: int) -> list[FunctionText]:
     """The functions whose name begins a line and whose `}` begins one with the same indentation."""
     find_opening = re.compile(r"\{[ \t\r]*\n").search
     found = []
-    while (keyword := text.find(_KEYWORD, start, end)) >= 0:
+    following = text.find(_KEYWORD, start, end)
+    while (keyword := following) >= 0:
         first = text.rfind("\n", max(keyword - 200, 0), keyword) + 1
         indent = text[first:keyword].removesuffix('"') if first or keyword < 200 else "?"
         start = keyword + len(_KEYWORD)
+        following = text.find(_KEYWORD, start, end)
         if indent.strip(" \t"):
             continue
-        following = text.find(_KEYWORD, start, end)
         limit = end if following < 0 else following
         opening = find_opening(text, start, limit)
         closing = text.find(f"\n{indent}}}", opening.start(), limit) if opening else -1
         if opening and closing >= 0:
             closing += len(indent) + 2
             last = text.find("\n", closing, end)
-            start = end if last < 0 else last
-            found.append(FunctionText(first, start, opening.start(), closing))
+            found.append(FunctionText(first, end if last < 0 else last, opening.start(), closing))
     return found
 
 

@@ -25,6 +25,8 @@ class Names:
         #: What stands before the `=` of an op with several results.
         self.definitions: dict[Operation, str] = {}
         self._generic = generic
+        #: The suggested names, which ops written alike share.
+        self._hints: dict[object, list[str | None]] = {}
         self._is_custom = is_custom
         self._next_value = self._next_argument = self._next_conflict = 0
         #: The suggested names of the enclosing regions, innermost last.
@@ -84,7 +86,11 @@ class Names:
 
     def _name_results(self, op: Operation) -> None:
         results = op.results
-        hints = list(op.result_names()) if self._is_custom(op) else ()
+        hints = self._hints.get(op.origin) if op.is_as_written else None
+        if hints is None:
+            hints = list(op.result_names()) if self._is_custom(op) else []
+            if op.is_as_written and not op.regions:
+                self._hints[op.origin] = hints
         if len(results) == 1:
             hint = hints[0] if hints else None
             self.values[results[0]] = self._unique(_sanitized(hint)) if hint else self._numbered()

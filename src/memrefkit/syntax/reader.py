@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.ir.draft import Argument, SyntaxFault
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source, Span
+from memrefkit.syntax.collector import collector_paused
 from memrefkit.syntax.expectations import UNCLOSED_STRING
 from memrefkit.syntax.fault_places import fault_diagnostic
 from memrefkit.syntax.forms import Form, Label, find_tokens
@@ -55,14 +55,9 @@ def read(
     limits.allow_deep_nesting()
     if start == 0 and source.text.startswith("\ufeff"):
         start = 1
-    was_collecting = gc.isenabled()
-    gc.disable()  # all that is allocated here lives on, so collections would only cost time
-    try:
-        end = len(source.text) if end is None else end
+    end = len(source.text) if end is None else end
+    with collector_paused():
         return _Reader(source, is_dump).read(start, end, skipped)
-    finally:
-        if was_collecting:
-            gc.enable()
 
 
 class _Reader:

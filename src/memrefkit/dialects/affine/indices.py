@@ -40,7 +40,7 @@ from memrefkit.ir.schema import (
 )
 from memrefkit.ir.types import INDEX, VectorType
 from memrefkit.layout.affine import AffineMap
-from memrefkit.layout.dynamic import DYNAMIC_SENTINEL
+from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL
 from memrefkit.syntax.mixed import MixedList
 
 
@@ -197,6 +197,14 @@ class DelinearizeIndexOp(_BasisOp):
         )
         attributes = with_inherent(written, static_basis=basis.static)
         return Draft((index, *basis.names), operand_types, types, attributes)
+
+    @classmethod
+    def complete_generic(cls, draft: Draft) -> Draft:
+        """Before release 20 the whole basis was values."""
+        if "static_basis" in draft.attributes or len(draft.operands) < 2:
+            return draft
+        basis = static_array([DYNAMIC] * (len(draft.operands) - 1))
+        return draft.replace(attributes={**draft.attributes, "static_basis": basis})
 
     def verify_types(self) -> None:
         sizes = self.static_basis.values
