@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from harness import Row, in_turn
 
+from harness import Row, in_turn
 from memrefkit.runtime import Buffer, copy, load, save
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from harness import Row, in_turn
 from xdsl.dialects import builtin, memref
 
 import memrefkit as mk
+from harness import Row, in_turn
 
 SLICES = [([n % 8, n % 5, 0], [1, 2 + n % 9, 4], [1, 1, 1]) for n in range(5000)]
 

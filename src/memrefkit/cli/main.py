@@ -36,5 +36,8 @@ def run(arguments: list[str]) -> int:
     command = import_module(f"memrefkit.cli.{name}")
     parser = make_parser(f"memref {name}", f"memref {name}: {COMMANDS[name]}", command.EXAMPLE)
     command.add_arguments(parser)
-    status: int = command.run(parser.parse_intermixed_args(arguments[1:]))
+    options, left_over = parser.parse_known_args(arguments[1:])
+    if left_over:  # paths on both sides of an option, which is slower to parse
+        options = parser.parse_intermixed_args(arguments[1:])
+    status: int = command.run(options)
     return status

@@ -180,6 +180,7 @@ def _process(
         reading.module,
         generic=options.mlir_print_op_generic,
         local_scope=options.mlir_print_local_scope,
+        is_verified=True,
     )
     return text, []
 

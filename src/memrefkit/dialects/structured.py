@@ -157,7 +157,8 @@ class Loop(Operation):
 
     def print_region(self, printer: OpPrinter, elided: Collection[str]) -> None:
         print_body(printer, self, self.regions[0])
-        printer.write(printer.attributes(self, elided))
+        if self.attributes:
+            printer.write(printer.attributes(self, elided))
 
 
 class SequentialLoop(Loop):

@@ -38,13 +38,25 @@ class Value:
     Change a type with `set_type`, which tells the ops around it to be verified again.
     """
 
-    __slots__ = ("_users", "name", "owner", "type")
+    __slots__ = ("_user_log", "_user_set", "name", "owner", "type")
 
     def __init__(self, type: Type, owner: Operation | Block, name: str | None = None) -> None:
         self.type = type
         self.owner = owner
         self.name = name
-        self._users: dict[Operation, None] = {}
+        # The reader only appends to a list. Most values are never asked for their users.
+        self._user_log: list[Operation] = []
+        self._user_set: dict[Operation, None] | None = None
+
+    @property
+    def _users(self) -> dict[Operation, None]:
+        users = self._user_set
+        if users is None:
+            users = self._user_set = {}
+        if self._user_log:
+            users.update(dict.fromkeys(self._user_log))
+            self._user_log.clear()
+        return users
 
     @property
     def op(self) -> Operation | None:
@@ -127,6 +139,9 @@ class Operation:
     parents: ClassVar[tuple[str, ...]] = ()
     #: The dialect whose ops need no prefix directly inside its regions.
     default_dialect: ClassVar[str] = ""
+    #: With one block and its implicit terminator, `verify_context` and `verify_regions` see nothing
+    #: but what the op's statement says. Ops written alike then share their verdicts too.
+    has_local_checks: ClassVar[bool] = False
     #: `finish_parsing` is called for the generic form too.
     finishes_generic: ClassVar[bool] = False
     #: For an op of a user's dialect: its custom form after the name, as the body of a lark rule.

@@ -189,6 +189,19 @@ class _Verifier:
 
     def _verify_nest(self, op: Operation) -> bool:
         """Verify an op that has regions."""
+        origin = op.origin
+        if self._visible is None and origin is not None and (body := _plain_body(op)) is not None:
+            if origin.is_settled:
+                self.verdict.ops_verified += 1
+                self._verify_ops(body.first, body.last, body.arguments)
+                return True
+            errors = len(self.verdict.diagnostics)
+            is_right = self._verify_any_nest(op)
+            origin.is_settled = len(self.verdict.diagnostics) == errors
+            return is_right
+        return self._verify_any_nest(op)
+
+    def _verify_any_nest(self, op: Operation) -> bool:
         is_right = is_whole = self._verify_own(op)
         for region in op.regions:
             for block in region.blocks:
@@ -252,6 +265,15 @@ class _Verifier:
 
 #: MLIR stops at a malformed op and we carry on, so a later check may trip over that op's fields.
 _TRIPPING = (LookupError, AttributeError, TypeError, ValueError, AssertionError)
+
+
+def _plain_body(op: Operation) -> Block | None:
+    """For an op with local checks, just as it was read: its one block, if the reader ended it."""
+    if not (op.has_local_checks and op.is_as_written) or len(op.regions[0].blocks) != 1:
+        return None
+    block = op.regions[0].blocks[0]
+    last = block.last
+    return block if last and last.origin is op.origin and not last.is_as_written else None
 
 
 def _verify_place(op: Operation) -> None:

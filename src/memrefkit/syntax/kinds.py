@@ -41,11 +41,13 @@ _is_scalar_type = re.compile(
 class Cut:
     """The tokens of a text, and their shape."""
 
-    __slots__ = ("shape", "tokens")
+    __slots__ = ("is_whole", "shape", "tokens")
 
     def __init__(self, tokens: list[str], shape: str) -> None:
         self.tokens = tokens
         self.shape = shape
+        #: It is not empty, and has no part of a list.
+        self.is_whole = bool(tokens) and "(" not in tokens and "[" not in tokens
 
 
 class Kinds:

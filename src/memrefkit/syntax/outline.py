@@ -65,13 +65,12 @@ def unneeded(
     """
     edges = [start, *(edge for one in functions for edge in (one.start, one.end)), end]
     gaps = list(zip(edges[::2], edges[1::2], strict=True))
-    frame = "".join(text[low:high] for low, high in gaps)
-    checked = "".join(text[one.start : one.end] for one in chosen) + frame * with_frame
-    wanted = {None, *re.findall(r'@"?([\w$.]+)', checked)}
+    checked = [(one.start, one.end) for one in chosen] + (gaps if with_frame else [])
+    wanted = {None, *_found(r'@"?([\w$.]+)', text, checked)}
     names = [_name(text, one) for one in functions]
     if with_frame:
         wanted.update(name for name, count in Counter(names).items() if count > 1)
-        wanted.update(re.findall(GENERIC_SYMBOL_NAME, frame))
+        wanted.update(_found(GENERIC_SYMBOL_NAME, text, gaps))
     ranges, left = [], []
     for one, name in zip(functions, names, strict=True):
         if one not in chosen and name not in wanted:
@@ -81,8 +80,10 @@ def unneeded(
         if one not in chosen:
             ranges.append((one.opening + 1, one.closing - 1))
     if not with_frame:
-        heads = "".join(text[one.start : one.opening] + text[one.closing : one.end] for one in left)
-        ranges += _unused_aliases(text, gaps[0], checked + heads + frame[gaps[0][1] - start :])
+        for one in left:
+            if one not in chosen:
+                checked += [(one.start, one.opening), (one.closing, one.end)]
+        ranges += _unused_aliases(text, gaps[0], checked + gaps[1:])
     return sorted(ranges), left
 
 
@@ -92,27 +93,37 @@ def _name(text: str, function: FunctionText) -> str | None:
     return match and (match[1] or match[2])
 
 
-def _unused_aliases(text: str, head: tuple[int, int], rest: str) -> list[tuple[int, int]]:
+def _unused_aliases(
+    text: str, head: tuple[int, int], rest: list[tuple[int, int]]
+) -> list[tuple[int, int]]:
     """The one-line definitions at the head of a chunk that nothing leads to."""
     start, end = head
     definitions = list(re.compile(_ALIAS_LINE, re.MULTILINE).finditer(text, start, end))
     if not definitions:
         return []
     edges = [start, *(edge for match in definitions for edge in match.span()), end]
-    others = "".join(text[low:high] for low, high in zip(edges[::2], edges[1::2], strict=True))
-    used = set(_aliases_in(rest + others))
+    used = _aliases_in(text, rest + list(zip(edges[::2], edges[1::2], strict=True)))
     unused = []
     for match in reversed(definitions):
         if match[1] in used:
-            used.update(_aliases_in(match[2]))
+            used |= _aliases_in(text, [match.span(2)])
         else:
             unused.append(match.span())
     return unused
 
 
-def _aliases_in(text: str) -> list[str]:
+def _aliases_in(text: str, ranges: list[tuple[int, int]]) -> set[str]:
     # Two searches that each start with a literal are faster than one that starts with a choice.
-    return re.findall(r"#[\w$.-]+", text) + re.findall(r"![\w$.-]+", text)
+    return _found(r"#[\w$.-]+", text, ranges) | _found(r"![\w$.-]+", text, ranges)
+
+
+def _found(pattern: str, text: str, ranges: list[tuple[int, int]]) -> set[str]:
+    find_all = re.compile(pattern).findall
+    found: set[str] = set()
+    for start, end in ranges:
+        if end - start > 1:
+            found.update(find_all(text, start, end))
+    return found
 
 
 def functions_in(op: Operation) -> Iterator[Operation]:

@@ -19,16 +19,19 @@ from memrefkit.syntax.printer_names import Names
 _UNKNOWN_VALUE = "<<UNKNOWN SSA VALUE>>"
 
 
-def print_op(op: Operation, *, generic: bool = False, local_scope: bool = False) -> str:
+def print_op(
+    op: Operation, *, generic: bool = False, local_scope: bool = False, is_verified: bool = False
+) -> str:
     """The text of an op.
 
     For a top-level module it is all that `mlir-opt` writes: aliases, resources and the final line
     breaks. Any other op stands alone, with no aliases, and with the names it has in its function.
-    An op that does not verify is written in the generic form, which loses nothing.
+    An op that does not verify is written in the generic form, which loses nothing;
+    `is_verified` says that there is none.
     """
     is_file = op.parent is None and op.name == "builtin.module"
     limits.allow_deep_nesting()
-    printer = _Printer(op, generic, inline=local_scope or not is_file)
+    printer = _Printer(op, generic, local_scope or not is_file, is_verified)
     printer.op(op)
     pieces = printer.finish()
     if is_file and not local_scope:
@@ -52,7 +55,8 @@ class _LateProperties(NamedTuple):
 class _Printer:
     """Implements `memrefkit.ir.printing.OpPrinter`."""
 
-    def __init__(self, op: Operation, generic: bool, inline: bool) -> None:
+    def __init__(self, op: Operation, generic: bool, inline: bool, is_verified: bool) -> None:
+        self._is_verified = is_verified
         self._generic = generic
         self._well_formed: set[object] = set()
         self._names = Names(_naming_scope(op), generic, self._is_custom)
@@ -158,7 +162,7 @@ class _Printer:
                 op.schema.verify(op)
                 op.verify_types()
                 self._well_formed.add(kind)
-            if op.regions:
+            if op.regions and not self._is_verified:
                 op.schema.verify_block_counts(op)
                 op.verify_context()
         except MemrefkitError:

@@ -154,7 +154,7 @@ class _Reader:
                 value = scope.get(name)
                 if value is None or value.type is not type:
                     value = names.use(name, type, op)
-                value._users[op] = None
+                value._user_log.append(op)
                 operands.append(value)
             op.operands = tuple(operands)
 

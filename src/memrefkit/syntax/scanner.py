@@ -125,10 +125,10 @@ def _role(shape: str) -> int:
 def _phrase(line: str, kinds: Kinds) -> Phrase:
     # What comes before the types is the same in many lines, and so are the types.
     head, colon, tail = (line if len(line) < _LONGEST_SPLIT_LINE else "").rpartition(" : ")
-    if colon and head.count("(") == head.count(")") and head.count("[") == head.count("]"):
+    if colon and not tail.endswith(">)"):  # as in `outs(%c : memref<4xf32>)`
         first, second = kinds.quick_cut(head), kinds.quick_cut(tail)
         shape = f"{first.shape} : {second.shape}"
-        if first.shape and second.shape and _role(shape) == _WHOLE:
+        if first.is_whole and second.is_whole and _role(shape) == _WHOLE:
             return Phrase([*first.tokens, ":", *second.tokens], shape, _WHOLE)
     code = line.rstrip()
     tokens = quick_tokens(code)

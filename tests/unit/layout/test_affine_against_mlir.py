@@ -5,7 +5,6 @@ import random
 import re
 
 import pytest
-from support.oracle import mlir_opt
 
 from memrefkit.ir.attributes import AffineMapAttr
 from memrefkit.ir.diagnostics import VerifyError
@@ -13,6 +12,7 @@ from memrefkit.ir.memref_type import MemRefType
 from memrefkit.ir.types import F32
 from memrefkit.layout.affine import AffineMap, binary, constant, dim, symbol
 from memrefkit.layout.symbolic import canonical_map
+from support.oracle import mlir_opt
 
 pytestmark = pytest.mark.oracle
 

@@ -6,7 +6,6 @@ import random
 import re
 
 import pytest
-from support.oracle import mlir_opt
 
 from memrefkit.ir import memref_type_rules as rules
 from memrefkit.ir.attributes import AffineMapAttr
@@ -16,6 +15,7 @@ from memrefkit.ir.types import F32
 from memrefkit.layout import strided
 from memrefkit.layout.affine import AffineMap
 from memrefkit.layout.dynamic import DYNAMIC
+from support.oracle import mlir_opt
 
 COUNT = int(os.environ.get("MEMREFKIT_RANDOM_CASES", "1000"))
 SIZES = [0, 1, 1, 1, 2, 2, 4, 4, 8, DYNAMIC, DYNAMIC, 2**62]

@@ -7,7 +7,6 @@ import numpy as np
 import sympy
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from support.slicing import groupings, keys
 
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.memref_type import MemRefType
@@ -15,6 +14,7 @@ from memrefkit.ir.types import F32
 from memrefkit.layout import rank_reduction, strided
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.strided import Layout
+from support.slicing import groupings, keys
 
 
 @st.composite

@@ -7,12 +7,12 @@ from math import prod
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
-from support.differential import differences, our_outcome
 
 from memrefkit import parse_type
 from memrefkit.ir import registry
 from memrefkit.ir.attributes import quote
 from memrefkit.ir.dense_literal import nest
+from support.differential import differences, our_outcome
 
 pytestmark = pytest.mark.oracle
 

@@ -8,10 +8,10 @@ import struct
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.oracle import mlir_opt
 
 from memrefkit.ir.attributes import FloatAttr, number_attribute
 from memrefkit.ir.types import BF16, F16, F32, F64, FLOAT_WIDTHS, FloatType
+from support.oracle import mlir_opt
 
 
 def assert_spelt_alike(literals, type):

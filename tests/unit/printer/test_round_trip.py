@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from support.oracle import SHARED
 
 import memrefkit
 from memrefkit import limits
@@ -11,6 +10,7 @@ from memrefkit.ir.attributes import FALSE
 from memrefkit.ir.diagnostics import MemrefkitError
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.syntax.printer import print_op
+from support.oracle import SHARED
 
 FORMS = [{}, {"generic": True}, {"local_scope": True}]
 #: Every nth file of the corpus is tried.

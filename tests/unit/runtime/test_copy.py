@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.buffers import buffers, element_types, noise, shapes
-from support.memref_copy import memref_copy
 
 from memrefkit.ir.types import F32, I32, I64, INDEX
 from memrefkit.runtime import Buffer, InvalidArgumentError, copy
+from support.buffers import buffers, element_types, noise, shapes
+from support.memref_copy import memref_copy
 
 pairs = st.tuples(shapes, element_types).flatmap(
     lambda kind: st.tuples(buffers(*kind), buffers(*kind, broadcast=False))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, cast
 
 from memrefkit.dialects.memref.base import (
@@ -10,7 +11,6 @@ from memrefkit.dialects.memref.base import (
     RankedViewOp,
     as_ranked,
     ranked_type,
-    show_mixed,
     written_ranked,
 )
 from memrefkit.dialects.memref.slices import STATIC_LISTS, SlicingOp
@@ -21,6 +21,7 @@ from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import SEGMENT_SIZES, Operand, Result
+from memrefkit.layout.dynamic import DYNAMIC_SENTINEL
 
 _NAMES_OF_2021 = "subview", "std.subview", '"std.subview"'
 
@@ -89,8 +90,16 @@ class SubViewOp(SlicingOp, RankedViewOp):
             raise refusal.at(self)
 
     def print(self, printer: OpPrinter) -> None:
+        attributes = cast("Any", self.attributes)
+        pattern = _pattern(*[attributes[name].values for name in STATIC_LISTS])
         printer.write(
-            f" {printer.value(self.operands[0])}{show_mixed(printer, self.offsets)}"
-            f" {show_mixed(printer, self.sizes)} {show_mixed(printer, self.strides)}"
-            f"{self.show_types(printer, STATIC_LISTS)}"
+            pattern.format(*map(printer.value, self.operands))
+            + self.show_types(printer, STATIC_LISTS)
         )
+
+
+@lru_cache(maxsize=4096)
+def _pattern(*lists: tuple[int, ...]) -> str:
+    """The source and the lists as they are printed, with `{}` in the place of each value."""
+    shown = [["{}" if n == DYNAMIC_SENTINEL else str(n) for n in entries] for entries in lists]
+    return " {}" + " ".join(f"[{', '.join(entries)}]" for entries in shown)

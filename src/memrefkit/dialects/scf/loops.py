@@ -48,6 +48,7 @@ _COUNTER = Constraint(
 class ForOp(SequentialLoop):
     name = "scf.for"
     implicit_terminator = "scf.yield"
+    has_local_checks = True
 
     lower_bound = Operand(_COUNTER)
     upper_bound = Operand(_COUNTER)
@@ -127,7 +128,7 @@ class ForOp(SequentialLoop):
         printer.write(
             f"{' unsigned' if 'unsignedCmp' in self.attributes else ''} {name(variable)} = "
             f"{name(operands[0])} to {name(operands[1])} step {name(operands[2])}"
-            f"{self.show_carried_values(printer)} {type}"
+            f"{self.show_carried_values(printer) if self.results else ''} {type}"
         )
         self.print_region(printer, ("unsignedCmp",))
 
