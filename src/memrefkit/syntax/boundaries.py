@@ -49,7 +49,9 @@ def end_of_opaque(text: str, pieces: Sequence[Piece], index: int, stop: int, bar
         phrase, offset, _ = pieces[stop]
         tokens = phrase.tokens
         if is_certain_start(tokens) and (
-            depth <= 0 or tokens[0][0] == "%" or indentation(text, offset) is not None
+            tokens[0][0] == "%"
+            or indentation(text, offset) is not None
+            or (depth <= 0 and not _may_be_mention(tokens))
         ):
             break
         if depth <= 0 and pieces[stop - 1][0].tokens[-1] not in _CONNECTIVES:
@@ -69,6 +71,15 @@ def end_of_opaque(text: str, pieces: Sequence[Piece], index: int, stop: int, bar
         depth += open_brackets(tokens)
         stop += 1
     return stop
+
+
+def _may_be_mention(tokens: Sequence[str]) -> bool:
+    """Whether an op's name within a line may only name the op, as in `x.reduce arith.addf %a`."""
+    definition = registry.lookup(tokens[0])
+    if definition is None or definition.is_terminator:
+        return False
+    has_result = any(not field.is_variadic for field in definition.schema.fields["results"])
+    return has_result or len(tokens) == 1
 
 
 def is_region(text: str, braces: Braces) -> bool:

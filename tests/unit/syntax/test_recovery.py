@@ -61,6 +61,8 @@ def test_a_misspelt_op_gets_a_suggestion():
     [
         "x.launch blocks(%b) in (%g = %i)\n  module(@m) {\n"
         "  %x = memref.load %m[%b] : memref<4xf32>\n}",
+        "x.reduce arith.addf %m",
+        "x.hook %m for memref.store",
         "x.herd tile (%t) in (%s = %i)",
         "x.map { arith.addf } ins(%m : memref<4xf32>)",
         "x.map { arith.addf {fast} } ins(%m : memref<4xf32>)",
