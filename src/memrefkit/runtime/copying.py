@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import itertools
+import os
 import sys
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from math import gcd, prod
 
 import numpy as np
@@ -21,6 +23,7 @@ _CACHE_WAYS = 8
 _PAGE = 4096
 _TILE_EDGE = 256  # elements; a square tile of 8-byte elements fits a level 2 cache
 _TILE = _TILE_EDGE**2
+_WORTH_A_THREAD = 2**22  # bytes
 _SHORT_ROW = 4  # NumPy spends more on starting a row this short than on copying it
 
 
@@ -111,7 +114,19 @@ def _copy_large(read: Array, write: Array) -> None:
     has_short_rows = write.ndim > 1 and write.shape[-1] <= _SHORT_ROW
     if has_short_rows or _outruns_cache(read, order[-1]):
         _copy_tiles(read, write, order, has_short_rows)
-    elif _can_narrow(read, write):
+    elif write.nbytes >= _WORTH_A_THREAD and (os.cpu_count() or 1) > 1:
+        # One core cannot keep memory busy with strided reads, and NumPy lets go of the GIL.
+        half = len(write) // 2
+        with ThreadPoolExecutor(1) as pool:
+            other_half = pool.submit(_copy_rows, read[half:], write[half:])
+            _copy_rows(read[:half], write[:half])
+        other_half.result()
+    else:
+        _copy_rows(read, write)
+
+
+def _copy_rows(read: Array, write: Array) -> None:
+    if _can_narrow(read, write):
         # Reading each element with the gap after it and truncating is vectorized; striding is not.
         # The last element of a row has no gap after it that is ours to read.
         shape = *read.shape[:-1], read.shape[-1] - 1, read.strides[-1] // read.itemsize

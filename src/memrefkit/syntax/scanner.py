@@ -28,7 +28,7 @@ _OPENING: Final = 2
 _CLOSING: Final = 3
 _MIXED: Final = 4
 
-_LONGEST_SPLIT_LINE: Final = 5000
+_LONGEST_WHOLE_LINE: Final = 20_000
 
 _RESULT = rf"%[\w$.-]++{GAP}(?::{GAP}\d++{GAP})?"
 _results_and_name = re.compile(
@@ -123,8 +123,10 @@ def _role(shape: str) -> int:
 
 
 def _phrase(line: str, kinds: Kinds) -> Phrase:
+    if len(line) > _LONGEST_WHOLE_LINE:  # a large constant, which should be gone over only once
+        return Phrase([], "", _MIXED)
     # What comes before the types is the same in many lines, and so are the types.
-    head, colon, tail = (line if len(line) < _LONGEST_SPLIT_LINE else "").rpartition(" : ")
+    head, colon, tail = line.rpartition(" : ")
     if colon and not tail.endswith(">)"):  # as in `outs(%c : memref<4xf32>)`
         first, second = kinds.quick_cut(head), kinds.quick_cut(tail)
         shape = f"{first.shape} : {second.shape}"

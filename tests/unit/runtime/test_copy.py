@@ -107,3 +107,11 @@ def test_a_mismatch_writes_nothing(source, message):
 def test_a_read_only_target_is_refused():
     with pytest.raises(InvalidArgumentError, match="read-only"):
         copy(Buffer.allocate([1], F32), Buffer.from_numpy(np.frombuffer(b"1234", np.float32)))
+
+
+@pytest.mark.parametrize("key", [np.s_[::2, ::3], np.s_[:, ::2], np.s_[::-1, ::-3]])
+def test_a_stepped_copy_that_two_threads_share(key):
+    source = np.arange(2051 * 3078, dtype=np.int32).reshape(2051, 3078)[key]
+    target = np.zeros(source.shape, np.int32)
+    copy(Buffer.from_numpy(source), Buffer.from_numpy(target))
+    assert np.array_equal(target, source)
