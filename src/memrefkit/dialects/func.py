@@ -213,7 +213,7 @@ def _signature_attributes(
 def _dictionaries(written: Sequence[Attributes | None]) -> ArrayAttr | None:
     if not any(written):
         return None
-    return ArrayAttr(tuple(DictionaryAttr(tuple(sorted((one or {}).items()))) for one in written))
+    return ArrayAttr(tuple(DictionaryAttr(one or {}) for one in written))
 
 
 def _show_entries(

@@ -86,10 +86,6 @@ def _plainly_fits(prover: Prover, start: Term, length: Term, extent: Term) -> bo
     return lowest(start) >= 0 and prover.proves_sum_fits(start, length, extent)
 
 
-def _outside(index: Term, extent: Term) -> Condition:
-    return any_of(below(index, 0), at_most(extent, index))
-
-
 def _extent_of(witness: Witness, dim: int, extent: Term) -> str:
     return f"dim {dim} has {counted(witness.value(extent), 'element')}"
 

@@ -106,10 +106,6 @@ def _attribute_list(*entries: tuple[str, Attribute | None]) -> Mapping[str, Attr
     return MappingProxyType(attributes)
 
 
-def dictionary_attribute(entries: Mapping[str, Attribute]) -> attrs.DictionaryAttr:
-    return attrs.DictionaryAttr(tuple(sorted(entries.items())))
-
-
 def _strided_layout(strides: Sequence[Size], offset: Size | None) -> StridedLayout:
     if DYNAMIC_SENTINEL in strides or offset == DYNAMIC_SENTINEL:
         raise SyntaxFault("expected a 64-bit signed integer or '?'", "-")
@@ -191,7 +187,7 @@ ACTIONS: dict[str, Callable[..., Any]] = {
     "unit_attribute": lambda: attrs.UNIT,
     "type_attribute": attrs.TypeAttr,
     "attribute_list": _attribute_list,
-    "dictionary_attribute": dictionary_attribute,
+    "dictionary_attribute": attrs.DictionaryAttr,
     "array_list": lambda *items: attrs.ArrayAttr(items),
     "symbol_reference": lambda root, *nested: attrs.SymbolRefAttr(root, nested),
     "distinct_attribute": lambda number, attribute: attrs.DistinctAttr(

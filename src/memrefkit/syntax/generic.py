@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from memrefkit.ir.attributes import DenseArrayAttr
+from memrefkit.ir.attributes import DenseArrayAttr, DictionaryAttr
 from memrefkit.ir.core import Operation
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute
 from memrefkit.ir.schema import SEGMENT_SIZES, segment_sizes
 from memrefkit.ir.types import FunctionType
-from memrefkit.syntax.actions import dictionary_attribute
 
 Attributes = Mapping[str, Attribute]
 
@@ -44,7 +43,7 @@ def with_properties(draft: Draft, properties: Attributes | None, op: type[Operat
             value = properties.get(declared.name)
             if value is not None and not isinstance(value, declared.constraint.kind):
                 raise SyntaxFault(
-                    f"invalid properties {dictionary_attribute(properties)} for op {op.name}: "
+                    f"invalid properties {DictionaryAttr(properties)} for op {op.name}: "
                     f"Invalid attribute `{declared.name}` in property conversion: {value}",
                     rule="verify",
                 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from memrefkit.ir import registry
-from memrefkit.ir.attributes import unescape
+from memrefkit.ir.attributes import DictionaryAttr, unescape
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, VerifyError
 from memrefkit.ir.draft import Draft, SyntaxFault
@@ -13,7 +13,6 @@ from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source
 from memrefkit.syntax import boundaries
 from memrefkit.syntax import kinds as kind
-from memrefkit.syntax.actions import dictionary_attribute
 from memrefkit.syntax.aliases import Aliases
 from memrefkit.syntax.expectations import Unexpected
 from memrefkit.syntax.forms import Form, Label
@@ -208,7 +207,7 @@ class Statements:
         form = Form(self.source, fragments, tokens, position, definition, names, draft)
         if definition is OpaqueOp:
             form.op_name = unescape(written)
-            form.properties = None if properties is None else dictionary_attribute(properties)
+            form.properties = None if properties is None else DictionaryAttr(properties)
         return form
 
     def _grammar_of(self, definition: type[Operation]) -> Grammar:

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, cast
 from memrefkit.dialects.affine.application import Application
 from memrefkit.dialects.affine.validity import first_invalid, verify_dims_and_symbols
 from memrefkit.dialects.common import Attributes, with_inherent
+from memrefkit.dialects.memref.access import LOCALITY_ATTR
 from memrefkit.dialects.memref.base import as_ranked, written_ranked
 from memrefkit.ir.attributes import FALSE, TRUE, AffineMapAttr, IntegerAttr
 from memrefkit.ir.constraints import (
@@ -33,11 +34,6 @@ from memrefkit.syntax.affine_actions import Written, bind_values
 Subscripted = tuple[str, Sequence[Written]]
 
 _VECTOR = Constraint("vector of any type values", VectorType, lambda type: type.rank)
-_LOCALITY = Constraint(
-    "32-bit signless integer attribute whose minimum value is 0 whose maximum value is 3",
-    IntegerAttr,
-    lambda hint: hint.type == I32 and 0 <= hint.value <= 3,
-)
 
 
 @lru_cache(maxsize=4096)
@@ -251,7 +247,7 @@ class PrefetchOp(Access):
     memref = Operand(RANKED_MEMREF)
     map_operands = VariadicOperand(INDEX_TYPE)
     is_write = Attr(BOOL_ATTR, "isWrite")
-    locality_hint = Attr(_LOCALITY, "localityHint")
+    locality_hint = Attr(LOCALITY_ATTR, "localityHint")
     is_data_cache = Attr(BOOL_ATTR, "isDataCache")
 
     @classmethod

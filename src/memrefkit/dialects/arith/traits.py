@@ -22,7 +22,6 @@ from memrefkit.ir.types import (
 )
 from memrefkit.layout.dynamic import DYNAMIC
 
-TENSORS = TensorType, UnrankedTensorType
 CONTAINERS = VectorType, TensorType, UnrankedTensorType
 SHAPED = (*CONTAINERS, BaseMemRefType)
 

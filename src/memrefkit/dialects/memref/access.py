@@ -8,7 +8,6 @@ from typing import cast
 from memrefkit.dialects.common import Attributes
 from memrefkit.dialects.memref.base import (
     ALIGNMENT_ATTR,
-    NO_ATTRIBUTES,
     MemRefOp,
     memref_type,
     ranked_type,
@@ -28,7 +27,7 @@ from memrefkit.ir.constraints import (
     RANKED_MEMREF,
     Constraint,
 )
-from memrefkit.ir.core import Value
+from memrefkit.ir.core import NO_ATTRIBUTES, Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
@@ -38,7 +37,7 @@ from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Operand, OptionalAttr, Result, VariadicOperand
 from memrefkit.ir.types import I32, INDEX
 
-_LOCALITY_ATTR = Constraint(
+LOCALITY_ATTR = Constraint(
     f"{I32_ATTR.summary} whose minimum value is 0 whose maximum value is 3",
     IntegerAttr,
     lambda hint: hint.type == I32 and 0 <= hint.value <= 3,
@@ -162,7 +161,7 @@ class PrefetchOp(AccessOp):
     memref = Operand(RANKED_MEMREF)
     indices = VariadicOperand(INDEX_TYPE)
     is_write = Attr(BOOL_ATTR, "isWrite")
-    locality_hint = Attr(_LOCALITY_ATTR, "localityHint")
+    locality_hint = Attr(LOCALITY_ATTR, "localityHint")
     is_data_cache = Attr(BOOL_ATTR, "isDataCache")
 
     @classmethod

@@ -8,7 +8,6 @@ from typing import Self, cast
 from memrefkit.dialects.common import Attributes, ReturnLike
 from memrefkit.dialects.memref.base import (
     ALIGNMENT_ATTR,
-    NO_ATTRIBUTES,
     MemRefOp,
     Mixed,
     Refusal,
@@ -34,7 +33,7 @@ from memrefkit.dialects.memref.causes import (
     UnsupportedSource,
 )
 from memrefkit.ir.constraints import ANY_MEMREF, INDEX_TYPE, RANKED_MEMREF, Constraint
-from memrefkit.ir.core import Block, Region, Value
+from memrefkit.ir.core import NO_ATTRIBUTES, Block, Region, Value
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Type
 from memrefkit.ir.memref_type import MemRefType

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from memrefkit.dialects.common import Attributes
 from memrefkit.dialects.memref.access import AccessOp
 from memrefkit.dialects.memref.base import (
-    NO_ATTRIBUTES,
     MemRefOp,
     ranked_type,
     show_indexed,
@@ -17,7 +16,7 @@ from memrefkit.dialects.memref.base import (
 )
 from memrefkit.ir.attributes import IntegerAttr, unescape
 from memrefkit.ir.constraints import INDEX_TYPE, Constraint
-from memrefkit.ir.core import Block, Operation, Region, Value
+from memrefkit.ir.core import NO_ATTRIBUTES, Block, Operation, Region, Value
 from memrefkit.ir.diagnostics import Note, VerifyError
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type

@@ -9,7 +9,7 @@ from memrefkit.dialects.common import Attributes
 from memrefkit.dialects.memref.causes import CountMismatch, Field, ResultMismatch
 from memrefkit.ir.attributes import DenseArrayAttr, DialectAttr, IntegerAttr
 from memrefkit.ir.constraints import ANY_MEMREF, I64_ATTR, RANKED_MEMREF, Constraint
-from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.core import NO_ATTRIBUTES, Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.element import Type
@@ -22,7 +22,6 @@ from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL, Size
 
 #: An entry of a list such as `[%i, 0]`.
 Mixed = int | Value
-NO_ATTRIBUTES: Attributes = {}
 
 M = TypeVar("M", bound=BaseMemRefType)
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from memrefkit.dialects.common import Attributes
 from memrefkit.dialects.memref.base import (
-    NO_ATTRIBUTES,
     Refusal,
     ViewLikeOp,
     first_difference,
@@ -13,7 +12,7 @@ from memrefkit.dialects.memref.base import (
     written_memref,
 )
 from memrefkit.dialects.memref.causes import CastMismatch
-from memrefkit.ir.core import Value
+from memrefkit.ir.core import NO_ATTRIBUTES, Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Attribute, Type

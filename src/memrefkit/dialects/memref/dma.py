@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from memrefkit.dialects.common import Attributes
 from memrefkit.dialects.memref.base import (
-    NO_ATTRIBUTES,
     MemRefOp,
     ranked_type,
     show_indexed,
@@ -15,7 +14,7 @@ from memrefkit.dialects.memref.base import (
 )
 from memrefkit.dialects.memref.causes import CountMismatch
 from memrefkit.ir.constraints import INDEX_TYPE, RANKED_MEMREF
-from memrefkit.ir.core import Value
+from memrefkit.ir.core import NO_ATTRIBUTES, Value
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
 from memrefkit.ir.memref_type import MemRefType

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 
 from memrefkit.dialects.common import Attributes, check_type_count, types_of
 from memrefkit.dialects.memref.base import (
-    NO_ATTRIBUTES,
     STRIDED_MEMREF,
     MemRefOp,
     RankedViewOp,
@@ -21,7 +20,7 @@ from memrefkit.dialects.memref.base import (
 )
 from memrefkit.ir.attributes import IntegerAttr
 from memrefkit.ir.constraints import ANY_MEMREF, I32_ATTR, INDEX_TYPE, RANKED_MEMREF, Constraint
-from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.core import NO_ATTRIBUTES, Operation, Value
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Type
 from memrefkit.ir.memref_type import BaseMemRefType, MemRefType

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 
 from memrefkit.dialects.common import Attributes, check_type_count, show_signature
 from memrefkit.dialects.memref.base import (
-    NO_ATTRIBUTES,
     STRIDED_MEMREF,
     Mixed,
     RankedViewOp,
@@ -29,7 +28,7 @@ from memrefkit.dialects.memref.base import (
 from memrefkit.dialects.memref.causes import ResultMismatch, UnsupportedSource
 from memrefkit.ir.attributes import AffineMapAttr
 from memrefkit.ir.constraints import AFFINE_MAP_ATTR, INDEX_TYPE, RANKED_MEMREF, Constraint
-from memrefkit.ir.core import Value
+from memrefkit.ir.core import NO_ATTRIBUTES, Value
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
 from memrefkit.ir.memref_type import BaseMemRefType, MemRefType, UnrankedMemRefType
