@@ -2,15 +2,13 @@
 
 import ctypes
 from functools import cache
-from pathlib import Path
 
-from support.oracle import MLIR_OPT
+from support.oracle import runner_library
 
 
 @cache
 def _library():
-    folder = Path(MLIR_OPT).resolve().parents[1] / "lib"
-    return ctypes.CDLL(str(min(folder.glob("libmlir_c_runner_utils.*"))))
+    return ctypes.CDLL(str(runner_library("mlir_c_runner_utils")))
 
 
 def memref_copy(source, target):

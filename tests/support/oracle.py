@@ -12,3 +12,8 @@ MLIR_OPT = shutil.which("mlir-opt-22")
 def mlir_opt(text, *flags):
     command = [MLIR_OPT, "--allow-unregistered-dialect", *flags]
     return subprocess.run(command, input=text, capture_output=True, text=True, check=False)
+
+
+def runner_library(name):
+    """`mlir-22-tools` has `libNAME.so.22.1`; the unversioned link is in another package."""
+    return min((Path(MLIR_OPT).resolve().parents[1] / "lib").glob(f"lib{name}.so*"))

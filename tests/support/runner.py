@@ -9,14 +9,14 @@ import json
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
 import memrefkit as mk
 from memrefkit.layout.dynamic import DYNAMIC
-from support.oracle import mlir_opt
+from support.oracle import mlir_opt, runner_library
 
 MLIR_RUNNER = shutil.which("mlir-runner-22")
 
+_LIBRARIES = "mlir_runner_utils", "mlir_c_runner_utils"
 _LOWERING = (
     "--expand-strided-metadata",
     "--lower-affine",
@@ -49,8 +49,7 @@ def run_all(texts):
     programs = [_with_suffix(_unfoldable(text), f"_{n}") for n, text in enumerate(texts)]
     lowered = mlir_opt(_MARKER.join(programs), "--split-input-file", *_LOWERING)
     assert lowered.returncode == 0, lowered.stderr[:3000]
-    libraries = Path(MLIR_RUNNER).resolve().parents[1] / "lib"
-    shared = [f"--shared-libs={libraries}/libmlir_{kind}runner_utils.so" for kind in ("", "c_")]
+    shared = [f"--shared-libs={runner_library(name)}" for name in _LIBRARIES]
     done = subprocess.run(
         [MLIR_RUNNER, "-O0", "--entry-point-result=void", *shared],
         input=_linked(lowered.stdout, len(programs)),
