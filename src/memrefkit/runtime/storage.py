@@ -48,7 +48,13 @@ _ELEMENT_TYPES = {
     }.items()
 }
 _CODES = {dtype_of(element): code for code, element in _ELEMENT_TYPES.items()}
-_ELEMENT_TYPES["C64"] = ComplexType(F32)  # read only: older releases of safetensors refuse it
+# These are read but not written, since older releases of safetensors refuse them.
+_ELEMENT_TYPES |= {
+    "C64": ComplexType(F32),
+    "F8_E4M3FNUZ": scalar_type("f8E4M3FNUZ"),
+    "F8_E5M2FNUZ": scalar_type("f8E5M2FNUZ"),
+    "F8_E8M0": scalar_type("f8E8M0FNU"),
+}
 
 
 def save(path: str | os.PathLike[str], buffers: Mapping[str, Buffer]) -> None:
@@ -183,11 +189,14 @@ def _read(mapped: Array) -> dict[str, Buffer]:
     is_ours = _VERSION_KEY in metadata or _BUFFERS_KEY in metadata
     listed = _listed_buffers(metadata) if is_ours else tensors
     buffers, unused = {}, set(tensors)
+    memories: dict[str, Array] = {}
     for name, fields in listed.items():
         try:
             entry = _our_entry(fields, tensors) if is_ours else _plain_entry(name, fields)
             start, end = tensors[entry.tensor]["data_offsets"]
-            buffers[name] = _buffer(entry, mapped[data_start + start : data_start + end])
+            memory = memories.get(entry.tensor, mapped[data_start + start : data_start + end])
+            buffers[name] = _buffer(entry, memory)
+            memories[entry.tensor] = buffers[name].memory
         except MemrefkitError as error:
             raise StorageError(f"buffer {name!r}: {error.diagnostic.message}") from None
         # Buffers with equal bytes share a tensor, which has the dtype and shape of one of them.
@@ -244,6 +253,8 @@ def _buffer(entry: _Entry, memory: Array) -> Buffer:
     dtype = dtype_of(type.element_type)
     if (size := layout.span * dtype.itemsize) != memory.size:
         raise StorageError(f"{type} takes {size} bytes, but its tensor has {memory.size}")
-    if memory.size and address_of(memory) % dtype.alignment:
-        raise StorageError(f"its data is not aligned for {type.element_type}")
+    if address_of(memory) % alignment_of(dtype):  # which the format allows
+        unaligned, memory = memory, allocate(size)
+        memory[:] = unaligned
+        memory.flags.writeable = False
     return Buffer(memory, layout, type.element_type, type.memory_space, origin)

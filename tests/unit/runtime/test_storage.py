@@ -192,3 +192,59 @@ def test_a_tensor_must_agree_with_its_type_in_more_than_size(tmp_path, old, new)
 def test_a_number_is_no_path():
     with pytest.raises(InvalidArgumentError, match="path"):
         load(1)
+
+
+def foreign_file(path, tensors, misalignment=0):
+    """`tensors` gives each name a dtype's code and a flat array."""
+    header, data = {}, b""
+    for name, (code, array) in tensors.items():
+        offsets = [len(data), len(data) + array.nbytes]
+        header[name] = {"dtype": code, "shape": array.shape, "data_offsets": offsets}
+        data += array.tobytes()
+    write_shifted(path, json.dumps(header).encode(), data, misalignment)
+
+
+def write_shifted(path, header, data, misalignment):
+    header += b" " * ((misalignment - len(header)) % 8)
+    path.write_bytes(len(header).to_bytes(8, "little") + header + data)
+
+
+@pytest.mark.parametrize("misalignment", range(8))
+def test_unaligned_tensors_are_copied(path, misalignment):
+    tensors = {
+        "bytes": ("U8", np.uint8([1, 2, 3])),
+        "singles": ("F32", np.float32([1, 2])),
+        "none": ("I64", np.int64([])),
+        "doubles": ("F64", np.float64([0.1, -3])),
+    }
+    foreign_file(path, tensors, misalignment)
+    for name, buffer in load(path).items():
+        assert buffer.to_numpy().tolist() == tensors[name][1].tolist()
+        assert buffer.address % buffer.dtype.itemsize == 0 and not buffer.is_writable
+
+
+def test_our_own_file_opens_once_another_writer_has_shifted_it(path):
+    whole = VERSION_1.read_bytes()
+    end = 8 + int.from_bytes(whole[:8], "little")
+    write_shifted(path, whole[8:end], whole[end:], 3)
+    loaded = load(path)
+    assert facts(loaded) == facts(sample())
+    assert loaded["crop"].address == loaded["again"].address
+
+
+@pytest.mark.parametrize(
+    ("code", "dtype"),
+    [
+        ("F8_E4M3", ml_dtypes.float8_e4m3fn),
+        ("F8_E5M2", ml_dtypes.float8_e5m2),
+        ("F8_E4M3FNUZ", ml_dtypes.float8_e4m3fnuz),
+        ("F8_E5M2FNUZ", ml_dtypes.float8_e5m2fnuz),
+        ("F8_E8M0", ml_dtypes.float8_e8m0fnu),
+    ],
+)
+def test_the_8_bit_floats_of_other_writers(path, code, dtype):
+    foreign_file(path, {"a": (code, np.array([0.5, 4], dtype))})
+    loaded = load(path)
+    assert (loaded["a"].dtype, loaded["a"].to_numpy().tolist()) == (dtype, [0.5, 4])
+    save(path, loaded)
+    assert facts(load(path)) == facts(loaded)
