@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 from memrefkit.ir.attributes import DictionaryAttr
 from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.element import Element
+from memrefkit.ir.diagnostics import Diagnostic, RewriteError
+from memrefkit.ir.element import Attribute, Element
 from memrefkit.ir.schema_checks import Schema
 
 
@@ -52,6 +53,17 @@ class OpaqueOp(Operation):
     def symbol_name(self) -> str | None:
         name = self.properties and self.properties.get("sym_name")
         return self.defined_symbol or getattr(name, "value", None) or super().symbol_name
+
+    def set_attribute(self, name: str, value: Attribute | None) -> None:
+        """One of the generic form's properties is changed where it stands."""
+        if self.template is not None:
+            message = f"cannot change the attribute '{name}' of '{self.name}', which is opaque"
+            raise RewriteError(Diagnostic(message, self.span, op=self))
+        if self.properties is not None and self.properties.get(name) is not None:
+            entries = {**dict(self.properties.entries), name: value}
+            kept = [(key, entry) for key, entry in entries.items() if entry is not None]
+            self.properties, value = DictionaryAttr(kept) if kept else None, None
+        super().set_attribute(name, value)
 
 
 OpaqueOp.schema = Schema(OpaqueOp)

@@ -53,6 +53,9 @@ class Rewriter(Builder):
         makers = {value.op for value in values if value.op}
         if op in makers or any(used.owner is op for maker in makers for used in maker.operands):
             raise _refusal(op, "the replacement needs its result; see `replace_uses`")
+        for result, value in zip(op.results, values, strict=True):
+            if result.type != value.type:
+                _keep_off_opaque(result, result.users)
         if isinstance(replacement, Operation) and replacement.parent is None and op.parent:
             self._put(
                 replacement if replacement.origin else replacement.locate_at(op), op.parent, op
@@ -73,8 +76,9 @@ class Rewriter(Builder):
         self.release([old])
 
     def set_operands(self, op: Operation, operands: Iterable[Value]) -> None:
-        previous = as_op(op).operands
-        op.set_operands(as_values(operands))
+        previous, values = as_op(op).operands, as_values(operands)
+        _check_fits_text(op, values)
+        op.set_operands(values)
         self.release(previous)
         self.changed(op)
 
@@ -132,7 +136,8 @@ def clone(op: OpT, mapping: dict[Value, Value] | None = None) -> OpT:
     The copy uses `mapping[value]` in place of each value that is a key. The mapping gains the
     values that the op defines, so that it serves for copying the next op.
     """
-    values = {} if mapping is None else mapping
+    given = {} if mapping is None else mapping
+    values: dict[Value, Value] = {}
     blocks: dict[Block, Block] = {}
     copies: dict[Operation, Any] = {}
     for old in as_op(op).walk():
@@ -148,9 +153,16 @@ def clone(op: OpT, mapping: dict[Value, Value] | None = None) -> OpT:
         if old is not op and old.parent is not None:
             blocks[old.parent].insert(new)
     # Only now, since a use may be written before its definition.
+    operands = {
+        old: [values.get(value) or as_value(given.get(value, value)) for value in old.operands]
+        for old in copies
+    }
+    for old in copies:
+        _check_fits_text(old, operands[old])
     for old, new in copies.items():
-        new.set_operands([values.get(value, value) for value in old.operands])
+        new.set_operands(operands[old])
         new.successors = tuple([blocks.get(block, block) for block in old.successors])
+    given.update(values)
     copy: OpT = copies[op]
     return copy
 
@@ -177,6 +189,18 @@ def _pair(olds: Sequence[Value], news: Sequence[Value], values: dict[Value, Valu
 
 def _refusal(op: Operation, reason: str) -> RewriteError:
     return RewriteError(Diagnostic(f"cannot replace '{op.name}': {reason}", op.span, op=op))
+
+
+def _check_fits_text(op: Operation, operands: Sequence[Value]) -> None:
+    """An opaque op in a custom form is printed from its text, with only the names filled in."""
+    if not isinstance(op, OpaqueOp) or op.template is None:
+        return
+    if len(operands) != len(op.operands):
+        message = f"cannot change the number of operands of '{op.name}', which is opaque"
+        raise RewriteError(Diagnostic(message, op.span, op=op))
+    for old, new in zip(op.operands, operands, strict=True):
+        if old.type != new.type:
+            _keep_off_opaque(old, [op])
 
 
 def _keep_off_opaque(value: Value, ops: Iterable[Operation]) -> None:

@@ -171,6 +171,56 @@ def test_a_clone_uses_the_mapped_values():
     assert mapping[load.result] is copy.result
 
 
+OPAQUE = """\
+func.func @f(%a: memref<8xf32>, %same: memref<8xf32>, %other: memref<4xf32>) {
+  scf.execute_region {
+    my.custom %a {tile = 4} : memref<8xf32>
+    scf.yield
+  }
+  "my.generic"(%a) <{tile = 4, kept}> : (memref<8xf32>) -> ()
+  return
+}
+"""
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda r, op, a, other: r.set_operand(op, 0, other),
+        lambda r, op, a, other: r.set_operands(op, [a, a]),
+        lambda r, op, a, other: r.set_operands(op, []),
+        lambda r, op, a, other: r.clone(op, {a: other}),
+        lambda r, op, a, other: mk.clone(op.parent_op, {a: other}),
+        lambda r, op, a, other: r.set_attribute(op, "new", mk.UnitAttr()),
+        lambda r, op, a, other: r.set_attribute(op, "tile", None),
+    ],
+)
+def test_a_change_that_an_opaque_text_would_not_show_is_refused(change):
+    module = mk.parse(OPAQUE)
+    text, (op,), (a, _, other) = str(module), module.walk("my.custom"), module.body.first.arguments
+    with pytest.raises(mk.RewriteError, match=r"'my\.custom', which is opaque"):
+        change(mk.Rewriter().before(op), op, a, other)
+    assert (str(module), len(a.users), other.users) == (text, 2, [])
+
+
+def test_the_changes_that_an_opaque_op_can_show_are_made():
+    module = mk.parse(OPAQUE)
+    (custom,), (generic,) = module.walk("my.custom"), module.walk("my.generic")
+    a, same, other = module.body.first.arguments
+    rewriter = mk.Rewriter().before(generic)
+    rewriter.set_operand(custom, 0, same)
+    copy = rewriter.clone(generic, {a: other})
+    rewriter.set_attribute(copy, "tile", None)
+    rewriter.set_attribute(generic, "tile", mk.StringAttr("big"))
+    rewriter.set_attribute(generic, "new", mk.UnitAttr())
+    lines = [line.strip() for line in str(module).splitlines() if "my." in line]
+    assert lines == [
+        "my.custom %arg1 {tile = 4} : memref<8xf32>",
+        '"my.generic"(%arg2) <{kept}> : (memref<4xf32>) -> ()',
+        '"my.generic"(%arg0) <{kept, tile = "big"}> {new} : (memref<8xf32>) -> ()',
+    ]
+
+
 @mk.pattern("arith.addi")
 def add_constants(op, rewriter):
     if all(value.op and value.op.name == "arith.constant" for value in op.operands):
