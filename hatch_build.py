@@ -15,10 +15,13 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # Compiled code enforces its annotations, and mypy's narrowing of them too. CI tests both forms.
 HOT_MODULES = {
-    "ir": "constraints core draft memref_type_rules origin schema_checks stand_in verifier",
-    "syntax": "actions affine_actions aliases boundaries forms fragments kinds "
-    "literals mixed names opaque_statements opaque_text outline plans printer printer_aliases "
+    "ir": "constraints core draft origin schema_checks unresolved",
+    "ir/builtin": "view_rules",
+    "ir/verification": "verifier",
+    "syntax": "actions affine_actions aliases forms fragments kinds "
+    "literals mixed names outline plans printer printer_aliases "
     "printer_names reader scanner statements",
+    "syntax/opaque": "boundaries mentions statements",
     "dialects/memref": "subview_rules",
 }
 

@@ -8,14 +8,14 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from memrefkit.diagnostic_filter import independent, unannounced
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, VerifyError
 from memrefkit.ir.source import Source
 from memrefkit.ir.symbols import SymbolTables
-from memrefkit.ir.verifier import verify
+from memrefkit.ir.verification.verifier import verify
 from memrefkit.rules.catalog import BASIC_RULE_NAMES, RULE_NAMES
 from memrefkit.rules.catalog import DEFAULT_RULES as DEFAULT_BUG_RULES
-from memrefkit.screening import independent, unannounced
 from memrefkit.syntax.chunks import Chunk, split_for_checking
 from memrefkit.syntax.outline import FunctionText, functions_in, outline, unneeded
 from memrefkit.syntax.reader import Reading, read

@@ -12,7 +12,7 @@ from memrefkit.fixes.repair import repair
 from memrefkit.ir import registry
 from memrefkit.ir.diagnostics import ParseError
 from memrefkit.ir.source import Source
-from memrefkit.ir.verifier import verify
+from memrefkit.ir.verification.verifier import verify
 from memrefkit.report.formats import write_diagnostics
 from memrefkit.syntax.files import decode
 from memrefkit.syntax.reader import read

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from hypothesis import strategies as st
 
-from memrefkit.ir.types import F32, INDEX, FloatType, IntegerType, VectorType
+from memrefkit.ir.builtin.types import F32, INDEX, FloatType, IntegerType, VectorType
 from memrefkit.runtime import Buffer, dtype_of
 from memrefkit.runtime.dtypes import DTYPES
 

@@ -3,7 +3,7 @@
 import re
 
 from memrefkit.ir.source import Source
-from memrefkit.ir.verifier import verify
+from memrefkit.ir.verification.verifier import verify
 from memrefkit.rules.catalog import DEFAULT_RULES
 from memrefkit.rules.engine import run_rules
 from memrefkit.syntax.reader import read

@@ -23,8 +23,8 @@ from memrefkit.analysis.conditions import (
 )
 from memrefkit.analysis.state import State, is_followed
 from memrefkit.ir.core import Block, Region, Value
-from memrefkit.ir.dominance import Dominators, reverse_postorder, successors_of
 from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.ir.verification.dominance import Dominators, reverse_postorder, successors_of
 
 _LARGEST_LOOP = 256
 

@@ -21,10 +21,10 @@ from memrefkit.analysis.conditions import (
 from memrefkit.analysis.state import Meaning, State, renamed, width_of
 from memrefkit.analysis.terms import Term
 from memrefkit.analysis.view_ops import HANDLERS as VIEW_HANDLERS
+from memrefkit.ir.builtin.memref_type import BaseMemRefType
+from memrefkit.ir.builtin.types import IndexType
 from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.memref_type import BaseMemRefType
 from memrefkit.ir.opaque import OpaqueOp
-from memrefkit.ir.types import IndexType
 
 _LONGEST_CHAIN = 32
 _DEEPEST_NEST = 6

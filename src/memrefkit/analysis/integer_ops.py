@@ -29,7 +29,7 @@ from memrefkit.analysis.conditions import (
 )
 from memrefkit.analysis.state import Handler, State, is_followed, width_of
 from memrefkit.analysis.terms import Term, highest, lowest
-from memrefkit.ir.attributes import IntegerAttr
+from memrefkit.ir.builtin.attributes import IntegerAttr
 from memrefkit.ir.core import Operation, Value
 from memrefkit.layout.strided import Layout, row_major_strides
 

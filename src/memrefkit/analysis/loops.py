@@ -25,8 +25,8 @@ from memrefkit.analysis.ranges import Prover
 from memrefkit.analysis.state import Handler, State, is_followed, renamed, width_of
 from memrefkit.analysis.terms import Term, common_factor, divided, highest, linear
 from memrefkit.analysis.unrolling import may_unroll, unroll_for, unroll_while
+from memrefkit.ir.builtin.types import INDEX
 from memrefkit.ir.core import Block, Operation, Value
-from memrefkit.ir.types import INDEX
 
 if TYPE_CHECKING:
     from memrefkit.dialects.affine.application import Application

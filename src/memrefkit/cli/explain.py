@@ -9,10 +9,10 @@ import sys
 from typing import NamedTuple
 
 from memrefkit.cli.process import CannotRun
-from memrefkit.ir.attributes import AffineMapAttr
+from memrefkit.ir.builtin.attributes import AffineMapAttr
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError, ParseError
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.source import Source, Span
 from memrefkit.parsing import parse_type
 from memrefkit.report.layout_facts import address_formula, fact_lines

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from memrefkit.cli.process import COULD_NOT_RUN, CannotRun
+from memrefkit.ir.builtin.types import I1
 from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError
 from memrefkit.ir.element import Type
-from memrefkit.ir.types import I1
 from memrefkit.report.formats import FORMATS, write_diagnostics
 from memrefkit.report.text_safety import printable
 from memrefkit.syntax.files import load_source
@@ -84,7 +84,7 @@ class _Output(io.StringIO):
 
 
 def _execute(function: FuncOp, options: argparse.Namespace) -> None:
-    from memrefkit.ir.memref_type import BaseMemRefType
+    from memrefkit.ir.builtin.memref_type import BaseMemRefType
     from memrefkit.runtime.interpreter import call
     from memrefkit.runtime.interpreter.boundary import as_array
     from memrefkit.runtime.interpreter.npy import load_array, save_array

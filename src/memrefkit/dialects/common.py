@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from memrefkit.ir.builtin.types import FunctionType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.schema import VariadicOperand
-from memrefkit.ir.types import FunctionType
 
 Attributes = Mapping[str, Attribute]
 TypedValues = tuple[Sequence[str], Sequence[Type]]

@@ -16,12 +16,12 @@ from memrefkit.dialects.arith.base import (
 )
 from memrefkit.dialects.arith.modifiers import FASTMATH
 from memrefkit.dialects.arith.traits import BOOL_LIKE, FLOAT_LIKE, INTEGER_LIKE
+from memrefkit.ir.builtin.types import I1
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Type
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Operand, Result
-from memrefkit.ir.types import I1
 
 
 class ClassificationOp(FastMathOp):

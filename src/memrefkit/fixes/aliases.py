@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from memrefkit.fixes.surroundings import surroundings_of
 from memrefkit.fixes.type_fields import layout_edits, type_edits, type_fields
+from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Value
 from memrefkit.ir.diagnostics import Edit
 from memrefkit.ir.element import Type
-from memrefkit.ir.memref_type import MemRefType
 from memrefkit.ir.origin import WrittenType
 from memrefkit.ir.source import Span
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from memrefkit.fixes.retyping import Flow, Retyping, by_function, wrong_type_in
 from memrefkit.fixes.verdicts import Assuming, first_error
+from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.diagnostics import Diagnostic
-from memrefkit.ir.memref_type import BaseMemRefType
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.syntax.names import TypeConflict
 

@@ -18,11 +18,11 @@ from memrefkit.fixes.statement_text import (
     addition_to,
     inside,
 )
+from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.diagnostics import Edit
-from memrefkit.ir.memref_type import MemRefType
 from memrefkit.ir.schema import SEGMENT_SIZES
 from memrefkit.ir.source import Span
-from memrefkit.ir.stand_in import StandIn
+from memrefkit.ir.unresolved import UnresolvedValue
 from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL
 
 
@@ -68,7 +68,7 @@ def _output_shape(text: StatementText, op: ExpandShapeOp, names: FreshNames) -> 
     shape = op.result_type.shape
     # The reader has supplied the dynamic sizes if they follow from the source's.
     is_known = len(op.dynamic_sizes) == shape.count(DYNAMIC)
-    has_faulty_source = DYNAMIC in shape and isinstance(op.source, StandIn)
+    has_faulty_source = DYNAMIC in shape and isinstance(op.source, UnresolvedValue)
     if not is_known or has_faulty_source or (text.is_generic and not text.dictionaries):
         advice = "add output_shape [...], with a value for each dynamic size"
         yield Upgrade(text.name, problem, advice, ())

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from memrefkit.dialects.cf import Branch
 from memrefkit.dialects.structured import SequentialLoop
+from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.core import Block, Operation, Region, Value
-from memrefkit.ir.memref_type import BaseMemRefType
 
 _YIELDS = ("scf.yield", "affine.yield", "memref.alloca_scope.return")
 _GIVE_WHAT_IS_YIELDED = (

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from memrefkit.fixes.edits import apply_edits
-from memrefkit.ir.attributes import AffineMapAttr
+from memrefkit.ir.builtin.attributes import AffineMapAttr
 from memrefkit.ir.diagnostics import Edit
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.layout.dynamic import DYNAMIC, Size

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from memrefkit.dialects.memref import Slices, SubViewOp
-from memrefkit.ir.attributes import IntegerAttr
+from memrefkit.ir.builtin.attributes import IntegerAttr
+from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Value
-from memrefkit.ir.memref_type import MemRefType
-from memrefkit.ir.stand_in import StandIn
+from memrefkit.ir.unresolved import UnresolvedValue
 from memrefkit.layout.dynamic import DYNAMIC, Size
 
 
@@ -27,7 +27,7 @@ def known_number(entry: Value | int) -> Size:
     """A literal, or the number of an `arith.constant`; `?` for any other value."""
     if not isinstance(entry, Value):
         return entry
-    op = None if isinstance(entry, StandIn) else entry.op
+    op = None if isinstance(entry, UnresolvedValue) else entry.op
     constant = op.attributes.get("value") if op and op.name == "arith.constant" else None
     return constant.value if isinstance(constant, IntegerAttr) else DYNAMIC
 

@@ -13,14 +13,14 @@ from memrefkit.dialects.memref.causes import CastMismatch, ResultMismatch
 from memrefkit.fixes.junctions import Junction, junctions_in
 from memrefkit.fixes.verdicts import Assuming
 from memrefkit.fixes.view_types import TAKE_ONLY_PLAIN, choose_result_type, differ_only_in_layout
+from memrefkit.ir.builtin.memref_type import BaseMemRefType
+from memrefkit.ir.builtin.types import FunctionType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.ir.element import Type
-from memrefkit.ir.memref_type import BaseMemRefType
 from memrefkit.ir.opaque import OpaqueOp
-from memrefkit.ir.stand_in import StandIn
 from memrefkit.ir.symbols import SymbolTables
-from memrefkit.ir.types import FunctionType
+from memrefkit.ir.unresolved import UnresolvedValue
 from memrefkit.syntax.names import TypeConflict
 
 #: In a faulty file a view may be its own source, and then its type never settles.
@@ -61,7 +61,9 @@ def wrong_type_in(diagnostic: Diagnostic) -> Suspect | None:
 def _is_guessed(value: Value) -> bool:
     """An opaque op's value has the type of its first use, which may be the wrong one."""
     owner = value.owner
-    return isinstance(value, StandIn) or (isinstance(owner, OpaqueOp) and bool(owner.template))
+    return isinstance(value, UnresolvedValue) or (
+        isinstance(owner, OpaqueOp) and bool(owner.template)
+    )
 
 
 def by_function(diagnostics: Iterable[Diagnostic]) -> dict[Operation, list[Diagnostic]]:
@@ -85,10 +87,10 @@ class Flow:
         self.ops = _sources_first(function.walk())
         self.order = {op: number for number, op in enumerate(self.ops)}
         #: The uses of a value that are written with another type than it has.
-        self.stand_ins: dict[Value, list[StandIn]] = {}
+        self.stand_ins: dict[Value, list[UnresolvedValue]] = {}
         for op in self.ops:
             for operand in op.operands:
-                if isinstance(operand, StandIn) and operand.actual is not None:
+                if isinstance(operand, UnresolvedValue) and operand.actual is not None:
                     self.stand_ins.setdefault(operand.actual, []).append(operand)
         self.passed_to: dict[Value, list[Junction]] = {}
         self.judged_by: dict[Operation, list[Junction]] = {}
@@ -129,7 +131,7 @@ def _sources_first(ops: list[Operation]) -> list[Operation]:
             unplaced.remove(op)
             chain.append(op)
             source = op.operands[0] if isinstance(op, ViewLikeOp) and op.operands else None
-            source = source.actual if isinstance(source, StandIn) else source
+            source = source.actual if isinstance(source, UnresolvedValue) else source
             op = source.op if source else None
         ordered += reversed(chain)
     return ordered
@@ -209,7 +211,11 @@ class Retyping:
                     self._change(result, type, [])
         elif op.name in _LOADS and op.operands and op.results:
             self._follow_element_type(op.results[0], op.operands[0])
-        elif op.name in _STORES and len(op.operands) > 1 and isinstance(op.operands[0], StandIn):
+        elif (
+            op.name in _STORES
+            and len(op.operands) > 1
+            and isinstance(op.operands[0], UnresolvedValue)
+        ):
             actual = op.operands[0].actual
             if actual is not None and actual.type == _element_type(op.operands[1].type):
                 self._follow_element_type(op.operands[0], op.operands[1])

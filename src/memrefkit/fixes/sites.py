@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.element import Type
-from memrefkit.ir.memref_type import BaseMemRefType
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.origin import WrittenType
 from memrefkit.ir.source import Source, Span

@@ -8,10 +8,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from memrefkit.fixes.map_terms import restride_map
-from memrefkit.ir.attributes import AffineMapAttr, without_default_type
+from memrefkit.ir.builtin.attributes import AffineMapAttr, without_default_type
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, StridedLayout
 from memrefkit.ir.diagnostics import Edit
 from memrefkit.ir.element import Attribute, Type
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType, StridedLayout
 from memrefkit.ir.origin import WrittenType
 from memrefkit.ir.source import Source, Span
 from memrefkit.layout.symbolic import strided_map

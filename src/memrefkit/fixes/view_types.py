@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterator
 from memrefkit.dialects.memref import CastOp, ViewLikeOp
 from memrefkit.fixes.type_fields import in_spelling_of
 from memrefkit.fixes.verdicts import Assuming, first_error
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.element import Type
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 from memrefkit.layout.dynamic import DYNAMIC, Size
 from memrefkit.layout.strided import Layout
 

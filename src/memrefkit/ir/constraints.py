@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from memrefkit.ir import attributes, types
+from memrefkit.ir.builtin import attributes, types
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.element import Attribute, Element, Type
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 
 E_co = TypeVar("E_co", bound=Element, covariant=True)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from memrefkit.ir.attributes import DictionaryAttr
+from memrefkit.ir.builtin.attributes import DictionaryAttr
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import Diagnostic, RewriteError
 from memrefkit.ir.element import Attribute, Element

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
-from memrefkit.ir.attributes import DenseArrayAttr
+from memrefkit.ir.builtin.attributes import DenseArrayAttr
+from memrefkit.ir.builtin.types import I32
 from memrefkit.ir.constraints import ANY_TYPE, Constraint
 from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.diagnostics import RewriteError
 from memrefkit.ir.element import Attribute, Type
-from memrefkit.ir.types import I32
 
 SEGMENT_SIZES = "operandSegmentSizes"
 

@@ -7,10 +7,10 @@ from itertools import islice
 
 from memrefkit.dialects.memref import CastOp, CopyOp, ViewLikeOp
 from memrefkit.fixes.edits import apply_edits
+from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Edit, VerifyError
 from memrefkit.ir.element import Type
-from memrefkit.ir.memref_type import BaseMemRefType
 from memrefkit.ir.source import Source
 from memrefkit.lsp.incremental import checked_at
 from memrefkit.report.inference import PLACEHOLDER, result_types, safe_casts

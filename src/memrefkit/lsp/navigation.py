@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 
-from memrefkit.ir.attributes import unescape
+from memrefkit.ir.builtin.attributes import unescape
+from memrefkit.ir.builtin.memref_type import BaseMemRefType
+from memrefkit.ir.builtin.types import UNKNOWN
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.element import Type
-from memrefkit.ir.memref_type import BaseMemRefType
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source, Span
-from memrefkit.ir.stand_in import StandIn
 from memrefkit.ir.symbols import SymbolTables
-from memrefkit.ir.types import UNKNOWN
+from memrefkit.ir.unresolved import UnresolvedValue
 from memrefkit.lsp.incremental import checked_at, chunk_at
 from memrefkit.report.layout_facts import fact_lines
 from memrefkit.report.places import defined_value, name_of, op_at
@@ -43,7 +43,7 @@ def _value_named(op: Operation, word: Span) -> Value | None:
     for value in op.results if is_result else (*op.operands, *bindings, *arguments):
         if (value.name or "").removesuffix("#0") == name:
             value = defined_value(value)
-            return None if isinstance(value, StandIn) else value
+            return None if isinstance(value, UnresolvedValue) else value
     return None
 
 

@@ -10,14 +10,14 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from memrefkit.dialects import affine, func, memref
-from memrefkit.ir.attributes import TypeAttr
+from memrefkit.ir.builtin.attributes import TypeAttr
+from memrefkit.ir.builtin.memref_type import MemRefType
+from memrefkit.ir.builtin.types import FunctionType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.element import Type
-from memrefkit.ir.memref_type import MemRefType
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.symbols import SymbolTables
-from memrefkit.ir.types import FunctionType
 from memrefkit.layout.symbolic import is_same_function
 from memrefkit.rewriting.mentions import symbols_named_by
 from memrefkit.rewriting.order import in_definition_order

@@ -21,9 +21,9 @@ from memrefkit.dialects.memref import (
     ViewOp,
 )
 from memrefkit.dialects.memref.base import memref_type, ranked_type, split_mixed
+from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
-from memrefkit.ir.memref_type import MemRefType
 from memrefkit.layout import strided
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.rank_reduction import dropped_by_counting

@@ -12,8 +12,8 @@ from memrefkit.dialects.memref import (
     ReinterpretCastOp,
 )
 from memrefkit.dialects.memref.base import ranked_type
+from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.memref_type import MemRefType
 from memrefkit.layout import strided
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.strided import Layout, Number

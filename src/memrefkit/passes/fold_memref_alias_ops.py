@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from memrefkit.dialects import affine, arith, func, memref
-from memrefkit.ir.attributes import AffineMapAttr
+from memrefkit.ir.builtin.attributes import AffineMapAttr
 from memrefkit.ir.core import Operation, Value
 from memrefkit.layout import strided
 from memrefkit.layout.affine import (

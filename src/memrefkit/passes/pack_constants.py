@@ -8,12 +8,12 @@ from typing import NamedTuple, cast
 from memrefkit import limits
 from memrefkit.dialects.builtin import ModuleOp
 from memrefkit.dialects.memref import GetGlobalOp, GlobalOp, ViewOp
+from memrefkit.ir.builtin.dense import DenseElementsAttr
+from memrefkit.ir.builtin.memref_type import MemRefType, element_bytes
+from memrefkit.ir.builtin.types import I8, ComplexType, TensorType, VectorType
 from memrefkit.ir.core import Operation
-from memrefkit.ir.dense import DenseElementsAttr
 from memrefkit.ir.element import Attribute
-from memrefkit.ir.memref_type import MemRefType, element_bytes
 from memrefkit.ir.symbols import SymbolTables
-from memrefkit.ir.types import I8, ComplexType, TensorType, VectorType
 from memrefkit.rewriting.mentions import symbols_named_by
 from memrefkit.rewriting.resources import Resources
 from memrefkit.rewriting.rewriter import Rewriter

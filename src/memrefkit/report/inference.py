@@ -17,9 +17,9 @@ from memrefkit.dialects.memref import (
     ViewOp,
 )
 from memrefkit.dialects.memref.base import literals_of
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, UnrankedMemRefType
+from memrefkit.ir.builtin.view_rules import collapsed_size
 from memrefkit.ir.diagnostics import Diagnostic, VerifyError
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType, UnrankedMemRefType
-from memrefkit.ir.memref_type_rules import collapsed_size
 from memrefkit.layout.dynamic import DYNAMIC, Size
 from memrefkit.layout.strided import Layout
 from memrefkit.report.explanations import explain

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from memrefkit.ir.attributes import AffineMapAttr, without_default_type
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType, element_bytes
+from memrefkit.ir.builtin.attributes import AffineMapAttr, without_default_type
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, element_bytes
 from memrefkit.layout import packing
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.strided import Layout, row_major_strides

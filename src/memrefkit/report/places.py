@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.stand_in import StandIn
+from memrefkit.ir.unresolved import UnresolvedValue
 
 
 def written_ops(module: Operation) -> Iterator[Operation]:
@@ -31,7 +31,7 @@ def op_at(module: Operation, offset: int) -> Operation | None:
 
 def defined_value(value: Value) -> Value:
     """The value that an operand names, even if the operand is written with another type."""
-    return value.actual if isinstance(value, StandIn) and value.actual else value
+    return value.actual if isinstance(value, UnresolvedValue) and value.actual else value
 
 
 def name_of(value: Value) -> str:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memrefkit.dialects.memref import DistinctObjectsOp, ViewLikeOp
+from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
-from memrefkit.ir.memref_type import BaseMemRefType
-from memrefkit.ir.stand_in import StandIn
+from memrefkit.ir.unresolved import UnresolvedValue
 from memrefkit.report.places import defined_value, name_of
 
 _MOST_LINKS_SHOWN = 12
@@ -94,7 +94,13 @@ def chain_lines(chain: Sequence[Link]) -> list[str]:
 def _row(link: Link) -> tuple[str, str, str, str]:
     value = link.value
     owner = value.owner if isinstance(value.owner, Operation) else value.owner.parent_op
-    maker = value.op.name if value.op else "undefined" if isinstance(value, StandIn) else "argument"
+    maker = (
+        value.op.name
+        if value.op
+        else "undefined"
+        if isinstance(value, UnresolvedValue)
+        else "argument"
+    )
     line = f"line {owner.location.line}" if owner and owner.location else ""
     remark = "" if link.type == value.type else f"  (wrongly written as {value.type})"
     remark = remark if link.is_valid else "  (invalid: see `memref check`)"

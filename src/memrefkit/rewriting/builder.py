@@ -11,13 +11,13 @@ from memrefkit.dialects import arith, func, memref, scf
 from memrefkit.dialects.common import types_of
 from memrefkit.dialects.memref import Mixed
 from memrefkit.ir import registry
-from memrefkit.ir.attributes import TypeAttr
+from memrefkit.ir.builtin.attributes import TypeAttr
+from memrefkit.ir.builtin.memref_parts import as_groups
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.builtin.types import FloatType, FunctionType
 from memrefkit.ir.core import Block, Operation, OpT, Value
 from memrefkit.ir.diagnostics import RewriteError, VerifyError
 from memrefkit.ir.element import Attribute, Type
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
-from memrefkit.ir.memref_type_parts import as_groups
-from memrefkit.ir.types import FloatType, FunctionType
 from memrefkit.layout.dynamic import Size
 from memrefkit.rewriting.arguments import (
     as_list,

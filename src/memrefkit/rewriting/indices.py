@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 
 from memrefkit.dialects import arith, memref
 from memrefkit.dialects.memref import Mixed
+from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.memref_type import MemRefType
 from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL, wrap64
 from memrefkit.layout.strided import Number
 from memrefkit.rewriting.rewriter import Rewriter

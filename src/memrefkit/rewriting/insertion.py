@@ -8,10 +8,10 @@ from typing import Self
 
 from memrefkit.dialects.arith import ConstantOp, constant_integer
 from memrefkit.dialects.builtin import ModuleOp
+from memrefkit.ir.builtin.types import INDEX
 from memrefkit.ir.core import Block, Operation, OpT, Value
 from memrefkit.ir.diagnostics import RewriteError
 from memrefkit.ir.opaque import OpaqueOp
-from memrefkit.ir.types import INDEX
 from memrefkit.rewriting.arguments import as_integer, as_op
 
 

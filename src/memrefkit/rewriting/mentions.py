@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from memrefkit.ir.attributes import (
+from memrefkit.ir.builtin.attributes import (
     ArrayAttr,
     DictionaryAttr,
     DistinctAttr,

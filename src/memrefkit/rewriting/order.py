@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from memrefkit.ir.core import Block, Operation, Region
-from memrefkit.ir.dominance import reverse_postorder
+from memrefkit.ir.verification.dominance import reverse_postorder
 
 
 def in_definition_order(root: Operation) -> list[Operation]:

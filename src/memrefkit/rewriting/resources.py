@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from memrefkit.ir.attributes import DenseResourceAttr, name_or_string
+from memrefkit.ir.builtin.attributes import DenseResourceAttr, name_or_string
+from memrefkit.ir.builtin.dense import DenseElementsAttr
 from memrefkit.ir.core import Operation
-from memrefkit.ir.dense import DenseElementsAttr
 from memrefkit.ir.element import Attribute
 from memrefkit.syntax.printer_resources import read_resources
 

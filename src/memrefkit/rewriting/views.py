@@ -14,8 +14,8 @@ from memrefkit.dialects.memref import (
     SubViewOp,
     TransposeOp,
 )
+from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Operation
-from memrefkit.ir.memref_type import MemRefType
 from memrefkit.layout import strided
 from memrefkit.layout.strided import Layout
 from memrefkit.rewriting.indices import IndexMath, refined

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from memrefkit.ir import memref_type_rules as rules
+from memrefkit.ir.builtin import view_rules as rules
+from memrefkit.ir.builtin.memref_parts import as_groups
+from memrefkit.ir.builtin.memref_type import MemRefType, StridedLayout
+from memrefkit.ir.builtin.types import I8
 from memrefkit.ir.element import Attribute, Type
-from memrefkit.ir.memref_type import MemRefType, StridedLayout
-from memrefkit.ir.memref_type_parts import as_groups
-from memrefkit.ir.types import I8
 from memrefkit.layout import packing, strided
 from memrefkit.layout.indexing import select
 from memrefkit.layout.strided import Groups, Layout

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from memrefkit.ir.types import FloatType
+from memrefkit.ir.builtin.types import FloatType
 from memrefkit.runtime.dtypes import Array, DType, dtype_of, raw_dtype
 
 _UNSIGNED = 1

@@ -7,9 +7,9 @@ from typing import Any, TypeAlias, cast
 import ml_dtypes
 import numpy as np
 
+from memrefkit.ir.builtin.memref_type import element_bytes
+from memrefkit.ir.builtin.types import F32, F64, ComplexType, IndexType, IntegerType, scalar_type
 from memrefkit.ir.element import Type
-from memrefkit.ir.memref_type import element_bytes
-from memrefkit.ir.types import F32, F64, ComplexType, IndexType, IntegerType, scalar_type
 from memrefkit.parsing import parse_type
 from memrefkit.runtime.errors import InvalidArgumentError
 

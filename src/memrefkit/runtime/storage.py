@@ -16,9 +16,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import safetensors
 
+from memrefkit.ir.builtin.memref_type import MemRefType
+from memrefkit.ir.builtin.types import F32, ComplexType, scalar_type
 from memrefkit.ir.diagnostics import MemrefkitError
-from memrefkit.ir.memref_type import MemRefType
-from memrefkit.ir.types import F32, ComplexType, scalar_type
 from memrefkit.layout import packing
 from memrefkit.layout.strided import Layout
 from memrefkit.parsing import parse_type

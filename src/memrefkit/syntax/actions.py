@@ -9,11 +9,11 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from memrefkit import limits
-from memrefkit.ir import attributes as attrs
-from memrefkit.ir import types
+from memrefkit.ir.builtin import attributes as attrs
+from memrefkit.ir.builtin import types
+from memrefkit.ir.builtin.memref_type import MemRefType, StridedLayout, UnrankedMemRefType
 from memrefkit.ir.draft import Argument, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
-from memrefkit.ir.memref_type import MemRefType, StridedLayout, UnrankedMemRefType
 from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL, Size
 from memrefkit.syntax import affine_actions
 from memrefkit.syntax.literals import check_length, integer, whole_number
@@ -132,7 +132,7 @@ def _array_element(literal: str, type: Type) -> Any:
 
 
 def _dense_elements(body: str | None) -> Untyped:
-    from memrefkit.ir.dense import dense_attribute
+    from memrefkit.ir.builtin.dense import dense_attribute
 
     return lambda type: dense_attribute(body or "", type)
 

@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 
 from memrefkit import limits
-from memrefkit.ir.attributes import AffineMapAttr, IntegerSetAttr
+from memrefkit.ir.builtin.attributes import AffineMapAttr, IntegerSetAttr
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.layout.affine import AffineExpr, AffineMap, IntegerSet, constant, dim, symbol
 from memrefkit.syntax.literals import whole_number

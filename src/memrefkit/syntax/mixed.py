@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from memrefkit.ir.attributes import DenseArrayAttr
-from memrefkit.ir.types import I64
+from memrefkit.ir.builtin.attributes import DenseArrayAttr
+from memrefkit.ir.builtin.types import I64
 from memrefkit.layout.dynamic import DYNAMIC_SENTINEL
 
 

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memrefkit.ir.builtin.types import UNKNOWN
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.element import Type
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source, Span
-from memrefkit.ir.stand_in import StandIn
-from memrefkit.ir.types import UNKNOWN
+from memrefkit.ir.unresolved import UnresolvedValue
 
 _MENTION = r"//[^\n]*|[%^][\w$.-]+(?:#\d+)?"
 
@@ -26,7 +26,7 @@ class Undeclared(NamedTuple):
 class TypeConflict(NamedTuple):
     """The cause of an error: `use` is written with a type that its actual value does not have."""
 
-    use: StandIn
+    use: UnresolvedValue
 
 
 class ValueNames:
@@ -35,7 +35,7 @@ class ValueNames:
     def __init__(self, source: Source, diagnostics: list[Diagnostic]) -> None:
         self.scope: dict[str, Value] = {}
         #: Uses of names that are not defined yet.
-        self.pending: dict[str, list[StandIn]] = {}
+        self.pending: dict[str, list[UnresolvedValue]] = {}
         #: Outer values that an inner one hides, each with the block where that began.
         self.hidden: list[tuple[str, Value]] = []
         self.has_forward_uses = False
@@ -49,27 +49,27 @@ class ValueNames:
         """The operand for a name that was written with this type, or with `UNKNOWN`."""
         value = self.find(name)
         if value is None:
-            stand_in = StandIn(type, user, name, None)
+            use = UnresolvedValue(type, user, name, None)
             group = self.scope.get(name.partition("#")[0])
             if group is None:
                 self.has_forward_uses = True
-                self.pending.setdefault(name.removesuffix("#0"), []).append(stand_in)
+                self.pending.setdefault(name.removesuffix("#0"), []).append(use)
             else:
-                self._report("reference to invalid result number", stand_in)
-            return stand_in
-        if isinstance(value, StandIn):  # the name was defined twice
-            return StandIn(type, user, name, None)
+                self._report("reference to invalid result number", use)
+            return use
+        if isinstance(value, UnresolvedValue):  # the name was defined twice
+            return UnresolvedValue(type, user, name, None)
         if _settle(value, type):
             return value
-        stand_in = StandIn(type, user, name, value)
+        use = UnresolvedValue(type, user, name, value)
         self._report(
             f"use of value '{name.partition('#')[0]}' expects different type than prior uses: "
             f"'{type}' vs '{value.type}'",
-            stand_in,
+            use,
             Note("prior use here", self._definition_span(value)),
-            cause=TypeConflict(stand_in),
+            cause=TypeConflict(use),
         )
-        return stand_in
+        return use
 
     def define(self, name: str, value: Value, *, is_binding: bool = False) -> None:
         previous = self.scope.get(name)
@@ -79,12 +79,12 @@ class ValueNames:
                     self._report_redefinition(name, previous, value)
                 # Later uses may mean either, so neither is held against them.
                 if previous.type != value.type:
-                    value = StandIn(UNKNOWN, _owner_op(value), name, None)
+                    value = UnresolvedValue(UNKNOWN, _owner_op(value), name, None)
             self.hidden.append((name, previous))
         self.scope[name] = value
-        if self.pending and not is_binding and not isinstance(value, StandIn):
-            for stand_in in self.pending.pop(name, ()):
-                self._resolve(stand_in, value)
+        if self.pending and not is_binding and not isinstance(value, UnresolvedValue):
+            for use in self.pending.pop(name, ()):
+                self._resolve(use, value)
 
     def leave(self, size: int, hidden: int) -> None:
         """Return to the scope that had this many names, and this many hidden ones."""
@@ -108,25 +108,27 @@ class ValueNames:
         span = self._definition_span(value, skip=int(previous.owner is value.owner))
         self._diagnostics.append(Diagnostic(message, span, op=_owner_op(value), notes=[note]))
 
-    def _resolve(self, stand_in: StandIn, value: Value) -> None:
-        user = _owner_op(stand_in)
-        if _settle(value, stand_in.type):
-            stand_in.replace_all_uses_with(value)
+    def _resolve(self, use: UnresolvedValue, value: Value) -> None:
+        user = _owner_op(use)
+        if _settle(value, use.type):
+            use.replace_all_uses_with(value)
             user.is_as_written = True
             return
-        stand_in.actual = value
-        name, _, number = (stand_in.name or "").partition("#")
-        note = Note(f"previously used here with type '{stand_in.type}'", self._use_span(stand_in))
+        use.actual = value
+        name, _, number = (use.name or "").partition("#")
+        note = Note(f"previously used here with type '{use.type}'", self._use_span(use))
         message = f"definition of SSA value '{name}#{number or 0}' has type '{value.type}'"
-        span, cause = self._definition_span(value), TypeConflict(stand_in)
+        span, cause = self._definition_span(value), TypeConflict(use)
         self._diagnostics.append(Diagnostic(message, span, op=user, notes=[note], cause=cause))
 
-    def _report(self, message: str, use: StandIn, *notes: Note, cause: object = None) -> None:
+    def _report(
+        self, message: str, use: UnresolvedValue, *notes: Note, cause: object = None
+    ) -> None:
         self._diagnostics.append(
             Diagnostic(message, self._use_span(use), op=_owner_op(use), notes=notes, cause=cause)
         )
 
-    def _use_span(self, use: StandIn) -> Span | None:
+    def _use_span(self, use: UnresolvedValue) -> Span | None:
         return self.mentions.use_in(_owner_op(use), use.name)
 
     def _definition_span(self, value: Value, skip: int = 0) -> Span | None:

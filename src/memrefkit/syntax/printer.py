@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from memrefkit import limits
-from memrefkit.ir.attributes import format_entries, quote
+from memrefkit.ir.builtin.attributes import format_entries, quote
+from memrefkit.ir.builtin.types import format_signature
 from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.diagnostics import MemrefkitError
 from memrefkit.ir.element import Attribute, Element
 from memrefkit.ir.opaque import AliasSlot, OpaqueOp, Template
 from memrefkit.ir.schema import SEGMENT_SIZES
-from memrefkit.ir.types import format_signature
 from memrefkit.syntax.printer_aliases import Speller
 from memrefkit.syntax.printer_names import Names
 

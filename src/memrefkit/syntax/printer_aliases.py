@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from memrefkit.ir.attributes import (
+from memrefkit.ir.builtin.attributes import (
     UNIT,
     AffineMapAttr,
     DistinctAttr,
     IntegerSetAttr,
     LocationAttr,
 )
+from memrefkit.ir.builtin.types import TupleType
 from memrefkit.ir.element import Element, Foreign
-from memrefkit.ir.types import TupleType
 from memrefkit.syntax.tokens import STRING, closing
 
 _LONGEST_UNALIASED_TUPLE = 16

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from memrefkit.ir.attributes import name_or_string, quote, unescape
+from memrefkit.ir.builtin.attributes import name_or_string, quote, unescape
 from memrefkit.syntax.tokens import STRING
 
 _WORD = rf"{STRING}|[\w$.]++"

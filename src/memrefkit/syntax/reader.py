@@ -17,7 +17,7 @@ from memrefkit.syntax.expectations import UNCLOSED_STRING
 from memrefkit.syntax.fault_places import fault_diagnostic
 from memrefkit.syntax.forms import Form, Label, find_tokens
 from memrefkit.syntax.names import BlockNames, Undeclared, ValueNames
-from memrefkit.syntax.opaque_text import OpaqueForm, describe_opaque
+from memrefkit.syntax.opaque.mentions import OpaqueForm, describe_opaque
 from memrefkit.syntax.scanner import Braces, Piece, Scanner
 from memrefkit.syntax.statements import Statements
 from memrefkit.syntax.tokens import PastLimit

@@ -4,8 +4,8 @@ import pytest
 
 import memrefkit
 from memrefkit.dialects import affine, cf, func, scf
+from memrefkit.ir.builtin.types import F32, I1, INDEX
 from memrefkit.ir.core import Block
-from memrefkit.ir.types import F32, I1, INDEX
 from memrefkit.layout.affine import AffineMap, IntegerSet, dim, symbol
 from support.differential import differences, our_outcome, their_outcomes
 from support.oracle import ROOT, mlir_opt

@@ -4,7 +4,7 @@ import pytest
 
 from memrefkit.fixes.expected import updated_expectations
 from memrefkit.ir.source import Source
-from memrefkit.ir.verifier import verify
+from memrefkit.ir.verification.verifier import verify
 from memrefkit.syntax.chunks import split_as_mlir_does
 from memrefkit.syntax.reader import read
 from support.fixing import new_text, old_text

@@ -134,8 +134,8 @@ def test_same_function():
 def test_strided_types_import_neither_sympy_nor_numpy():
     program = """
 import sys
-from memrefkit.ir.memref_type import MemRefType
-from memrefkit.ir.types import F32
+from memrefkit.ir.builtin.memref_type import MemRefType
+from memrefkit.ir.builtin.types import F32
 from memrefkit.layout.dynamic import DYNAMIC
 view = MemRefType([8, DYNAMIC, 4], F32)[1:, 2].transpose().simplified()
 print(view.canonical(), {"sympy", "numpy"} & set(sys.modules))

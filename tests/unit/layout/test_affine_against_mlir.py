@@ -6,10 +6,10 @@ import re
 
 import pytest
 
-from memrefkit.ir.attributes import AffineMapAttr
+from memrefkit.ir.builtin.attributes import AffineMapAttr
+from memrefkit.ir.builtin.memref_type import MemRefType
+from memrefkit.ir.builtin.types import F32
 from memrefkit.ir.diagnostics import VerifyError
-from memrefkit.ir.memref_type import MemRefType
-from memrefkit.ir.types import F32
 from memrefkit.layout.affine import AffineMap, binary, constant, dim, symbol
 from memrefkit.layout.symbolic import canonical_map
 from support.oracle import mlir_opt

@@ -4,10 +4,14 @@ import pickle
 import numpy as np
 import pytest
 
-from memrefkit.ir.attributes import FALSE, UNIT, AffineMapAttr, DialectAttr, IntegerAttr
-from memrefkit.ir.diagnostics import VerifyError
-from memrefkit.ir.memref_type import MemRefType, StridedLayout, UnrankedMemRefType, element_bytes
-from memrefkit.ir.types import (
+from memrefkit.ir.builtin.attributes import FALSE, UNIT, AffineMapAttr, DialectAttr, IntegerAttr
+from memrefkit.ir.builtin.memref_type import (
+    MemRefType,
+    StridedLayout,
+    UnrankedMemRefType,
+    element_bytes,
+)
+from memrefkit.ir.builtin.types import (
     F32,
     I1,
     I8,
@@ -20,6 +24,7 @@ from memrefkit.ir.types import (
     TensorType,
     VectorType,
 )
+from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.layout.affine import AffineMap, dim, symbol
 from memrefkit.layout.dynamic import DYNAMIC
 

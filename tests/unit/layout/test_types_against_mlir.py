@@ -7,11 +7,11 @@ import re
 
 import pytest
 
-from memrefkit.ir import memref_type_rules as rules
-from memrefkit.ir.attributes import AffineMapAttr
+from memrefkit.ir.builtin import view_rules as rules
+from memrefkit.ir.builtin.attributes import AffineMapAttr
+from memrefkit.ir.builtin.memref_type import MemRefType, StridedLayout, UnrankedMemRefType
+from memrefkit.ir.builtin.types import F32
 from memrefkit.ir.diagnostics import VerifyError
-from memrefkit.ir.memref_type import MemRefType, StridedLayout, UnrankedMemRefType
-from memrefkit.ir.types import F32
 from memrefkit.layout import strided
 from memrefkit.layout.affine import AffineMap
 from memrefkit.layout.dynamic import DYNAMIC

@@ -8,9 +8,9 @@ import sympy
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from memrefkit.ir.builtin.memref_type import MemRefType
+from memrefkit.ir.builtin.types import F32
 from memrefkit.ir.diagnostics import VerifyError
-from memrefkit.ir.memref_type import MemRefType
-from memrefkit.ir.types import F32
 from memrefkit.layout import rank_reduction, strided
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.strided import Layout

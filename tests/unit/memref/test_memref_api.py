@@ -4,7 +4,7 @@ import memrefkit as mk
 from memrefkit.dialects import memref
 from memrefkit.dialects.func import FuncOp, ReturnOp
 from memrefkit.dialects.memref import causes
-from memrefkit.ir.types import F32, INDEX
+from memrefkit.ir.builtin.types import F32, INDEX
 
 T = mk.parse_type
 

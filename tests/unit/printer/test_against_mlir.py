@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from memrefkit import parse_type
 from memrefkit.ir import registry
-from memrefkit.ir.attributes import quote
-from memrefkit.ir.dense_literal import nest
+from memrefkit.ir.builtin.attributes import quote
+from memrefkit.ir.builtin.dense_literal import nest
 from support.differential import differences, our_outcome
 
 pytestmark = pytest.mark.oracle

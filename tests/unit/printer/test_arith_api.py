@@ -3,9 +3,9 @@
 import pytest
 
 from memrefkit.dialects import arith, math
+from memrefkit.ir.builtin.types import F16, F32, I1, I8, I32, INDEX, VectorType
 from memrefkit.ir.core import Block
 from memrefkit.ir.diagnostics import VerifyError
-from memrefkit.ir.types import F16, F32, I1, I8, I32, INDEX, VectorType
 
 
 @pytest.mark.parametrize(

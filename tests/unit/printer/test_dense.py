@@ -5,9 +5,9 @@ import struct
 
 import pytest
 
-from memrefkit.ir.dense import DenseElementsAttr, dense_attribute
+from memrefkit.ir.builtin.dense import DenseElementsAttr, dense_attribute
+from memrefkit.ir.builtin.types import BF16, F32, I1, I8, I32, ComplexType, IntegerType, TensorType
 from memrefkit.ir.diagnostics import VerifyError
-from memrefkit.ir.types import BF16, F32, I1, I8, I32, ComplexType, IntegerType, TensorType
 
 
 def tensor(*shape, of):

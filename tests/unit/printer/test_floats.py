@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memrefkit.ir.attributes import FloatAttr, number_attribute
-from memrefkit.ir.types import BF16, F16, F32, F64, FLOAT_WIDTHS, FloatType
+from memrefkit.ir.builtin.attributes import FloatAttr, number_attribute
+from memrefkit.ir.builtin.types import BF16, F16, F32, F64, FLOAT_WIDTHS, FloatType
 from support.oracle import mlir_opt
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import memrefkit
 from memrefkit import limits
-from memrefkit.ir.attributes import FALSE
+from memrefkit.ir.builtin.attributes import FALSE
 from memrefkit.ir.diagnostics import MemrefkitError
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.syntax.printer import print_op

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from memrefkit.ir.memref_type import MemRefType, StridedLayout
-from memrefkit.ir.types import F32
+from memrefkit.ir.builtin.memref_type import MemRefType, StridedLayout
+from memrefkit.ir.builtin.types import F32
 from memrefkit.layout.dynamic import DYNAMIC
 from support.differential import their_outcomes
 from support.reports import explained

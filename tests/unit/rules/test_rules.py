@@ -11,7 +11,7 @@ from memrefkit.checking import check_source
 from memrefkit.cli.main import run
 from memrefkit.cli.process import CannotRun
 from memrefkit.ir.source import Source
-from memrefkit.ir.verifier import verify
+from memrefkit.ir.verification.verifier import verify
 from memrefkit.rules import manual
 from memrefkit.rules.catalog import BASIC_RULE_NAMES, DEFAULT_RULES, RULE_NAMES, load_rule
 from memrefkit.rules.engine import run_rules

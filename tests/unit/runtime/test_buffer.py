@@ -12,8 +12,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memrefkit.ir.memref_type import MemRefType
-from memrefkit.ir.types import F32, I8, I32, I64, INDEX, DialectType
+from memrefkit.ir.builtin.memref_type import MemRefType
+from memrefkit.ir.builtin.types import F32, I8, I32, I64, INDEX, DialectType
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.runtime import (
     Buffer,

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memrefkit.ir.types import F32, I32, I64, INDEX
+from memrefkit.ir.builtin.types import F32, I32, I64, INDEX
 from memrefkit.runtime import Buffer, InvalidArgumentError, copy
 from support.buffers import buffers, element_types, noise, shapes
 from support.memref_copy import memref_copy

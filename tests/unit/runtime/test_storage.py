@@ -10,7 +10,7 @@ import safetensors.numpy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memrefkit.ir.types import INDEX
+from memrefkit.ir.builtin.types import INDEX
 from memrefkit.runtime import Buffer, InvalidArgumentError, StorageError, load, save
 from support.buffers import ELEMENT_TYPES, buffers, element_types, shapes
 

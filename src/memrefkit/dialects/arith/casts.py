@@ -14,12 +14,12 @@ from memrefkit.dialects.arith.modifiers import (
     ROUNDING_MODE,
 )
 from memrefkit.dialects.arith.traits import FIXED_INTEGER_LIKE, FLOAT_LIKE
+from memrefkit.ir.builtin.types import INDEX, TensorType, UnrankedTensorType
 from memrefkit.ir.core import Value
 from memrefkit.ir.element import Type
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Operand, Result
-from memrefkit.ir.types import INDEX, TensorType, UnrankedTensorType
 
 _INDEX_CASTABLE = traits.like(
     "signless-integer-like or memref of signless-integer", traits.is_signless_or_index, memrefs=True

@@ -7,7 +7,7 @@ from typing import Any
 
 from memrefkit.dialects.arith import traits
 from memrefkit.dialects.common import Attributes, with_inherent
-from memrefkit.ir.attributes import (
+from memrefkit.ir.builtin.attributes import (
     DialectAttr,
     FloatAttr,
     IntegerAttr,
@@ -15,6 +15,7 @@ from memrefkit.ir.attributes import (
     TypeAttr,
     TypedDialectAttr,
 )
+from memrefkit.ir.builtin.types import F64, I1, INDEX, FloatType, IntegerType, NoneType, VectorType
 from memrefkit.ir.constraints import Constraint
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.draft import Draft, SyntaxFault
@@ -22,7 +23,6 @@ from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Result
-from memrefkit.ir.types import F64, I1, INDEX, FloatType, IntegerType, NoneType, VectorType
 
 
 def _type_of(attribute: Attribute) -> Type | None:

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from memrefkit.ir.attributes import UNIT, DialectAttr, IntegerAttr, UnitAttr
+from memrefkit.ir.builtin.attributes import UNIT, DialectAttr, IntegerAttr, UnitAttr
+from memrefkit.ir.builtin.types import I32
 from memrefkit.ir.constraints import UNIT_ATTR, Constraint
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.element import Attribute
 from memrefkit.ir.schema import OptionalAttr
-from memrefkit.ir.types import I32
 
 A = TypeVar("A", bound=Attribute)
 

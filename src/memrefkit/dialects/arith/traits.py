@@ -6,11 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from memrefkit.dialects.common import types_of
-from memrefkit.ir.constraints import Constraint
-from memrefkit.ir.core import Operation
-from memrefkit.ir.element import Type
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
-from memrefkit.ir.types import (
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.builtin.types import (
     I1,
     DialectType,
     FloatType,
@@ -20,6 +17,9 @@ from memrefkit.ir.types import (
     UnrankedTensorType,
     VectorType,
 )
+from memrefkit.ir.constraints import Constraint
+from memrefkit.ir.core import Operation
+from memrefkit.ir.element import Type
 from memrefkit.layout.dynamic import DYNAMIC
 
 CONTAINERS = VectorType, TensorType, UnrankedTensorType

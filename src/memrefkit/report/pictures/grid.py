@@ -8,7 +8,7 @@ from itertools import product
 from math import isqrt, prod
 from typing import Literal, NamedTuple
 
-from memrefkit.ir.memref_type import MemRefType
+from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.layout.strided import Layout
 from memrefkit.report.pictures.coverage import coverage
 from memrefkit.report.pictures.scene import Scene

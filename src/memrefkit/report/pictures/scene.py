@@ -8,8 +8,8 @@ from typing import NamedTuple
 from memrefkit.dialects import memref
 from memrefkit.dialects.memref import Mixed
 from memrefkit.fixes.overruns import known_number
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, element_bytes
 from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType, element_bytes
 from memrefkit.layout import rank_reduction, strided
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.strided import Layout, Number

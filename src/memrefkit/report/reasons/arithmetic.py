@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from memrefkit.dialects.memref import Mixed, SubViewOp
-from memrefkit.ir import memref_type_rules as rules
+from memrefkit.ir.builtin import view_rules as rules
+from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Value
-from memrefkit.ir.memref_type import MemRefType
 from memrefkit.layout.dynamic import Size
 from memrefkit.layout.strided import Layout
 from memrefkit.report.places import name_of

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from memrefkit.dialects.memref import CastLikeOp, CastOp, CopyOp
 from memrefkit.dialects.memref.causes import CastMismatch
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, Conflict, MemRefType
 from memrefkit.ir.diagnostics import Diagnostic, Note
-from memrefkit.ir.memref_type import BaseMemRefType, Conflict, MemRefType
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.strided import Number
 from memrefkit.report.places import name_of

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from memrefkit.dialects import memref
 from memrefkit.dialects.memref.causes import CountMismatch
+from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note
-from memrefkit.ir.memref_type import MemRefType
 from memrefkit.report.reasons.spans import entry_span, list_span
 from memrefkit.report.wording import counted
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from memrefkit.ir.attributes import without_default_type
+from memrefkit.ir.builtin.attributes import without_default_type
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, Conflict, MemRefType
 from memrefkit.ir.element import Attribute, Type
-from memrefkit.ir.memref_type import BaseMemRefType, Conflict, MemRefType
 
 
 def differences(written: Type, wanted: Type) -> list[Conflict]:

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from memrefkit.dialects.memref import CollapseShapeOp, ExpandShapeOp, ReassociatingOp
 from memrefkit.dialects.memref.base import literals_of
 from memrefkit.dialects.memref.causes import BadReassociation, NonContiguous, ResultMismatch
-from memrefkit.ir import memref_type_rules as rules
+from memrefkit.ir.builtin import view_rules as rules
+from memrefkit.ir.builtin.memref_type import Conflict, MemRefType
 from memrefkit.ir.diagnostics import Diagnostic, Note, VerifyError
-from memrefkit.ir.memref_type import Conflict, MemRefType
 from memrefkit.layout.dynamic import DYNAMIC, Size
 from memrefkit.layout.strided import Groups
 from memrefkit.report.reasons.arithmetic import shown_list, times

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from memrefkit.dialects import memref
 from memrefkit.dialects.func import CallOp, ReturnOp
 from memrefkit.dialects.memref.causes import ResultMismatch
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, Conflict, MemRefType
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.diagnostics import Diagnostic, Note, VerifyError
 from memrefkit.ir.element import Type
-from memrefkit.ir.memref_type import BaseMemRefType, Conflict, MemRefType
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.report.places import name_of
 from memrefkit.report.reasons.differences import differences, field_value, worded

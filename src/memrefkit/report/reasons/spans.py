@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from memrefkit.fixes.type_fields import type_fields
+from memrefkit.ir.builtin.memref_type import Conflict
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.element import Type
-from memrefkit.ir.memref_type import Conflict
 from memrefkit.ir.origin import WrittenType
 from memrefkit.ir.source import Span
 

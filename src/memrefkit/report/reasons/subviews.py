@@ -6,8 +6,8 @@ from memrefkit.dialects.memref import SubViewOp
 from memrefkit.dialects.memref.causes import OutOfBounds, ResultMismatch
 from memrefkit.dialects.memref.subview_rules import closest_type, find_dropped_dims
 from memrefkit.fixes.overruns import Overrun, first_overrun, known_slices, overrun_of
+from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.diagnostics import Diagnostic, Note
-from memrefkit.ir.memref_type import MemRefType
 from memrefkit.layout import rank_reduction
 from memrefkit.layout.dynamic import DYNAMIC, Size
 from memrefkit.layout.strided import Layout, Number, row_major_strides

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from memrefkit.dialects.func import CallOp, ReturnOp, SignatureMismatch
 from memrefkit.dialects.memref import SubViewOp, ViewLikeOp
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, Conflict, MemRefType
+from memrefkit.ir.builtin.types import INDEX, IntegerType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.element import Type
-from memrefkit.ir.memref_type import BaseMemRefType, Conflict, MemRefType
-from memrefkit.ir.types import INDEX, IntegerType
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.report.places import defined_value, name_of
 from memrefkit.report.reasons import arithmetic

@@ -7,9 +7,9 @@ from itertools import pairwise
 from memrefkit.dialects.memref import ReinterpretCastOp, ReshapeOp, TransposeOp, ViewOp
 from memrefkit.dialects.memref.causes import ResultMismatch, UnsupportedSource
 from memrefkit.fixes.overruns import known_number
+from memrefkit.ir.builtin.memref_type import Conflict, MemRefType, element_bytes
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note
-from memrefkit.ir.memref_type import Conflict, MemRefType, element_bytes
 from memrefkit.layout.affine import AffineMap
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.report.pictures.scene import scene_of_chain

@@ -1,0 +1,269 @@
+"""The builtin types, except memrefs (see `memref_type`)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from memrefkit import limits
+from memrefkit.frozen import Frozen
+from memrefkit.ir.diagnostics import VerifyError
+from memrefkit.ir.element import Attribute, Foreign, Show, Type
+from memrefkit.layout.dynamic import DYNAMIC, Dynamic, Size
+
+_WIDEST_INTEGER = 2**24 - 1
+
+FLOAT_WIDTHS = {
+    "f4E2M1FN": 4,
+    "f6E2M3FN": 6,
+    "f6E3M2FN": 6,
+    "f8E3M4": 8,
+    "f8E4M3": 8,
+    "f8E4M3B11FNUZ": 8,
+    "f8E4M3FN": 8,
+    "f8E4M3FNUZ": 8,
+    "f8E5M2": 8,
+    "f8E5M2FNUZ": 8,
+    "f8E8M0FNU": 8,
+    "bf16": 16,
+    "f16": 16,
+    "tf32": 19,
+    "f32": 32,
+    "f64": 64,
+    "f80": 80,
+    "f128": 128,
+}
+
+
+class IntegerType(Type):
+    """`i32`; `si32` and `ui32` have the signedness "s" and "u"."""
+
+    __slots__ = ("width", "signedness")
+    width: int
+    signedness: str
+
+    def __init__(self, width: int, signedness: str = "") -> None:
+        if not 0 <= width <= _WIDEST_INTEGER:
+            raise VerifyError(f"integer bitwidth is limited to {_WIDEST_INTEGER} bits")
+        if signedness not in ("", "s", "u"):
+            raise VerifyError(f"signedness must be '', 's' or 'u', not {signedness!r}")
+        Frozen.__init__(self, width, signedness)
+
+    def format(self, show: Show) -> str:
+        return f"{self.signedness}i{self.width}"
+
+
+class IndexType(Type):
+    __slots__ = ()
+    #: The width and signedness with which MLIR stores constants of this type.
+    width = 64
+    signedness = ""
+
+    def __init__(self) -> None:
+        Frozen.__init__(self)
+
+    def format(self, show: Show) -> str:
+        return "index"
+
+
+class FloatType(Type):
+    __slots__ = ("name",)
+    name: str
+
+    def __init__(self, name: str) -> None:
+        if name not in FLOAT_WIDTHS:
+            raise VerifyError(f"'{name}' is not a floating-point type")
+        Frozen.__init__(self, name)
+
+    @property
+    def width(self) -> int:
+        return FLOAT_WIDTHS[self.name]
+
+    def format(self, show: Show) -> str:
+        return self.name
+
+
+class NoneType(Type):
+    __slots__ = ()
+
+    def __init__(self) -> None:
+        Frozen.__init__(self)
+
+    def format(self, show: Show) -> str:
+        return "none"
+
+
+class DialectType(Foreign, Type):
+    """A type such as `!llvm.ptr`."""
+
+    __slots__ = ()
+
+
+class UnknownType(Type):
+    """The type of an opaque op's value until a use states it. Compare with `is UNKNOWN`."""
+
+    __slots__ = ()
+
+    def __init__(self) -> None:
+        Frozen.__init__(self)
+
+    def format(self, show: Show) -> str:
+        return "<<UNKNOWN TYPE>>"
+
+    def __reduce__(self) -> str:  # type: ignore[override]
+        return "UNKNOWN"
+
+
+class ComplexType(Type):
+    __slots__ = ("element_type",)
+    element_type: IntegerType | FloatType
+
+    def __init__(self, element_type: Type) -> None:
+        if not isinstance(element_type, (IntegerType, FloatType)):
+            raise VerifyError("invalid element type for complex")
+        Frozen.__init__(self, element_type)
+
+    def format(self, show: Show) -> str:
+        return f"complex<{show(self.element_type)}>"
+
+
+class TupleType(Type):
+    __slots__ = ("types",)
+    types: tuple[Type, ...]
+
+    def __init__(self, types: Iterable[Type]) -> None:
+        Frozen.__init__(self, tuple(types))
+
+    def format(self, show: Show) -> str:
+        return f"tuple<{', '.join(map(show, self.types))}>"
+
+
+class FunctionType(Type):
+    __slots__ = ("inputs", "results")
+    inputs: tuple[Type, ...]
+    results: tuple[Type, ...]
+
+    def __init__(self, inputs: Iterable[Type], results: Iterable[Type]) -> None:
+        Frozen.__init__(self, tuple(inputs), tuple(results))
+
+    def format(self, show: Show) -> str:
+        return format_signature(self.inputs, self.results, show)
+
+
+def format_signature(inputs: Iterable[Type], results: Sequence[Type], show: Show) -> str:
+    """`(i32, f32) -> index`"""
+    return f"({', '.join(map(show, inputs))}) -> {format_results(results, show)}"
+
+
+def format_results(results: Sequence[Type], show: Show) -> str:
+    """What follows an arrow: one type bare, any other number in parentheses."""
+    if len(results) == 1 and not isinstance(results[0], FunctionType):
+        return show(results[0])
+    return f"({', '.join(map(show, results))})"
+
+
+class VectorType(Type):
+    """`vector<2x[4]xf32>` has the shape (2, 4), and `scalable` is (1,)."""
+
+    __slots__ = ("shape", "element_type", "scalable")
+    shape: tuple[int, ...]
+    element_type: Type
+    scalable: tuple[int, ...]
+
+    def __init__(
+        self, shape: Iterable[int], element_type: Type, scalable: Iterable[int] = ()
+    ) -> None:
+        sizes = _within_rank_limit(shape)
+        if not isinstance(element_type, (IntegerType, IndexType, FloatType, DialectType)):
+            raise VerifyError("failed to verify 'elementType': VectorElementTypeInterface instance")
+        if any(isinstance(size, Dynamic) or size <= 0 for size in sizes):
+            listed = ", ".join(map(str, sizes))
+            raise VerifyError(f"vector types must have positive constant sizes but got {listed}")
+        Frozen.__init__(self, sizes, element_type, tuple(sorted(scalable)))
+
+    @property
+    def rank(self) -> int:
+        return len(self.shape)
+
+    def format(self, show: Show) -> str:
+        sizes = "".join(
+            f"[{size}]x" if dim in self.scalable else f"{size}x"
+            for dim, size in enumerate(self.shape)
+        )
+        return f"vector<{sizes}{show(self.element_type)}>"
+
+
+class TensorType(Type):
+    """A ranked tensor."""
+
+    __slots__ = ("shape", "element_type", "encoding")
+    shape: tuple[Size, ...]
+    element_type: Type
+    encoding: Attribute | None
+
+    def __init__(
+        self, shape: Iterable[Size], element_type: Type, encoding: Attribute | None = None
+    ) -> None:
+        sizes = _within_rank_limit(shape)
+        if any(not isinstance(size, Dynamic) and size < 0 for size in sizes):
+            raise VerifyError("invalid tensor dimension size")
+        _check_tensor_element(element_type)
+        Frozen.__init__(self, sizes, element_type, encoding)
+
+    @property
+    def rank(self) -> int:
+        return len(self.shape)
+
+    def format(self, show: Show) -> str:
+        sizes = "".join("?x" if size is DYNAMIC else f"{size}x" for size in self.shape)
+        element = show(self.element_type)
+        encoding = "" if self.encoding is None else f", {show(self.encoding)}"
+        return f"tensor<{sizes}{element}{encoding}>"
+
+
+class UnrankedTensorType(Type):
+    __slots__ = ("element_type",)
+    element_type: Type
+
+    def __init__(self, element_type: Type) -> None:
+        _check_tensor_element(element_type)
+        Frozen.__init__(self, element_type)
+
+    def format(self, show: Show) -> str:
+        return f"tensor<*x{show(self.element_type)}>"
+
+
+def _within_rank_limit(shape: Iterable[Size]) -> tuple[Size, ...]:
+    sizes = tuple(shape)
+    if len(sizes) > limits.RANK:
+        raise VerifyError(limits.exceeded("rank", limits.RANK))
+    return sizes
+
+
+def _check_tensor_element(type: Type) -> None:
+    allowed = IntegerType, IndexType, FloatType, ComplexType, VectorType, DialectType
+    if not isinstance(type, allowed):
+        raise VerifyError("invalid tensor element type")
+
+
+UNKNOWN = UnknownType()
+INDEX = IndexType()
+I1, I8, I16, I32, I64 = map(IntegerType, (1, 8, 16, 32, 64))
+F16, BF16, F32, F64 = map(FloatType, ("f16", "bf16", "f32", "f64"))
+
+_COMMON: dict[str, Type] = {
+    str(type): type for type in (INDEX, I1, I8, I16, I32, I64, F16, BF16, F32, F64, NoneType())
+}
+
+
+def scalar_type(name: str) -> Type:
+    """The type that is spelt as one word: `i32`, `ui8`, `f32`, `index`, `none`."""
+    if name in _COMMON:
+        return _COMMON[name]
+    if name in FLOAT_WIDTHS:
+        return FloatType(name)
+    signedness, _, width = name.partition("i")
+    if signedness not in ("", "s", "u") or not (width.isascii() and width.isdigit()):
+        raise VerifyError("expected non-function type")
+    if len(width) > limits.NUMBER_LENGTH or int(width) >= 2**32:
+        raise VerifyError("invalid integer width")
+    return IntegerType(int(width), signedness)

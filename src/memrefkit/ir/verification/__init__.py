@@ -1,0 +1,1 @@
+"""Verifying ops: the walk, and the checks that hold for every op."""

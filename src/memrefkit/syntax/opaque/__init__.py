@@ -1,0 +1,1 @@
+"""Reading ops whose syntax we do not know."""

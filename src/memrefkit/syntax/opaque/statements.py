@@ -1,0 +1,161 @@
+"""Statements that the grammar does not read: ops that we do not model, and broken ones."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from memrefkit import limits
+from memrefkit.ir.builtin.types import UNKNOWN
+from memrefkit.ir.core import Operation
+from memrefkit.ir.diagnostics import Diagnostic
+from memrefkit.ir.draft import Argument, SyntaxFault
+from memrefkit.ir.source import Source
+from memrefkit.syntax import kinds as kind
+from memrefkit.syntax.expectations import Unexpected
+from memrefkit.syntax.fault_places import fault_diagnostic, fault_span
+from memrefkit.syntax.forms import Form, Label, find_tokens, type_tokens
+from memrefkit.syntax.fragments import Fragments
+from memrefkit.syntax.op_names import BareNames
+from memrefkit.syntax.opaque import boundaries
+from memrefkit.syntax.opaque.mentions import OpaqueForm
+from memrefkit.syntax.scanner import Braces, Piece
+from memrefkit.syntax.spellings import FULL_NAMES
+from memrefkit.syntax.tokens import TOO_MANY_BRACKETS, PastLimit, is_too_deep, unfold
+
+
+class OpaqueStatements:
+    def __init__(
+        self,
+        source: Source,
+        fragments: Fragments,
+        bare_names: BareNames,
+        diagnostics: list[Diagnostic],
+    ) -> None:
+        self.source = source
+        self.fragments = fragments
+        self._bare_names = bare_names
+        self._diagnostics = diagnostics
+        self._forms: dict[tuple[str, ...], Form] = {}
+        self._faults = 0
+
+    def read(
+        self,
+        pieces: Sequence[Piece],
+        index: int,
+        stop: int,
+        parent: Operation | None,
+        reported: SyntaxFault | None,
+    ) -> tuple[Form, Sequence[Braces], int]:
+        """The op that has at least the pieces `index` up to `stop`; as for `Statements.read`."""
+        text = self.source.text
+        if stop < len(pieces) and not _surely_ends(pieces, stop):
+            bare_ops = self._bare_names.are_allowed(parent)
+            stop = boundaries.end_of_opaque(text, pieces, index, stop, bare_ops)
+        tokens = [token for piece in pieces[index:stop] for token in piece[0].tokens]
+        braces = [one for piece in pieces[index:stop] for one in piece[2]]
+        may_bind = bool(braces or reported)
+        if texts := [one for one in braces if not boundaries.is_region(text, one)]:
+            tokens, braces = spell_out(self.source.text, tokens, braces, texts)
+        key = ("binds" if may_bind else "", *tokens)
+        form = None if reported else self._forms.get(key)
+        if form is None:
+            position = min(boundaries.name_position(tokens), len(tokens) - 1)
+            names = [token for token in tokens[:position] if token[0] == "%"]
+            try:
+                if position > 2:
+                    names = self.fragments.parse("results", tokens[:position])
+                self._check(tokens)
+            except SyntaxFault as fault:
+                if reported is None:
+                    self._report(fault, pieces[index][1], tokens, braces)
+                reported, may_bind = fault, True
+            name = FULL_NAMES.get(tokens[position], "") if reported else ""
+            name = name or tokens[position].strip('"')
+            form = OpaqueForm(self.source, self.fragments, tokens, position, names, name, may_bind)
+            form.is_broken = reported is not None
+            if reported is None:
+                self._forms[key] = form
+        return form, braces, stop
+
+    def _check(self, tokens: list[str]) -> None:
+        """Raise for what is wrong in any dialect: open brackets or strings, invalid memrefs."""
+        fragments = self.fragments
+        shape = fragments.kinds.shape(tokens)
+        if "~" in shape:
+            for position, token in enumerate(tokens):
+                if fragments.kinds.of(token) in (kind.UNCLOSED_BODY, kind.UNCLOSED_STRING):
+                    raise Unexpected(position, shape, ())
+        if is_too_deep(tokens):
+            raise SyntaxFault(TOO_MANY_BRACKETS)
+        for opener, closer in "()", "[]":
+            if (excess := tokens.count(opener) - tokens.count(closer)) > 0:
+                raise SyntaxFault(f"expected '{closer}' to close this '{opener}'", opener)
+            if excess < 0:
+                raise SyntaxFault(f"unexpected '{closer}'", closer)
+        for token in tokens:
+            for text, _ in type_tokens(fragments, token) if "memref<" in token else ():
+                try:
+                    fragments.read("type", text)
+                except SyntaxFault as fault:
+                    if fault.rule == "verify" or "exceeds the limit" in fault.message:
+                        raise
+
+    def recover(
+        self,
+        fault: SyntaxFault,
+        pieces: Sequence[Piece],
+        index: int,
+        stop: int,
+        tokens: list[str],
+        braces: Sequence[Braces],
+        parent: Operation | None,
+    ) -> tuple[Form | Label | None, Sequence[Braces], int]:
+        """Report a statement that cannot be parsed, and keep of it what later ones may need."""
+        self._report(fault, pieces[index][1], tokens, braces)
+        if stop - 1 > index and boundaries.is_certain_start(pieces[stop - 1][0].tokens):
+            stop -= 1
+        if tokens[0][0] == "^":
+            parts = [part for token in tokens if token[0] == "(" for part, _ in unfold(token)]
+            names = [token for token in parts + tokens if token[0] == "%"]
+            return Label(tokens[0], [Argument(name, UNKNOWN) for name in names], True), (), stop
+        if tokens[0][0] in "#!":
+            self.fragments.broken_aliases.add(tokens[0])
+            return None, (), stop
+        return self.read(pieces, index, stop, parent, fault)
+
+    def _report(
+        self, fault: SyntaxFault, offset: int, tokens: Sequence[str], braces: Sequence[Braces]
+    ) -> None:
+        if not fault.message:  # it follows from an error in an alias
+            return
+        self._faults += fault.rule == "syntax"
+        if self._faults > limits.SYNTAX_ERRORS:
+            message = limits.exceeded("the number of syntax errors", limits.SYNTAX_ERRORS)
+            raise PastLimit(message, offset)
+        ends = {one.start: one.end for one in braces}
+        spans = list(find_tokens(self.source, offset, tokens, ends))
+        position = min(boundaries.name_position(tokens), len(tokens) - 1)
+        name = tokens[position]
+        self._diagnostics.append(
+            fault_diagnostic(fault, fault_span(fault, tokens, spans, position), name)
+        )
+
+
+def spell_out(
+    text: str, tokens: Sequence[str], braces: Sequence[Braces], chosen: Sequence[Braces]
+) -> tuple[list[str], list[Braces]]:
+    """Put the text of some braces back among the tokens."""
+    following = iter(braces)
+    spelt = []
+    for token in tokens:
+        if token == kind.BRACES and (one := next(following)) in chosen:
+            token = text[one.start : one.end]
+            token = kind.EMPTY_DICTIONARY if token == kind.BRACES else token
+        spelt.append(token)
+    return spelt, [one for one in braces if one not in chosen]
+
+
+def _surely_ends(pieces: Sequence[Piece], stop: int) -> bool:
+    """A short cut for the commonest case: a piece follows that was read as a whole op before."""
+    form = pieces[stop][0].form
+    return form is not None and form.name_position > 0
