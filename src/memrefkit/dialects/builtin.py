@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from memrefkit.dialects.common import (
     Attributes,
@@ -16,6 +16,7 @@ from memrefkit.ir.constraints import STRING_ATTR
 from memrefkit.ir.core import Block, Operation, Region
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.effects import Effect
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import OptionalAttr, RegionField, VariadicOperand, VariadicResult
@@ -28,6 +29,7 @@ class ModuleOp(Operation):
 
     name = "builtin.module"
     is_isolated = is_symbol_table = has_graph_regions = True
+    is_allocation_scope = False
     default_dialect = "builtin"
 
     sym_name = OptionalAttr(STRING_ATTR)
@@ -44,6 +46,9 @@ class ModuleOp(Operation):
     @property
     def body(self) -> Block:
         return self.body_region.blocks[0]
+
+    def effects(self) -> Iterable[Effect]:
+        return ()
 
     @classmethod
     def parse(cls, name: str | None, attributes: Attributes | None, body: int) -> Draft:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
-from typing import NamedTuple, cast
+from typing import cast
 
 from memrefkit.dialects.common import Attributes, TypedValues, typed_operands, with_inherent
 from memrefkit.ir.attributes import DenseArrayAttr, StringAttr, wrap
@@ -13,6 +13,9 @@ from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.dense import DenseElementsAttr
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.control import BranchLike, Comparison, Guard
+from memrefkit.ir.interfaces.control import Edge as Edge
+from memrefkit.ir.interfaces.effects import Effect, Require
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import (
@@ -30,13 +33,6 @@ from memrefkit.ir.types import I1, I32, IndexType, IntegerType, VectorType
 _Destination = tuple[str, TypedValues | None]
 
 
-class Edge(NamedTuple):
-    """A block to go to, and the values for its arguments."""
-
-    block: Block
-    values: Sequence[Value] = ()
-
-
 @register_op
 class AssertOp(Operation):
     name = "cf.assert"
@@ -48,6 +44,9 @@ class AssertOp(Operation):
     def build(cls, condition: Value, message: str) -> AssertOp:
         return cls([condition], (), {"msg": StringAttr(message)})
 
+    def effects(self) -> Iterable[Effect]:
+        return (Require(self.condition),)
+
     @classmethod
     def parse(cls, condition: str, message: str, written: Attributes | None) -> Draft:
         return Draft((condition,), (I1,), (), with_inherent(written, msg=StringAttr(message)))
@@ -57,16 +56,7 @@ class AssertOp(Operation):
         printer.write(f" {printer.value(self.condition)}, {printer.show(self.msg)}{attributes}")
 
 
-class Branch(Operation):
-    """A terminator that goes on to one of its `edges`."""
-
-    is_terminator = True
-
-    @property
-    def edges(self) -> list[Edge]:
-        """One for each successor, in order."""
-        raise NotImplementedError
-
+class Branch(BranchLike):
     def verify_context(self) -> None:
         for number, (block, values) in enumerate(self.edges):
             if len(values) != len(block.arguments):
@@ -157,6 +147,9 @@ class CondBranchOp(Branch):
         on_true, on_false = self.successors
         return [Edge(on_true, self.true_values), Edge(on_false, self.false_values)]
 
+    def guards(self) -> Sequence[Guard]:
+        return self.condition, None
+
     @classmethod
     def parse(
         cls,
@@ -223,6 +216,9 @@ class SwitchOp(Branch):
         limits = pairwise(accumulate(self.case_operand_segments.values, initial=0))
         groups = [self.default_values, *(operands[start:end] for start, end in limits)]
         return list(map(Edge, self.successors, groups))
+
+    def guards(self) -> Sequence[Guard]:
+        return [None, *[[Comparison(self.flag, case)] for case in self.cases]]
 
     @classmethod
     def parse(

@@ -15,10 +15,11 @@ from memrefkit.dialects.common import (
 )
 from memrefkit.ir.attributes import ArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
 from memrefkit.ir.constraints import FLAT_SYMBOL_ATTR, STRING_ATTR, UNIT_ATTR, Constraint
-from memrefkit.ir.core import Block, Operation, Region, Value
+from memrefkit.ir.core import Block, Region, Value
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.draft import Argument, Draft, SyntaxFault
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike, SymbolReference
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
@@ -53,9 +54,8 @@ class SignatureMismatch(NamedTuple):
 
 
 @register_op
-class FuncOp(Operation):
+class FuncOp(FunctionLike):
     name = "func.func"
-    is_isolated = True
     default_dialect = "func"
 
     sym_name = Attr(STRING_ATTR)
@@ -88,14 +88,6 @@ class FuncOp(Operation):
     def is_well_formed(self) -> bool:
         signature = self.attributes.get("function_type")
         return signature is not None and _FUNCTION_TYPE_ATTR.holds(signature)
-
-    @property
-    def is_declaration(self) -> bool:
-        return not self.body.blocks
-
-    @property
-    def arguments(self) -> Sequence[Value]:
-        return self.body.blocks[0].arguments if self.body.blocks else ()
 
     @classmethod
     def parse(
@@ -254,7 +246,7 @@ class ReturnOp(ReturnLike):
 
 
 @register_op
-class CallOp(Operation):
+class CallOp(CallLike):
     name = "func.call"
 
     callee = Attr(FLAT_SYMBOL_ATTR)
@@ -268,6 +260,10 @@ class CallOp(Operation):
     def build(cls, function: FuncOp, arguments: Iterable[Value] = ()) -> CallOp:
         callee = SymbolRefAttr(function.sym_name.value)
         return cls(arguments, function.signature.results, {"callee": callee})
+
+    @property
+    def call_target(self) -> SymbolRefAttr:
+        return self.callee
 
     @classmethod
     def parse(
@@ -318,7 +314,7 @@ def _quoted(types: Iterable[Type]) -> str:
 
 
 @register_op
-class CallIndirectOp(Operation):
+class CallIndirectOp(CallLike):
     name = "func.call_indirect"
 
     callee = Operand(Constraint("function type", FunctionType))
@@ -326,6 +322,14 @@ class CallIndirectOp(Operation):
     arg_attrs = OptionalAttr(_DICTIONARIES)
     res_attrs = OptionalAttr(_DICTIONARIES)
     outputs = VariadicResult()
+
+    @property
+    def call_target(self) -> Value:
+        return self.callee
+
+    @property
+    def call_arguments(self) -> Sequence[Value]:
+        return self.arguments
 
     @classmethod
     def parse(
@@ -349,12 +353,15 @@ class CallIndirectOp(Operation):
 
 
 @register_op
-class ConstantOp(Operation):
+class ConstantOp(SymbolReference):
     name = "func.constant"
-    is_pure = True
 
     value = Attr(FLAT_SYMBOL_ATTR)
     result = Result()
+
+    @property
+    def reference(self) -> SymbolRefAttr:
+        return self.value
 
     @classmethod
     def parse(cls, written: Attributes | None, symbol: str, type: Type) -> Draft:

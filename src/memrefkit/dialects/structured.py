@@ -10,6 +10,7 @@ from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.draft import Argument, SyntaxFault
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.control import LoopLike, RegionChoice
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import lookup
@@ -132,19 +133,11 @@ def print_body(printer: OpPrinter, op: Operation, region: Region) -> None:
     printer.region(region, arguments=False, terminators=not is_implied)
 
 
-class Loop(Operation):
+class Loop(LoopLike):
     """An op with one region of one block, whose first arguments are induction variables."""
 
     outputs = VariadicResult()
     region = RegionField()
-
-    @property
-    def body(self) -> Block:
-        return self.regions[0].blocks[0]
-
-    @property
-    def induction_variables(self) -> Sequence[Value]:
-        return self.body.arguments
 
     @property
     def terminator(self) -> Operation:
@@ -173,18 +166,13 @@ class SequentialLoop(Loop):
         return self.body.arguments[0]
 
     @property
-    def induction_variables(self) -> Sequence[Value]:
-        return self.body.arguments[:1]
-
-    @property
-    def iter_args(self) -> Sequence[Value]:
-        """The block arguments that hold the carried values."""
-        return self.body.arguments[1:]
-
-    @property
     def yielded_values(self) -> Sequence[Value]:
         last = self.terminator
         return last.operands if last.name == self.implicit_terminator else ()
+
+    @property
+    def induction_variables(self) -> Sequence[Value]:
+        return self.body.arguments[:1]
 
     def verify_carried_values(self, initial: Sequence[Value]) -> None:
         arguments, yielded = self.iter_args, self.yielded_values
@@ -218,7 +206,7 @@ class SequentialLoop(Loop):
         return assignments + show_result_list(printer, self)
 
 
-class Conditional(Operation):
+class Conditional(RegionChoice):
     """An op that runs one of two regions, of which the second may be empty."""
 
     outputs = VariadicResult()

@@ -11,6 +11,7 @@ from mypy_extensions import mypyc_attr
 from memrefkit.ir import registry
 from memrefkit.ir.diagnostics import Diagnostic, Note, RewriteError, VerifyError
 from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.interfaces.effects import Effect, UnknownEffect
 from memrefkit.ir.source import Location, Span
 
 if TYPE_CHECKING:
@@ -131,6 +132,8 @@ class Operation:
     #: Its regions may not use values from outside.
     is_isolated: ClassVar[bool] = False
     is_symbol_table: ClassVar[bool] = False
+    #: Stack allocations in its regions may end where the region does.
+    is_allocation_scope: ClassVar[bool] = True
     #: In its regions order does not matter, and blocks need no terminator.
     has_graph_regions: ClassVar[bool] = False
     #: The op that the custom form may leave out at the end of a region.
@@ -173,7 +176,11 @@ class Operation:
         for region in self.regions:
             region.parent = self
 
-    # What a subclass defines.
+    # What a subclass defines. The classes of `ir.interfaces` say more of its meaning.
+
+    def effects(self) -> Iterable[Effect]:
+        """What the op does besides giving its results, in order. Undeclared, that is unknown."""
+        return () if self.is_pure or self.is_terminator else (UnknownEffect(),)
 
     @classmethod
     def parse(cls, *parts: Any, **unused: Any) -> Draft:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, ClassVar, cast
 
@@ -22,6 +22,7 @@ from memrefkit.ir.constraints import (
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.effects import Effect, Elements, Read, Write
 from memrefkit.ir.memref_type import MemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
@@ -105,6 +106,10 @@ class Access(Operation):
         if map.num_inputs != len(operands):
             raise self.error("expects as many subscripts as affine map inputs")
 
+    def elements(self, vector: Value | None = None) -> Elements:
+        shape = cast("VectorType", vector.type).shape if vector else ()
+        return Elements(self.subscripts.results, shape)
+
     def verify_context(self) -> None:
         attribute: Any = self.attributes["map"]
         operands = self.operands[self.memref_position + 1 :]
@@ -143,6 +148,9 @@ class LoadOp(Access):
         attributes = _map_for(memref, map)
         return cls([memref, *operands], [as_ranked(memref.type).element_type], attributes)
 
+    def effects(self) -> Iterable[Effect]:
+        return (Read(self.memref, self.elements(), self.result),)
+
     @classmethod
     def parse(cls, subscripted: Subscripted, written: Attributes | None, type: Type) -> Draft:
         return cls._draft(subscripted, written, type)
@@ -176,6 +184,9 @@ class StoreOp(Access):
         """Without a map, the operands are the indices."""
         return cls([value, memref, *operands], (), _map_for(memref, map))
 
+    def effects(self) -> Iterable[Effect]:
+        return (Write(self.memref, self.elements(), self.value),)
+
     @classmethod
     def parse(
         cls, value: str, subscripted: Subscripted, written: Attributes | None, type: Type
@@ -199,6 +210,9 @@ class VectorLoadOp(Access):
     map_operands = VariadicOperand(INDEX_TYPE)
     result = Result(_VECTOR)
 
+    def effects(self) -> Iterable[Effect]:
+        return (Read(self.memref, self.elements(self.result), self.result),)
+
     @classmethod
     def parse(
         cls, subscripted: Subscripted, written: Attributes | None, type: Type, vector: Type
@@ -220,6 +234,9 @@ class VectorStoreOp(Access):
     value = Operand(_VECTOR)
     memref = Operand(RANKED_MEMREF)
     map_operands = VariadicOperand(INDEX_TYPE)
+
+    def effects(self) -> Iterable[Effect]:
+        return (Write(self.memref, self.elements(self.value), self.value),)
 
     @classmethod
     def parse(
@@ -249,6 +266,9 @@ class PrefetchOp(Access):
     is_write = Attr(BOOL_ATTR, "isWrite")
     locality_hint = Attr(LOCALITY_ATTR, "localityHint")
     is_data_cache = Attr(BOOL_ATTR, "isDataCache")
+
+    def effects(self) -> Iterable[Effect]:
+        return ()
 
     @classmethod
     def parse(

@@ -10,6 +10,7 @@ from memrefkit.ir.attributes import AffineMapAttr
 from memrefkit.ir.core import Value
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.element import Attribute
+from memrefkit.ir.interfaces.quantities import Quantity, affine_results
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.layout.affine import AffineMap
 
@@ -34,6 +35,10 @@ class Application(NamedTuple):
     def show_results(self, printer: OpPrinter) -> str:
         """`%i + 1, symbol(%n)`"""
         return _template(self.map).format(*map(printer.value, self.operands))
+
+    @property
+    def results(self) -> list[Quantity]:
+        return affine_results(self.map, self.operands)
 
 
 @lru_cache(maxsize=4096)

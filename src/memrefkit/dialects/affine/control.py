@@ -29,6 +29,8 @@ from memrefkit.ir.constraints import AFFINE_MAP_ATTR, INDEX_TYPE, Constraint
 from memrefkit.ir.core import Value
 from memrefkit.ir.draft import Argument, Draft, SyntaxFault
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.control import Comparison, Guard, Range
+from memrefkit.ir.interfaces.quantities import Largest, Smallest, affine_results
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
@@ -164,6 +166,10 @@ class ForOp(SequentialLoop):
     def step(self) -> int:
         return self.step_attr.value
 
+    def ranges(self) -> Sequence[Range]:
+        lower, upper = self.lower_bound.results, self.upper_bound.results
+        return (Range(Largest(lower), Smallest(upper), self.step),)
+
     @classmethod
     def parse(
         cls,
@@ -277,6 +283,12 @@ class IfOp(Conditional):
     def condition(self) -> IntegerSet:
         """The operands are its dims, then its symbols."""
         return self.condition_attr.set
+
+    def guards(self) -> Sequence[Guard]:
+        condition = self.condition
+        map = AffineMap(condition.num_dims, condition.num_symbols, condition.constraints)
+        pairs = zip(affine_results(map, self.operands), condition.is_equality, strict=True)
+        return [Comparison(result, 0, is_equality) for result, is_equality in pairs], None
 
     @classmethod
     def parse(

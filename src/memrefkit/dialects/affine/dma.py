@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import ClassVar, NamedTuple, cast
 
 from memrefkit.dialects.affine.accesses import (
@@ -12,10 +12,12 @@ from memrefkit.dialects.affine.accesses import (
     verify_indices,
 )
 from memrefkit.dialects.affine.application import Application
+from memrefkit.dialects.memref.dma import transfer_effects
 from memrefkit.ir.attributes import AffineMapAttr
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.interfaces.effects import Effect, Elements, Signal
 from memrefkit.ir.memref_type import MemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
@@ -107,6 +109,10 @@ class DmaStartOp(_Dma):
         """The stride and the number of elements in each; empty if the transfer is contiguous."""
         return self._split()[1][1:]
 
+    def effects(self) -> Iterable[Effect]:
+        ends = [(end.memref, end.subscripts.results) for end in self._split()[0]]
+        return transfer_effects(ends, self.num_elements, self.striding)
+
     @classmethod
     def parse(
         cls,
@@ -137,6 +143,9 @@ class DmaStartOp(_Dma):
 class DmaWaitOp(_Dma):
     name = "affine.dma_wait"
     map_names = ("tag_map",)
+
+    def effects(self) -> Iterable[Effect]:
+        return (Signal(self.tag.memref, Elements(self.tag.subscripts.results)),)
 
     @classmethod
     def parse(cls, tag: Subscripted, count: str, type: Type) -> Draft:

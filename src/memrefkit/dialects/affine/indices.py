@@ -26,6 +26,8 @@ from memrefkit.ir.constraints import (
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.interfaces.quantities import Largest, Quantity, Smallest
+from memrefkit.ir.interfaces.values import Computation
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import (
@@ -44,10 +46,8 @@ from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL
 from memrefkit.syntax.mixed import MixedList
 
 
-class MapOp(Operation):
+class MapOp(Computation):
     """An op whose result comes from the results of a map."""
-
-    is_pure = True
 
     map_attr = Attr(AFFINE_MAP_ATTR, "map")
     map_operands = VariadicOperand(INDEX_TYPE)
@@ -94,15 +94,24 @@ class MapOp(Operation):
 class MinOp(MapOp):
     name = "affine.min"
 
+    def formulas(self) -> Mapping[Value, Quantity]:
+        return {self.result: Smallest(self.application.results)}
+
 
 @register_op
 class MaxOp(MapOp):
     name = "affine.max"
 
+    def formulas(self) -> Mapping[Value, Quantity]:
+        return {self.result: Largest(self.application.results)}
+
 
 @register_op
 class ApplyOp(MapOp):
     name = "affine.apply"
+
+    def formulas(self) -> Mapping[Value, Quantity]:
+        return {self.result: self.application.results[0]}
 
     @classmethod
     def parse(cls, application: WrittenApplication, written: Attributes | None) -> Draft:

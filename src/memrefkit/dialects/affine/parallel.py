@@ -15,6 +15,8 @@ from memrefkit.ir.attributes import AffineMapAttr, ArrayAttr, IntegerAttr
 from memrefkit.ir.constraints import AFFINE_MAP_ATTR, I64_ATTR, INDEX_TYPE, Constraint
 from memrefkit.ir.draft import Argument, Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.interfaces.control import Range, Reduction
+from memrefkit.ir.interfaces.quantities import Largest, Smallest
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, VariadicOperand
@@ -100,6 +102,7 @@ class ParallelOp(Loop):
     """Each dim runs from the largest result of its lower bound to the smallest of its upper."""
 
     name = "affine.parallel"
+    is_parallel = True
     implicit_terminator = "affine.yield"
 
     map_operands = VariadicOperand(INDEX_TYPE)
@@ -133,6 +136,13 @@ class ParallelOp(Loop):
         return Application(lower, self.operands[:middle]), Application(
             upper, self.operands[middle:]
         )
+
+    def ranges(self) -> Sequence[Range]:
+        dims = zip(self.lower_bounds, self.upper_bounds, self.steps, strict=True)
+        return [Range(Largest(low.results), Smallest(high.results), n) for low, high, n in dims]
+
+    def result_reductions(self) -> Sequence[Reduction]:
+        return list(map(Reduction, self.reductions))
 
     @classmethod
     def parse(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Self
 
 from memrefkit.dialects.arith import traits
@@ -14,6 +14,7 @@ from memrefkit.ir.core import Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.control import Flow, Forwarding
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Operand, Result
@@ -101,7 +102,7 @@ class CmpFOp(CompareOp, FastMathOp):
 
 
 @register_op
-class SelectOp(Elementwise):
+class SelectOp(Elementwise, Forwarding):
     name = "arith.select"
 
     condition = Operand(BOOL_LIKE)
@@ -117,6 +118,9 @@ class SelectOp(Elementwise):
     def _signature(cls, *written: Type) -> Signature:
         condition, chosen = (I1, written[0]) if written[1] is None else written
         return (condition, chosen, chosen), (chosen,)
+
+    def flows(self) -> Iterable[Flow]:
+        yield Flow([self.operands[1:2], self.operands[2:]], [self.results])
 
     def verify_types(self) -> None:
         traits.verify_all_match(self, "true_value", "false_value", "result")

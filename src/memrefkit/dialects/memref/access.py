@@ -31,6 +31,7 @@ from memrefkit.ir.core import NO_ATTRIBUTES, Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.effects import Effect, Elements, Read, Write
 from memrefkit.ir.memref_type import Conflict, MemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
@@ -58,6 +59,10 @@ class AccessOp(MemRefOp):
     def wrong_index_count(self, message: str) -> VerifyError:
         cause = CountMismatch("indices", self.memref_type.rank, len(self.indices))
         return self.error(message, cause=cause)
+
+    @property
+    def element(self) -> Elements:
+        return Elements(self.indices)
 
 
 class _HintedAccessOp(AccessOp):
@@ -89,6 +94,9 @@ class LoadOp(_HintedAccessOp):
     @classmethod
     def build(cls, memref: Value, indices: Iterable[Value] = ()) -> LoadOp:
         return cls([memref, *indices], [ranked_type(memref).element_type])
+
+    def effects(self) -> Iterable[Effect]:
+        return (Read(self.memref, self.element, self.results[0], self.alignment),)
 
     @classmethod
     def parse(
@@ -127,6 +135,9 @@ class StoreOp(_HintedAccessOp):
     @classmethod
     def build(cls, value: Value, memref: Value, indices: Iterable[Value] = ()) -> StoreOp:
         return cls([value, memref, *indices])
+
+    def effects(self) -> Iterable[Effect]:
+        return (Write(self.memref, self.element, self.operands[0], self.alignment),)
 
     @classmethod
     def parse(
@@ -175,6 +186,9 @@ class PrefetchOp(AccessOp):
         is_data_cache: bool = True,
     ) -> PrefetchOp:
         return cls([memref, *indices], (), _hints(is_write, locality, is_data_cache))
+
+    def effects(self) -> Iterable[Effect]:
+        return ()
 
     @classmethod
     def parse(
@@ -227,6 +241,9 @@ class CopyOp(MemRefOp):
     @classmethod
     def build(cls, source: Value, target: Value) -> CopyOp:
         return cls([source, target])
+
+    def effects(self) -> Iterable[Effect]:
+        return Read(self.source), Write(self.target, data=self.source)
 
     @classmethod
     def parse(

@@ -36,6 +36,8 @@ from memrefkit.ir.constraints import ANY_MEMREF, INDEX_TYPE, RANKED_MEMREF, Cons
 from memrefkit.ir.core import NO_ATTRIBUTES, Block, Region, Value
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.control import RegionChoice
+from memrefkit.ir.interfaces.effects import Allocate, Effect, Free
 from memrefkit.ir.memref_type import MemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
@@ -53,19 +55,6 @@ from memrefkit.ir.schema import (
 from memrefkit.ir.types import INDEX
 
 _RANK_ONE = Constraint("1D memref of any type values", MemRefType, lambda type: type.rank == 1)
-
-# The ops known to leave a stack allocation to the op around them. Any other may free it itself.
-_NOT_ALLOCATION_SCOPES = frozenset(
-    (
-        "affine.if",
-        "builtin.module",
-        "memref.generic_atomic_rmw",
-        "scf.execute_region",
-        "scf.if",
-        "scf.index_switch",
-        "scf.while",
-    )
-)
 
 
 class AllocatingOp(MemRefOp):
@@ -151,14 +140,20 @@ class AllocOp(AllocLikeOp):
     name = "memref.alloc"
     result_name = "alloc"
 
+    def effects(self) -> Iterable[Effect]:
+        return (Allocate(self.result, self.sizes, alignment=self.alignment),)
+
 
 @register_op
 class AllocaOp(AllocLikeOp):
     name = "memref.alloca"
     result_name = "alloca"
 
+    def effects(self) -> Iterable[Effect]:
+        return (Allocate(self.result, self.sizes, on_stack=True, alignment=self.alignment),)
+
     def verify_context(self) -> None:
-        if all(op.name in _NOT_ALLOCATION_SCOPES for op in self.ancestors()):
+        if not any(op.is_allocation_scope for op in self.ancestors()):
             raise self.error("requires an ancestor op with AutomaticAllocationScope trait")
 
 
@@ -181,6 +176,9 @@ class ReallocOp(AllocatingOp):
     @property
     def sizes(self) -> tuple[Mixed, ...]:
         return join_mixed(static_array(self.result_type.shape), self.operands[1:])
+
+    def effects(self) -> Iterable[Effect]:
+        return Free(self.source), Allocate(self.result, self.sizes, alignment=self.alignment)
 
     @classmethod
     def parse(
@@ -249,6 +247,9 @@ class DeallocOp(MemRefOp):
     def build(cls, memref: Value) -> DeallocOp:
         return cls([memref])
 
+    def effects(self) -> Iterable[Effect]:
+        return (Free(self.memref),)
+
     @classmethod
     def parse(cls, name: str, written: Attributes | None, type: Type) -> Draft:
         return Draft((name,), (written_memref(type),), (), written or NO_ATTRIBUTES)
@@ -258,10 +259,11 @@ class DeallocOp(MemRefOp):
 
 
 @register_op
-class AllocaScopeOp(MemRefOp):
+class AllocaScopeOp(MemRefOp, RegionChoice):
     """The stack allocations inside it end where it ends."""
 
     name = "memref.alloca_scope"
+    is_allocation_scope = True
     implicit_terminator = "memref.alloca_scope.return"
 
     outputs = VariadicResult()

@@ -20,6 +20,7 @@ from memrefkit.ir.core import NO_ATTRIBUTES, Block, Operation, Region, Value
 from memrefkit.ir.diagnostics import Note, VerifyError
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.effects import Effect, Read, Write
 from memrefkit.ir.memref_type import MemRefType
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
@@ -81,6 +82,10 @@ class AtomicRMWOp(AccessOp):
     def kind(self) -> str:
         """One of `ATOMIC_KINDS`."""
         return ATOMIC_KINDS[self.kind_attr.value]
+
+    def effects(self) -> Iterable[Effect]:
+        yield Read(self.memref, self.element, self.result, is_atomic=True)
+        yield Write(self.memref, self.element, is_atomic=True)
 
     @classmethod
     def parse(
@@ -144,6 +149,7 @@ class GenericAtomicRMWOp(AccessOp):
     """Replaces an element with what its body yields for the element's present value."""
 
     name = "memref.generic_atomic_rmw"
+    is_allocation_scope = False
 
     memref = Operand(_NUMBERS)
     indices = VariadicOperand(INDEX_TYPE)
@@ -163,6 +169,10 @@ class GenericAtomicRMWOp(AccessOp):
     @property
     def current_value(self) -> Value:
         return self.body.arguments[0]
+
+    def effects(self) -> Iterable[Effect]:
+        yield Read(self.memref, self.element, self.result, is_atomic=True)
+        yield Write(self.memref, self.element, is_atomic=True)
 
     @classmethod
     def parse(

@@ -13,6 +13,7 @@ from memrefkit.ir.core import NO_ATTRIBUTES, Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.memref_type_parts import as_sizes
 from memrefkit.ir.printing import OpPrinter
@@ -250,29 +251,11 @@ class MemRefOp(Operation):
         return (self.result_name,) if self.result_name else ()
 
 
-class ViewLikeOp(MemRefOp):
-    """An op whose first result is another way to see the buffer of its first operand."""
-
-    is_pure = True
+class ViewLikeOp(MemRefOp, ViewLike):
+    """A view of the memref dialect."""
 
     source = Operand(ANY_MEMREF)
     result = Result(ANY_MEMREF)
-
-    @property
-    def source_type(self) -> BaseMemRefType:
-        return cast("BaseMemRefType", self.operands[0].type)
-
-    @property
-    def result_type(self) -> BaseMemRefType:
-        return cast("BaseMemRefType", self.results[0].type)
-
-    def infer_result_type(self, source: BaseMemRefType) -> BaseMemRefType:
-        """The right result type for a source of this type, given the shape that was written.
-
-        Raises `VerifyError` if there is none. The op may still be wrong for other reasons, such
-        as its bounds.
-        """
-        raise NotImplementedError
 
     def show_types(self, printer: OpPrinter, elided: Sequence[str] = (), word: str = "to") -> str:
         """` {attributes} : source to result`"""

@@ -16,6 +16,7 @@ from memrefkit.ir.core import NO_ATTRIBUTES, Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.interfaces.transforms import Cast, Transform
 from memrefkit.ir.memref_type import BaseMemRefType, Conflict, MemRefType, UnrankedMemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
@@ -72,6 +73,9 @@ class CastOp(CastLikeOp):
         if refusal := _refuse_cast(source, closest):
             raise refusal.at(self)
         return closest
+
+    def transform(self) -> Transform:
+        return Cast()
 
     def verify_types(self) -> None:
         self.check(_refuse_cast)
@@ -132,6 +136,9 @@ class MemorySpaceCastOp(CastLikeOp):
 
     def infer_result_type(self, source: BaseMemRefType) -> BaseMemRefType:
         return _in_space(source, self.result_type.memory_space)
+
+    def transform(self) -> Transform:
+        return Transform()
 
     def verify_types(self) -> None:
         self.check(lambda source, result: _refuse(source, result, _space_conflict(source, result)))

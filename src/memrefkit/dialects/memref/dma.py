@@ -8,6 +8,7 @@ from typing import NamedTuple
 from memrefkit.dialects.common import Attributes
 from memrefkit.dialects.memref.base import (
     MemRefOp,
+    memref_type,
     ranked_type,
     show_indexed,
     written_ranked,
@@ -17,6 +18,8 @@ from memrefkit.ir.constraints import INDEX_TYPE, RANKED_MEMREF
 from memrefkit.ir.core import NO_ATTRIBUTES, Value
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.effects import Burst, Effect, Elements, Read, Signal, Write
+from memrefkit.ir.interfaces.quantities import Quantity
 from memrefkit.ir.memref_type import MemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
@@ -31,6 +34,18 @@ class Place(NamedTuple):
 
     memref: Value
     indices: Sequence[Value] = ()
+
+
+def transfer_effects(
+    ends: Sequence[tuple[Value, Sequence[Quantity]]], count: Value, striding: Sequence[Value]
+) -> Iterable[Effect]:
+    """For the source, the target and the tag. The stride applies in the slower, lower space."""
+    (source, read_at), (target, written_at), (tag, tag_at) = ends
+    near, far = (getattr(memref_type(end).memory_space, "value", 0) for end in (source, target))
+    strides_target = isinstance(near, int) and isinstance(far, int) and far < near
+    yield Read(source, Burst(read_at, count, () if strides_target else striding))
+    yield Write(target, Burst(written_at, count, striding if strides_target else ()), source)
+    yield Signal(tag, Elements(tag_at))
 
 
 @register_op
@@ -82,6 +97,10 @@ class DmaStartOp(MemRefOp):
     def striding(self) -> tuple[Value, ...]:
         """The stride and the number of elements in each stride, or nothing."""
         return self.operands[self._count_position + 2 + len(self.tag.indices) :]
+
+    def effects(self) -> Iterable[Effect]:
+        ends = [(end.memref, end.indices) for end in (self.source, self.target, self.tag)]
+        return transfer_effects(ends, self.num_elements, self.striding)
 
     @classmethod
     def parse(
@@ -164,6 +183,9 @@ class DmaWaitOp(MemRefOp):
     @property
     def tag(self) -> Place:
         return Place(self.tag_memref, self.tag_indices)
+
+    def effects(self) -> Iterable[Effect]:
+        return (Signal(self.tag_memref, Elements(self.tag_indices)),)
 
     @classmethod
     def parse(

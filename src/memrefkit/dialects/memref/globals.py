@@ -31,6 +31,7 @@ from memrefkit.ir.constraints import ANY_ATTR, FLAT_SYMBOL_ATTR, STRING_ATTR, UN
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.interfaces.symbols import GlobalLike, SymbolReference
 from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
@@ -62,7 +63,7 @@ def _may_be_elements(attribute: Attribute) -> bool:
 
 
 @register_op
-class GlobalOp(MemRefOp):
+class GlobalOp(MemRefOp, GlobalLike):
     """`initial_value` is None for a declaration, and the unit attribute for `uninitialized`."""
 
     name = "memref.global"
@@ -108,6 +109,10 @@ class GlobalOp(MemRefOp):
     def alignment(self) -> int | None:
         """In bytes."""
         return None if self.alignment_attr is None else self.alignment_attr.value
+
+    @property
+    def contents(self) -> Attribute | None:
+        return None if self.is_uninitialized else self.initial_value
 
     @classmethod
     def parse(
@@ -207,9 +212,8 @@ def _attributes(
 
 
 @register_op
-class GetGlobalOp(MemRefOp):
+class GetGlobalOp(MemRefOp, SymbolReference):
     name = "memref.get_global"
-    is_pure = True
 
     symbol = Attr(FLAT_SYMBOL_ATTR, "name")
     result = Result(_STATIC_MEMREF)
@@ -222,6 +226,10 @@ class GetGlobalOp(MemRefOp):
         """The global that it names, if that is known."""
         found = symbols.lookup(self, self.symbol.root)
         return found if isinstance(found, GlobalOp) else None
+
+    @property
+    def reference(self) -> SymbolRefAttr:
+        return self.symbol
 
     @classmethod
     def parse(cls, symbol: str, type: Type, written: Attributes | None) -> Draft:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from memrefkit.dialects.common import Attributes, check_type_count, types_of
 from memrefkit.dialects.memref.base import (
@@ -23,6 +23,18 @@ from memrefkit.ir.constraints import ANY_MEMREF, I32_ATTR, INDEX_TYPE, RANKED_ME
 from memrefkit.ir.core import NO_ATTRIBUTES, Operation, Value
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.control import Flow, Forwarding
+from memrefkit.ir.interfaces.effects import Capture, Distinct, Effect
+from memrefkit.ir.interfaces.quantities import (
+    AddressOf,
+    OffsetOf,
+    Quantity,
+    RankOf,
+    SizeOf,
+    StrideOf,
+)
+from memrefkit.ir.interfaces.transforms import Align, Base, Transform
+from memrefkit.ir.interfaces.values import Computation
 from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
@@ -47,10 +59,9 @@ _POSITIVE_I32_ATTR = Constraint(
 
 
 @register_op
-class DimOp(MemRefOp):
+class DimOp(MemRefOp, Computation):
     name = "memref.dim"
     result_name = "dim"
-    is_pure = True
 
     source = Operand(_HAS_DIMS)
     index = Operand(INDEX_TYPE)
@@ -59,6 +70,9 @@ class DimOp(MemRefOp):
     @classmethod
     def build(cls, source: Value, index: Value) -> DimOp:
         return cls([source, index], [INDEX])
+
+    def formulas(self) -> Mapping[Value, Quantity]:
+        return {self.result: SizeOf(self.source, self.index)}
 
     @classmethod
     def parse(cls, written: Attributes | None, source: str, index: str, type: Type) -> Draft:
@@ -72,9 +86,8 @@ class DimOp(MemRefOp):
 
 
 @register_op
-class RankOp(MemRefOp):
+class RankOp(MemRefOp, Computation):
     name = "memref.rank"
-    is_pure = True
 
     source = Operand(ANY_MEMREF)
     result = Result(INDEX_TYPE)
@@ -82,6 +95,9 @@ class RankOp(MemRefOp):
     @classmethod
     def build(cls, source: Value) -> RankOp:
         return cls([source], [INDEX])
+
+    def formulas(self) -> Mapping[Value, Quantity]:
+        return {self.result: RankOf(self.source)}
 
     @classmethod
     def parse(cls, name: str, written: Attributes | None, type: Type) -> Draft:
@@ -99,12 +115,11 @@ def _show_extraction(printer: OpPrinter, op: Operation) -> str:
 
 
 @register_op
-class ExtractAlignedPointerAsIndexOp(MemRefOp):
+class ExtractAlignedPointerAsIndexOp(MemRefOp, Computation):
     """The address of the allocation. The source's offset is not added to it."""
 
     name = "memref.extract_aligned_pointer_as_index"
     result_name = "intptr"
-    is_pure = True
 
     source = Operand(ANY_MEMREF)
     result = Result(INDEX_TYPE)
@@ -112,6 +127,12 @@ class ExtractAlignedPointerAsIndexOp(MemRefOp):
     @classmethod
     def build(cls, source: Value) -> ExtractAlignedPointerAsIndexOp:
         return cls([source], [INDEX])
+
+    def formulas(self) -> Mapping[Value, Quantity]:
+        return {self.result: AddressOf(self.source)}
+
+    def effects(self) -> Iterable[Effect]:
+        return (Capture(self.source),)
 
     @classmethod
     def parse(
@@ -124,7 +145,7 @@ class ExtractAlignedPointerAsIndexOp(MemRefOp):
 
 
 @register_op
-class ExtractStridedMetadataOp(RankedViewOp):
+class ExtractStridedMetadataOp(RankedViewOp, Computation):
     """A memref's parts: `base_buffer` (also `result`), `base_offset`, `sizes` and `strides`."""
 
     name = "memref.extract_strided_metadata"
@@ -152,6 +173,16 @@ class ExtractStridedMetadataOp(RankedViewOp):
 
     def infer_result_type(self, source: BaseMemRefType) -> MemRefType:
         return source.with_shape(())
+
+    def transform(self) -> Transform:
+        return Base()
+
+    def formulas(self) -> Mapping[Value, Quantity]:
+        return {
+            self.base_offset: OffsetOf(self.source),
+            **{size: SizeOf(self.source, dim) for dim, size in enumerate(self.sizes)},
+            **{stride: StrideOf(self.source, dim) for dim, stride in enumerate(self.strides)},
+        }
 
     @classmethod
     def parse(
@@ -216,6 +247,9 @@ class AssumeAlignmentOp(RankedViewOp):
     def infer_result_type(self, source: BaseMemRefType) -> MemRefType:
         return as_ranked(source)
 
+    def transform(self) -> Transform:
+        return Align(self.alignment)
+
     @classmethod
     def parse(cls, name: str, alignment: int, written: Attributes | None, type: Type) -> Draft:
         attributes = {"alignment": IntegerAttr(alignment, I32), **written_attributes(cls, written)}
@@ -252,7 +286,7 @@ class AssumeAlignmentOp(RankedViewOp):
 
 
 @register_op
-class DistinctObjectsOp(MemRefOp):
+class DistinctObjectsOp(MemRefOp, Forwarding):
     """Gives back its operands, with the promise that no two of them share memory."""
 
     name = "memref.distinct_objects"
@@ -264,6 +298,12 @@ class DistinctObjectsOp(MemRefOp):
     @classmethod
     def build(cls, sources: Sequence[Value]) -> DistinctObjectsOp:
         return cls(sources, types_of(sources))
+
+    def flows(self) -> Iterable[Flow]:
+        yield Flow([self.operands], [self.results])
+
+    def effects(self) -> Iterable[Effect]:
+        return (Distinct(self.operands),)
 
     @classmethod
     def parse(

@@ -34,6 +34,7 @@ from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.interfaces.transforms import Collapse, Expand, Transform
 from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
@@ -147,6 +148,9 @@ class CollapseShapeOp(ReassociatingOp):
     def infer_result_type(self, source: BaseMemRefType) -> MemRefType:
         return as_ranked(source).collapse(self.reassociation)
 
+    def transform(self) -> Transform:
+        return Collapse(self.reassociation)
+
     @classmethod
     def parse(
         cls, name: str, groups: Attribute, written: Attributes | None, source: Type, result: Type
@@ -212,6 +216,9 @@ class ExpandShapeOp(ReassociatingOp):
         if not fits or _grouping_message(type.shape, shape, groups):
             shape = listed
         return type.expand(groups, shape)
+
+    def transform(self) -> Transform:
+        return Expand(self.reassociation, self.output_shape)
 
     @classmethod
     def parse(

@@ -15,6 +15,7 @@ from memrefkit.dialects.memref.base import (
 from memrefkit.dialects.memref.causes import Field, ResultMismatch
 from memrefkit.dialects.memref.slices import STATIC_LISTS, Slices, SlicingOp, refuse_lists
 from memrefkit.ir.core import Value
+from memrefkit.ir.interfaces.transforms import Reinterpret, Transform
 from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
@@ -58,6 +59,9 @@ class ReinterpretCastOp(SlicingOp):
         values = self.dynamic_offsets, self.dynamic_sizes, self.dynamic_strides
         if refusal := refuse_lists(self.literals, list(map(len, values)), 1, rank):
             raise refusal.at(self)
+
+    def transform(self) -> Transform:
+        return Reinterpret(self.offsets[0], self.sizes, self.strides)
 
     def verify_types(self) -> None:
         self._check_lists(self.result_type.rank)

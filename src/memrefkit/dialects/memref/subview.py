@@ -17,6 +17,7 @@ from memrefkit.dialects.memref.slices import STATIC_LISTS, SlicingOp
 from memrefkit.dialects.memref.subview_rules import closest_type, find_dropped_dims, refuse_subview
 from memrefkit.ir.constraints import RANKED_MEMREF
 from memrefkit.ir.core import Value
+from memrefkit.ir.interfaces.transforms import Slice, Transform
 from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
@@ -73,6 +74,11 @@ class SubViewOp(SlicingOp, RankedViewOp):
         if expected is None:
             raise self.error(f"has no result type like '{self.result_type}' for '{source}'")
         return expected
+
+    def transform(self) -> Transform:
+        sizes = self.sizes
+        dropped = () if len(sizes) == len(self.result_type.shape) else self.dropped_dims
+        return Slice(self.offsets, sizes, self.strides, dropped)
 
     def verify_types(self) -> None:
         attributes = cast("Any", self.attributes)

@@ -31,6 +31,9 @@ from memrefkit.ir.constraints import AFFINE_MAP_ATTR, INDEX_TYPE, RANKED_MEMREF,
 from memrefkit.ir.core import NO_ATTRIBUTES, Value
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.effects import Effect, Read
+from memrefkit.ir.interfaces.quantities import Contents
+from memrefkit.ir.interfaces.transforms import Reshape, Retype, Transform, Transpose
 from memrefkit.ir.memref_type import BaseMemRefType, MemRefType, UnrankedMemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
@@ -83,6 +86,9 @@ class TransposeOp(RankedViewOp):
 
     def infer_result_type(self, source: BaseMemRefType) -> MemRefType:
         return as_ranked(source).transpose(self.permutation)
+
+    def transform(self) -> Transform:
+        return Transpose(self.permutation)
 
     @classmethod
     def parse(
@@ -148,6 +154,9 @@ class ViewOp(RankedViewOp):
 
     def infer_result_type(self, source: BaseMemRefType) -> MemRefType:
         return as_ranked(source).view(self.result_type.shape, self.result_type.element_type)
+
+    def transform(self) -> Transform:
+        return Retype(self.byte_shift, self.sizes)
 
     @classmethod
     def parse(
@@ -219,6 +228,12 @@ class ReshapeOp(ViewLikeOp):
 
     def infer_result_type(self, source: BaseMemRefType) -> BaseMemRefType:
         return _reshaped_type(source, self.result_type)
+
+    def transform(self) -> Transform:
+        return Reshape(Contents(self.shape))
+
+    def effects(self) -> Iterable[Effect]:
+        return (Read(self.shape),)
 
     @classmethod
     def parse(cls, name: str, shape: str, written: Attributes | None, type: FunctionType) -> Draft:

@@ -14,10 +14,11 @@ from memrefkit.dialects.structured import (
 )
 from memrefkit.ir.attributes import UNIT, DenseArrayAttr
 from memrefkit.ir.constraints import I1_TYPE, I64_ARRAY_ATTR, INDEX_TYPE, UNIT_ATTR
-from memrefkit.ir.core import Operation, Region, Value
+from memrefkit.ir.core import Region, Value
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.control import Comparison, Guard, RegionChoice
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
@@ -56,6 +57,9 @@ class IfOp(Conditional):
         """With results it has both blocks, and the caller ends each with a yield."""
         return cls([condition], result_types, None, cls.new_regions(result_types, with_else))
 
+    def guards(self) -> Sequence[Guard]:
+        return self.condition, None
+
     @classmethod
     def parse(
         cls,
@@ -78,7 +82,7 @@ class IfOp(Conditional):
 
 
 @register_op
-class IndexSwitchOp(Operation):
+class IndexSwitchOp(RegionChoice):
     name = "scf.index_switch"
     implicit_terminator = "scf.yield"
 
@@ -92,6 +96,9 @@ class IndexSwitchOp(Operation):
     def cases(self) -> Sequence[int]:
         """The flag's value for each of `case_regions`."""
         return self.case_values.values
+
+    def guards(self) -> Sequence[Guard]:
+        return [None, *[[Comparison(self.flag, case)] for case in self.cases]]
 
     @classmethod
     def parse(
@@ -171,7 +178,7 @@ class IndexSwitchOp(Operation):
 
 
 @register_op
-class ExecuteRegionOp(Operation):
+class ExecuteRegionOp(RegionChoice):
     name = "scf.execute_region"
 
     no_inline = OptionalAttr(UNIT_ATTR)

@@ -20,6 +20,7 @@ from memrefkit.ir.constraints import I64_ARRAY_ATTR, INDEX_TYPE, Constraint
 from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.draft import Argument, Draft
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.control import Range
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
@@ -39,6 +40,7 @@ _MAPPING = Constraint(
 @register_op
 class ForallOp(Loop):
     name = "scf.forall"
+    is_parallel = True
     implicit_terminator = "scf.forall.in_parallel"
 
     dynamic_lower_bounds = VariadicOperand(INDEX_TYPE)
@@ -74,6 +76,13 @@ class ForallOp(Loop):
     def shared_arguments(self) -> Sequence[Value]:
         """The block arguments that stand for `shared_outs`."""
         return self.body.arguments[self.rank :]
+
+    def ranges(self) -> Sequence[Range]:
+        return list(map(Range, self.lower_bounds, self.upper_bounds, self.steps))
+
+    @property
+    def initial_values(self) -> Sequence[Value]:
+        return self.shared_outs
 
     @classmethod
     def parse(

@@ -27,10 +27,11 @@ from memrefkit.dialects.structured import (
 )
 from memrefkit.ir.attributes import UNIT
 from memrefkit.ir.constraints import I1_TYPE, UNIT_ATTR, Constraint
-from memrefkit.ir.core import Block, Operation, Value
+from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.draft import Argument, Draft
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.control import Range, WhileLike
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
@@ -69,6 +70,9 @@ class ForOp(SequentialLoop):
     def is_unsigned(self) -> bool:
         """Whether the induction variable is compared with the upper bound as unsigned."""
         return self.unsigned_cmp is not None
+
+    def ranges(self) -> Sequence[Range]:
+        return (Range(*self.operands[:3]),)
 
     @classmethod
     def parse(
@@ -159,7 +163,7 @@ class ConditionOp(Operation):
 
 
 @register_op
-class WhileOp(Operation):
+class WhileOp(WhileLike):
     name = "scf.while"
 
     inits = VariadicOperand()
@@ -172,14 +176,6 @@ class WhileOp(Operation):
         """The caller ends `before_block` with a condition and `after_block` with a yield."""
         regions = [new_body(types_of(inits), None), new_body(result_types, None)]
         return cls(inits, result_types, None, regions)
-
-    @property
-    def before_block(self) -> Block:
-        return self.before.blocks[0]
-
-    @property
-    def after_block(self) -> Block:
-        return self.after.blocks[0]
 
     @classmethod
     def parse(

@@ -25,6 +25,7 @@ from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.draft import Argument, Draft, SyntaxFault
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.control import Range, Reduction
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
@@ -44,6 +45,7 @@ _OLD_REDUCTION = "scf.old_reduction"
 @register_op
 class ParallelOp(Loop):
     name = "scf.parallel"
+    is_parallel = True
     implicit_terminator = "scf.reduce"
 
     lower_bounds = VariadicOperand(INDEX_TYPE)
@@ -59,6 +61,12 @@ class ParallelOp(Loop):
         sizes = segment_sizes(len(lower_bounds), len(upper_bounds), len(steps), 0)
         body = new_body([INDEX] * len(steps), ReduceOp())
         return cls([*lower_bounds, *upper_bounds, *steps], (), {SEGMENT_SIZES: sizes}, [body])
+
+    def ranges(self) -> Sequence[Range]:
+        return list(map(Range, self.lower_bounds, self.upper_bounds, self.steps))
+
+    def result_reductions(self) -> Sequence[Reduction]:
+        return list(map(Reduction, self.terminator.regions, self.inits))
 
     @classmethod
     def parse(

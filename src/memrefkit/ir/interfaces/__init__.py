@@ -1,0 +1,1 @@
+"""What an op declares of its meaning. The analysis, the interpreter and the fixes ask these."""

@@ -1,0 +1,147 @@
+"""What `Operation.effects` yields, in the order in which it happens."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
+
+from memrefkit.frozen import Record
+
+if TYPE_CHECKING:
+    from memrefkit.ir.core import Value
+    from memrefkit.ir.interfaces.quantities import Quantity
+    from memrefkit.layout.affine import AffineMap
+
+
+class Elements(Record):
+    """The element at `indices`; or, with `extents`, a block of lanes that starts there.
+
+    The lanes are the points below `extents`. `map` takes a lane to its distance from `indices`,
+    and without one the lanes span the last dims. A lane is left out if the `mask`, a vector of i1
+    over the lanes, is off for it, or if it lies past the end of one of the `clipped` dims.
+    """
+
+    __slots__ = ("indices", "extents", "map", "mask", "clipped")
+
+    def __init__(
+        self,
+        indices: Sequence[Quantity],
+        extents: Sequence[Quantity] = (),
+        map: AffineMap | None = None,
+        mask: Value | None = None,
+        clipped: Collection[int] = (),
+    ) -> None:
+        self.indices, self.extents, self.map = indices, extents, map
+        self.mask, self.clipped = mask, clipped
+
+
+class Burst(Record):
+    """`count` elements that follow each other in memory, from the one at `indices` on.
+
+    With `striding`, a stride and a length, they come in runs of that length, a stride apart.
+    """
+
+    __slots__ = ("indices", "count", "striding")
+
+    def __init__(
+        self, indices: Sequence[Quantity], count: Quantity, striding: Sequence[Quantity] = ()
+    ) -> None:
+        self.indices, self.count, self.striding = indices, count, striding
+
+
+class Effect(Record):
+    __slots__ = ()
+
+
+class UnknownEffect(Effect):
+    """The op may read, write, free or keep its operands, and may not come back."""
+
+    __slots__ = ()
+
+
+class Require(Effect):
+    """The program stops here unless the i1 `condition` is true."""
+
+    __slots__ = ("condition",)
+
+    def __init__(self, condition: Value) -> None:
+        self.condition = condition
+
+
+class MemoryEffect(Effect):
+    __slots__ = ("value",)
+
+    def __init__(self, value: Value) -> None:
+        self.value = value
+
+
+class Access(MemoryEffect):
+    """A read or a write of some `elements` of `value`; with none given, of all of them.
+
+    `data` is the value that is loaded or stored, if one holds it; for the write of a copy, the
+    memref that it comes from. `alignment` is what the op promises of the first address, in bytes.
+    """
+
+    __slots__ = ("elements", "data", "alignment", "is_atomic")
+
+    def __init__(
+        self,
+        value: Value,
+        elements: Elements | Burst | None = None,
+        data: Value | None = None,
+        alignment: int | None = None,
+        is_atomic: bool = False,
+    ) -> None:
+        self.value, self.elements, self.data = value, elements, data
+        self.alignment, self.is_atomic = alignment, is_atomic
+
+
+class Read(Access):
+    __slots__ = ()
+
+
+class Write(Access):
+    __slots__ = ()
+
+
+class Signal(Access):
+    """The element must exist, but is only the name of an event, as a DMA's tag is."""
+
+    __slots__ = ()
+
+
+class Allocate(MemoryEffect):
+    """The result `value` is new memory. Without `sizes`, only its type tells them.
+
+    Memory `on_stack` ends with the nearest op around it that `is_allocation_scope`.
+    """
+
+    __slots__ = ("sizes", "on_stack", "alignment")
+
+    def __init__(
+        self,
+        value: Value,
+        sizes: Sequence[Quantity] | None = None,
+        on_stack: bool = False,
+        alignment: int | None = None,
+    ) -> None:
+        self.value, self.sizes, self.on_stack, self.alignment = value, sizes, on_stack, alignment
+
+
+class Free(MemoryEffect):
+    __slots__ = ()
+
+
+class Capture(MemoryEffect):
+    """The buffer can from now on be reached by other ways than its value and its views."""
+
+    __slots__ = ()
+
+
+class Distinct(Effect):
+    """The op promises that no two of the `values` share an element."""
+
+    __slots__ = ("values",)
+
+    def __init__(self, values: Sequence[Value]) -> None:
+        self.values = values

@@ -1,0 +1,66 @@
+"""Ops whose results follow from their operands: views, and numbers given by a formula."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import cast
+
+from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.interfaces.quantities import Contents, Quantities, Quantity, SizeOf
+from memrefkit.ir.interfaces.transforms import Numbers, Transform
+from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
+from memrefkit.layout.dynamic import DYNAMIC, Size
+
+
+class Computation(Operation):
+    """An op with integer results that are quantities, such as a size or a map's result."""
+
+    is_pure = True
+
+    def formulas(self) -> Mapping[Value, Quantity]:
+        raise NotImplementedError
+
+
+class ViewLike(Operation):
+    """An op whose first result is another way to see the elements of its first operand."""
+
+    is_pure = True
+
+    def transform(self) -> Transform:
+        raise NotImplementedError
+
+    @property
+    def source_type(self) -> BaseMemRefType:
+        return cast("BaseMemRefType", self.operands[0].type)
+
+    @property
+    def result_type(self) -> BaseMemRefType:
+        return cast("BaseMemRefType", self.results[0].type)
+
+    def infer_result_type(self, source: BaseMemRefType) -> BaseMemRefType:
+        """The right result type for a source of this type, given the shape that was written.
+
+        Raises `VerifyError` if there is none. The op may still be wrong for other reasons, such
+        as its bounds.
+        """
+        if not isinstance(source, MemRefType) or source.strided is None:
+            raise self.error(f"has no result type for '{source}', which is not strided")
+        transform = self.transform()
+        lists = [self._as_in_types(entries, source) for entries in transform.lists]
+        layout = transform.apply(source.strided, *lists)
+        written = self.result_type
+        if isinstance(written, MemRefType) and written.strided == layout:
+            return MemRefType(
+                layout.sizes, source.element_type, written.layout, source.memory_space
+            )
+        return source.with_layout(layout)
+
+    def _as_in_types(self, entries: Quantities, source: MemRefType) -> Numbers:
+        def static(entry: Quantity) -> Size:
+            if isinstance(entry, SizeOf) and entry.value is self.operands[0]:
+                return source.shape[entry.dim] if isinstance(entry.dim, int) else DYNAMIC
+            return entry if isinstance(entry, int) else DYNAMIC
+
+        if isinstance(entries, Contents):
+            return getattr(self.result_type, "shape", ())
+        return list(map(static, entries))
