@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from memrefkit.dialects.builtin import ModuleOp
-from memrefkit.ir.attributes import (
+from memrefkit.ir.builtin.attributes import (
     AffineMapAttr,
     ArrayAttr,
     DenseArrayAttr,
@@ -15,6 +15,23 @@ from memrefkit.ir.attributes import (
     SymbolRefAttr,
     TypeAttr,
     UnitAttr,
+)
+from memrefkit.ir.builtin.memref_type import MemRefType, StridedLayout, UnrankedMemRefType
+from memrefkit.ir.builtin.types import (
+    BF16,
+    F16,
+    F32,
+    F64,
+    I1,
+    I8,
+    I16,
+    I32,
+    I64,
+    INDEX,
+    FloatType,
+    FunctionType,
+    IndexType,
+    IntegerType,
 )
 from memrefkit.ir.constraints import (
     ANY_ATTR,
@@ -69,7 +86,6 @@ from memrefkit.ir.interfaces.transforms import (
     Transpose,
 )
 from memrefkit.ir.interfaces.values import Computation, ViewLike
-from memrefkit.ir.memref_type import MemRefType, StridedLayout, UnrankedMemRefType
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.schema import (
@@ -83,22 +99,6 @@ from memrefkit.ir.schema import (
     VariadicResult,
 )
 from memrefkit.ir.source import Location
-from memrefkit.ir.types import (
-    BF16,
-    F16,
-    F32,
-    F64,
-    I1,
-    I8,
-    I16,
-    I32,
-    I64,
-    INDEX,
-    FloatType,
-    FunctionType,
-    IndexType,
-    IntegerType,
-)
 from memrefkit.layout.affine import AffineMap
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.parsing import parse, parse_attribute, parse_file, parse_type

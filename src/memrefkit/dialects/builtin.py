@@ -11,7 +11,7 @@ from memrefkit.dialects.common import (
     typed_operands,
     with_inherent,
 )
-from memrefkit.ir.attributes import StringAttr, SymbolRefAttr
+from memrefkit.ir.builtin.attributes import StringAttr, SymbolRefAttr
 from memrefkit.ir.constraints import STRING_ATTR
 from memrefkit.ir.core import Block, Operation, Region
 from memrefkit.ir.draft import Draft

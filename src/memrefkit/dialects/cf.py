@@ -7,10 +7,11 @@ from itertools import accumulate, pairwise
 from typing import cast
 
 from memrefkit.dialects.common import Attributes, TypedValues, typed_operands, with_inherent
-from memrefkit.ir.attributes import DenseArrayAttr, StringAttr, wrap
+from memrefkit.ir.builtin.attributes import DenseArrayAttr, StringAttr, wrap
+from memrefkit.ir.builtin.dense import DenseElementsAttr
+from memrefkit.ir.builtin.types import I1, I32, IndexType, IntegerType, VectorType
 from memrefkit.ir.constraints import I1_TYPE, I32_ARRAY_ATTR, STRING_ATTR, Constraint
 from memrefkit.ir.core import Block, Operation, Value
-from memrefkit.ir.dense import DenseElementsAttr
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.control import BranchLike, Comparison, Guard
@@ -28,7 +29,6 @@ from memrefkit.ir.schema import (
     VariadicSuccessor,
     segment_sizes,
 )
-from memrefkit.ir.types import I1, I32, IndexType, IntegerType, VectorType
 
 _Destination = tuple[str, TypedValues | None]
 

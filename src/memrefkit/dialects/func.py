@@ -13,7 +13,14 @@ from memrefkit.dialects.common import (
     types_of,
     with_inherent,
 )
-from memrefkit.ir.attributes import ArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
+from memrefkit.ir.builtin.attributes import (
+    ArrayAttr,
+    DictionaryAttr,
+    StringAttr,
+    SymbolRefAttr,
+    TypeAttr,
+)
+from memrefkit.ir.builtin.types import FunctionType
 from memrefkit.ir.constraints import FLAT_SYMBOL_ATTR, STRING_ATTR, UNIT_ATTR, Constraint
 from memrefkit.ir.core import Block, Region, Value
 from memrefkit.ir.diagnostics import Note
@@ -33,7 +40,6 @@ from memrefkit.ir.schema import (
     VariadicResult,
 )
 from memrefkit.ir.symbols import SymbolTables, verify_symbol
-from memrefkit.ir.types import FunctionType
 
 _FUNCTION_TYPE_ATTR = Constraint(
     "type attribute of function type", TypeAttr, lambda attr: isinstance(attr.type, FunctionType)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import cast
 
 from memrefkit.dialects.memref.base import show_mixed
+from memrefkit.ir.builtin.types import FunctionType
 from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.draft import Argument, SyntaxFault
@@ -15,7 +16,6 @@ from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import lookup
 from memrefkit.ir.schema import RegionField, VariadicResult
-from memrefkit.ir.types import FunctionType
 
 #: `(%argument = %initial, ...)`
 Assignments = Sequence[tuple[str, str]]

@@ -281,7 +281,7 @@ class Operation:
 
     def verify(self) -> list[Diagnostic]:
         """Every independent error in this op and the ops inside it."""
-        from memrefkit.ir.verifier import verify
+        from memrefkit.ir.verification.verifier import verify
 
         self._notice_assignments()
         return verify(self).diagnostics

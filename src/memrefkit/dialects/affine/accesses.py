@@ -11,7 +11,9 @@ from memrefkit.dialects.affine.validity import first_invalid, verify_dims_and_sy
 from memrefkit.dialects.common import Attributes, with_inherent
 from memrefkit.dialects.memref.access import LOCALITY_ATTR
 from memrefkit.dialects.memref.base import as_ranked, written_ranked
-from memrefkit.ir.attributes import FALSE, TRUE, AffineMapAttr, IntegerAttr
+from memrefkit.ir.builtin.attributes import FALSE, TRUE, AffineMapAttr, IntegerAttr
+from memrefkit.ir.builtin.memref_type import MemRefType
+from memrefkit.ir.builtin.types import I32, INDEX, VectorType
 from memrefkit.ir.constraints import (
     AFFINE_MAP_ATTR,
     BOOL_ATTR,
@@ -23,11 +25,9 @@ from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.effects import Effect, Elements, Read, Write
-from memrefkit.ir.memref_type import MemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Operand, Result, VariadicOperand
-from memrefkit.ir.types import I32, INDEX, VectorType
 from memrefkit.layout.affine import AffineMap
 from memrefkit.syntax.affine_actions import Written, bind_values
 

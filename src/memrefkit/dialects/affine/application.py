@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from memrefkit.ir.attributes import AffineMapAttr
+from memrefkit.ir.builtin.attributes import AffineMapAttr
 from memrefkit.ir.core import Value
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.element import Attribute

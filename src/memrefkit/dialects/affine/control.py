@@ -24,7 +24,8 @@ from memrefkit.dialects.structured import (
     terminator_of,
     verify_single_block,
 )
-from memrefkit.ir.attributes import AffineMapAttr, IntegerAttr, IntegerSetAttr
+from memrefkit.ir.builtin.attributes import AffineMapAttr, IntegerAttr, IntegerSetAttr
+from memrefkit.ir.builtin.types import INDEX, IndexType
 from memrefkit.ir.constraints import AFFINE_MAP_ATTR, INDEX_TYPE, Constraint
 from memrefkit.ir.core import Value
 from memrefkit.ir.draft import Argument, Draft, SyntaxFault
@@ -35,7 +36,6 @@ from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, VariadicOperand, segment_sizes
-from memrefkit.ir.types import INDEX, IndexType
 from memrefkit.layout.affine import AffineConstant, AffineMap, IntegerSet, symbol
 
 _SYMBOL = AffineMapAttr(AffineMap(0, 1, [symbol(0)]))

@@ -13,16 +13,16 @@ from memrefkit.dialects.affine.accesses import (
 )
 from memrefkit.dialects.affine.application import Application
 from memrefkit.dialects.memref.dma import transfer_effects
-from memrefkit.ir.attributes import AffineMapAttr
+from memrefkit.ir.builtin.attributes import AffineMapAttr
+from memrefkit.ir.builtin.memref_type import MemRefType
+from memrefkit.ir.builtin.types import INDEX
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.interfaces.effects import Effect, Elements, Signal
-from memrefkit.ir.memref_type import MemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import VariadicOperand
-from memrefkit.ir.types import INDEX
 
 
 class Place(NamedTuple):

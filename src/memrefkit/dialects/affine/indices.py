@@ -15,7 +15,8 @@ from memrefkit.dialects.affine.validity import first_invalid, is_valid_dim, is_v
 from memrefkit.dialects.common import Attributes, with_inherent
 from memrefkit.dialects.memref.base import join_mixed, split_mixed, static_array
 from memrefkit.dialects.structured import show_paren_mixed
-from memrefkit.ir.attributes import FALSE, TRUE, UNIT, AffineMapAttr, DenseArrayAttr
+from memrefkit.ir.builtin.attributes import FALSE, TRUE, UNIT, AffineMapAttr, DenseArrayAttr
+from memrefkit.ir.builtin.types import INDEX, VectorType
 from memrefkit.ir.constraints import (
     AFFINE_MAP_ATTR,
     ANY_ATTR,
@@ -40,7 +41,6 @@ from memrefkit.ir.schema import (
     VariadicResult,
     segment_sizes,
 )
-from memrefkit.ir.types import INDEX, VectorType
 from memrefkit.layout.affine import AffineMap
 from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL
 from memrefkit.syntax.mixed import MixedList

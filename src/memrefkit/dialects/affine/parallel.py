@@ -11,7 +11,8 @@ from memrefkit.dialects.affine.validity import verify_dims_and_symbols
 from memrefkit.dialects.common import Attributes, with_inherent
 from memrefkit.dialects.memref.atomics import ATOMIC_KINDS, RENAMED_KINDS
 from memrefkit.dialects.structured import Loop, show_result_list, terminator_of
-from memrefkit.ir.attributes import AffineMapAttr, ArrayAttr, IntegerAttr
+from memrefkit.ir.builtin.attributes import AffineMapAttr, ArrayAttr, IntegerAttr
+from memrefkit.ir.builtin.types import I32, INDEX, FloatType, IntegerType, TensorType
 from memrefkit.ir.constraints import AFFINE_MAP_ATTR, I64_ATTR, INDEX_TYPE, Constraint
 from memrefkit.ir.draft import Argument, Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
@@ -20,18 +21,17 @@ from memrefkit.ir.interfaces.quantities import Largest, Smallest
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, VariadicOperand
-from memrefkit.ir.types import I32, INDEX, FloatType, IntegerType, TensorType
 from memrefkit.layout.affine import AffineConstant, AffineExpr, AffineMap, dim, symbol
 from memrefkit.syntax.affine_actions import Written, bind_values
 
 if TYPE_CHECKING:
-    from memrefkit.ir.dense import DenseElementsAttr
+    from memrefkit.ir.builtin.dense import DenseElementsAttr
 
 _WrittenBounds = Sequence[Written | Sequence[Written]]
 
 
 def _is_groups(attribute: Attribute) -> bool:
-    from memrefkit.ir.dense import DenseElementsAttr
+    from memrefkit.ir.builtin.dense import DenseElementsAttr
 
     return isinstance(attribute, DenseElementsAttr) and attribute.element_type == I32
 
@@ -56,7 +56,7 @@ def _numbers(array: ArrayAttr) -> list[int]:
 
 def _parse_bounds(bounds: _WrittenBounds) -> tuple[AffineMapAttr, Attribute, list[str]]:
     """One map for the bounds of all dims, the number of results of each, and the operands."""
-    from memrefkit.ir.dense import DenseElementsAttr
+    from memrefkit.ir.builtin.dense import DenseElementsAttr
 
     dims: dict[str, AffineExpr] = {}
     symbols: dict[str, AffineExpr] = {}

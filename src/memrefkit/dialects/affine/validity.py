@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from memrefkit.dialects.structured import constant_integer
+from memrefkit.ir.builtin.memref_type import MemRefType
+from memrefkit.ir.builtin.types import IndexType
 from memrefkit.ir.core import Block, Operation, Region, Value
-from memrefkit.ir.memref_type import MemRefType
 from memrefkit.ir.opaque import OpaqueOp
-from memrefkit.ir.types import IndexType
-from memrefkit.ir.verifier import run_memo
+from memrefkit.ir.verification.verifier import run_memo
 from memrefkit.layout.dynamic import DYNAMIC
 
 _SCOPES = frozenset({"func.func", "builtin.module"})

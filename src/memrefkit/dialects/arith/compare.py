@@ -8,7 +8,8 @@ from typing import Any, ClassVar, Self
 from memrefkit.dialects.arith import traits
 from memrefkit.dialects.arith.base import Elementwise, FastMathOp, Signature
 from memrefkit.dialects.arith.traits import BOOL_LIKE, FLOAT_LIKE, INTEGER_LIKE
-from memrefkit.ir.attributes import IntegerAttr, unescape
+from memrefkit.ir.builtin.attributes import IntegerAttr, unescape
+from memrefkit.ir.builtin.types import I1, I64, DialectType
 from memrefkit.ir.constraints import Constraint
 from memrefkit.ir.core import Value
 from memrefkit.ir.diagnostics import VerifyError
@@ -18,7 +19,6 @@ from memrefkit.ir.interfaces.control import Flow, Forwarding
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Operand, Result
-from memrefkit.ir.types import I1, I64, DialectType
 
 
 def _predicate_field(count: int) -> Attr[IntegerAttr]:

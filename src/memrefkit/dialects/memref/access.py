@@ -17,8 +17,10 @@ from memrefkit.dialects.memref.base import (
     written_ranked,
 )
 from memrefkit.dialects.memref.causes import CastMismatch, CountMismatch
-from memrefkit.ir import memref_type_rules as rules
-from memrefkit.ir.attributes import FALSE, TRUE, IntegerAttr
+from memrefkit.ir.builtin import view_rules as rules
+from memrefkit.ir.builtin.attributes import FALSE, TRUE, IntegerAttr
+from memrefkit.ir.builtin.memref_type import Conflict, MemRefType
+from memrefkit.ir.builtin.types import I32, INDEX
 from memrefkit.ir.constraints import (
     ANY_MEMREF,
     BOOL_ATTR,
@@ -32,11 +34,9 @@ from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.effects import Effect, Elements, Read, Write
-from memrefkit.ir.memref_type import Conflict, MemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Operand, OptionalAttr, Result, VariadicOperand
-from memrefkit.ir.types import I32, INDEX
 
 LOCALITY_ATTR = Constraint(
     f"{I32_ATTR.summary} whose minimum value is 0 whose maximum value is 3",

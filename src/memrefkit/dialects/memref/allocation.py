@@ -32,13 +32,14 @@ from memrefkit.dialects.memref.causes import (
     ResultMismatch,
     UnsupportedSource,
 )
+from memrefkit.ir.builtin.memref_type import MemRefType
+from memrefkit.ir.builtin.types import INDEX
 from memrefkit.ir.constraints import ANY_MEMREF, INDEX_TYPE, RANKED_MEMREF, Constraint
 from memrefkit.ir.core import NO_ATTRIBUTES, Block, Region, Value
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.control import RegionChoice
 from memrefkit.ir.interfaces.effects import Allocate, Effect, Free
-from memrefkit.ir.memref_type import MemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import (
@@ -52,7 +53,6 @@ from memrefkit.ir.schema import (
     VariadicResult,
     segment_sizes,
 )
-from memrefkit.ir.types import INDEX
 
 _RANK_ONE = Constraint("1D memref of any type values", MemRefType, lambda type: type.rank == 1)
 

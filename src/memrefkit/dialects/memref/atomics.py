@@ -14,19 +14,19 @@ from memrefkit.dialects.memref.base import (
     written_attributes,
     written_ranked,
 )
-from memrefkit.ir.attributes import IntegerAttr, unescape
+from memrefkit.ir.builtin.attributes import IntegerAttr, unescape
+from memrefkit.ir.builtin.memref_type import MemRefType
+from memrefkit.ir.builtin.types import I64, INDEX, DialectType, FloatType, IntegerType
 from memrefkit.ir.constraints import INDEX_TYPE, Constraint
 from memrefkit.ir.core import NO_ATTRIBUTES, Block, Operation, Region, Value
 from memrefkit.ir.diagnostics import Note, VerifyError
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.effects import Effect, Read, Write
-from memrefkit.ir.memref_type import MemRefType
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Operand, RegionField, Result, VariadicOperand
-from memrefkit.ir.types import I64, INDEX, DialectType, FloatType, IntegerType
 
 #: In the order of their numbers in the generic form.
 ATOMIC_KINDS = (

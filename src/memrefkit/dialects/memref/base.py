@@ -7,18 +7,18 @@ from typing import Any, ClassVar, NamedTuple, TypeVar, cast
 
 from memrefkit.dialects.common import Attributes
 from memrefkit.dialects.memref.causes import CountMismatch, Field, ResultMismatch
-from memrefkit.ir.attributes import DenseArrayAttr, DialectAttr, IntegerAttr
+from memrefkit.ir.builtin.attributes import DenseArrayAttr, DialectAttr, IntegerAttr
+from memrefkit.ir.builtin.memref_parts import as_sizes
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.builtin.types import I64
 from memrefkit.ir.constraints import ANY_MEMREF, I64_ATTR, RANKED_MEMREF, Constraint
 from memrefkit.ir.core import NO_ATTRIBUTES, Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.values import ViewLike
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
-from memrefkit.ir.memref_type_parts import as_sizes
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.schema import Operand, Result
-from memrefkit.ir.types import I64
 from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL, Size
 
 #: An entry of a list such as `[%i, 0]`.

@@ -12,12 +12,17 @@ from memrefkit.dialects.memref.base import (
     written_memref,
 )
 from memrefkit.dialects.memref.causes import CastMismatch
+from memrefkit.ir.builtin.memref_type import (
+    BaseMemRefType,
+    Conflict,
+    MemRefType,
+    UnrankedMemRefType,
+)
 from memrefkit.ir.core import NO_ATTRIBUTES, Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.interfaces.transforms import Cast, Transform
-from memrefkit.ir.memref_type import BaseMemRefType, Conflict, MemRefType, UnrankedMemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.layout.dynamic import DYNAMIC, Size, may_equal

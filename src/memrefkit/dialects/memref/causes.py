@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-from memrefkit.ir.memref_type import BaseMemRefType, Conflict
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, Conflict
 from memrefkit.layout.dynamic import Size
 
 #: "layout" is a layout of the wrong kind, or the right numbers in a spelling that is refused.

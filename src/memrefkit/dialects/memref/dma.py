@@ -14,17 +14,17 @@ from memrefkit.dialects.memref.base import (
     written_ranked,
 )
 from memrefkit.dialects.memref.causes import CountMismatch
+from memrefkit.ir.builtin.memref_type import MemRefType
+from memrefkit.ir.builtin.types import INDEX
 from memrefkit.ir.constraints import INDEX_TYPE, RANKED_MEMREF
 from memrefkit.ir.core import NO_ATTRIBUTES, Value
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.effects import Burst, Effect, Elements, Read, Signal, Write
 from memrefkit.ir.interfaces.quantities import Quantity
-from memrefkit.ir.memref_type import MemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Operand, VariadicOperand
-from memrefkit.ir.types import INDEX
 
 _FEWEST_OPERANDS = 4
 

@@ -14,7 +14,7 @@ from memrefkit.dialects.memref.base import (
     written_attributes,
     written_ranked,
 )
-from memrefkit.ir.attributes import (
+from memrefkit.ir.builtin.attributes import (
     UNIT,
     DenseResourceAttr,
     DialectAttr,
@@ -27,18 +27,18 @@ from memrefkit.ir.attributes import (
     number_attribute,
     quote,
 )
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.builtin.types import TensorType
 from memrefkit.ir.constraints import ANY_ATTR, FLAT_SYMBOL_ATTR, STRING_ATTR, UNIT_ATTR, Constraint
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.interfaces.symbols import GlobalLike, SymbolReference
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, OptionalAttr, Result
 from memrefkit.ir.symbols import SymbolTables, verify_symbol
-from memrefkit.ir.types import TensorType
 
 _MEMREF_TYPE_ATTR = Constraint(
     "memref type attribute", TypeAttr, lambda attribute: isinstance(attribute.type, MemRefType)
@@ -57,7 +57,7 @@ def _may_be_elements(attribute: Attribute) -> bool:
         attribute, (DenseResourceAttr, SparseElementsAttr, DialectAttr, TypedDialectAttr)
     ):
         return True
-    from memrefkit.ir.dense import DenseElementsAttr
+    from memrefkit.ir.builtin.dense import DenseElementsAttr
 
     return isinstance(attribute, DenseElementsAttr)
 

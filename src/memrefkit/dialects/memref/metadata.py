@@ -18,7 +18,9 @@ from memrefkit.dialects.memref.base import (
     written_memref,
     written_ranked,
 )
-from memrefkit.ir.attributes import IntegerAttr
+from memrefkit.ir.builtin.attributes import IntegerAttr
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.builtin.types import I32, INDEX
 from memrefkit.ir.constraints import ANY_MEMREF, I32_ATTR, INDEX_TYPE, RANKED_MEMREF, Constraint
 from memrefkit.ir.core import NO_ATTRIBUTES, Operation, Value
 from memrefkit.ir.draft import Draft
@@ -35,11 +37,9 @@ from memrefkit.ir.interfaces.quantities import (
 )
 from memrefkit.ir.interfaces.transforms import Align, Base, Transform
 from memrefkit.ir.interfaces.values import Computation
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Operand, Result, VariadicOperand, VariadicResult
-from memrefkit.ir.types import I32, INDEX
 
 _HAS_DIMS = Constraint(
     "unranked.memref of any type values or non-0-ranked.memref of any type values",

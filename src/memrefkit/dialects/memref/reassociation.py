@@ -26,20 +26,20 @@ from memrefkit.dialects.memref.base import (
     written_ranked,
 )
 from memrefkit.dialects.memref.causes import BadReassociation, NonContiguous, ResultMismatch
-from memrefkit.ir import memref_type_rules as rules
 from memrefkit.ir import registry
-from memrefkit.ir.attributes import ArrayAttr, IntegerAttr
+from memrefkit.ir.builtin import view_rules as rules
+from memrefkit.ir.builtin.attributes import ArrayAttr, IntegerAttr
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.builtin.types import INDEX
 from memrefkit.ir.constraints import I64_ARRAY_ATTR, I64_ATTR, INDEX_TYPE, Constraint
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.interfaces.transforms import Collapse, Expand, Transform
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Operand, Result, VariadicOperand
-from memrefkit.ir.types import INDEX
 from memrefkit.layout.dynamic import DYNAMIC, wrap64
 from memrefkit.syntax.mixed import MixedList
 

@@ -14,9 +14,9 @@ from memrefkit.dialects.memref.base import (
 )
 from memrefkit.dialects.memref.causes import Field, ResultMismatch
 from memrefkit.dialects.memref.slices import STATIC_LISTS, Slices, SlicingOp, refuse_lists
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces.transforms import Reinterpret, Transform
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Result

@@ -19,15 +19,15 @@ from memrefkit.dialects.memref.base import (
     written_ranked,
 )
 from memrefkit.dialects.memref.causes import CountMismatch
-from memrefkit.ir import memref_type_rules as rules
-from memrefkit.ir.attributes import ArrayAttr, DenseArrayAttr, IntegerAttr
+from memrefkit.ir.builtin import view_rules as rules
+from memrefkit.ir.builtin.attributes import ArrayAttr, DenseArrayAttr, IntegerAttr
+from memrefkit.ir.builtin.types import I64, INDEX
 from memrefkit.ir.constraints import I64_ARRAY_ATTR, INDEX_TYPE
 from memrefkit.ir.core import Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Type
 from memrefkit.ir.schema import SEGMENT_SIZES, Attr, VariadicOperand, segment_sizes
-from memrefkit.ir.types import I64, INDEX
 from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL, Size
 from memrefkit.syntax.mixed import MixedList
 

@@ -15,10 +15,10 @@ from memrefkit.dialects.memref.base import (
 )
 from memrefkit.dialects.memref.slices import STATIC_LISTS, SlicingOp
 from memrefkit.dialects.memref.subview_rules import closest_type, find_dropped_dims, refuse_subview
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.constraints import RANKED_MEMREF
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces.transforms import Slice, Transform
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import SEGMENT_SIZES, Operand, Result

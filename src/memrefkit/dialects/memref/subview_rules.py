@@ -15,10 +15,10 @@ from memrefkit.dialects.memref.base import (
 )
 from memrefkit.dialects.memref.causes import Field, OutOfBounds, ResultMismatch, UnsupportedSource
 from memrefkit.dialects.memref.slices import Slices, refuse_lists
-from memrefkit.ir import memref_type_rules as rules
-from memrefkit.ir.attributes import AffineMapAttr
+from memrefkit.ir.builtin import view_rules as rules
+from memrefkit.ir.builtin.attributes import AffineMapAttr
+from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.diagnostics import VerifyError
-from memrefkit.ir.memref_type import MemRefType
 from memrefkit.layout import rank_reduction
 from memrefkit.layout.dynamic import DYNAMIC, wrap64
 from memrefkit.layout.rank_reduction import Dims

@@ -26,7 +26,9 @@ from memrefkit.dialects.memref.base import (
     written_ranked,
 )
 from memrefkit.dialects.memref.causes import ResultMismatch, UnsupportedSource
-from memrefkit.ir.attributes import AffineMapAttr
+from memrefkit.ir.builtin.attributes import AffineMapAttr
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, UnrankedMemRefType
+from memrefkit.ir.builtin.types import I8, INDEX, FunctionType, IndexType, IntegerType
 from memrefkit.ir.constraints import AFFINE_MAP_ATTR, INDEX_TYPE, RANKED_MEMREF, Constraint
 from memrefkit.ir.core import NO_ATTRIBUTES, Value
 from memrefkit.ir.draft import Draft, SyntaxFault
@@ -34,11 +36,9 @@ from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.effects import Effect, Read
 from memrefkit.ir.interfaces.quantities import Contents
 from memrefkit.ir.interfaces.transforms import Reshape, Retype, Transform, Transpose
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType, UnrankedMemRefType
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Operand, Result, VariadicOperand
-from memrefkit.ir.types import I8, INDEX, FunctionType, IndexType, IntegerType
 from memrefkit.layout.affine import AffineMap
 from memrefkit.layout.dynamic import DYNAMIC, Size
 

@@ -12,7 +12,8 @@ from memrefkit.dialects.structured import (
     verify_edge,
     verify_single_block,
 )
-from memrefkit.ir.attributes import UNIT, DenseArrayAttr
+from memrefkit.ir.builtin.attributes import UNIT, DenseArrayAttr
+from memrefkit.ir.builtin.types import I1, I64, INDEX
 from memrefkit.ir.constraints import I1_TYPE, I64_ARRAY_ATTR, INDEX_TYPE, UNIT_ATTR
 from memrefkit.ir.core import Region, Value
 from memrefkit.ir.diagnostics import Note
@@ -30,7 +31,6 @@ from memrefkit.ir.schema import (
     VariadicRegion,
     VariadicResult,
 )
-from memrefkit.ir.types import I1, I64, INDEX
 
 
 @register_op

@@ -15,7 +15,8 @@ from memrefkit.dialects.structured import (
     show_result_list,
     terminator_of,
 )
-from memrefkit.ir.attributes import ArrayAttr, DialectAttr
+from memrefkit.ir.builtin.attributes import ArrayAttr, DialectAttr
+from memrefkit.ir.builtin.types import INDEX, TensorType
 from memrefkit.ir.constraints import I64_ARRAY_ATTR, INDEX_TYPE, Constraint
 from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.draft import Argument, Draft
@@ -25,7 +26,6 @@ from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, OptionalAttr, RegionField, VariadicOperand, segment_sizes
-from memrefkit.ir.types import INDEX, TensorType
 from memrefkit.layout.dynamic import DYNAMIC_SENTINEL
 from memrefkit.syntax.mixed import MixedList, mixed_list
 

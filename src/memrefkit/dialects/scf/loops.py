@@ -25,7 +25,8 @@ from memrefkit.dialects.structured import (
     verify_edge,
     verify_single_block,
 )
-from memrefkit.ir.attributes import UNIT
+from memrefkit.ir.builtin.attributes import UNIT
+from memrefkit.ir.builtin.types import I1, INDEX, FunctionType, IndexType, IntegerType
 from memrefkit.ir.constraints import I1_TYPE, UNIT_ATTR, Constraint
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import Note
@@ -36,7 +37,6 @@ from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Operand, OptionalAttr, RegionField, VariadicOperand, VariadicResult
-from memrefkit.ir.types import I1, INDEX, FunctionType, IndexType, IntegerType
 
 _COUNTER = Constraint(
     "signless integer or index",

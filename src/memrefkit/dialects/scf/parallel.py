@@ -19,7 +19,8 @@ from memrefkit.dialects.structured import (
     new_body,
     show_arrow_types,
 )
-from memrefkit.ir.attributes import UNIT
+from memrefkit.ir.builtin.attributes import UNIT
+from memrefkit.ir.builtin.types import INDEX
 from memrefkit.ir.constraints import INDEX_TYPE
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import Note
@@ -36,7 +37,6 @@ from memrefkit.ir.schema import (
     VariadicRegion,
     segment_sizes,
 )
-from memrefkit.ir.types import INDEX
 
 #: Marks an `scf.reduce` in the spelling before release 18, until its loop has merged it.
 _OLD_REDUCTION = "scf.old_reduction"

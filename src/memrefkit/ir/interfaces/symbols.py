@@ -9,11 +9,11 @@ from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces.effects import Effect
 
 if TYPE_CHECKING:
-    from memrefkit.ir.attributes import SymbolRefAttr
+    from memrefkit.ir.builtin.attributes import SymbolRefAttr
+    from memrefkit.ir.builtin.memref_type import MemRefType
+    from memrefkit.ir.builtin.types import FunctionType
     from memrefkit.ir.element import Attribute
-    from memrefkit.ir.memref_type import MemRefType
     from memrefkit.ir.symbols import SymbolTables
-    from memrefkit.ir.types import FunctionType
 
 
 class FunctionLike(Operation):

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import cast
 
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces.quantities import Contents, Quantities, Quantity, SizeOf
 from memrefkit.ir.interfaces.transforms import Numbers, Transform
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 from memrefkit.layout.dynamic import DYNAMIC, Size
 
 
