@@ -6,6 +6,8 @@ Each distinct text is read once, by the plan of its shape. That also interns the
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, Final
 
 from memrefkit.ir.attributes import DialectAttr, LocationAttr
@@ -18,11 +20,12 @@ from memrefkit.syntax.expectations import Unexpected
 from memrefkit.syntax.grammar import Grammar, standard_grammar
 from memrefkit.syntax.kinds import WORD, Kinds
 from memrefkit.syntax.plans import Plans, plans
-from memrefkit.syntax.tokens import ALIAS, COMMENT, GAP, STRING, tokens_at, unfold
+from memrefkit.syntax.tokens import ALIAS, COMMENT, GAP, STRING
 
 _SPACE = r"(?:\s|//[^\n]*+)*"
 _SIZES = rf"(?:(?:\d++|[?*]|\[\s*\d++\s*\]){_SPACE}x{_SPACE})*"
 _type_opening: Final = re.compile(rf"(\w++){GAP}<{GAP}({_SIZES})", re.ASCII).match
+_gap: Final = re.compile(GAP).match
 #: Before a list's rule: a list of one item, which means the tuple of that item.
 _ITEM: Final = "item of "
 _BRACKETS = frozenset("()[]{}<>")
@@ -43,6 +46,8 @@ class Fragments:
         self.kinds = Kinds(self.grammar.keywords)
         self.aliases: dict[str, Element] = {}
         self.broken_aliases: set[str] = set()
+        #: The offset and the tokens of each definition of an alias. A pass dump may have several.
+        self.definitions: dict[str, list[tuple[int, list[str]]]] = {}
         self._meanings: dict[str, dict[str, Any]] = {"type": {}, "named_attribute": {}}
         self._plans: dict[str, Plans] = {}
 
@@ -111,43 +116,57 @@ class Fragments:
     def _type(self, text: str) -> Any:
         if text[0] == "!":
             return DialectType(text, self._foreign_aliases(text))
-        opening = _type_opening(text)
-        if opening is None:
+        if text[-1] != ">":
             return DialectType(text) if text == "token" else scalar_type(text)  # `token` is newer
-        keyword, sizes = opening.groups()
-        if sizes:
-            return self._composite(
-                "type", text, [keyword, "<", sizes], f"{keyword} < 1x", opening.end()
-            )
-        return self._composite("type", text, [keyword, "<"], f"{keyword} <", opening.end())
+        return self._whole("type", text)
 
     def _attribute(self, text: str) -> Any:
         if text[0] == "#":
             return DialectAttr(text, self._foreign_aliases(text))
+        return self._whole("named_attribute", text)
+
+    def split(self, rule: str, text: str) -> tuple[list[str], str]:
+        """The tokens inside one token, such as a memref type or a list, and their shape."""
+        if rule == "location":
+            tokens, shape = self.kinds.cut(text[4:])
+            return ["loc", "(", *tokens], f"loc ( {shape}"
+        if rule == "type":
+            opening = _type_opening(text)
+            assert opening is not None
+            keyword, sizes = opening.groups()
+            tokens, shape = self.kinds.cut(text[opening.end() :])
+            if sizes:
+                return [keyword, "<", sizes, *tokens], f"{keyword} < 1x {shape}"
+            return [keyword, "<", *tokens], f"{keyword} < {shape}"
+        if rule == "named_attribute":
+            return self._split_attribute(text)
+        tokens, shape = self.kinds.cut(text[1:-1])
+        opener, closer = text[0], text[-1]
+        shape = f"{opener} {shape} {closer}" if shape else f"{opener} {closer}"
+        return [opener, *tokens, closer], shape
+
+    def _split_attribute(self, text: str) -> tuple[list[str], str]:
         start = text.index("<") + 1
         keyword = text[: start - 1].partition("/")[0].rstrip()
         tokens, shape = [keyword, "<"], f"{keyword} <"
         has_elements = keyword in ("dense", "sparse")
         if keyword == "array" and (colon := text.find(":", start)) > 0:
             head, head_shape = self.kinds.cut(text[start : colon + 1])
-            tokens, shape, start, has_elements = (
-                tokens + head,
-                f"{shape} {head_shape}",
-                colon + 1,
-                True,
-            )
+            tokens, shape = tokens + head, f"{shape} {head_shape}"
+            start, has_elements = colon + 1, True
         if has_elements and (elements := text[start:-1].strip()):
-            tokens, shape, start = [*tokens, elements], f"{shape} 0", len(text) - 1
-        return self._composite("named_attribute", text, tokens, shape, start)
-
-    def _composite(self, rule: str, text: str, head: list[str], shape: str, start: int) -> Any:
-        """Read `keyword<...>`, whose tokens before `start` are `head`, of this `shape`."""
+            return [*tokens, elements, ">"], f"{shape} 0 >"
         rest, rest_shape = self.kinds.cut(text[start:])
+        return tokens + rest, f"{shape} {rest_shape}"
+
+    def _whole(self, rule: str, text: str) -> Any:
+        tokens, shape = self.split(rule, text)
         try:
-            return self.run(rule, f"{shape} {rest_shape}", head + rest)
+            return self.run(rule, shape, tokens)
         except Unexpected as fault:
-            offsets = [offset for _, offset in tokens_at(text, start, len(text), len(text))]
-            raise _at_token(fault, text, [0] * len(head) + offsets) from None
+            placed = SyntaxFault(fault.message, text, in_op=fault.in_op)
+            placed.offset = token_offsets(text, 0, tokens[: fault.position + 1])[-1] + fault.offset
+            raise placed from None
 
     def _foreign_aliases(self, text: str) -> tuple[tuple[str, Element], ...]:
         if text in self.broken_aliases:
@@ -157,55 +176,57 @@ class Fragments:
         return self.aliases_in(text.partition("<")[2])
 
     def check_location(self, text: str) -> None:
-        tokens, shape = self.kinds.cut(text[4:])
-        try:
-            self.run("location", f"loc ( {shape}", ["loc", "(", *tokens])
-        except Unexpected as fault:
-            raise _at_token(fault, text, [offset for _, offset in unfold(text)]) from None
+        self._whole("location", text)
 
     def _list(self, rule: str, text: str) -> Any:
         tokens, shape = self.kinds.cut(text[1:-1])
         opener, closer = text[0], text[-1]
-        words = shape.split(" ")
-        if tokens and _BRACKETS.isdisjoint(words):
-            try:
-                items = self._items(_ITEM + rule, tokens, words, opener, closer)
-            except Unexpected:
-                items = []  # reading the whole list places the error
-            if len(items) == words.count(",") + 1:
-                action = ACTIONS.get(rule)
-                return tuple(items) if action is None else action(*items)
+        values: list[Any] = []
+        items = list_items(opener, shape, closer)
         try:
-            whole = f"{opener} {shape} {closer}" if shape else f"{opener} {closer}"
-            return self.run(rule, whole, [opener, *tokens, closer])
-        except Unexpected as fault:
-            raise _at_token(fault, text, [offset for _, offset in unfold(text)]) from None
-
-    def _items(
-        self, rule: str, tokens: list[str], words: list[str], opener: str, closer: str
-    ) -> list[Any]:
-        """Read a list one item at a time, so that shapes do not multiply with the mix of items."""
-        items: list[Any] = []
-        start, count = 0, len(words)
-        while start < count:
-            stop = start + 1
-            while stop < count and words[stop] != ",":
-                stop += 1
-            first = words[start]
-            if opener == "{" and first[0].isalpha():  # a key is a name, even if it is a keyword
-                first = WORD
-            shape = first if stop == start + 1 else " ".join([first, *words[start + 1 : stop]])
-            items += self.run(
-                rule, f"{opener} {shape} {closer}", [opener, *tokens[start:stop], closer]
-            )
-            start = stop + 1
-        return items
+            for start, stop, item in items:
+                values += self.run(_ITEM + rule, item, [opener, *tokens[start:stop], closer])
+        except Unexpected:
+            values = []  # reading the whole list places the error
+        if not values or len(values) != len(items):
+            return self._whole(rule, text)
+        action = ACTIONS.get(rule)
+        return tuple(values) if action is None else action(*values)
 
 
-def _at_token(fault: Unexpected, text: str, offsets: list[int]) -> SyntaxFault:
-    placed = SyntaxFault(fault.message, text, in_op=fault.in_op)
-    placed.offset = offsets[min(fault.position, len(offsets) - 1)] + fault.offset
-    return placed
+@lru_cache(maxsize=4096)
+def list_items(opener: str, shape: str, closer: str) -> list[tuple[int, int, str]]:
+    """The tokens of each item between two brackets, and the shape of a list of just that item.
+
+    A list is read one item at a time, so that shapes do not multiply with the mix of items. One
+    with further brackets among its tokens is read whole, and has no items here.
+    """
+    words = shape.split(" ")
+    if not shape or not _BRACKETS.isdisjoint(words):
+        return []
+    commas = [position for position, word in enumerate(words) if word == ","]
+    items = []
+    for start, stop in zip([0, *[at + 1 for at in commas]], [*commas, len(words)], strict=True):
+        item = words[start:stop]
+        if opener == "{" and item and item[0][0].isalpha():  # a key may be a keyword
+            item[0] = WORD
+        items.append((start, stop, " ".join([opener, *item, closer])))
+    return items
+
+
+def token_offsets(text: str, offset: int, tokens: Iterable[str]) -> list[int]:
+    """Where each token is, of those that the text has from `offset` on."""
+    offsets = []
+    for token in tokens:
+        gap = _gap(text, offset)
+        assert gap is not None
+        start = gap.end()
+        # The elements of a constant may begin with a comment.
+        if not text.startswith(token, start):
+            start = max(text.find(token, offset), offset)
+        offsets.append(start)
+        offset = start + len(token)
+    return offsets
 
 
 def _name(text: str) -> str:

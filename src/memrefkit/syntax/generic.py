@@ -8,6 +8,7 @@ from memrefkit.ir.attributes import DenseArrayAttr, DictionaryAttr
 from memrefkit.ir.core import Operation
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute
+from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.schema import SEGMENT_SIZES, segment_sizes
 from memrefkit.ir.types import FunctionType
 
@@ -15,6 +16,7 @@ Attributes = Mapping[str, Attribute]
 
 
 def generic_draft(
+    definition: type[Operation],
     name: str,
     operands: Sequence[str],
     successors: Sequence[str] | None,
@@ -23,7 +25,7 @@ def generic_draft(
     attributes: Attributes | None,
     type: FunctionType,
 ) -> tuple[Draft, Attributes | None]:
-    """The op without its properties, and those."""
+    """The op, and its properties, which only a modelled op has among its attributes."""
     if len(operands) != len(type.inputs):
         plural = "" if len(operands) == 1 else "s"
         raise SyntaxFault(
@@ -32,10 +34,12 @@ def generic_draft(
     draft = Draft(
         operands, type.inputs, type.results, attributes or {}, regions or (), (), successors or ()
     )
+    if definition is not OpaqueOp:
+        draft = definition.complete_generic(_with_properties(draft, properties, definition))
     return draft, properties
 
 
-def with_properties(draft: Draft, properties: Attributes | None, op: type[Operation]) -> Draft:
+def _with_properties(draft: Draft, properties: Attributes | None, op: type[Operation]) -> Draft:
     """Merge a modelled op's properties into its attributes. MLIR drops those it does not know."""
     attributes, inherent = dict(draft.attributes), op.schema.attribute_names
     if properties:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _MOST_PLANS = 5000
 _LONGEST_KEPT_SHAPE = 2000
 #: The terminals whose text is read as a fragment; any other stands for its text.
-_FRAGMENTS = {
+LIFTED_TERMINALS = {
     "SCALAR_TYPE": "type",
     "ATTRIBUTE_NAME": "named_attribute",
     "DIMENSIONS": "dimensions",
@@ -150,6 +150,7 @@ def _compile(node: Tree, words: list[str]) -> Plan:
         return _Braces(node[1], words[: node[2]].count(BRACES))
     if head == "lifted":
         return _Lifted(node[1], node[2])
-    if len(node) == 2 and isinstance(node[1], int):
-        return _Lifted(_FRAGMENTS[head], node[1]) if head in _FRAGMENTS else _Text(node[1])
-    return _Rule(ACTIONS.get(head), [_compile(child, words) for child in node[1:]])
+    if len(node) == 2:
+        rule = LIFTED_TERMINALS.get(head)
+        return _Text(node[1]) if rule is None else _Lifted(rule, node[1])
+    return _Rule(ACTIONS.get(head), [_compile(child, words) for child in node[3]])

@@ -17,8 +17,8 @@ from memrefkit.syntax.aliases import Aliases
 from memrefkit.syntax.expectations import Unexpected
 from memrefkit.syntax.forms import Form, Label
 from memrefkit.syntax.fragments import Fragments
-from memrefkit.syntax.generic import generic_draft, with_properties
-from memrefkit.syntax.grammar import Grammar, grammar_of_op
+from memrefkit.syntax.generic import generic_draft
+from memrefkit.syntax.grammar import Grammar, grammar_of_op, standard_grammar
 from memrefkit.syntax.op_names import BareNames, IsOpaque, check_unknown_op
 from memrefkit.syntax.opaque_statements import OpaqueStatements, spell_out
 from memrefkit.syntax.plans import BracesAreDictionary, plans
@@ -70,6 +70,9 @@ class Statements:
                 if tokens is phrase.tokens and isinstance(statement, Form):
                     name = tokens[statement.name_position]
                     phrase.form = statement if "." in name or name[0] == '"' else None
+                elif tokens[0][0] in "#!":
+                    written = self.fragments.definitions.setdefault(tokens[0], [])
+                    written.append((pieces[index][1], tokens))
                 return statement, braces, stop
             shape = ""
 
@@ -188,15 +191,12 @@ class Statements:
         is_generic = written[0] == '"'
         if not is_generic and not shape.startswith(definition.name):
             rest[0] = definition.name
-            op_plans = plans(self._grammar_of(definition), "operation")
+            op_plans = plans(grammar_of(definition), "operation")
             shape = fragments.shape_like(rest, op_plans.grammar)
         try:
             parts = op_plans.run(shape, fragments, rest)
             if is_generic:
-                draft, properties = generic_draft(*parts)
-                if definition is not OpaqueOp:
-                    draft = with_properties(draft, properties, definition)
-                    draft = definition.complete_generic(draft)
+                draft, properties = generic_draft(definition, *parts)
             else:
                 draft = definition.parse(*parts)
         except Unexpected as fault:
@@ -210,12 +210,14 @@ class Statements:
             form.properties = None if properties is None else DictionaryAttr(properties)
         return form
 
-    def _grammar_of(self, definition: type[Operation]) -> Grammar:
-        if definition.name in self.fragments.grammar.keywords:
-            return self.fragments.grammar
-        if definition.syntax is None:
-            raise IsOpaque
-        return grammar_of_op(definition.name, definition.syntax)
+
+def grammar_of(definition: type[Operation]) -> Grammar:
+    """The grammar that has the op's custom form."""
+    if definition.name in standard_grammar().keywords:
+        return standard_grammar()
+    if definition.syntax is None:
+        raise IsOpaque
+    return grammar_of_op(definition.name, definition.syntax)
 
 
 def _wrong_result_count(draft: Draft, names: Sequence[str]) -> SyntaxFault:

@@ -2,7 +2,8 @@
 
 The result is made of tuples, so that it can be stored, and it names tokens by their position:
 
-- `(rule, child, ...)`, where an absent optional child is None;
+- `(rule, start, stop, children)`: it covers the tokens `start` up to `stop`, quoted words
+  included, and an absent optional child is None;
 - `(TERMINAL, position)`;
 - `("lifted", rule, position)`: the token is a folded `rule`, to be parsed on its own;
 - at the root only, `("unfold", positions)`: the shape cannot be read while these are folded;
@@ -69,13 +70,16 @@ class ShapeParser:
                 return str(node.type), bisect_right(starts, node.start_pos or 0) - 1
             if depth > limits.EXPRESSION_DEPTH:
                 raise _TooDeep
-            if node.data in self._liftable and not node.meta.empty:
-                position = bisect_right(starts, node.meta.start_pos) - 1
-                is_one_token = node.meta.end_pos < starts[position + 1]
-                if is_one_token and words[position] in (*FOLDED, BRACES):
-                    folded.discard(position)
-                    return "lifted", str(node.data), position
-            return str(node.data), *[convert(child, depth + 1) for child in node.children]
+            start = stop = 0
+            if not node.meta.empty:
+                start = bisect_right(starts, node.meta.start_pos) - 1
+                stop = bisect_right(starts, node.meta.end_pos - 1)
+            is_folded = stop == start + 1 and words[start] in (*FOLDED, BRACES)
+            if is_folded and node.data in self._liftable:
+                folded.discard(start)
+                return "lifted", str(node.data), start
+            children = tuple(convert(child, depth + 1) for child in node.children)
+            return str(node.data), start, stop, children
 
         try:
             converted = convert(tree, 0)

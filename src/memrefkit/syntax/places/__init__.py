@@ -1,0 +1,28 @@
+"""Where each part of a statement is written.
+
+Reading keeps only an op's offset. The parse tree of its statement is made again here, on demand,
+with a span for each node:
+
+    statement = places.of(op)
+    memref = places.type_parts(statement.result_type(0))
+    memref.strides[1].span
+"""
+
+from memrefkit.syntax.places.nodes import Node, loose_node, parsed_node
+from memrefkit.syntax.places.statements import Statement, alias_definitions, declaration, of
+from memrefkit.syntax.places.types import Term, TypeParts, layout_parts, map_terms, type_parts
+
+__all__ = [
+    "Node",
+    "Statement",
+    "Term",
+    "TypeParts",
+    "alias_definitions",
+    "declaration",
+    "layout_parts",
+    "loose_node",
+    "map_terms",
+    "of",
+    "parsed_node",
+    "type_parts",
+]

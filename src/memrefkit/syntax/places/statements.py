@@ -1,0 +1,218 @@
+"""Where the parts of an op, a block and an alias are written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from memrefkit.ir.attributes import TypeAttr
+from memrefkit.ir.core import Block, Operation, Value
+from memrefkit.ir.draft import Draft
+from memrefkit.ir.source import Span
+from memrefkit.ir.types import FunctionType
+from memrefkit.syntax import kinds as kind
+from memrefkit.syntax.forms import Form
+from memrefkit.syntax.generic import generic_draft
+from memrefkit.syntax.mixed import MixedList
+from memrefkit.syntax.opaque_text import OpaqueForm
+from memrefkit.syntax.places.nodes import (
+    Branch,
+    Node,
+    Token,
+    alias_node,
+    covering,
+    loose_nodes,
+    parse,
+)
+from memrefkit.syntax.statements import grammar_of
+from memrefkit.syntax.tokens import tokens_at
+
+_ATOMS = ("type", "named_attribute", "location")
+
+
+class Statement:
+    """An op as it is written. Each answer is None for a part that the text does not spell out.
+
+    No op needs code for this. Each node of the tree has a value of its own, so the op's `parse`
+    shows which node became which operand, type or attribute. Values that share a written type,
+    as in `arith.addi %a, %b : i32`, get the same node.
+    """
+
+    def __init__(self, op: Operation, form: Form) -> None:
+        self.op, self._form = op, form
+        pairs = zip(form.tokens, form.token_spans(op), strict=True)
+        self._tokens = [Token(text, span) for text, span in pairs]
+        #: From its results to its location, regions included.
+        self.span = covering(self._tokens)
+        self.name = self._tokens[form.name_position].span
+        self.is_generic = form.is_generic
+
+    @property
+    def head(self) -> Span:
+        """The statement up to its first region."""
+        texts = [token.text for token in self._tokens]
+        return covering(self._tokens[: texts.index(kind.BRACES) if kind.BRACES in texts else None])
+
+    @cached_property
+    def tree(self) -> Node:
+        """The op's rule, from its name up to its location. An opaque op has a child per token."""
+        form, fragments = self._form, self._form.fragments
+        name, *rest = self._tokens[form.name_position :]
+        if rest and fragments.kinds.of(rest[-1].text) == kind.LOCATION:
+            rest.pop()
+        node = None
+        if not isinstance(form, OpaqueForm):
+            grammar = fragments.grammar
+            if not self.is_generic:
+                name, grammar = (
+                    name._replace(text=form.definition.name),
+                    grammar_of(form.definition),
+                )
+            node = parse(fragments, "operation", [name, *rest], grammar=grammar)
+        if node is None:
+            own = [name, *rest]
+            return Branch(fragments, "opaque_op", covering(own), loose_nodes(fragments, rest), own)
+        return node.children[0] if node.rule == "operation" else node
+
+    def operand(self, position: int) -> Node | None:
+        if isinstance(self._form, OpaqueForm):
+            name = self.op.operands[position].name
+            return next((one for one in self.tree.find_all("VALUE") if one.text == name), None)
+        return self._node_of(self._draft.operands, position)
+
+    def operand_type(self, position: int) -> Node | None:
+        return self._node_of(self._draft.operand_types, position)
+
+    def result(self, position: int) -> Node | None:
+        """The `%a` that names it, or the `%a` of `%a:2`."""
+        names = self._form.result_names[position : position + 1]
+        written = self._tokens[: self._form.name_position]
+        for node in loose_nodes(self._form.fragments, written):
+            if names and names[0] and node.text == names[0].partition("#")[0]:
+                return node
+        return None
+
+    def result_type(self, position: int) -> Node | None:
+        return self._node_of(self._draft.result_types, position)
+
+    def argument(self, position: int) -> Node | None:
+        """An argument of the first region that the op names, such as a function's."""
+        return self._node_of([one.name for one in self._draft.arguments], position)
+
+    def argument_type(self, position: int) -> Node | None:
+        return self._node_of([one.type for one in self._draft.arguments], position)
+
+    def signature(self, attribute: str = "function_type") -> tuple[list[Node], list[Node]] | None:
+        """The input and result types of the function type that an attribute holds."""
+        held = self._draft.attributes.get(attribute)
+        if not (isinstance(held, TypeAttr) and isinstance(held.type, FunctionType)):
+            return None
+        nodes, inputs, results = self._nodes, held.type.inputs, held.type.results
+        if not all(id(type) in nodes for type in inputs + results):
+            return None
+        return [nodes[id(type)] for type in inputs], [nodes[id(type)] for type in results]
+
+    def attribute(self, name: str) -> Node | None:
+        """Its value, in a dictionary or in the op's own syntax. For a mixed list, the list."""
+        if (entry := self.entries.get(name)) is not None:
+            return entry.parts[1]
+        held = self._draft.attributes.get(name)
+        return self._node_of([held], 0) or (
+            self._node_of([held.type], 0) if isinstance(held, TypeAttr) else None
+        )
+
+    @cached_property
+    def dictionaries(self) -> list[Node]:
+        """The op's attributes in braces, and the properties of the generic form."""
+        return [node for node in self.tree.children if node.rule == "attribute_list"]
+
+    @cached_property
+    def entries(self) -> dict[str, Node]:
+        """Each `attribute_entry` of those, by its name as written. Its parts: name and value."""
+        entries = [entry for one in self.dictionaries for entry in one.children]
+        return {one.children[0].value: one for one in entries if one.rule == "attribute_entry"}
+
+    @cached_property
+    def types(self) -> list[Node]:
+        """The outermost types, in the order written, less those in dictionaries."""
+        found = self.tree.find_all(*_ATOMS, "attribute_list")
+        return [node for node in found if node.rule == "type"]
+
+    @cached_property
+    def _draft(self) -> Draft:
+        definition = self._form.definition
+        if self.tree.rule == "opaque_op":
+            return Draft()
+        if self.is_generic:
+            return generic_draft(definition, *self.tree.value)[0]
+        return definition.parse(*self.tree.value)
+
+    @cached_property
+    def _nodes(self) -> dict[int, Node]:
+        """The innermost node for each value, by the value's identity."""
+        nodes = {}
+        for node in _down_to_atoms(self.tree) if self.tree.rule != "opaque_op" else ():
+            value = node.value
+            nodes[id(value.static if isinstance(value, MixedList) else value)] = node
+        return nodes
+
+    def _node_of(self, values: Sequence[object], position: int) -> Node | None:
+        if position >= len(values) or values[position] is None:
+            return None
+        return self._nodes.get(id(values[position]))
+
+
+def _down_to_atoms(node: Node) -> Iterator[Node]:
+    for child in node.children:
+        yield child
+        if child.rule not in _ATOMS:
+            yield from _down_to_atoms(child)
+
+
+def of(op: Operation) -> Statement | None:
+    """None for an op that is not in the text, such as an implicit terminator or a pass's op."""
+    form = op.origin
+    return Statement(op, form) if isinstance(form, Form) and form.definition is type(op) else None
+
+
+def declaration(value: Value) -> tuple[Node | None, Node | None]:
+    """Where a result or a block argument gets its name, and where its type."""
+    owner = value.owner
+    op = owner.parent_op if isinstance(owner, Block) else owner
+    statement = of(op) if op else None
+    if statement is None:
+        return None, None
+    if isinstance(owner, Operation):
+        if value in owner.results:
+            return statement.result(value.position), statement.result_type(value.position)
+        names = statement.tree.find_all("VALUE")  # what an opaque op binds
+        return next((node for node in names if node.text == value.name), None), None
+    if owner.name is not None:
+        arguments = [one.children for one in _label(owner, statement.tree).find_all("argument")]
+        name, type, *_ = arguments[value.position] if arguments else (None, None)
+        return name, type
+    if owner.parent is not statement.op.regions[0]:
+        return None, None
+    return statement.argument(value.position), statement.argument_type(value.position)
+
+
+def _label(block: Block, owner: Node) -> Node:
+    source, tokens, depth = owner.span.source, [], 0
+    for text, start in tokens_at(source.text, block.offset, owner.span.end, owner.span.end):
+        tokens.append(Token(text, Span(source, start, start + len(text))))
+        depth += (text == "(") - (text == ")")
+        if text == ":" and not depth:
+            break
+    broken = Node(owner.fragments, "label", covering(tokens))
+    return parse(owner.fragments, "label", tokens) or broken
+
+
+def alias_definitions(op: Operation) -> list[Node]:
+    """Each `alias_definition` that was read with the op. Its children: name and value."""
+    *_, root = op, *op.ancestors()
+    first = root.regions[0].blocks[0].first if root.regions and root.regions[0].blocks else None
+    form = op.origin or root.origin or (first.origin if first else None)
+    if not isinstance(form, Form):
+        return []
+    written = sorted(one for alike in form.fragments.definitions.values() for one in alike)
+    return [alias_node(form.fragments, form.source, offset, tokens) for offset, tokens in written]
