@@ -13,7 +13,8 @@ from memrefkit.checking import Findings, check_share, check_source, merged
 from memrefkit.cli.workers import run_in_order
 from memrefkit.ir.diagnostics import Diagnostic, ParseError
 from memrefkit.ir.source import Source
-from memrefkit.syntax.files import STDIN, load_source
+from memrefkit.report.formats import Failure
+from memrefkit.syntax.files import STDIN, encode, load_source
 
 #: With less work than this, a process costs more than it saves.
 _LEAST_BYTES, _LEAST_FILES = 150_000, 8
@@ -31,8 +32,7 @@ class Job(NamedTuple):
 
 class Outcome(NamedTuple):
     findings: Findings
-    #: Why the file could not be checked, if it could not.
-    failure: str | None = None
+    failure: Failure | None = None
     #: For standard output: a diff, or the repaired text of standard input.
     output: str = ""
 
@@ -101,8 +101,9 @@ def _perform(task: _Task) -> Outcome | Literal[False]:
 
 
 def _repair(job: Job, source: Source) -> Outcome:
-    from memrefkit.fixes.files import replace_file, unified_diff
     from memrefkit.fixes.repair import repair
+    from memrefkit.report.diff import name_for_patch, unified_diff
+    from memrefkit.writing import write_file
 
     counts: dict[int, Counter[str]] = {}
 
@@ -115,13 +116,18 @@ def _repair(job: Job, source: Source) -> Outcome:
     findings = Findings(remaining, counts[hash(text)])
     findings.counts["fixed"] = fixed
     if job.repair == "diff":
-        return Outcome(findings, output=unified_diff(source.path, source.text, text))
+        name = source.path if job.path == STDIN else name_for_patch(job.path)
+        return Outcome(findings, output=unified_diff(name, source.text, text))
     if job.path == STDIN:
         return Outcome(findings, output=text)
     if text != source.text:
-        replace_file(job.path, text)
+        try:
+            write_file(job.path, [encode(text)], replacing=encode(source.text))
+        except OSError as error:
+            failure = Failure(job.path, f"not fixed: {error.strerror}")
+            return Outcome(check_source(source, job.rules), failure)
     return Outcome(findings)
 
 
 def _failed(job: Job, reason: str) -> Outcome:
-    return Outcome(Findings([], Counter()), f"{job.path}: {reason}")
+    return Outcome(Findings([], Counter()), Failure(job.path, reason))

@@ -14,7 +14,7 @@ from memrefkit.cli.process import COULD_NOT_RUN, CannotRun
 from memrefkit.cli.settings import SettingsFinder, checked_rule_names
 from memrefkit.cli.workers import available_cores
 from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError
-from memrefkit.report.formats import FORMATS, write_diagnostics
+from memrefkit.report.formats import FORMATS, Failure, write_diagnostics
 from memrefkit.report.text_safety import printable
 from memrefkit.syntax.files import STDIN, encode
 
@@ -59,7 +59,7 @@ def run(options: argparse.Namespace) -> int:
             load_module(module)
         except MemrefkitError as error:
             raise CannotRun(str(error)) from None
-    failures: list[str] = []
+    failures: list[Failure] = []
     jobs = _jobs(options, failures)
     diagnostics: list[Diagnostic] = []
     counts = Counter[str]()
@@ -76,11 +76,15 @@ def run(options: argparse.Namespace) -> int:
 
     # A diff or a repaired text has standard output to itself, so that it can be piped.
     is_piping = options.diff or (options.fix and STDIN in options.paths)
-    write_diagnostics(diagnostics, options.format, sys.stderr if is_piping else sys.stdout)
+    write_diagnostics(
+        diagnostics, options.format, sys.stderr if is_piping else sys.stdout, failures
+    )
     _write_output("".join(outputs))
     sys.stdout.flush()
-    for failure in failures:
-        print(printable(f"memref: {failure}"), file=sys.stderr)
+    for path, reason in failures:
+        print(printable(f"memref: {path}: {reason}"), file=sys.stderr)
+    if options.diff and any(output.startswith(("--- /", '--- "/')) for output in outputs):
+        print("memref: for files outside this folder, use: patch -p0 -d /", file=sys.stderr)
     print(_summary(counts, diagnostics, options.diff), file=sys.stderr)
     if failures:
         return COULD_NOT_RUN
@@ -88,7 +92,7 @@ def run(options: argparse.Namespace) -> int:
     return int(has_errors or (options.diff and any(outputs)))
 
 
-def _jobs(options: argparse.Namespace, failures: list[str]) -> list[Job]:
+def _jobs(options: argparse.Namespace, failures: list[Failure]) -> list[Job]:
     checked_rule_names(options.select or (), "--select")
     checked_rule_names(options.ignore, "--ignore")
     if options.jobs is not None and options.jobs < 1:
@@ -97,7 +101,7 @@ def _jobs(options: argparse.Namespace, failures: list[str]) -> list[Job]:
     paths = find_files(
         options.paths,
         settings,
-        lambda error: failures.append(f"{error.filename}: {error.strerror}"),
+        lambda error: failures.append(Failure(error.filename, error.strerror or str(error))),
         options.force_exclude,
     )
     return [

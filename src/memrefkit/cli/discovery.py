@@ -12,9 +12,13 @@ from typing import NamedTuple
 from memrefkit.cli.settings import Settings, SettingsFinder
 from memrefkit.syntax.files import STDIN
 
+#: pathspec also matches what is below a match, but git's `!build` brings back no file. With this
+#: as the last part of both the pattern and the path, it matches only the path itself.
+_END = "/\x01"
+
 
 class _Pattern(NamedTuple):
-    regex: re.Pattern[str]
+    matches: Callable[[str], object]
     leaves_out: bool
     is_for_folders: bool
 
@@ -28,10 +32,8 @@ class _Patterns(NamedTuple):
     def verdict(self, path: str, is_folder: bool) -> bool | None:
         """Whether the last pattern that matches leaves the path out; None if none matches."""
         relative = path[len(self.folder) :].lstrip(os.sep).replace(os.sep, "/")
-        for regex, leaves_out, is_for_folders in _last_first(self.lines) if self.lines else ():
-            match = regex.search(relative) if is_folder or not is_for_folders else None
-            # pathspec also matches what is below a match, but git's `!build` brings back no file.
-            if match and not match.groupdict().get("ps_d"):
+        for matches, leaves_out, is_for_folders in _last_first(self.lines) if self.lines else ():
+            if (is_folder or not is_for_folders) and matches(relative + _END):
                 return leaves_out
         return None
 
@@ -50,13 +52,16 @@ def _last_first(lines: tuple[str, ...]) -> list[_Pattern]:
 
     found = []
     for line in reversed(lines):
-        is_for_folders = line.rstrip().endswith("/")
+        glob = (line if line.endswith("\\ ") else line.rstrip()).removeprefix("!")
+        is_for_folders, glob = glob.endswith("/"), glob.removesuffix("/")
+        if not glob or line[0] == "#":
+            continue
+        glob = glob if "/" in glob else f"**/{glob}"
+        glob = f"{glob}/*" if glob.endswith("/**") else glob
         with suppress(ValueError, re.error):  # to git, a malformed pattern matches nothing
-            spec = GitIgnoreSpec.from_lines([line.rstrip()[:-1] if is_for_folders else line])
+            spec = GitIgnoreSpec.from_lines([f"/{glob.removeprefix('/')}{_END}"])
             found += [
-                _Pattern(one.regex, one.include, is_for_folders)
-                for one in spec.patterns
-                if one.regex and one.include is not None
+                _Pattern(one.match_file, line[0] != "!", is_for_folders) for one in spec.patterns
             ]
     return found
 

@@ -132,9 +132,10 @@ def _write(text: str, path: str) -> int:
     if path == "-":
         sys.stdout.buffer.write(data)
         return 0
+    from memrefkit.writing import write_file
+
     try:
-        with open(path, "wb") as file:
-            file.write(data)
+        write_file(path, [data])
     except OSError as error:
         return _fail(f"cannot open output file '{path}': {error.strerror}")
     return 0
@@ -143,7 +144,7 @@ def _write(text: str, path: str) -> int:
 def _update_expected(source: Source, options: argparse.Namespace) -> int:
     """In place, unless the input is standard input or there is an `-o`."""
     from memrefkit.fixes.expected import updated_expectations
-    from memrefkit.fixes.files import replace_file
+    from memrefkit.writing import write_file
 
     # Read as one, a split file would lose the expectations of all parts but the first.
     is_run_whole = "RUN:" in source.text and "-split-input-file" not in source.text
@@ -154,7 +155,7 @@ def _update_expected(source: Source, options: argparse.Namespace) -> int:
         return _write(text, options.output)
     if text != source.text:
         try:
-            replace_file(options.input, text)
+            write_file(options.input, [encode(text)], replacing=encode(source.text))
         except OSError as error:
             return _fail(f"cannot write '{options.input}': {error.strerror}")
     return 0

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import asyncio
 import gc
+import os
 import re
+import sys
 import time
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from lsprotocol import types
 from pygls.capabilities import get_capability
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidRequest, JsonRpcServerNotInitialized
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 from pygls.uris import to_fs_path
@@ -55,6 +59,22 @@ class _Protocol(LanguageServerProtocol):
 
     _server: Server
 
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        """None for a message that is dealt with here, where pygls would leave it unanswered."""
+        if "jsonrpc" not in data or "method" not in data:
+            return super().structure_message(data)
+        try:
+            self._server.admit(data["method"])
+            return super().structure_message(data)
+        except JsonRpcException as error:
+            if "id" in data:
+                self._send_response(data["id"], error=error.to_response_error())
+            return None
+
+    def handle_message(self, message: Any) -> None:
+        if message is not None:
+            super().handle_message(message)
+
     @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
     def lsp_text_document__did_open(self, params: types.DidOpenTextDocumentParams) -> None:
         self._server.open(params.text_document)
@@ -72,9 +92,20 @@ class Server(LanguageServer):
     def __init__(self, find_rules: RuleFinder) -> None:
         super().__init__(NAME, __version__, protocol_cls=_Protocol)
         self.documents: dict[str, Document] = {}
-        self.was_shut_down = False
+        self.is_initialized = self.was_shut_down = False
         self._find_rules = find_rules
         self._last_complaint: str | None = None
+
+    def admit(self, method: str) -> None:
+        """Raise the protocol's error for a message that comes too early or too late."""
+        if method == types.EXIT:
+            return
+        if self.was_shut_down:
+            raise JsonRpcInvalidRequest("the server was shut down")
+        if self.is_initialized and method == types.INITIALIZE:
+            raise JsonRpcInvalidRequest("the server is already initialized")
+        if not self.is_initialized and method != types.INITIALIZE:
+            raise JsonRpcServerNotInitialized("the server is not initialized")
 
     def open(self, item: types.TextDocumentItem) -> None:
         source = Source(item.text, to_fs_path(item.uri) or item.uri)
@@ -231,8 +262,15 @@ def _resolve(ls: Server, action: types.CodeAction) -> types.CodeAction:
     return action
 
 
+def _initialize(ls: Server, params: types.InitializeParams) -> None:
+    ls.is_initialized = True
+
+
 def _shut_down(ls: Server, params: None) -> None:
     ls.was_shut_down = True
+    for document in ls.documents.values():
+        if document.pending:
+            document.pending.cancel()
 
 
 def serve(find_rules: RuleFinder) -> int:
@@ -244,8 +282,9 @@ def serve(find_rules: RuleFinder) -> int:
     kinds = types.CodeActionOptions([QUICK_FIX, FIX_ALL], resolve_provider=True)
     server.feature(types.TEXT_DOCUMENT_CODE_ACTION, kinds)(_code_actions)
     server.feature(types.CODE_ACTION_RESOLVE)(_resolve)
+    server.feature(types.INITIALIZE)(_initialize)
     server.feature(types.SHUTDOWN)(_shut_down)
     gc.freeze()  # or each full collection would go through the protocol's many classes
     gc.enable()
-    server.start_io()
+    server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))  # pygls closes it
     return 0 if server.was_shut_down else 1

@@ -4,40 +4,66 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from textwrap import dedent, shorten
 from typing import TextIO
 from urllib.parse import quote
 
 from memrefkit.ir.diagnostics import Diagnostic, Fix
 from memrefkit.ir.source import Source, Span
+from memrefkit.report.formats import Failure
 from memrefkit.report.records import ListedFixes, Record
 from memrefkit.report.text_safety import printable
 from memrefkit.report.wording import details, headline
+from memrefkit.rules.catalog import load_rule
 from memrefkit.version import __version__
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
+_LONGEST_DESCRIPTION = 1024  # GitHub's limit
 
 
-def write_sarif(diagnostics: Iterable[Diagnostic], stream: TextIO) -> None:
+def write_sarif(
+    diagnostics: Iterable[Diagnostic], stream: TextIO, failures: Sequence[Failure]
+) -> None:
     rules: dict[str, int] = {}
     listed = ListedFixes()
     results = [_result(one, rules.setdefault(one.rule, len(rules)), listed) for one in diagnostics]
-    driver = {
-        "name": "memrefkit",
-        "version": __version__,
-        "rules": [{"id": rule, "help": _message(f"Run: memref rule {rule}")} for rule in rules],
+    driver = {"name": "memrefkit", "version": __version__, "rules": list(map(_rule, rules))}
+    invocation = {
+        "executionSuccessful": not failures,
+        "toolExecutionNotifications": list(map(_notification, failures)),
     }
     run = {
         "tool": {"driver": driver},
+        "invocations": [invocation],
         "columnKind": "unicodeCodePoints",
         "defaultEncoding": "utf-8",
         "results": results,
     }
     stream.write(json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2))
     stream.write("\n")
+
+
+def _rule(name: str) -> Record:
+    rule = load_rule(name)
+    text = dedent(rule.text).strip()
+    return {
+        "id": name,
+        "shortDescription": _message(rule.summary[0].upper() + rule.summary[1:]),
+        "fullDescription": _message(shorten(text.partition("\n\n")[0], _LONGEST_DESCRIPTION)),
+        "help": _message(*text.split("\n"), "", f"For examples, run: memref rule {name}"),
+    }
+
+
+def _notification(failure: Failure) -> Record:
+    return {
+        "level": "error",
+        "message": _message(f"{failure.path}: {failure.reason}"),
+        "locations": [{"physicalLocation": {"artifactLocation": _artifact(failure.path)}}],
+    }
 
 
 def _result(diagnostic: Diagnostic, rule_index: int, listed: ListedFixes) -> Record:
@@ -70,8 +96,8 @@ def _message(*lines: str) -> Record:
     return {"text": text.replace("{", "{{").replace("}", "}}").replace("](", "] (")}
 
 
-def _artifact(source: Source) -> Record:
-    path = Path(source.path)
+def _artifact(name: str) -> Record:
+    path = Path(name)
     return {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))}
 
 
@@ -86,9 +112,8 @@ def _region(span: Span) -> Record:
 
 
 def _location(span: Span) -> Record:
-    return {
-        "physicalLocation": {"artifactLocation": _artifact(span.source), "region": _region(span)}
-    }
+    artifact = _artifact(span.source.path)
+    return {"physicalLocation": {"artifactLocation": artifact, "region": _region(span)}}
 
 
 def _fix(fix: Fix, source: Source) -> Record:
@@ -96,5 +121,5 @@ def _fix(fix: Fix, source: Source) -> Record:
         {"deletedRegion": _region(Span(source, start, end)), "insertedContent": {"text": text}}
         for start, end, text in sorted(fix.edits)
     ]
-    change = {"artifactLocation": _artifact(source), "replacements": replacements}
+    change = {"artifactLocation": _artifact(source.path), "replacements": replacements}
     return {"description": _message(fix.title), "artifactChanges": [change]}

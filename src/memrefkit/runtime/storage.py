@@ -6,11 +6,8 @@ import hashlib
 import json
 import mmap
 import os
-import secrets
-import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,6 +24,7 @@ from memrefkit.runtime.copying import copy
 from memrefkit.runtime.dtypes import Array, alignment_of, dtype_of
 from memrefkit.runtime.errors import InvalidArgumentError, StorageError, integers
 from memrefkit.runtime.memory import ALIGNMENT, address_of, allocate
+from memrefkit.writing import write_file
 
 FORMAT_VERSION = "1"
 _VERSION_KEY = "memrefkit.version"
@@ -88,7 +86,9 @@ def save(path: str | os.PathLike[str], buffers: Mapping[str, Buffer]) -> None:
     header += b" " * (-(_LENGTH_BYTES + len(header)) % ALIGNMENT)
     if len(header) > _LONGEST_HEADER:
         raise InvalidArgumentError(f"{len(packed)} buffers overflow the header of one file")
-    _write_atomically(path, [len(header).to_bytes(_LENGTH_BYTES, "little"), header, *chunks])
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise InvalidArgumentError(f"cannot save to {path}: it is not a regular file")
+    write_file(path, [len(header).to_bytes(_LENGTH_BYTES, "little"), header, *chunks])
 
 
 def _compact(value: object) -> str:
@@ -137,25 +137,6 @@ def _as_tensor(buffer: Buffer) -> dict[str, Any]:
     if dtype in _CODES:
         return {"dtype": _CODES[dtype], "shape": shape}
     return {"dtype": "U8", "shape": shape if dtype.itemsize == 1 else [*shape, dtype.itemsize]}
-
-
-def _write_atomically(path: str, chunks: Iterable[Any]) -> None:
-    target = Path(path).resolve()
-    if target.exists() and not target.is_file():
-        raise InvalidArgumentError(f"cannot save to {path}: it is not a regular file")
-    scratch = target.with_name(f".{secrets.token_hex(8)}.tmp")
-    try:
-        with scratch.open("xb") as file:
-            with suppress(FileNotFoundError):
-                shutil.copymode(target, scratch)
-            file.writelines(chunks)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(scratch, target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror or str(error), path) from None
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 def load(path: str | os.PathLike[str]) -> dict[str, Buffer]:

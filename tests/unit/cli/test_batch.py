@@ -46,7 +46,7 @@ def test_a_mishap_costs_one_file(monkeypatch, mishap, reason):
     load = batch.load_source
     monkeypatch.setattr(batch, "load_source", lambda path: mishap() if "3" in path else load(path))
     outcomes = list(batch.check_all([batch.Job(path, DEFAULT_RULES) for path in MANY], 2))
-    assert outcomes.pop(3).failure.startswith(f"3.mlir: {reason}")
+    assert outcomes.pop(3).failure.reason.startswith(reason)
     assert [(one.failure, len(one.findings.diagnostics)) for one in outcomes] == [(None, 1)] * 9
 
 

@@ -1,10 +1,13 @@
 import json
 import os
 import resource
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
+from memrefkit.cli import batch
 from support.commands import BAD, GOOD, MENDED, OLD, check, places, run, write
 
 
@@ -74,7 +77,7 @@ def test_a_failed_write_loses_nothing():
     environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"}
     result = check("--fix", "a.mlir", preexec_fn=limit, env=environment)
     assert result.returncode == 2
-    assert "a.mlir: File too large" in result.stderr
+    assert "a.mlir: not fixed: File too large" in result.stderr
     assert (os.listdir(), Path("a.mlir").read_text()) == (["a.mlir"], BAD)
 
 
@@ -124,3 +127,49 @@ def test_the_shared_fix_of_a_chain_is_repeated_within_a_limit(length, listing):
     assert [len(fix["edits"]) for fix in fixes[:listing]] == [2 * length - 1] * listing
     assert [fix["same_as"]["line"] for fix in fixes[listing:]] == [2] * (length - listing)
     assert sum("fixes" in one for one in log["runs"][0]["results"]) == listing
+
+
+def test_a_read_only_file_is_reported_and_not_fixed():
+    write({"a.mlir": BAD})
+    Path("a.mlir").chmod(0o444)
+    result = check("--fix", "a.mlir")
+    assert (result.returncode, places(result), Path("a.mlir").read_text()) == (2, ["a.mlir:2"], BAD)
+    assert "a.mlir: not fixed: the file is read-only" in result.stderr
+
+
+def test_an_edit_made_during_a_fix_is_kept(monkeypatch):
+    def check_and_edit(*arguments, real=batch.check_source):
+        write({"a.mlir": f"{BAD}// mine\n"})
+        return real(*arguments)
+
+    write({"a.mlir": BAD})
+    monkeypatch.setattr(batch, "check_source", check_and_edit)
+    (outcome,) = batch.check_all([batch.Job("a.mlir", ["verify"], "write")], 1)
+    assert "changed after it was read" in outcome.failure.reason
+    assert Path("a.mlir").read_text() == f"{BAD}// mine\n"
+
+
+@pytest.mark.skipif(not shutil.which("patch"), reason="needs patch")
+def test_a_diff_applies_however_the_file_is_named():
+    names = ["in/a.mlir", "in/b.mlir", "in/c.mlir", "out.mlir"]
+    write(dict.fromkeys(names, BAD))
+    Path("in/link").symlink_to("c.mlir")
+    inside = check("--diff", Path("in/a.mlir").resolve(), "../in/b.mlir", "link", cwd="in")
+    subprocess.run(["patch", "-p0"], input=inside.stdout, text=True, cwd="in", check=True)
+    outside = check("--diff", "../out.mlir", cwd="in")
+    assert "patch -p0 -d /" in outside.stderr
+    subprocess.run(["patch", "-p0", "-d", "/"], input=outside.stdout, text=True, check=True)
+    assert [Path(name).read_text() for name in names] == [MENDED] * 4
+
+
+def test_sarif_describes_its_rules_and_tells_of_a_file_that_was_not_read():
+    write({"a.mlir": BAD})
+    (clean,) = json.loads(check("--format=sarif", "a.mlir").stdout)["runs"]
+    (rule,) = clean["tool"]["driver"]["rules"]
+    assert rule["shortDescription"]["text"].startswith("An op or a type that")
+    assert "would reject this op" in rule["fullDescription"]["text"]
+    assert clean["invocations"] == [{"executionSuccessful": True, "toolExecutionNotifications": []}]
+    (failed,) = json.loads(check("--format=sarif", "absent.mlir").stdout)["runs"][0]["invocations"]
+    (notification,) = failed["toolExecutionNotifications"]
+    assert not failed["executionSuccessful"]
+    assert notification["message"]["text"] == "absent.mlir: No such file or directory"

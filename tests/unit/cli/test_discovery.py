@@ -1,4 +1,7 @@
 import os
+import random
+import shutil
+import subprocess
 
 import pytest
 
@@ -79,3 +82,22 @@ def test_a_folder_that_cannot_be_listed_costs_only_itself(monkeypatch):
     monkeypatch.setattr(os, "scandir", scandir)
     assert find_files(["."], SettingsFinder(), errors.append) == TREE[2:]
     assert [error.filename for error in errors] == ["a"]
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_random_gitignores_leave_what_git_leaves():
+    shutil.rmtree(".git")
+    subprocess.run(["git", "init", "-q"], check=True)
+    write(dict.fromkeys(["a/a/a/x.mlir", "a/b/b/y.mlir", "b/a/x.mlir", "b/x.mlir/x.mlir"], BAD))
+    chance = random.Random(0)
+
+    def line():
+        parts = chance.choices(["a", "b", "*", "**", "x.mlir", "?.mlir"], k=chance.randint(1, 3))
+        ends = chance.choice(["", "", "/"]), chance.choice(["", "", "/", " "])
+        return chance.choice(["", "!"]) + "/".join(parts).join(ends)
+
+    listing = ["git", "ls-files", "--others", "--exclude-per-directory=.gitignore", "*.mlir"]
+    for _ in range(300):
+        patterns = "\n".join(line() for _ in range(4))
+        write({".gitignore": patterns})
+        assert sorted(found()) == subprocess.check_output(listing, text=True).split(), patterns

@@ -1,3 +1,5 @@
+import os
+import resource
 from pathlib import Path
 
 import pytest
@@ -57,3 +59,19 @@ def test_updated_expectations_are_met_and_all_else_stays():
     lines = Path("a.mlir").read_bytes().decode().splitlines(keepends=True)
     assert "".join(line for line in lines if "expected-error" not in line) == text
     assert opt("--split-input-file", "--verify-diagnostics", "a.mlir").returncode == 0
+
+
+def test_a_failed_write_leaves_the_target():
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (16, 16))
+
+    write({"a.mlir": GOOD})
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"}
+    result = run("memref-opt", "a.mlir", "-o", "a.mlir", preexec_fn=limit, env=environment)
+    assert (result.returncode, Path("a.mlir").read_text()) == (1, GOOD)
+    assert "File too large" in result.stderr
+
+
+def test_the_output_may_be_a_device():
+    assert opt("-o", "/dev/null", text=GOOD).returncode == 0
+    assert opt("-o", "/dev/stdout", text=GOOD).stdout == opt(text=GOOD).stdout

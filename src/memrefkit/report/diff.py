@@ -1,43 +1,19 @@
-"""Writing a repaired file, or showing how it would change."""
+"""How a repair would change a file, as a unified diff."""
 
 from __future__ import annotations
 
-import errno
-import os
-import stat
-import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import count
+from pathlib import Path
 from typing import NamedTuple
-
-from memrefkit.syntax.files import encode
 
 _CONTEXT = 3
 
 
-def replace_file(path: str, text: str) -> None:
-    """Give a file new text, all at once or, on `OSError`, not at all. Links are followed."""
-    target = os.path.realpath(path, strict=True)
-    old = os.stat(target)
-    if not stat.S_ISREG(old.st_mode):
-        raise OSError(errno.EINVAL, "not a regular file", path)
-    descriptor, temporary = tempfile.mkstemp(".tmp", ".memref-", os.path.dirname(target))
-    try:
-        with open(descriptor, "wb") as file:
-            file.write(encode(text))
-            file.flush()
-            os.fsync(descriptor)
-        if hasattr(os, "chown"):
-            for owner in -1, old.st_uid:  # one may be allowed to keep the group but not the owner
-                with suppress(PermissionError):
-                    os.chown(temporary, owner, old.st_gid)
-        os.chmod(temporary, stat.S_IMODE(old.st_mode))
-        os.replace(temporary, target)
-    except BaseException:
-        with suppress(OSError):
-            os.unlink(temporary)
-        raise
+def name_for_patch(path: str) -> str:
+    """`patch` refuses `..` and links, and takes an absolute name only when it runs in `/`."""
+    file, here = Path(path).resolve(), Path.cwd()
+    return (file.relative_to(here) if file.is_relative_to(here) else file).as_posix()
 
 
 class _Change(NamedTuple):
