@@ -33,6 +33,12 @@ def _print_op(op: Any, **options: bool) -> str:
     return print_op(op, **options)
 
 
-_registry.print_op = _print_op
+def _verify_op(op: Any) -> Any:
+    from memrefkit.ir.verification.verifier import verify
+
+    return verify(op).diagnostics
+
+
+_registry.print_op, _registry.verify_op = _print_op, _verify_op
 for _dialect in ("affine", "arith", "builtin", "cf", "func", "math", "memref", "scf"):
     _registry.dialect_modules[_dialect] = f"memrefkit.dialects.{_dialect}"

@@ -1,7 +1,5 @@
 """Limits on input. Each is far above real IR; `docs/limits.md` lists them for users."""
 
-import sys
-
 REGION_DEPTH = 500
 BRACKET_DEPTH = 200
 EXPRESSION_DEPTH = 500
@@ -12,6 +10,13 @@ NUMBER_LENGTH = 1000
 FILE_BYTES = 512 * 2**20
 ALIAS_EXPANSION = 2**20
 
+#: The recursion limit that leaves room for input at all these limits. The commands set it.
+PYTHON_FRAMES = 20 * REGION_DEPTH
+OUT_OF_FRAMES = (
+    "the nesting exceeds what Python's recursion limit allows; "
+    f"call sys.setrecursionlimit({PYTHON_FRAMES})"
+)
+
 
 def exceeded(what: str, limit: int) -> str:
     """The message for input past a limit."""
@@ -19,5 +24,4 @@ def exceeded(what: str, limit: int) -> str:
 
 
 def allow_deep_nesting() -> None:
-    """Make room on Python's stack for input that is nested up to the limits."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 20 * REGION_DEPTH))
+    """Going away: the commands set the recursion limit."""

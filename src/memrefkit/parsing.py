@@ -54,11 +54,12 @@ def _parse_source(source: Source) -> ModuleOp:
 
 
 def _parse_element(rule: str, text: str) -> object:
-    limits.allow_deep_nesting()
     source, fragments = Source(_checked(text)), Fragments()
     try:
         tokens, _ = fragments.kinds.cut(text)
         return fragments.parse(rule, tokens)
+    except RecursionError:
+        raise ParseError(Diagnostic(limits.OUT_OF_FRAMES, rule="syntax")) from None
     except PastLimit as fault:
         raise ParseError(Diagnostic(fault.message, rule="syntax")) from None
     except SyntaxFault as fault:

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NoReturn
 
+from memrefkit import limits
 from memrefkit.ir import core
 from memrefkit.ir.diagnostics import MemrefkitError
 from memrefkit.report.text_safety import printable
@@ -40,6 +41,7 @@ def make_parser(program: str, description: str, example: str) -> argparse.Argume
 
 
 def run_command(program: str, command: Callable[[], int]) -> NoReturn:
+    sys.setrecursionlimit(limits.PYTHON_FRAMES)
     gc.disable()  # a command that runs for long turns it on again
     for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
         if getattr(sys, name) is None:  # the caller has closed it

@@ -90,11 +90,6 @@ class FuncOp(FunctionLike):
     def signature(self) -> FunctionType:
         return cast("FunctionType", self.function_type.type)
 
-    @property
-    def is_well_formed(self) -> bool:
-        signature = self.attributes.get("function_type")
-        return signature is not None and _FUNCTION_TYPE_ATTR.holds(signature)
-
     @classmethod
     def parse(
         cls,
@@ -233,7 +228,7 @@ class ReturnOp(ReturnLike):
 
     def verify_context(self) -> None:
         function = self.parent_op
-        if not isinstance(function, FuncOp) or not function.is_well_formed:
+        if not isinstance(function, FuncOp):
             return
         expected = function.signature.results
         if len(self.operands) != len(expected):
@@ -285,8 +280,6 @@ class CallOp(CallLike):
             return
         if not isinstance(function, FuncOp):
             raise self.error(f"'{self.callee.root}' does not reference a valid function")
-        if not function.is_well_formed:
-            return
         signature = function.signature
         if len(self.operands) != len(signature.inputs):
             raise self.error("incorrect number of operands for callee")
@@ -379,7 +372,7 @@ class ConstantOp(SymbolReference):
             return
         if not isinstance(function, FuncOp):
             raise self.error(f"reference to undefined function '{self.value.root}'")
-        if function.is_well_formed and function.signature != self.result.type:
+        if function.signature != self.result.type:
             raise self.error("reference to function with mismatched type")
 
     def result_names(self) -> Iterable[str | None]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Final, NamedTuple, Self, TypeVa
 
 from mypy_extensions import mypyc_attr
 
+from memrefkit import limits
 from memrefkit.ir import registry
 from memrefkit.ir.diagnostics import Diagnostic, Note, RewriteError, VerifyError
 from memrefkit.ir.element import Attribute, Type
@@ -247,6 +248,17 @@ class Operation:
         name = getattr(self.attributes.get("sym_name"), "value", None)
         return name if isinstance(name, str) else None
 
+    @property
+    def is_well_formed(self) -> bool:
+        """Whether it has the fields that its class declares, which a generic form may lack."""
+        if self.is_as_written and self.origin is not None and self.origin.is_verified:
+            return True
+        try:
+            self.schema.verify(self)
+        except VerifyError:
+            return False
+        return True
+
     def ancestors(self) -> Iterator[Operation]:
         op = self.parent_op
         while op is not None:
@@ -281,10 +293,11 @@ class Operation:
 
     def verify(self) -> list[Diagnostic]:
         """Every independent error in this op and the ops inside it."""
-        from memrefkit.ir.verification.verifier import verify
-
         self._notice_assignments()
-        return verify(self).diagnostics
+        try:
+            return registry.verify_op(self)
+        except RecursionError:
+            raise self.error(limits.OUT_OF_FRAMES, prefixed=False) from None
 
     def _notice_assignments(self) -> None:
         """A user may have assigned to a field such as `value.type`, which tells no op."""
@@ -294,7 +307,10 @@ class Operation:
 
     def __str__(self) -> str:
         self._notice_assignments()
-        return registry.print_op(self)
+        try:
+            return registry.print_op(self)
+        except RecursionError:
+            raise self.error(limits.OUT_OF_FRAMES, prefixed=False) from None
 
     def __deepcopy__(self, memo: object) -> Operation:
         raise RewriteError("to copy an op, use `memrefkit.clone(op)`")

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from memrefkit.ir.source import Location, Span
-
-if TYPE_CHECKING:
-    from memrefkit.ir.core import Operation
 
 Severity = Literal["error", "warning"]
 
@@ -50,7 +47,7 @@ class Diagnostic:
         *,
         rule: str = "verify",
         severity: Severity = "error",
-        op: Operation | None = None,
+        op: Any = None,
         notes: Iterable[Note] = (),
         cause: object = None,
     ) -> None:
@@ -58,6 +55,7 @@ class Diagnostic:
         self.span = span
         self.rule = rule
         self.severity = severity
+        #: An `Operation` or None. Types raise diagnostics too, so this module cannot name ops.
         self.op = op
         self.notes = list(notes)
         self.cause = cause

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from memrefkit.ir.core import NO_ATTRIBUTES
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.syntax_fault import SyntaxFault as SyntaxFault
 
@@ -18,6 +17,7 @@ class Argument(NamedTuple):
     type: Type
 
 
+_NO_ATTRIBUTES: Mapping[str, Attribute] = MappingProxyType({})
 _DRAFT_FIELDS = (
     "operands",
     "operand_types",
@@ -45,7 +45,7 @@ class Draft:
         self.operands = tuple(operands)
         self.operand_types = tuple(operand_types)
         self.result_types = tuple(result_types)
-        self.attributes = MappingProxyType(attributes) if attributes else NO_ATTRIBUTES
+        self.attributes = MappingProxyType(attributes) if attributes else _NO_ATTRIBUTES
         #: For each of the op's regions, which of the written regions it is (what the grammar's
         #: `region` evaluates to), or None for one that is left out and so stays empty.
         self.regions = tuple(regions)

@@ -50,6 +50,10 @@ class OpaqueOp(Operation):
     properties: DictionaryAttr | None = None
 
     @property
+    def is_well_formed(self) -> bool:
+        return True
+
+    @property
     def symbol_name(self) -> str | None:
         name = self.properties and self.properties.get("sym_name")
         return self.defined_symbol or getattr(name, "value", None) or super().symbol_name

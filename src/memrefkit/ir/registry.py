@@ -8,14 +8,18 @@ from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     from memrefkit.ir.core import Operation
+    from memrefkit.ir.diagnostics import Diagnostic
 
 OpClass = TypeVar("OpClass", bound="type[Operation]")
 
 _definitions: dict[str, type[Operation]] = {}
 #: The module that defines each modelled dialect. It is imported when one of its ops is met.
 dialect_modules: dict[str, str] = {}
-#: What `str(op)` calls. The package's top level sets it, since `ir` cannot import the printer.
+_loaded: set[str] = set()
+#: What `str(op)` and `op.verify()` call. The package's top level sets them, since the printer and
+#: the verifier import the ops.
 print_op: Callable[..., str]
+verify_op: Callable[[Operation], list[Diagnostic]]
 
 
 def register_op(definition: OpClass) -> OpClass:
@@ -28,16 +32,18 @@ def register_op(definition: OpClass) -> OpClass:
 
 
 def lookup(name: str) -> type[Operation] | None:
-    if name not in _definitions:
-        _load(name.partition(".")[0])
+    _load(name.partition(".")[0])
     return _definitions.get(name)
 
 
 def ops_of(dialect: str) -> Mapping[str, type[Operation]]:
     _load(dialect)
-    return {name: op for name, op in _definitions.items() if name.startswith(f"{dialect}.")}
+    known = _definitions.copy()  # another thread may register ops meanwhile
+    return {name: op for name, op in known.items() if name.startswith(f"{dialect}.")}
 
 
 def _load(dialect: str) -> None:
-    if dialect in dialect_modules:
+    # An op is registered before its module has run to the end, which another thread must await.
+    if dialect not in _loaded and dialect in dialect_modules:
         import_module(dialect_modules[dialect])
+        _loaded.add(dialect)

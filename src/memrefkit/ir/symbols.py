@@ -19,7 +19,7 @@ class SymbolTables:
 
         An opaque op around `user` may or may not be a symbol table, so it is searched, and then
         so is what lies around it. An `OpaqueOp` in return means that we cannot tell what the
-        symbol is, which is never an error.
+        symbol is, or that its op is malformed. That is never the user's error.
         """
         doubt = None
         for scope in user.ancestors():
@@ -28,6 +28,8 @@ class SymbolTables:
                 found = self._table(scope).get(name)
                 if found is None and self._is_partial and scope.parent is None:
                     return OpaqueOp()
+                if found is not None and not isinstance(found, OpaqueOp):
+                    return found if found.is_well_formed else OpaqueOp()
                 if found is not None or not is_opaque:
                     return found or doubt
                 if scope.symbol_name is None and _holds_function(scope, user):

@@ -15,7 +15,6 @@ from memrefkit.ir.source import Source
 from memrefkit.lsp.incremental import checked_at
 from memrefkit.report.inference import PLACEHOLDER, result_types, safe_casts
 from memrefkit.report.places import defined_value, op_at
-from memrefkit.report.view_chain import is_well_formed
 
 _MOST_TYPES = 32
 _LOOK_BEHIND = 1000
@@ -41,7 +40,7 @@ def completions(source: Source, offset: int) -> list[Edit]:
 
 
 def _types_for(op: Operation) -> list[Type]:
-    if not is_well_formed(op):
+    if not op.is_well_formed:
         return []
     if isinstance(op, CopyOp):
         target = defined_value(op.target)

@@ -147,9 +147,13 @@ class Server(LanguageServer):
         document.seconds = time.perf_counter() - start
 
     def _publish(self, document: Document) -> None:
-        found = [_diagnostic(document, one) for one in self.current(document).diagnostics]
-        params = types.PublishDiagnosticsParams(document.uri, found, document.version)
-        self.text_document_publish_diagnostics(params)
+        gc.disable()  # all that reading allocates lives until the findings are sent
+        try:
+            found = [_diagnostic(document, one) for one in self.current(document).diagnostics]
+            params = types.PublishDiagnosticsParams(document.uri, found, document.version)
+            self.text_document_publish_diagnostics(params)
+        finally:
+            gc.enable()
 
     def place(
         self, params: types.HoverParams | types.DefinitionParams | types.CompletionParams

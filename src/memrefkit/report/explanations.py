@@ -10,7 +10,6 @@ from memrefkit.dialects.memref import causes
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.report.reasons import conversions, counts, reshapes, results, subviews, uses, views
-from memrefkit.report.view_chain import is_well_formed
 from memrefkit.syntax.names import TypeConflict
 
 #: The first entry that fits the cause and the op explains the error.
@@ -46,9 +45,9 @@ def explain(diagnostic: Diagnostic) -> None:
             explainer(diagnostic, op, cause)
             return
     # MLIR's constraints on operands and attributes have no cause, and nor have these few.
-    if isinstance(op, memref.ExpandShapeOp) and is_well_formed(op):
+    if isinstance(op, memref.ExpandShapeOp) and op.is_well_formed:
         reshapes.explain_output_shape(diagnostic, op)
-    elif isinstance(op, memref.SlicingOp) and is_well_formed(op):
+    elif isinstance(op, memref.SlicingOp) and op.is_well_formed:
         counts.explain_lists(diagnostic, op)
-    elif isinstance(op, memref.TransposeOp) and is_well_formed(op):
+    elif isinstance(op, memref.TransposeOp) and op.is_well_formed:
         views.explain_permutation(diagnostic, op)

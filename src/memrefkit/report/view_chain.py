@@ -51,7 +51,7 @@ def _link(value: Value, source: BaseMemRefType | None) -> Link:
     assert isinstance(written, BaseMemRefType)
     if source is None or not isinstance(op, ViewLikeOp):
         return Link(value, written)
-    if not is_well_formed(op):
+    if not op.is_well_formed:
         return Link(value, written, is_valid=False)
     try:
         if source == op.source_type and has_valid_types(op):
@@ -59,15 +59,6 @@ def _link(value: Value, source: BaseMemRefType | None) -> Link:
         return Link(value, op.infer_result_type(source))
     except VerifyError:
         return Link(value, written, is_valid=False)
-
-
-def is_well_formed(op: Operation) -> bool:
-    """Whether the op has the operands and attributes of its kind, which a generic form may lack."""
-    try:
-        op.schema.verify(op)
-    except VerifyError:
-        return False
-    return True
 
 
 def has_valid_types(op: Operation) -> bool:

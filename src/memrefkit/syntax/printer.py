@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from memrefkit import limits
 from memrefkit.ir.builtin.attributes import format_entries, quote
 from memrefkit.ir.builtin.types import format_signature
 from memrefkit.ir.core import Block, Operation, Region, Value
@@ -30,7 +29,6 @@ def print_op(
     `is_verified` says that there is none.
     """
     is_file = op.parent is None and op.name == "builtin.module"
-    limits.allow_deep_nesting()
     printer = _Printer(op, generic, local_scope or not is_file, is_verified)
     printer.op(op)
     pieces = printer.finish()

@@ -12,7 +12,6 @@ from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.ir.draft import Argument, SyntaxFault
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source, Span
-from memrefkit.syntax.collector import collector_paused
 from memrefkit.syntax.expectations import UNCLOSED_STRING
 from memrefkit.syntax.fault_places import fault_diagnostic
 from memrefkit.syntax.forms import Form, Label, find_tokens
@@ -52,12 +51,10 @@ def read(
     skipped: Sequence[tuple[int, int]] = (),
 ) -> Reading:
     """Read a source or a chunk of it, less the `skipped` ranges, whatever errors it has."""
-    limits.allow_deep_nesting()
     if start == 0 and source.text.startswith("\ufeff"):
         start = 1
     end = len(source.text) if end is None else end
-    with collector_paused():
-        return _Reader(source, is_dump).read(start, end, skipped)
+    return _Reader(source, is_dump).read(start, end, skipped)
 
 
 class _Reader:
@@ -124,7 +121,10 @@ class _Reader:
             if form is not None:
                 index += 1
             else:
-                statement, braces, index = self._statements.read(pieces, index, parent)
+                try:
+                    statement, braces, index = self._statements.read(pieces, index, parent)
+                except RecursionError:
+                    raise PastLimit(limits.OUT_OF_FRAMES, offset) from None
                 if not isinstance(statement, Form):
                     if statement is not None:
                         block = self._begin_block(statement, offset, region, parent) or block
@@ -160,7 +160,10 @@ class _Reader:
 
             op.results = ()
             if not form.is_plain:
-                self._read_rest(op, form, braces)
+                try:
+                    self._read_rest(op, form, braces)
+                except RecursionError:
+                    raise PastLimit(limits.OUT_OF_FRAMES, offset) from None
             results = []
             for result_name, type in zip(form.result_names, draft.result_types):  # noqa: B905
                 value = Value(type, op, result_name)

@@ -1,5 +1,7 @@
 """Input past a limit is refused with the limit's name; input within it is read."""
 
+import sys
+
 import pytest
 
 import memrefkit as mk
@@ -8,6 +10,14 @@ from memrefkit.checking import DEFAULT_RULES, check_source
 from memrefkit.ir.source import Source
 
 DEEP = 20_000
+
+
+@pytest.fixture
+def as_the_commands():
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(limits.PYTHON_FRAMES)
+    yield
+    sys.setrecursionlimit(before)
 
 
 def function(body="", arguments=""):
@@ -47,7 +57,7 @@ PAST_A_LIMIT = {
 
 
 @pytest.mark.parametrize("name", PAST_A_LIMIT)
-def test_past_a_limit(name):
+def test_past_a_limit(name, as_the_commands):
     last = check_source(Source(PAST_A_LIMIT[name]), DEFAULT_RULES).diagnostics[-1]
     assert "exceeds the limit of" in last.message
     assert last.rule == "syntax"
@@ -72,8 +82,29 @@ WITHIN_THE_LIMITS = {
 
 
 @pytest.mark.parametrize("name", WITHIN_THE_LIMITS)
-def test_within_the_limits(name):
+def test_within_the_limits(name, as_the_commands):
     text = WITHIN_THE_LIMITS[name]
     assert check_source(Source(text), DEFAULT_RULES).diagnostics == []
     printed = str(mk.parse(text))
     assert str(mk.parse(printed)) == printed
+
+
+NESTS = {
+    "regions": (lambda depth: function(nested("scf.if %c {\n", "", "}\n", depth), "%c: i1"), 100),
+    "types": (lambda depth: attribute(nested("tuple<", "f32", ">", depth // 3)), 90),
+    "arrays": (lambda depth: attribute(nested("[", "", "]", depth // 3)), 90),
+    "maps": (lambda depth: attribute(f"affine_map<(i) -> ({'-' * depth}i)>"), 200),
+}
+
+
+@pytest.mark.parametrize("name", NESTS)
+def test_the_library_reads_what_the_stack_has_room_for_and_names_the_cause_of_the_rest(name):
+    make, promised = NESTS[name]
+    for depth in range(promised, limits.REGION_DEPTH - 10, 30):
+        try:
+            module = mk.parse(make(depth))
+            assert module.verify() == []
+            assert str(module)
+        except mk.MemrefkitError as error:
+            assert depth > promised
+            assert "sys.setrecursionlimit(10000)" in str(error)

@@ -244,8 +244,7 @@ class GetGlobalOp(MemRefOp, SymbolReference):
             return
         if not isinstance(found, GlobalOp):
             raise self.error(f"'{name}' does not reference a valid global memref")
-        declared = found.attributes.get("type")
-        if declared and _MEMREF_TYPE_ATTR.holds(declared) and found.type != self.result.type:
+        if found.type != self.result.type:
             raise self.error(
                 f"result type '{self.result.type}' does not match type '{found.type}' of the "
                 f"global memref @{name}",

@@ -6,7 +6,6 @@ from collections.abc import Callable, Container
 from contextvars import ContextVar
 from typing import Any
 
-from memrefkit import limits
 from memrefkit.ir import registry
 from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.diagnostics import Diagnostic, Note, VerifyError
@@ -71,7 +70,6 @@ def verify(
 
     With `uses_are_right`, the reader has shown that each value is defined where its uses see it.
     """
-    limits.allow_deep_nesting()
     verifier = _Verifier(root, symbols or SymbolTables(), skipped, uses_are_right)
     memo = _memo.set({})
     try:
@@ -98,8 +96,12 @@ class _Verifier:
         #: The values defined so far in the enclosing blocks of the current isolated op.
         self._visible: set[Value] | None = None if uses_are_right else set()
         self._visibility = Visibility(root)
+        #: Ops that lack declared fields. MLIR stops at one; we only skip the checks that read it.
+        self._malformed: set[Operation | Block | None] = set()
 
     def run(self) -> None:
+        if (parent := self._root.parent_op) is not None and not parent.is_well_formed:
+            self._malformed.add(parent)
         self._verify_ops(self._root, self._root.next, [])
         self._verify_symbol_users()
 
@@ -158,7 +160,8 @@ class _Verifier:
             if schema.counts_blocks:
                 schema.verify_block_counts(op)
             if schema.verifies_context:
-                op.verify_context()
+                if not self._depends_on_malformed(op):
+                    op.verify_context()
             elif isinstance(op, OpaqueOp):
                 self.verdict.ops_verified -= 1
                 self.verdict.ops_unchecked += 1
@@ -166,10 +169,17 @@ class _Verifier:
                     _verify_place(op)
             if schema.uses_symbols:
                 self._symbol_users.append(op)
-        except Exception as error:
+        except VerifyError as error:
             self._report(error, self._unit.in_ops)
+            if not op.is_well_formed:
+                self._malformed.add(op)
             return False
         return True
+
+    def _depends_on_malformed(self, op: Operation) -> bool:
+        return bool(self._malformed) and not self._malformed.isdisjoint(
+            [op.parent_op, *[operand.owner for operand in op.operands]]
+        )
 
     def _verify_isolated(self, op: Operation) -> bool:
         if op in self._skipped:
@@ -212,10 +222,10 @@ class _Verifier:
                 last = block.last
                 if is_right and not (last and last.is_terminator and not last.successors):
                     is_whole &= self._attempt(self._unit.in_ops, _verify_end, op, region, block)
-        if is_whole and op.schema.verifies_regions:
+        if is_whole and op.schema.verifies_regions and not self._depends_on_malformed(op):
             try:
                 op.verify_regions()
-            except Exception as error:
+            except VerifyError as error:
                 self._report(error, self._unit.on_leaving if op.is_isolated else self._unit.in_ops)
                 return False
         return is_right
@@ -250,21 +260,14 @@ class _Verifier:
     ) -> bool:
         try:
             check(*values)
-        except Exception as error:
+        except VerifyError as error:
             self._report(error, stage)
             return False
         return True
 
-    def _report(self, error: Exception, stage: list[Diagnostic]) -> None:
-        if isinstance(error, VerifyError):
-            stage.append(error.diagnostic)
-            self.verdict.diagnostics.append(error.diagnostic)
-        elif not (self.verdict.diagnostics and isinstance(error, _TRIPPING)):
-            raise error
-
-
-#: MLIR stops at a malformed op and we carry on, so a later check may trip over that op's fields.
-_TRIPPING = (LookupError, AttributeError, TypeError, ValueError, AssertionError)
+    def _report(self, error: VerifyError, stage: list[Diagnostic]) -> None:
+        stage.append(error.diagnostic)
+        self.verdict.diagnostics.append(error.diagnostic)
 
 
 def _plain_body(op: Operation) -> Block | None:

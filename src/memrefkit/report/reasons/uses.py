@@ -16,7 +16,7 @@ from memrefkit.report.reasons.conversions import OTHER_WAYS, is_always_true_of
 from memrefkit.report.reasons.differences import differences, worded
 from memrefkit.report.reasons.results import LONGEST_CHAIN, accepts, copying, valid_result
 from memrefkit.report.reasons.spans import field_span, written_operand, written_result
-from memrefkit.report.view_chain import is_well_formed, view_chain
+from memrefkit.report.view_chain import view_chain
 from memrefkit.syntax.names import TypeConflict
 
 
@@ -44,7 +44,7 @@ def explain_conflict(diagnostic: Diagnostic, op: Operation, cause: TypeConflict)
         diagnostic.help.append(f"if the signature has {true}, write that here")
         ways = _ways_to_pass(actual, use.type, "the signature")
         diagnostic.help += [f"if it has {use.type}, {way}" for way in ways[:1]] + ways[1:]
-    elif isinstance(op, ViewLikeOp) and use is op.operands[0] and is_well_formed(op):
+    elif isinstance(op, ViewLikeOp) and use is op.operands[0] and op.is_well_formed:
         result = valid_result(op, true) if isinstance(true, BaseMemRefType) else None
         if result is not None:
             is_kept = _takes_actual_types(op)
@@ -106,7 +106,7 @@ def _origin_lines(value: Value, wanted: Type, found: list[Conflict]) -> list[str
         return []
     if is_always_true_of(value.type, wanted):
         return []
-    is_slice = isinstance(maker, SubViewOp) and is_well_formed(maker)
+    is_slice = isinstance(maker, SubViewOp) and maker.is_well_formed
     if isinstance(maker, SubViewOp) and is_slice and (full := arithmetic.full_layout(maker)):
         if "offset" in fields:
             lines.append(
