@@ -173,10 +173,11 @@ func.func @reshape(%n: index, %gap: index) {
   %two = arith.constant 2 : index
   %pitch = arith.muli %gap, %two : index
   %m = memref.alloc() : memref<8xf32>
-  %v = memref.reinterpret_cast %m to offset: [0], sizes: [2, %two], strides: [%pitch, 1] : memref<8xf32> to memref<2x?xf32>
+  %v = memref.reinterpret_cast %m to offset: [0], sizes: [2, %two], strides: [%pitch, 1] : memref<8xf32> to memref<2x?xf32, strided<[?, 1]>>
+  %u = memref.cast %v : memref<2x?xf32, strided<[?, 1]>> to memref<*xf32>
   %shape = memref.alloca() : memref<1xindex>
   affine.store %n, %shape[0] : memref<1xindex>
-  %r = memref.reshape %v(%shape) : (memref<2x?xf32>, memref<1xindex>) -> memref<3xf32>
+  %r = memref.reshape %u(%shape) : (memref<*xf32>, memref<1xindex>) -> memref<3xf32>
   return
 }
 

@@ -10,14 +10,9 @@ import pytest
 
 from memrefkit import VerifyError
 from memrefkit.runtime import Buffer, ExecutionError, InvalidArgumentError, run
+from support.running import function
 
 MEMREF = Path(sysconfig.get_path("scripts"), "memref")
-
-
-def function(parameters, body, results=""):
-    """`results` is `%a, %b : f32, f32`."""
-    types = results.partition(" : ")[2]
-    return f"func.func @main({parameters}) -> ({types}) {{\n{body}\nreturn {results}\n}}"
 
 
 def doubling(type):
@@ -53,6 +48,57 @@ def test_a_buffer_is_an_argument_too():
     array = np.ones((2, 3), np.float32)
     assert np.shares_memory(run(doubling("memref<2x3xf32>"), Buffer.from_numpy(array)), array)
     assert array.sum() == 12
+
+
+PACKED, STRIDED = "memref<3xi64>", "memref<3xi64, strided<[?], offset: ?>>"
+
+
+def write_then_read(first, second, *, writes=True):
+    """It returns `%q[1]`, after it has written 70 to `%p[1]` and 80 to `%q[2]`."""
+    stores = f"""%70 = arith.constant 70 : i64
+    %80 = arith.constant 80 : i64
+    affine.store %70, %p[1] : {first}
+    affine.store %80, %q[2] : {second}"""
+    body = f"{stores * writes}\n%r = affine.load %q[1] : {second}"
+    return function(f"%p: {first}, %q: {second}", body, "%r : i64")
+
+
+@pytest.mark.parametrize("first", [PACKED, STRIDED])
+@pytest.mark.parametrize("second", [PACKED, STRIDED])
+def test_one_array_given_twice_goes_on_aliasing(first, second):
+    array = np.arange(6)
+    assert run(write_then_read(first, second), array[::2], array[::2]) == 70
+    assert array.tolist() == [0, 1, 70, 3, 80, 5]
+
+
+def test_arrays_that_interleave_do_not_alias():
+    array = np.arange(6)
+    assert run(write_then_read(PACKED, PACKED), array[::2], array[1::2]) == 3
+    assert array.tolist() == [0, 1, 70, 3, 4, 80]
+
+
+@pytest.mark.parametrize(
+    ("second", "pick"),
+    [
+        (PACKED, lambda a: (a[::2], a[1:4])),
+        (PACKED, lambda a: (a[1:4], a[::2])),
+        (STRIDED, lambda a: (a[::2], a[4::-2])),
+        ("memref<3xi64, strided<[3]>>", lambda a: (a[::2], a[::2])),
+        (PACKED, lambda a: (np.lib.stride_tricks.as_strided(a, [3], [0]), np.arange(1, 4))),
+    ],
+)
+def test_arrays_whose_aliasing_a_copy_would_lose_are_only_read(second, pick):
+    array = np.arange(6)
+    assert run(write_then_read(PACKED, second, writes=False), *pick(array)) == 2
+    with pytest.raises(InvalidArgumentError, match="writes argument 1, which overlaps"):
+        run(write_then_read(PACKED, second), *pick(array))
+    assert array.tolist() == list(range(6))
+
+
+def test_freeing_an_argument_frees_its_twin():
+    body = f"memref.dealloc %p : {PACKED}\n%r = affine.load %q[1] : {PACKED}"
+    with pytest.raises(ExecutionError, match="has been freed"):
+        run(function(f"%p: {PACKED}, %q: {PACKED}", body), *[np.arange(3)] * 2)
 
 
 @pytest.mark.parametrize("order", "CF")

@@ -72,14 +72,27 @@ def store(compiler: Compiler, memref: Value, indices: Reader, value: Value) -> S
     return step
 
 
+def _aligned(compiler: Compiler, op: ops.LoadOp | ops.StoreOp, access: Step) -> Step:
+    alignment, read = op.alignment, compiler.reader([op.memref, *op.indices])
+    if not alignment:
+        return access
+
+    def step(frame: Frame) -> None:
+        memref, *indices = read(frame)
+        memref.check_alignment(alignment, indices, is_write=isinstance(op, ops.StoreOp))
+        access(frame)
+
+    return step
+
+
 @runs("memref.load")
 def _load(compiler: Compiler, op: ops.LoadOp) -> Step:
-    return load(compiler, op.memref, compiler.reader(op.indices), op.result)
+    return _aligned(compiler, op, load(compiler, op.memref, compiler.reader(op.indices), op.result))
 
 
 @runs("memref.store")
 def _store(compiler: Compiler, op: ops.StoreOp) -> Step:
-    return store(compiler, op.memref, compiler.reader(op.indices), op.value)
+    return _aligned(compiler, op, store(compiler, op.memref, compiler.reader(op.indices), op.value))
 
 
 @runs("memref.atomic_rmw")
@@ -119,10 +132,16 @@ def _copy(compiler: Compiler, op: ops.CopyOp) -> Step:
     return compiler.apply(op, copy)
 
 
+def check_tag(compiler: Compiler, tag: Value, indices: Reader) -> Step:
+    slot = compiler.slot(tag)
+    return lambda frame: frame[slot].position(indices(frame))
+
+
 def transfer(
     compiler: Compiler,
     source: tuple[Value, Reader],
     target: tuple[Value, Reader],
+    tag: tuple[Value, Reader],
     counts: Sequence[Value],
 ) -> Step:
     """A DMA, done at once. The stride applies in the slower memory, whose space is the lower."""
@@ -132,11 +151,12 @@ def transfer(
     spaces = [getattr(type.memory_space, "value", 0) for type in types]
     strided_end = int(all(isinstance(space, int) for space in spaces) and spaces[1] < spaces[0])
     ends = [(compiler.slot(memref), indices) for memref, indices in (source, target)]
-    read = compiler.reader(counts)
+    read, signal = compiler.reader(counts), check_tag(compiler, *tag)
 
     def step(frame: Frame) -> None:
         count, *striding = read(frame)
         check_sizes([count])
+        signal(frame)
         if not count:
             return
         stride, run = striding or (count, count)
@@ -147,6 +167,13 @@ def transfer(
             start = frame[slot].position(indices(frame), is_write=number == 1)
             strides = (stride if number == strided_end else run, 1)
             parts.append(MemRef(frame[slot].window, Layout((count // run, run), strides, start)))
+            (low, high), (first, end) = parts[-1].layout.bounds, frame[slot].layout.bounds
+            if low < first or high > end:
+                raise Fault(
+                    "out-of-bounds",
+                    f"moves {count} elements from element {list(indices(frame))} on, which is out "
+                    f"of bounds for a memref of {frame[slot].describe()}",
+                )
         parts[0].copy_to(parts[1])
 
     return step
@@ -154,10 +181,16 @@ def transfer(
 
 @runs("memref.dma_start")
 def _dma_start(compiler: Compiler, op: ops.DmaStartOp) -> Step:
-    ends = [(end.memref, compiler.reader(end.indices)) for end in (op.source, op.target)]
-    return transfer(compiler, ends[0], ends[1], [op.num_elements, *op.striding])
+    places = op.source, op.target, op.tag
+    source, target, tag = ((memref, compiler.reader(indices)) for memref, indices in places)
+    return transfer(compiler, source, target, tag, [op.num_elements, *op.striding])
 
 
-@runs("memref.prefetch", "memref.dma_wait")
+@runs("memref.dma_wait")
+def _dma_wait(compiler: Compiler, op: ops.DmaWaitOp) -> Step:
+    return check_tag(compiler, op.tag.memref, compiler.reader(op.tag.indices))
+
+
+@runs("memref.prefetch")
 def _nothing(compiler: Compiler, op: Operation) -> None:
     return None

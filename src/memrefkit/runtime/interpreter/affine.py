@@ -9,7 +9,7 @@ from typing import Any
 
 from memrefkit.dialects import affine
 from memrefkit.dialects.affine import Application
-from memrefkit.ir.core import Operation
+from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.element import Type
 from memrefkit.ir.types import INDEX, FloatType, IntegerType, VectorType
 from memrefkit.layout.affine import AffineDim, AffineMap
@@ -33,7 +33,14 @@ def _combine(kind: str, left: _Term, right: _Term) -> _Term:
         value: int = function(left(frame), right(frame))
         return value if INT64_MIN <= value <= INT64_MAX else wrap64(value)
 
-    return compute
+    def divide(frame: Frame) -> int:
+        dividend, divisor = left(frame), right(frame)
+        if divisor <= 0:
+            message = f"computes {dividend} {kind} {divisor}, but a divisor must be positive"
+            raise Fault("undefined-behavior", message)
+        return int(function(dividend, divisor))
+
+    return compute if kind in ("+", "*") else divide
 
 
 def _results(compiler: Compiler, application: Application) -> Reader:
@@ -141,7 +148,7 @@ def _neutral(kind: str, type: Type) -> Any:
 def _parallel(compiler: Compiler, op: affine.ParallelOp) -> Step:
     lower = [_results(compiler, bound) for bound in op.lower_bounds]
     upper = [_results(compiler, bound) for bound in op.upper_bounds]
-    steps, run = op.steps, compiler.region(op.region)
+    steps, run = op.steps, compiler.in_scope(op, compiler.region(op.region))
     types = [result.type for result in op.results]
     neutral = list(map(_neutral, op.reductions, types))
     combiners = list(map(combiner, op.reductions, types))
@@ -196,15 +203,23 @@ def _vector_store(compiler: Compiler, op: affine.VectorStoreOp) -> Step:
     return lambda frame: list(map(frame[memref].store, lanes(frame), frame[vector]))
 
 
+def _place(compiler: Compiler, place: affine.dma.Place) -> tuple[Value, Reader]:
+    if len(place.subscripts.map.results) != getattr(place.memref.type, "rank", None):
+        raise Unsupported("it does not have a subscript for each dim")
+    return place.memref, _results(compiler, place.subscripts)
+
+
 @runs("affine.dma_start")
 def _dma_start(compiler: Compiler, op: affine.DmaStartOp) -> Step:
-    ends = [(end.memref, _results(compiler, end.subscripts)) for end in (op.source, op.target)]
-    for place in op.source, op.target:
-        if len(place.subscripts.map.results) != getattr(place.memref.type, "rank", None):
-            raise Unsupported("it does not have a subscript for each dim")
-    return accesses.transfer(compiler, ends[0], ends[1], [op.num_elements, *op.striding])
+    source, target, tag = (_place(compiler, one) for one in (op.source, op.target, op.tag))
+    return accesses.transfer(compiler, source, target, tag, [op.num_elements, *op.striding])
 
 
-@runs("affine.prefetch", "affine.dma_wait")
+@runs("affine.dma_wait")
+def _dma_wait(compiler: Compiler, op: affine.DmaWaitOp) -> Step:
+    return accesses.check_tag(compiler, *_place(compiler, op.tag))
+
+
+@runs("affine.prefetch")
 def _nothing(compiler: Compiler, op: Operation) -> None:
     return None

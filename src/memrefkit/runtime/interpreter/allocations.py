@@ -6,23 +6,27 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from memrefkit.dialects import affine, func, scf
 from memrefkit.dialects import memref as ops
 from memrefkit.ir.core import Operation
 from memrefkit.ir.dense import DenseElementsAttr
 from memrefkit.ir.memref_type import MemRefType
 from memrefkit.layout.strided import Layout
-from memrefkit.runtime.interpreter.compiler import (
-    ALLOCAS,
-    Compiler,
-    Frame,
-    Step,
-    runs,
-    with_allocas,
-)
+from memrefkit.runtime.interpreter.compiler import ALLOCAS, Compiler, Frame, Step, runs
 from memrefkit.runtime.interpreter.elementwise import dense_values
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.memory import WRITTEN_BYTE, Allocation, Kind, MemRef, new_memref
 from memrefkit.runtime.interpreter.views import strided_reading
+
+_Scope = (
+    func.FuncOp
+    | ops.AllocaScopeOp
+    | affine.ForOp
+    | affine.ParallelOp
+    | scf.ForOp
+    | scf.ParallelOp
+    | scf.ForallOp
+)
 
 
 def _layout(type: MemRefType, sizes: Sequence[int], symbols: Sequence[int] = ()) -> Layout:
@@ -40,7 +44,8 @@ def _allocate(compiler: Compiler, op: ops.AllocLikeOp) -> Step:
     type, is_stack = strided_reading(op.result_type), isinstance(op, ops.AllocaOp)
     sizes, symbols = compiler.reader(op.sizes), compiler.reader(op.symbols)
     kind: Kind = "stack" if is_stack else "heap"
-    compiler.has_allocas |= is_stack
+    if is_stack:
+        compiler.scopes.add(next(one for one in op.ancestors() if isinstance(one, _Scope)))
 
     def allocate(frame: Frame) -> list[MemRef]:
         layout = _layout(type, sizes(frame), symbols(frame))
@@ -54,7 +59,7 @@ def _allocate(compiler: Compiler, op: ops.AllocLikeOp) -> Step:
 
 @runs("memref.alloca_scope")
 def _alloca_scope(compiler: Compiler, op: ops.AllocaScopeOp) -> Step:
-    run = with_allocas(compiler.region(op.body_region), op)
+    run = compiler.in_scope(op, compiler.region(op.body_region))
     return compiler.step(op, lambda frame: run(frame, ()))
 
 

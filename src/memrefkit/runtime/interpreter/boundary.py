@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from memrefkit.ir.types import (
     TensorType,
     VectorType,
 )
+from memrefkit.layout import packing
 from memrefkit.layout.dynamic import DYNAMIC, may_equal
 from memrefkit.layout.strided import Layout
 from memrefkit.runtime.buffer import Buffer
@@ -31,20 +32,57 @@ from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter import numbers
 from memrefkit.runtime.interpreter.cells import cells_in
 from memrefkit.runtime.interpreter.faults import Fault, error_at
-from memrefkit.runtime.interpreter.memory import WRITTEN_BYTE, Allocation, MemRef, zeroed_bytes
+from memrefkit.runtime.interpreter.memory import (
+    WRITTEN_BYTE,
+    Allocation,
+    MemRef,
+    share_bytes,
+    zeroed_bytes,
+)
 from memrefkit.runtime.interpreter.views import layout_conflict, strided_reading
+
+
+class _LostWrite(Exception):
+    """A write to an argument that another element or argument should see, and would not."""
+
+
+class _View:
+    """An array that is given for one memref parameter or for several."""
+
+    def __init__(self, original: Buffer) -> None:
+        self.original = original
+        #: What the function works on: the original, or a copy in another layout.
+        self.buffer = original
+        #: By the position of each parameter.
+        self.types: dict[int, BaseMemRefType] = {}
+
+    @property
+    def is_copied(self) -> bool:
+        return self.buffer is not self.original
+
+    def take(self, position: int, type: BaseMemRefType) -> bool:
+        """Serve one more parameter, if some layout suits it and all the others."""
+        buffer = self.buffer
+        if _conflicts(buffer, type):
+            buffer = _copy_as(self.original, strided_reading(cast("MemRefType", type)))
+            if any(_conflicts(buffer, other) for other in self.types.values()):
+                return False
+        self.buffer, self.types[position] = buffer, type
+        return True
 
 
 class Arguments:
     """A context that gives the values for a call.
 
     An array is shared if it is laid out as its parameter's type says. If not, the function gets a
-    copy that is, and what it wrote there goes back to the array at the end.
+    copy that is, and what it wrote there goes back to the array at the end. Arrays that overlap
+    and cannot share one copy may be read, but not written.
     """
 
     def __init__(self, function: FuncOp, given: Sequence[Any]) -> None:
         self._function, self._given = function, given
-        self._copies: list[tuple[Buffer, Buffer]] = []
+        self._views: list[_View] = []
+        self._written_back: list[_View] = []
 
     def __enter__(self) -> list[Any]:
         function, values = self._function, []
@@ -53,50 +91,92 @@ class Arguments:
             listed = ", ".join(map(str, types))
             count = f"{len(types)} argument{'s' * (len(types) != 1)}"
             raise InvalidArgumentError(f"{name}({listed}) takes {count}, not {len(self._given)}")
-        for number, (given, type) in enumerate(zip(self._given, types, strict=True), 1):
+        for position, (given, type) in enumerate(zip(self._given, types, strict=True)):
             try:
-                values.append(self._value(given, type))
+                values.append(self._value(position, given, type))
             except (InvalidArgumentError, Fault) as error:
-                message = f"argument {number} of {name} must be a '{type}': {error}"
+                message = f"argument {position + 1} of {name} must be a '{type}': {error}"
                 raise InvalidArgumentError(message) from None
+        for view in self._views:
+            allocation = self._allocation(view)
+            for position, type in view.types.items():
+                values[position] = MemRef(allocation.window(type.element_type), view.buffer.layout)
         return values
 
-    def __exit__(self, *error: object) -> None:
-        for private, original in self._copies:
-            if original.is_writable:
-                copy(private, original)
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        for view in self._written_back:
+            copy(view.buffer, view.original)
+        if isinstance(error, _LostWrite):
+            raise InvalidArgumentError(str(error)) from None
 
-    def _value(self, given: Any, type: Type) -> Any:
-        if isinstance(type, BaseMemRefType):
-            return self._memref(_buffer(given, type.element_type), type)
-        if isinstance(type, VectorType | TensorType):
-            array = _buffer(given, type.element_type).to_numpy()
-            _check_shape(array.shape, type.shape)
-            cells = cells_in(np.frombuffer(array.tobytes(), np.uint8), type.element_type)
-            return tuple(cells[position] for position in range(array.size))
-        return _scalar(given, type)
-
-    def _memref(self, buffer: Buffer, type: BaseMemRefType) -> MemRef:
-        if isinstance(type, MemRefType):
+    def _value(self, position: int, given: Any, type: Type) -> Any:
+        """None for a memref, whose memory is settled once all of them are known."""
+        if not isinstance(type, BaseMemRefType | VectorType | TensorType):
+            return _scalar(given, type)
+        buffer = _buffer(given, type.element_type)
+        if isinstance(type, MemRefType | VectorType | TensorType):
             _check_shape(buffer.shape, type.shape)
-            if layout_conflict(buffer.layout, type):
-                buffer = self._copy(buffer, strided_reading(type))
-        allocation = Allocation(buffer.memory, "argument", self._function)
-        allocation.marks[:] = WRITTEN_BYTE
-        return MemRef(allocation.window(type.element_type), buffer.layout)
+        if not isinstance(type, BaseMemRefType):
+            return tuple(_elements(buffer.to_numpy(), type.element_type))
+        for view in self._views:
+            if _is_same_view(view.original, buffer) and view.take(position, type):
+                return None
+        self._views.append(_View(buffer))
+        self._views[-1].take(position, type)
+        return None
 
-    def _copy(self, original: Buffer, type: MemRefType) -> Buffer:
-        layout = _layout_for(type, original.shape)
-        if layout.bounds[0] < 0:
-            raise InvalidArgumentError("that layout reaches below the start of its memory")
-        memory = zeroed_bytes(layout.bounds[1] * original.dtype.itemsize)
-        private = Buffer(memory, layout, original.element_type)
-        copy(original, private)
-        if private.to_numpy().tobytes() != original.to_numpy().tobytes():
-            raise InvalidArgumentError("elements that share an address in that layout differ")
-        memory.flags.writeable = original.is_writable
-        self._copies.append((private, original))
-        return private
+    def _allocation(self, view: _View) -> Allocation:
+        memory, is_writable = view.buffer.memory.view(), view.original.is_writable
+        alias = self._lost_alias(view) if is_writable else None
+        memory.flags.writeable = is_writable and alias is None
+        allocation = Allocation(memory, "argument", self._function)
+        allocation.marks[:] = WRITTEN_BYTE
+        if alias is not None:
+            other = "itself" if alias is view else f"argument {min(alias.types) + 1}"
+            allocation.refusal = _LostWrite(
+                f"@{self._function.symbol_name} writes argument {min(view.types) + 1}, which "
+                f"overlaps {other} but cannot go on doing so in the layouts of the parameters; "
+                "pass a copy, or give the parameters strided layouts"
+            )
+        elif is_writable and view.is_copied:
+            self._written_back.append(view)
+        return allocation
+
+    def _lost_alias(self, view: _View) -> _View | None:
+        """A view, perhaps itself, that would not see a write to this one."""
+        if view.is_copied and packing.may_repeat(view.original.layout):
+            return view
+        for other in self._views:
+            is_apart = other is not view and (view.is_copied or other.is_copied)
+            if is_apart and share_bytes(view.original, other.original) is not False:
+                return other
+        return None
+
+
+def _is_same_view(first: Buffer, second: Buffer) -> bool:
+    ours, theirs = ((b.address, b.dtype, b.shape, b.is_writable) for b in (first, second))
+    return ours == theirs and packing.same_steps(first.layout, second.layout)
+
+
+def _conflicts(buffer: Buffer, type: BaseMemRefType) -> bool:
+    return isinstance(type, MemRefType) and layout_conflict(buffer.layout, type) is not None
+
+
+def _copy_as(original: Buffer, type: MemRefType) -> Buffer:
+    layout = _layout_for(type, original.shape)
+    if layout.bounds[0] < 0:
+        raise InvalidArgumentError("that layout reaches below the start of its memory")
+    memory = zeroed_bytes(layout.bounds[1] * original.dtype.itemsize)
+    private = Buffer(memory, layout, original.element_type)
+    copy(original, private)
+    if private.to_numpy().tobytes() != original.to_numpy().tobytes():
+        raise InvalidArgumentError("elements that share an address in that layout differ")
+    return private
+
+
+def _elements(array: Any, element: Type) -> list[Any]:
+    cells = cells_in(np.frombuffer(array.tobytes(), np.uint8), element)
+    return [cells[position] for position in range(array.size)]
 
 
 def _layout_for(type: MemRefType, sizes: Sequence[int]) -> Layout:
@@ -128,6 +208,8 @@ def _scalar(given: Any, type: Type) -> Any:
     is_array = isinstance(given, np.ndarray | np.generic)
     if is_array and given.shape:
         raise InvalidArgumentError(f"the array has the shape {given.shape}")
+    if is_array and isinstance(type, FloatType | ComplexType) and given.dtype == dtype_of(type):
+        return _elements(given, type)[0]  # by its bits, which may be those of a signalling NaN
     number = given.item() if is_array else given
     if isinstance(type, IntegerType | IndexType) and isinstance(number, int):
         if not fits(number, type):

@@ -26,7 +26,6 @@ from memrefkit.runtime.interpreter.faults import Unsupported
 
 #: The types that a memoryview reads and writes by itself.
 _FORMATS: dict[Type, Any] = {
-    F32: "f",
     F64: "d",
     INDEX: "q",
     **{IntegerType(8 << n): letter for n, letter in enumerate("bhiq")},
@@ -94,8 +93,24 @@ class _CodedCells:
         self._data[start : start + self._size] = self._encode(value).to_bytes(self._size, "little")
 
 
+class _SingleCells:
+    """The processor quiets a signalling NaN on its way to a double or back, so NaNs go by bits."""
+
+    def __init__(self, data: memoryview) -> None:
+        self._numbers, self._nans = data.cast("f"), _CodedCells(data, codec_of(F32))
+
+    def __getitem__(self, position: int) -> Any:
+        value = self._numbers[position]
+        return value if value == value else self._nans[position]
+
+    def __setitem__(self, position: int, value: float) -> None:
+        (self._numbers if value == value else self._nans)[position] = value
+
+
 def cells_in(memory: Array, type: Type) -> Any:
     """The elements that fill `memory`, to get and to set by position."""
+    if type == F32 and memory.size:
+        return _SingleCells(memory.data)
     if type in _FORMATS and memory.size:
         return memory.data.cast(_FORMATS[type])
     return _CodedCells(memory.data, codec_of(type))

@@ -110,7 +110,8 @@ class Compiler:
 
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.has_allocas = False
+        #: The ops at whose end the memory of some alloca is gone.
+        self.scopes: set[Operation] = set()
         #: A new frame, with the constants in it.
         self._frame: Frame = [None]
         self._slots: dict[Value, int] = {}
@@ -122,10 +123,11 @@ class Compiler:
                 _check_type(type)
         except Unsupported as reason:
             self.program.refuse(function, reason)
-        run, fresh = self.region(function.body), self._frame
-        if self.has_allocas:
-            run = with_allocas(run, function)
+        run, fresh = self.in_scope(function, self.region(function.body)), self._frame
         return lambda arguments: run(fresh.copy(), arguments)
+
+    def in_scope(self, scope: Operation, run: Runner) -> Runner:
+        return _with_allocas(run, scope) if scope in self.scopes else run
 
     # Slots
 
@@ -246,7 +248,7 @@ class Compiler:
         return run_block if region.blocks[0] in exits else run_blocks
 
 
-def with_allocas(run: Runner, scope: Operation) -> Runner:
+def _with_allocas(run: Runner, scope: Operation) -> Runner:
     """`run`, after which the stack memory that it allocated is gone."""
 
     def run_in_scope(frame: Frame, values: Sequence[Any]) -> Sequence[Any]:

@@ -15,10 +15,23 @@ from memrefkit.runtime.interpreter.numbers import wrapper
 
 
 def counting(lower: int, upper: int, step: int) -> range:
-    if step <= 0 and lower < upper:
+    if step <= 0:
         message = f"counts from {lower} to {upper} by the step {step}, which is not positive"
         raise Fault("undefined-behavior", message)
-    return range(lower, upper, max(step, 1))
+    return range(lower, upper, step)
+
+
+def wrapping_count(lower: int, upper: int, step: int, end: int, modulus: int) -> Iterable[int]:
+    """A counter that reaches `end` wraps around and goes on, as it does in compiled code."""
+
+    def laps(lap: range) -> Iterator[int]:
+        while lap:
+            yield from lap
+            following = lap[-1] + step
+            lap = range(following - modulus if following >= end else following, upper, step)
+
+    first = counting(lower, upper, step)
+    return first if upper + step <= end else laps(first)
 
 
 def points(
@@ -40,7 +53,9 @@ def points(
 def sequential_loop(
     compiler: Compiler, op: SequentialLoop, indices: Callable[[Frame], Iterable[int]]
 ) -> Step:
-    arguments, run, yielded = compiler.body(op.body)
+    arguments, body, yielded = compiler.body(op.body)
+    scoped = compiler.in_scope(op, lambda frame, values: body(frame))
+    run = (lambda frame: scoped(frame, ())) if op in compiler.scopes else body
     variable, carried = arguments.start, slice(arguments.start + 1, arguments.stop)
     initial = compiler.reader(op.initial_values)
 
@@ -69,12 +84,17 @@ def conditional(compiler: Compiler, op: Conditional, holds: Callable[[Frame], ob
 @runs("scf.for")
 def _for(compiler: Compiler, op: scf.ForOp) -> Step:
     bounds, type = compiler.reader(op.operands[:3]), cast("Any", op.step.type)
-    if not op.is_unsigned:
-        return sequential_loop(compiler, op, lambda frame: counting(*bounds(frame)))
     wrap, modulus = wrapper(type), 1 << type.width
-    return sequential_loop(
-        compiler, op, lambda frame: map(wrap, counting(*[n % modulus for n in bounds(frame)]))
-    )
+
+    def signed(frame: Frame) -> Iterable[int]:
+        lower, upper, step = bounds(frame)
+        return wrapping_count(lower, upper, step, modulus // 2, modulus)
+
+    def unsigned(frame: Frame) -> Iterable[int]:
+        lower, upper, step = (bound % modulus for bound in bounds(frame))
+        return map(wrap, wrapping_count(lower, upper, step, modulus, modulus))
+
+    return sequential_loop(compiler, op, unsigned if op.is_unsigned else signed)
 
 
 @runs("scf.if")
@@ -113,7 +133,7 @@ def _execute_region(compiler: Compiler, op: scf.ExecuteRegionOp) -> Step:
 @runs("scf.parallel")
 def _parallel(compiler: Compiler, op: scf.ParallelOp) -> Step:
     bounds = list(map(compiler.reader, (op.lower_bounds, op.upper_bounds, op.steps)))
-    run, initial = compiler.region(op.region), compiler.reader(op.inits)
+    run, initial = compiler.in_scope(op, compiler.region(op.region)), compiler.reader(op.inits)
     reduce = op.terminator
     reductions = list(map(compiler.region, reduce.regions if reduce.is_terminator else ()))
 
@@ -130,7 +150,8 @@ def _parallel(compiler: Compiler, op: scf.ParallelOp) -> Step:
 @runs("scf.forall")
 def _forall(compiler: Compiler, op: scf.ForallOp) -> Step:
     bounds = list(map(compiler.reader, (op.lower_bounds, op.upper_bounds, op.steps)))
-    run, shared = compiler.region(op.region), compiler.reader(op.shared_outs)
+    run = compiler.in_scope(op, compiler.region(op.region))
+    shared = compiler.reader(op.shared_outs)
 
     def loop(frame: Frame) -> Sequence[Any]:
         for point in points(*[read(frame) for read in bounds]):

@@ -17,6 +17,7 @@ from memrefkit.ir.memref_type import BaseMemRefType
 from memrefkit.ir.registry import ops_of
 from memrefkit.ir.types import FloatType
 from memrefkit.runtime.interpreter import numbers
+from memrefkit.runtime.interpreter.cells import codec_of
 from memrefkit.runtime.interpreter.compiler import Compiler, Frame, Step, runs
 from memrefkit.runtime.interpreter.faults import Unsupported
 from memrefkit.runtime.interpreter.float_ops import Function, float_comparison, float_functions
@@ -68,7 +69,7 @@ def _cast(op: Operation, source: Any, target: Any) -> Function:
     if kind == "scaling_truncf":
         divide = _functions(source)["arith.divf"]
         return lambda value, scale: narrow(to_source(divide(value, to_source(to_scale(scale)))))
-    return narrow
+    return lambda value: narrow(value * 1.0)  # which quiets a signalling NaN
 
 
 def _scalar_function(op: Operation) -> tuple[Function, list[Callable[[Any], Any]]]:
@@ -137,4 +138,8 @@ def dense_values(elements: DenseElementsAttr) -> list[Any]:
     values = elements.stored_values
     if values and isinstance(values[0], int):
         values = list(map(numbers.wrapper(type), values))
+    elif any(value != value for value in values):  # only its bits have a NaN's payload
+        data, size, decode = elements.stored_data, elements.element_size, codec_of(type).decode
+        starts = range(0, len(data), size)
+        values = [decode(int.from_bytes(data[at : at + size], "little")) for at in starts]
     return values * elements.count if elements.is_splat else values

@@ -6,6 +6,8 @@ import os
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, NoReturn
 
+import numpy as np
+
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.element import Type
@@ -23,6 +25,7 @@ Kind = Literal["heap", "stack", "global", "argument"]
 #: An element's marks, read as one signed integer, once all its bytes have been written.
 WRITTEN = -1
 WRITTEN_BYTE = 0xFF
+_MOST_WORK = 100_000
 
 _BIRTHS = {
     "heap": "allocated here",
@@ -59,6 +62,8 @@ class Allocation:
         self.address = address_of(memory)
         #: The op that freed it, or at which its scope ended.
         self.death: Operation | None = None
+        #: What a write raises, for an argument that is read-only although its array is not.
+        self.refusal: Exception | None = None
         self._windows: dict[tuple[Type, int, int], Window] = {}
 
     def window(self, element: Type, start: int = 0, end: int | None = None) -> Window:
@@ -104,6 +109,18 @@ class Window:
         self.writable = self.readable if allocation.memory.flags.writeable else 0
         self.cells: Any = cells_in(self.part_of(allocation.memory), element)
         self.marks: Any = cells_in(self.part_of(allocation.marks), IntegerType(8 * self.size))
+
+    def check_alignment(self, alignment: int, position: int, element: str) -> None:
+        """An allocation is taken to start aligned, so that no verdict depends on an address."""
+        allocation, distance = self.allocation, self.start + position * self.size
+        # An argument may be a view itself, and only its address shows where its parent starts.
+        starts = (0, allocation.address) if allocation.kind == "argument" else (0,)
+        if all((start + distance) % alignment for start in starts):
+            message = (
+                f"states the alignment {alignment}, but {element} is {distance} bytes into its "
+                "memory"
+            )
+            raise Fault("misaligned", message, *allocation.history)
 
     def part_of(self, memory: Array) -> Array:
         return memory[self.start : self.start + self.readable * self.size]
@@ -158,7 +175,20 @@ class MemRef(NamedTuple):
                 *history,
             )
         if is_write and not window.writable:
-            raise Fault("write-to-constant", f"{action} a read-only memref", *history)
+            fault = Fault("write-to-constant", f"{action} a read-only memref", *history)
+            raise window.allocation.refusal or fault
+
+    def check_alignment(self, alignment: int, indices: Sequence[int], is_write: bool) -> None:
+        position = self.position(indices, is_write)
+        self.window.check_alignment(alignment, position, f"element {list(indices)}")
+
+    def overlaps(self, other: MemRef) -> bool:
+        """Whether they are seen to share a byte. One that is not all in its memory shares none."""
+        for window, layout in self, other:
+            low, high = layout.bounds
+            if not 0 <= low < high <= window.readable:
+                return False
+        return share_bytes(self.buffer(), other.buffer()) is True
 
     def load(self, indices: Sequence[int]) -> Any:
         position = self.position(indices)
@@ -187,6 +217,14 @@ class MemRef(NamedTuple):
         if 0 not in self.layout.sizes:
             for of_marks in False, True:
                 copy(self.buffer(of_marks=of_marks), target.buffer(of_marks=of_marks))
+
+
+def share_bytes(first: Buffer, second: Buffer) -> bool | None:
+    """None if it would take too long to tell."""
+    try:
+        return np.shares_memory(first.to_numpy(), second.to_numpy(), max_work=_MOST_WORK)  # type: ignore[arg-type]
+    except np.exceptions.TooHardError:
+        return None
 
 
 def new_memref(

@@ -1,8 +1,8 @@
 """How numbers are held while a program runs.
 
 An integer is a Python int in its type's signed range, so a true `i1` is -1; only `ui` types are
-unsigned. A float is a Python float that its type can hold exactly. A vector or a tensor is a flat
-tuple.
+unsigned. A float is a Python float that its type can hold exactly; a NaN's payload is in the high
+bits of the fraction. A vector or a tensor is a flat tuple.
 """
 
 from __future__ import annotations
@@ -19,7 +19,8 @@ from memrefkit.ir.floats import from_bits, to_bits
 from memrefkit.ir.types import F32, F64, FloatType, IndexType, IntegerType, TensorType, VectorType
 
 #: The fraction bits of the types whose NaNs have a sign and a payload, which must not get lost.
-_PAYLOAD_BITS = {"f16": 10, "bf16": 7, "f32": 23, "f64": 52}
+_PAYLOAD_BITS = {"f8E3M4": 4, "f8E4M3": 3, "f8E4M3FN": 3, "f8E5M2": 2}
+_PAYLOAD_BITS |= {"f16": 10, "bf16": 7, "tf32": 10, "f32": 23, "f64": 52}
 _DOUBLE, _DOUBLE_BITS = struct.Struct("d"), struct.Struct("Q")
 
 
@@ -66,6 +67,8 @@ def rounder(type: FloatType) -> Callable[[float], float]:
     cell = array("f", [0])
 
     def to_single(value: float) -> float:
+        if value != value:  # the processor would quiet a signalling NaN
+            return float_from_bits(float_to_bits(value, F32), F32)
         cell[0] = value
         return cell[0]
 

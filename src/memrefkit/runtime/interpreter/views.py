@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import Any
 
 from memrefkit.dialects import memref as ops
@@ -11,9 +12,9 @@ from memrefkit.ir.memref_type import MemRefType
 from memrefkit.layout import strided
 from memrefkit.layout.dynamic import DYNAMIC, may_equal
 from memrefkit.layout.strided import Layout
-from memrefkit.runtime.interpreter.compiler import Compiler, Step, runs
+from memrefkit.runtime.interpreter.compiler import Compiler, Frame, Step, runs
 from memrefkit.runtime.interpreter.faults import Fault
-from memrefkit.runtime.interpreter.memory import MemRef, check_sizes
+from memrefkit.runtime.interpreter.memory import MemRef, Window, check_sizes
 
 Numbers = Sequence[int]
 
@@ -52,9 +53,17 @@ def _as_typed(layout: Layout, type: MemRefType) -> Layout:
     return layout._replace(strides=tuple(strides))
 
 
+def _made(window: Window, layout: Layout, type: MemRefType) -> MemRef:
+    """The verifier cannot tell whether a view with `?` sizes and no layout is packed."""
+    memref = MemRef(window, layout)
+    if type.has_identity_layout and (conflict := layout_conflict(layout, type)):
+        raise Fault("bad-cast", f"makes a '{type}' of {memref.describe()}, but {conflict}")
+    return memref
+
+
 @runs("memref.subview")
 def _subview(compiler: Compiler, op: ops.SubViewOp) -> Step:
-    dropped = op.dropped_dims
+    dropped, type = op.dropped_dims, strided_reading(op.result_type)
 
     def view(sources: Sequence[MemRef], offsets: Numbers, sizes: Numbers, steps: Numbers) -> MemRef:
         window, source = sources[0]
@@ -69,7 +78,7 @@ def _subview(compiler: Compiler, op: ops.SubViewOp) -> Step:
                     f"for a memref of sizes {list(source.sizes)}",
                 )
         layout = strided.subview(source, offsets, sizes, steps)
-        return MemRef(window, strided.drop_dims(layout, dropped) if dropped else layout)
+        return _made(window, strided.drop_dims(layout, dropped) if dropped else layout, type)
 
     return compiler.apply(op, view, [op.source], op.offsets, op.sizes, op.strides)
 
@@ -92,32 +101,39 @@ def _assume_alignment(compiler: Compiler, op: ops.AssumeAlignmentOp) -> Step:
     alignment = op.alignment
 
     def check(memref: MemRef) -> MemRef:
-        """An allocation is taken to start aligned, so that no verdict depends on an address."""
-        window, layout = memref
-        allocation, distance = window.allocation, window.start + layout.offset * window.size
-        # An argument may be a view itself, and only its address shows where its parent starts.
-        starts = (0, allocation.address) if allocation.kind == "argument" else (0,)
-        if 0 not in layout.sizes and all((start + distance) % alignment for start in starts):
-            message = (
-                f"states the alignment {alignment}, but the first element is {distance} bytes "
-                "into its memory"
-            )
-            raise Fault("misaligned", message, *allocation.history)
+        if 0 not in memref.layout.sizes:
+            memref.window.check_alignment(alignment, memref.layout.offset, "the first element")
         return memref
 
     return compiler.apply(op, check)
 
 
-@runs("memref.memory_space_cast", "memref.distinct_objects")
+@runs("memref.distinct_objects")
+def _distinct(compiler: Compiler, op: Operation) -> Step:
+    read = compiler.reader(op.operands)
+
+    def check(frame: Frame) -> Sequence[MemRef]:
+        for (first, one), (second, other) in combinations(enumerate(read(frame)), 2):
+            if one.overlaps(other):
+                message = f"has the operands #{first} and #{second}, which share an element"
+                raise Fault("bad-cast", message, *one.window.allocation.history)
+        return read(frame)
+
+    return compiler.step(op, check)
+
+
+@runs("memref.memory_space_cast")
 def _same(compiler: Compiler, op: Operation) -> Step:
     return compiler.step(op, compiler.reader(op.operands))
 
 
 @runs("memref.reinterpret_cast")
 def _reinterpret(compiler: Compiler, op: ops.ReinterpretCastOp) -> Step:
+    type = strided_reading(op.result_type)
+
     def view(sources: Sequence[MemRef], offset: Numbers, sizes: Numbers, steps: Numbers) -> MemRef:
         check_sizes(sizes)
-        return MemRef(sources[0].window, strided.reinterpret_cast(offset[0], sizes, steps))
+        return _made(sources[0].window, strided.reinterpret_cast(offset[0], sizes, steps), type)
 
     return compiler.apply(op, view, [op.source], op.offsets, op.sizes, op.strides)
 
