@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, Self
 
 from memrefkit.dialects.affine.application import (
@@ -24,10 +25,10 @@ from memrefkit.ir.constraints import (
     INDEX_TYPE,
     Constraint,
 )
-from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.core import Value
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
-from memrefkit.ir.interfaces.quantities import Largest, Quantity, Smallest
+from memrefkit.ir.interfaces.quantities import Largest, Quantity, Smallest, affine_results
 from memrefkit.ir.interfaces.values import Computation
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
@@ -41,8 +42,9 @@ from memrefkit.ir.schema import (
     VariadicResult,
     segment_sizes,
 )
-from memrefkit.layout.affine import AffineMap
+from memrefkit.layout.affine import AffineExpr, AffineMap, constant, dim, symbol
 from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL
+from memrefkit.layout.strided import row_major_strides
 from memrefkit.syntax.mixed import MixedList
 
 
@@ -138,16 +140,19 @@ class ApplyOp(MapOp):
                 raise self.error("dimensional operand cannot be used as a symbol", prefixed=False)
 
 
-class _BasisOp(Operation):
+class _BasisOp(Computation):
     """An op between a linear index and a tuple of indices. The outermost size may be left out."""
 
-    is_pure = True
     static_basis = Attr(I64_ARRAY_ATTR)
 
     @property
     def basis(self) -> Sequence[int | Value]:
         count = self.static_basis.values.count(DYNAMIC_SENTINEL)
         return join_mixed(self.static_basis, self.operands[len(self.operands) - count :])
+
+    def _inner_sizes(self, count: int) -> Sequence[int | Value]:
+        """Of all indices but the outermost, which has no limit."""
+        return self.basis[len(self.basis) - count + 1 :]
 
     def _verify_basis(self, values: Sequence[Value]) -> None:
         indices = self.operands[: len(self.operands) - len(values)] + self.results
@@ -158,6 +163,17 @@ class _BasisOp(Operation):
                 "mismatch between dynamic and static basis (kDynamic marker but no corresponding "
                 "dynamic basis entry) -- this can only happen due to an incorrect fold/rewrite"
             )
+
+
+@lru_cache(maxsize=16)
+def _basis_maps(count: int) -> tuple[AffineMap, AffineMap]:
+    """From a linear index to `count` indices, and back. The symbols are the inner sizes."""
+    sizes = [symbol(position) for position in range(count - 1)]
+    strides = row_major_strides([1, *sizes], constant(1))
+    outermost, *inner = (dim(0).floordiv(stride) for stride in strides)
+    indices = [outermost, *map(AffineExpr.mod, inner, sizes)]
+    linear = sum((dim(at) * stride for at, stride in enumerate(strides)), constant(0))
+    return AffineMap(1, count - 1, indices), AffineMap(count, count - 1, [linear])
 
 
 def _is_index_like(type: Type) -> bool:
@@ -195,6 +211,12 @@ class DelinearizeIndexOp(_BasisOp):
     @property
     def has_outer_bound(self) -> bool:
         return len(self.results) == len(self.static_basis.values)
+
+    def formulas(self) -> Mapping[Value, Quantity]:
+        count = len(self.results)
+        operands = [self.linear_index, *self._inner_sizes(count)]
+        indices = affine_results(_basis_maps(count)[0], operands) if count else ()
+        return dict(zip(self.results, indices, strict=True))
 
     @classmethod
     def parse(
@@ -266,6 +288,11 @@ class LinearizeIndexOp(_BasisOp):
     @property
     def has_outer_bound(self) -> bool:
         return len(self.multi_index) == len(self.static_basis.values)
+
+    def formulas(self) -> Mapping[Value, Quantity]:
+        count = len(self.multi_index)
+        operands = [*self.multi_index, *self._inner_sizes(count)]
+        return {self.result: affine_results(_basis_maps(count)[1], operands)[0] if count else 0}
 
     def attributes_with_defaults(self) -> Mapping[str, Attribute]:
         return {**self.attributes, "disjoint": UNIT if self.is_disjoint else FALSE}

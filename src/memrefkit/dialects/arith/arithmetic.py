@@ -34,156 +34,187 @@ class ExactOp(IntegerBinaryOp):
 @register_op
 class AddIOp(OverflowingOp):
     name = "arith.addi"
+    computes = "addi"
 
 
 @register_op
 class SubIOp(OverflowingOp):
     name = "arith.subi"
+    computes = "subi"
 
 
 @register_op
 class MulIOp(OverflowingOp):
     name = "arith.muli"
+    computes = "muli"
 
 
 @register_op
 class ShLIOp(OverflowingOp):
     name = "arith.shli"
+    computes = "shl"
 
 
 @register_op
 class DivSIOp(ExactOp):
     name = "arith.divsi"
+    computes = "divs"
 
 
 @register_op
 class DivUIOp(ExactOp):
     name = "arith.divui"
+    computes = "divu"
 
 
 @register_op
 class ShRSIOp(ExactOp):
     name = "arith.shrsi"
+    computes = "shrs"
 
 
 @register_op
 class ShRUIOp(ExactOp):
     name = "arith.shrui"
+    computes = "shru"
 
 
 @register_op
 class CeilDivSIOp(IntegerBinaryOp):
     name = "arith.ceildivsi"
+    computes = "ceildivs"
 
 
 @register_op
 class CeilDivUIOp(IntegerBinaryOp):
     name = "arith.ceildivui"
+    computes = "ceildivu"
 
 
 @register_op
 class FloorDivSIOp(IntegerBinaryOp):
     name = "arith.floordivsi"
+    computes = "floordivs"
 
 
 @register_op
 class RemSIOp(IntegerBinaryOp):
     name = "arith.remsi"
+    computes = "rems"
 
 
 @register_op
 class RemUIOp(IntegerBinaryOp):
     name = "arith.remui"
+    computes = "remu"
 
 
 @register_op
 class AndIOp(IntegerBinaryOp):
     name = "arith.andi"
+    computes = "andi"
 
 
 @register_op
 class OrIOp(IntegerBinaryOp):
     name = "arith.ori"
+    computes = "ori"
 
 
 @register_op
 class XOrIOp(IntegerBinaryOp):
     name = "arith.xori"
+    computes = "xori"
 
 
 @register_op
 class MaxSIOp(IntegerBinaryOp):
     name = "arith.maxsi"
+    computes = "maxs"
 
 
 @register_op
 class MaxUIOp(IntegerBinaryOp):
     name = "arith.maxui"
+    computes = "maxu"
 
 
 @register_op
 class MinSIOp(IntegerBinaryOp):
     name = "arith.minsi"
+    computes = "mins"
 
 
 @register_op
 class MinUIOp(IntegerBinaryOp):
     name = "arith.minui"
+    computes = "minu"
 
 
 @register_op
 class NegFOp(FloatUnaryOp):
     name = "arith.negf"
+    computes = "negf"
 
 
 @register_op
 class AddFOp(FloatBinaryOp):
     name = "arith.addf"
+    computes = "addf"
 
 
 @register_op
 class SubFOp(FloatBinaryOp):
     name = "arith.subf"
+    computes = "subf"
 
 
 @register_op
 class MulFOp(FloatBinaryOp):
     name = "arith.mulf"
+    computes = "mulf"
 
 
 @register_op
 class DivFOp(FloatBinaryOp):
     name = "arith.divf"
+    computes = "divf"
 
 
 @register_op
 class RemFOp(FloatBinaryOp):
     name = "arith.remf"
+    computes = "remf"
 
 
 @register_op
 class MaximumFOp(FloatBinaryOp):
     name = "arith.maximumf"
+    computes = "maximumf"
 
 
 @register_op
 class MaxNumFOp(FloatBinaryOp):
     name = "arith.maxnumf"
+    computes = "maxnumf"
 
 
 @register_op
 class MinimumFOp(FloatBinaryOp):
     name = "arith.minimumf"
+    computes = "minimumf"
 
 
 @register_op
 class MinNumFOp(FloatBinaryOp):
     name = "arith.minnumf"
+    computes = "minnumf"
 
 
 @register_op
 class AddUIExtendedOp(Elementwise):
     name = "arith.addui_extended"
+    computes = "addu_extended"
 
     lhs = Operand(INTEGER_LIKE)
     rhs = Operand(INTEGER_LIKE)
@@ -225,8 +256,10 @@ class MulExtendedOp(Elementwise):
 @register_op
 class MulSIExtendedOp(MulExtendedOp):
     name = "arith.mulsi_extended"
+    computes = "muls_extended"
 
 
 @register_op
 class MulUIExtendedOp(MulExtendedOp):
     name = "arith.mului_extended"
+    computes = "mulu_extended"

@@ -9,23 +9,23 @@ from memrefkit.dialects.arith import traits
 from memrefkit.dialects.arith.modifiers import FASTMATH, Modifier
 from memrefkit.dialects.arith.traits import FLOAT_LIKE, INTEGER_LIKE
 from memrefkit.dialects.common import Attributes, types_of
-from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.core import Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.interfaces.arithmetic import Arithmetic
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.schema import Operand, Result
 
 Signature = tuple[Sequence[Type], Sequence[Type]]
 
 
-class Elementwise(Operation):
+class Elementwise(Arithmetic):
     """An op written `name %a, %b modifiers {attributes} : types`.
 
     Unless a subclass says otherwise, its operands and results all have the one written type.
     """
 
-    is_pure = True
     #: In the order in which they are written. One that is not also a field is a later release's:
     #: it is read, and printed as a plain attribute, which release 22 accepts.
     modifiers: ClassVar[tuple[Modifier[Any], ...]] = ()

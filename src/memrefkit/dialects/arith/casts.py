@@ -12,6 +12,7 @@ from memrefkit.dialects.arith.modifiers import (
     OPTIONAL_FASTMATH,
     OVERFLOW,
     ROUNDING_MODE,
+    ROUNDING_MODES,
 )
 from memrefkit.dialects.arith.traits import FIXED_INTEGER_LIKE, FLOAT_LIKE
 from memrefkit.ir.builtin.types import INDEX, TensorType, UnrankedTensorType
@@ -95,6 +96,11 @@ class _BetweenFloats(CastOp):
     result = Result(FLOAT_LIKE)
     fastmath = OPTIONAL_FASTMATH
 
+    @property
+    def rounding(self) -> str:
+        mode = getattr(self, "rounding_mode", None)
+        return ROUNDING_MODES[mode.value if mode else 0]
+
 
 class _Scaling(_BetweenFloats):
     scale = Operand(FLOAT_LIKE)
@@ -107,17 +113,20 @@ class _Scaling(_BetweenFloats):
 @register_op
 class ExtSIOp(_Widening):
     name = "arith.extsi"
+    computes = "casts"
 
 
 @register_op
 class ExtUIOp(_Widening):
     name = "arith.extui"
+    computes = "castu"
     modifiers = (NON_NEGATIVE,)
 
 
 @register_op
 class TruncIOp(_Narrowing):
     name = "arith.trunci"
+    computes = "casts"
     overflow = OVERFLOW
     modifiers = (OVERFLOW,)
 
@@ -125,12 +134,14 @@ class TruncIOp(_Narrowing):
 @register_op
 class ExtFOp(_BetweenFloats, _Widening):
     name = "arith.extf"
+    computes = "castf"
     modifiers = (OPTIONAL_FASTMATH,)
 
 
 @register_op
 class TruncFOp(_BetweenFloats, _Narrowing):
     name = "arith.truncf"
+    computes = "castf"
     rounding_mode = ROUNDING_MODE
     modifiers = ROUNDING_MODE, OPTIONAL_FASTMATH
 
@@ -138,12 +149,14 @@ class TruncFOp(_BetweenFloats, _Narrowing):
 @register_op
 class ScalingExtFOp(_Scaling, _Widening):
     name = "arith.scaling_extf"
+    computes = "scaling_extf"
     modifiers = (OPTIONAL_FASTMATH,)
 
 
 @register_op
 class ScalingTruncFOp(_Scaling, _Narrowing):
     name = "arith.scaling_truncf"
+    computes = "scaling_truncf"
     rounding_mode = ROUNDING_MODE
     modifiers = ROUNDING_MODE, OPTIONAL_FASTMATH
 
@@ -151,12 +164,14 @@ class ScalingTruncFOp(_Scaling, _Narrowing):
 @register_op
 class SIToFPOp(CastOp):
     name = "arith.sitofp"
+    computes = "sitofp"
     result = Result(FLOAT_LIKE)
 
 
 @register_op
 class UIToFPOp(CastOp):
     name = "arith.uitofp"
+    computes = "uitofp"
     modifiers = (NON_NEGATIVE,)
     result = Result(FLOAT_LIKE)
 
@@ -164,12 +179,14 @@ class UIToFPOp(CastOp):
 @register_op
 class FPToSIOp(CastOp):
     name = "arith.fptosi"
+    computes = "fptosi"
     source = Operand(FLOAT_LIKE)
 
 
 @register_op
 class FPToUIOp(CastOp):
     name = "arith.fptoui"
+    computes = "fptoui"
     source = Operand(FLOAT_LIKE)
 
 
@@ -185,18 +202,21 @@ class _IndexCast(CastOp):
 @register_op
 class IndexCastOp(_IndexCast):
     name = "arith.index_cast"
+    computes = "casts"
     modifiers = (EXACT,)
 
 
 @register_op
 class IndexCastUIOp(_IndexCast):
     name = "arith.index_castui"
+    computes = "castu"
     modifiers = EXACT, NON_NEGATIVE
 
 
 @register_op
 class BitcastOp(CastOp):
     name = "arith.bitcast"
+    computes = "bitcast"
     source = Operand(_BIT_CASTABLE)
     result = Result(_BIT_CASTABLE)
 

@@ -85,6 +85,7 @@ class CompareOp(Elementwise):
 @register_op
 class CmpIOp(CompareOp):
     name = "arith.cmpi"
+    computes = "cmpi"
     predicates = "eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"
     predicate_code = _predicate_field(len(predicates))
 
@@ -92,6 +93,7 @@ class CmpIOp(CompareOp):
 @register_op
 class CmpFOp(CompareOp, FastMathOp):
     name = "arith.cmpf"
+    computes = "cmpf"
     predicates = (
         *("false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord"),
         *("ueq", "ugt", "uge", "ult", "ule", "une", "uno", "true"),
@@ -104,6 +106,7 @@ class CmpFOp(CompareOp, FastMathOp):
 @register_op
 class SelectOp(Elementwise, Forwarding):
     name = "arith.select"
+    computes = "select"
 
     condition = Operand(BOOL_LIKE)
     true_value = Operand()

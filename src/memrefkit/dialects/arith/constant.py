@@ -17,9 +17,10 @@ from memrefkit.ir.builtin.attributes import (
 )
 from memrefkit.ir.builtin.types import F64, I1, INDEX, FloatType, IntegerType, NoneType, VectorType
 from memrefkit.ir.constraints import Constraint
-from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.core import Value
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.interfaces.arithmetic import ConstantLike
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Result
@@ -32,9 +33,8 @@ def _type_of(attribute: Attribute) -> Type | None:
 
 
 @register_op
-class ConstantOp(Operation):
+class ConstantOp(ConstantLike):
     name = "arith.constant"
-    is_pure = True
 
     value = Attr(Constraint("TypedAttr instance", Attribute, _type_of))
     result = Result()
@@ -52,6 +52,10 @@ class ConstantOp(Operation):
         cls.schema.verify(op)
         op.verify_types()
         return op
+
+    @property
+    def constant(self) -> Attribute:
+        return self.value
 
     @classmethod
     def parse(cls, written: Attributes | None, value: Attribute) -> Draft:
