@@ -1,10 +1,13 @@
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from memrefkit import limits
 from support.oracle import MLIR_OPT, SHARED
 
+sys.setrecursionlimit(limits.PYTHON_FRAMES)  # many tests call a command's code directly
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -66,9 +66,14 @@ class _Reader:
         self._blocks: BlockNames | None = None
         self._uses_are_right = True
         self._faulty: list[Operation] = []
+        self._most_results = self._opaque_results = 0
 
     def read(self, start: int, end: int, skipped: Sequence[tuple[int, int]]) -> Reading:
         source = self._source
+        # `%x:N` is short, and an opaque op need write no type for each of those results.
+        length = end - start - sum([stop - first for first, stop in skipped])
+        is_whole = length + 1 >= len(source.text)
+        self._most_results = max(length, limits.RESULTS if is_whole else limits.RESULTS_OF_A_PART)
         module_class = registry.lookup("builtin.module")
         assert module_class is not None
         module = module_class(regions=[Region([Block()])])
@@ -186,6 +191,10 @@ class _Reader:
             self._blocks = self._blocks or BlockNames()
             op.successors = tuple([self._blocks.use(name, op) for name in draft.successors])
         if isinstance(op, OpaqueOp):
+            self._opaque_results += len(draft.result_types)
+            if self._opaque_results > self._most_results:
+                what = "the number of results of unknown ops"
+                raise PastLimit(limits.exceeded(what, self._most_results), op.offset)
             size, hidden = len(names.scope), len(names.hidden)
             describe_opaque(op, form, braces, names)
             if isinstance(form, OpaqueForm) and form.is_broken:

@@ -13,9 +13,9 @@ DEEP = 20_000
 
 
 @pytest.fixture
-def as_the_commands():
+def usual_recursion_limit():
     before = sys.getrecursionlimit()
-    sys.setrecursionlimit(limits.PYTHON_FRAMES)
+    sys.setrecursionlimit(1000)
     yield
     sys.setrecursionlimit(before)
 
@@ -49,6 +49,9 @@ PAST_A_LIMIT = {
     "a number": attribute("9" * 5000),
     "rank": attribute(f"memref<{'1x' * DEEP}f32>"),
     "results": "%a:999999999 = x.op",
+    "results of many ops": "".join(f"%r{n}:100000 = x.op\n" for n in range(50)),
+    "results of broken ops": "".join(f"%r{n}:100000 = memref.load ]\n" for n in range(50)),
+    "results in many parts": "// RUN: -split-input-file\n" + "// -----\n%r:100000 = x.op\n" * 3,
     "aliases that double": "#a0 = 1\n"
     + "".join(f"#a{n + 1} = [#a{n}, #a{n}]\n" for n in range(60)),
     "a chain of aliases": "!a0 = i8\n" + "".join(f"!a{n + 1} = tuple<!a{n}>\n" for n in range(500)),
@@ -57,7 +60,7 @@ PAST_A_LIMIT = {
 
 
 @pytest.mark.parametrize("name", PAST_A_LIMIT)
-def test_past_a_limit(name, as_the_commands):
+def test_past_a_limit(name):
     last = check_source(Source(PAST_A_LIMIT[name]), DEFAULT_RULES).diagnostics[-1]
     assert "exceeds the limit of" in last.message
     assert last.rule == "syntax"
@@ -73,6 +76,7 @@ ONES = ", ".join("1" * 60)
 WITHIN_THE_LIMITS = {
     "regions": function(nested("scf.if %c {\n", "", "}\n", limits.REGION_DEPTH - 2), "%c: i1"),
     "types": attribute(nested("tuple<", "f32", ">", limits.BRACKET_DEPTH - 2)),
+    "results": "%r:100000 = x.op\nx.use %r#99999",
     "unit dims": function(
         f"%v = memref.subview %m[{ONES.replace('1', '0')}] [{ONES}] [{ONES}]"
         f" : memref<{'1x' * 60}f32> to memref<{'1x' * 30}f32>",
@@ -82,7 +86,7 @@ WITHIN_THE_LIMITS = {
 
 
 @pytest.mark.parametrize("name", WITHIN_THE_LIMITS)
-def test_within_the_limits(name, as_the_commands):
+def test_within_the_limits(name):
     text = WITHIN_THE_LIMITS[name]
     assert check_source(Source(text), DEFAULT_RULES).diagnostics == []
     printed = str(mk.parse(text))
@@ -98,7 +102,7 @@ NESTS = {
 
 
 @pytest.mark.parametrize("name", NESTS)
-def test_the_library_reads_what_the_stack_has_room_for_and_names_the_cause_of_the_rest(name):
+def test_the_library_gives_a_result_or_names_the_recursion_limit(name, usual_recursion_limit):
     make, promised = NESTS[name]
     for depth in range(promised, limits.REGION_DEPTH - 10, 30):
         try:
