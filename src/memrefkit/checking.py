@@ -75,8 +75,8 @@ def check_part(
     """Check the `chosen` of a chunk's outlined `functions`, reading as little else as can be.
 
     The frame is all that lies outside the functions. If no part gives None, the findings of the
-    frame and of every function together are the chunk's. None means that the outline is wrong or
-    the frame cannot be read, and that the chunk must be checked whole.
+    frame and of every function together are the chunk's. None means that the chunk must be checked
+    whole: the outline is wrong, the frame cannot be read, or a finding needs a callee's body.
     """
     skipped, left = unneeded(source.text, chunk.start, chunk.end, functions, chosen, with_frame)
     reading = read(source, chunk.start, chunk.end, chunk.dump is not None, skipped)
@@ -106,9 +106,13 @@ def check_part(
         [reading.module] if with_frame else [op for one, op in ops.items() if op and one in chosen]
     )
     elsewhere = {op for one, op in ops.items() if op and one not in chosen}
-    return Checked(
-        reading.module, _examine(source, chunk, rules, reading, _Part(roots, elsewhere, owns))
-    )
+    findings = _examine(source, chunk, rules, reading, _Part(roots, elsewhere, owns))
+    if bugs := [one.op for one in findings.diagnostics if one.op and one.rule in RULE_NAMES]:
+        from memrefkit.analysis.callees import callees_bearing_on
+
+        if not elsewhere.isdisjoint(callees_bearing_on(bugs, "unproven-bounds" not in rules)):
+            return None
+    return Checked(reading.module, findings)
 
 
 def _is_within(op: Operation, text: FunctionText) -> bool:
@@ -178,14 +182,16 @@ def _examine(
 
 def _add_advice(found: list[Diagnostic], reading: Reading, rules: Collection[str]) -> None:
     if errors := [one for one in found if one.rule == "verify"]:
-        from memrefkit.fixes.propose import attach_fixes
         from memrefkit.report.explanations import explain
 
         for error in errors:
             with suppress(VerifyError):  # with sizes near 2**63, the advice may be no valid type
                 explain(error)
-        if not reading.is_garbled:
-            attach_fixes(reading.module, errors, "out-of-bounds" in rules)
+    errors += [one for one in found if one.rule in RULE_NAMES and one.cause is not None]
+    if errors and not reading.is_garbled:
+        from memrefkit.fixes.propose import attach_fixes
+
+        attach_fixes(reading.module, errors, "out-of-bounds" in rules)
 
 
 def _place(diagnostic: Diagnostic) -> int:

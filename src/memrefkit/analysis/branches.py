@@ -100,16 +100,10 @@ def _index_switch(state: State, op: IndexSwitchOp) -> None:
     _run_one_of(state, op, switch_tests(state.integer(op.flag), op.cases))
 
 
-def _alloca_scope(state: State, op: Operation) -> None:
-    outer, state.stack_scope = state.stack_scope, op
-    _run_one_of(state, op, [True])
-    state.stack_scope = outer
-
-
 HANDLERS: dict[str, Handler] = {
     "scf.if": _scf_if,
     "scf.index_switch": _index_switch,
     "affine.if": _affine_if,
-    "memref.alloca_scope": _alloca_scope,
+    "memref.alloca_scope": lambda state, op: _run_one_of(state, op, [True]),
     "cf.assert": lambda state, op: state.path.assume(state.meaning(op.operands[0])),
 }

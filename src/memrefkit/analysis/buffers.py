@@ -17,10 +17,10 @@ from memrefkit.analysis.conditions import (
     negation,
 )
 from memrefkit.analysis.terms import Term, highest, lowest
+from memrefkit.ir.builtin.memref_type import MemRefType, element_bytes
+from memrefkit.ir.builtin.types import ComplexType, VectorType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.element import Type
-from memrefkit.ir.memref_type import MemRefType, element_bytes
-from memrefkit.ir.types import ComplexType, VectorType
 from memrefkit.layout.dynamic import DYNAMIC, INT64_MAX, INT64_MIN, Size
 from memrefkit.layout.strided import Layout
 
@@ -32,7 +32,7 @@ _MOST_PLACES = 8
 class Allocation:
     """One piece of memory. Two of unknown extent may be the same; no finding rests on that."""
 
-    __slots__ = ("alignment", "byte_size", "contents", "depth", "frees", "kind", "op", "scope")
+    __slots__ = ("alignment", "byte_size", "contents", "depth", "frees", "kind", "op")
 
     def __init__(self, kind: Kind, op: Operation | None, depth: int) -> None:
         self.kind = kind
@@ -42,8 +42,6 @@ class Allocation:
         self.byte_size: Term | None = None
         self.alignment = 1
         self.frees: list[Free] = []
-        #: For a stack allocation, the op with whose end it ends.
-        self.scope: Operation | None = None
         #: For the shape of a `memref.reshape`, the elements that are known.
         self.contents: dict[Term, Term] | None = None
 
@@ -79,6 +77,7 @@ class Buffer:
         "is_suspect",
         "places",
         "promise",
+        "rests_on",
         "shift",
         "sizes",
         "source",
@@ -101,6 +100,8 @@ class Buffer:
         self.promise: Promise | None = None
         #: A finding has been made about it, so any further one would only follow from that.
         self.is_suspect = False
+        #: The op that makes it unsure whether all its elements lie in its allocation.
+        self.rests_on: Operation | None = None
         self.source: Buffer | None = None
         self._layout = layout
         self._infer: Callable[[Layout], Layout] | None = None
@@ -117,6 +118,7 @@ class Buffer:
         view.shift = self.shift
         view.promise = self.promise
         view.is_suspect = self.is_suspect
+        view.rests_on = self.rests_on
         view.source = self
         view._infer = infer
         return view
@@ -228,6 +230,10 @@ class Blanks(NamedTuple):
         buffer = Buffer(self.value, places or own, sizes, self.layout(sizes))
         if places:
             buffer.shift = None
+        if self.origin is HIDDEN and kind == "unknown":
+            # It may be any view that the function makes, proved or not.
+            owner = self.value.owner
+            buffer.rests_on = owner if isinstance(owner, Operation) else owner.parent_op
         return buffer
 
 
@@ -269,4 +275,5 @@ def merged_buffer(blanks: Blanks, test: Condition, first: Buffer, second: Buffer
         else:
             merged.shift = choice(test, first.shift, second.shift)
     merged.is_suspect = first.is_suspect or second.is_suspect
+    merged.rests_on = first.rests_on or second.rests_on
     return merged

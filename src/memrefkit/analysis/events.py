@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from memrefkit.analysis.buffers import Buffer
     from memrefkit.analysis.conditions import Condition
     from memrefkit.analysis.terms import Term
+    from memrefkit.ir.builtin.types import VectorType
     from memrefkit.ir.core import Operation
-    from memrefkit.ir.types import VectorType
 
 
 class Event:
@@ -27,7 +27,7 @@ class Event:
 class Access(Event):
     """A read or a write: of an element, of a `vector` from there on, or of unstated elements."""
 
-    __slots__ = ("indices", "is_write", "vector")
+    __slots__ = ("alignment", "indices", "is_write", "run", "vector", "verb")
 
     def __init__(
         self,
@@ -36,12 +36,18 @@ class Access(Event):
         is_write: bool,
         indices: Sequence[Term] | None = None,
         vector: VectorType | None = None,
+        alignment: int | None = None,
     ) -> None:
         self.op = op
         self.buffer = buffer
         self.is_write = is_write
+        self.verb = "writes" if is_write else "reads"
         self.indices = indices
         self.vector = vector
+        #: What the op promises of the address, in bytes.
+        self.alignment = alignment
+        #: For a transfer, over how many consecutive elements of memory it reaches.
+        self.run: Term | None = None
 
 
 class View(Event):
@@ -74,6 +80,11 @@ class Reshape(View):
     groups: Sequence[Sequence[int]] | None
 
 
+class Collapse(View):
+    __slots__ = ("groups",)
+    groups: Sequence[Sequence[int]]
+
+
 class Reinterpretation(View):
     __slots__ = ()
 
@@ -93,6 +104,12 @@ class Copy(View):
     __slots__ = ()
 
 
+class DistinctClaim(View):
+    """The op promises that `source` and `buffer` share no element."""
+
+    __slots__ = ()
+
+
 class Allocate(Event):
     __slots__ = ()
 
@@ -104,7 +121,7 @@ class Release(Event):
 
 
 class Escape(Event):
-    """The buffer is handed out of the function or the `alloca_scope` that `op` ends."""
+    """The buffer is handed out of the function, the loop's body or the scope that `op` ends."""
 
     __slots__ = ()
 
@@ -112,7 +129,8 @@ class Escape(Event):
 class Pass(Event):
     """The buffer is an argument of a call."""
 
-    __slots__ = ()
+    __slots__ = ("position",)
+    position: int
 
 
 class EarlyEnd:

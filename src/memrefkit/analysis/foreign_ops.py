@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-import re
-from functools import lru_cache
+from contextlib import suppress
 
 from memrefkit.analysis.blocks import run_region
 from memrefkit.analysis.buffers import Buffer
-from memrefkit.analysis.conditions import FOREIGN, unknown_condition
+from memrefkit.analysis.conditions import FOREIGN, Unknown, at_most, unknown_condition
 from memrefkit.analysis.events import Pass
 from memrefkit.analysis.memory_ops import access
 from memrefkit.analysis.state import State, width_of
+from memrefkit.ir.builtin.attributes import IntegerAttr
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.builtin.types import INDEX, UNKNOWN, VectorType
 from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.opaque import OpaqueOp
-from memrefkit.ir.types import INDEX, UNKNOWN, VectorType
 
 #: Where the memref stands among the operands.
 _VECTOR_ACCESSES = {"vector.load": 0, "vector.store": 1}
-_ENDINGS = frozenset(["abort", "exit", "fail", "fatal", "panic", "throw", "trap", "unreachable"])
-_CHECKS = frozenset(["assert", "assume", "require"])
 
 
 def run_foreign(state: State, op: Operation) -> None:
@@ -27,20 +26,29 @@ def run_foreign(state: State, op: Operation) -> None:
         _run_regions(state, op)
     elif op.name in _VECTOR_ACCESSES and isinstance(op, OpaqueOp):
         _vector_access(state, op, _VECTOR_ACCESSES[op.name])
-    elif not op.results:
-        _heed_name(state, op, op.name)
 
 
 def run_call(state: State, op: Operation) -> None:
-    for operand in op.operands if state.frees else ():
+    for position, operand in enumerate(op.operands):
         if isinstance(operand.type, BaseMemRefType):
-            state.emit(Pass(op, state.buffer(operand)))
-    _heed_name(state, op, getattr(op.attributes["callee"], "root", ""))
+            event = Pass(op, state.buffer(operand))
+            event.position = position
+            state.emit(event)
+    if (callee := state.callees.of(op)) is None:
+        return
+    if state.callees.never_returns(callee):
+        state.path.assume(False)
+    elif state.callees.may_stop(callee):
+        # It may let only some trips through, or only some values of its arguments.
+        given = [state.integer(value) for value in op.operands if width_of(value.type)]
+        goes_on = Unknown(None, FOREIGN, state.depth, 0, 1)
+        goes_on.operands = [term for term in given if not isinstance(term, int)]
+        if state.depth or state.unrolled or goes_on.operands:
+            state.path.assume(at_most(1, goes_on))
 
 
 def _run_regions(state: State, op: Operation) -> None:
-    start, frees, scope = len(state.path.steps), len(state.frees), state.stack_scope
-    state.stack_scope = op
+    start, frees = len(state.path.steps), len(state.frees)
     for region in op.regions:
         if state.depth or state.unrolled:
             # The op may be a guard that lets only some trips of the loops around it through.
@@ -48,23 +56,20 @@ def _run_regions(state: State, op: Operation) -> None:
         run_region(state, region)
         state.path.leave(start)
         state.forget_frees(frees)
-    state.stack_scope = scope
 
 
-@lru_cache(maxsize=1024)
-def _words(name: str) -> frozenset[str]:
-    return frozenset(re.split(r"[._]", name.lower()))
+def _written_alignment(op: OpaqueOp) -> int | None:
+    if op.origin is not None and not any("alignment" in token for token in op.origin.tokens):
+        return None
+    from memrefkit.syntax import places
 
-
-def _heed_name(state: State, op: Operation, name: str) -> None:
-    """`@abort` may not come back, and an `assert` only if its operand holds."""
-    words = _words(name)
-    if not words.isdisjoint(_ENDINGS):
-        state.path.assume(False)
-    elif not words.isdisjoint(_CHECKS):
-        for operand in op.operands[:1]:
-            if width_of(operand.type) == 1:
-                state.path.assume(state.meaning(operand))
+    found = (op.properties and op.properties.get("alignment")) or op.attributes.get("alignment")
+    if op.template is not None and (statement := places.of(op)) is not None:
+        for node in statement.tree.children:
+            if node.rule == "attribute_list":
+                with suppress(SyntaxFault):  # an opaque op may use braces in its own way
+                    found = node.value.get("alignment")
+    return found.value if isinstance(found, IntegerAttr) else None
 
 
 def _vector_access(state: State, op: OpaqueOp, position: int) -> None:
@@ -91,4 +96,4 @@ def _vector_access(state: State, op: OpaqueOp, position: int) -> None:
     ):
         terms = state.indices(indices)
         if not any(isinstance(index, Buffer) for index in terms):
-            access(state, op, position, terms, vector)
+            access(state, op, position, terms, vector, _written_alignment(op))

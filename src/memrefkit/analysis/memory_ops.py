@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from memrefkit.analysis.arithmetic import apply_map
+from memrefkit.analysis.arithmetic import apply_map, floor_divide
 from memrefkit.analysis.buffers import (
     Allocation,
     Buffer,
@@ -15,24 +15,36 @@ from memrefkit.analysis.buffers import (
     has_plain_layout,
     natural_alignment,
 )
+from memrefkit.analysis.conditions import HIDDEN, Unknown
 from memrefkit.analysis.events import Access, Allocate, Copy, Escape, Release
 from memrefkit.analysis.state import Handler, State
-from memrefkit.analysis.terms import Term
-from memrefkit.ir.attributes import IntegerAttr
+from memrefkit.analysis.terms import Term, lowest
+from memrefkit.ir.builtin.attributes import IntegerAttr
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, element_bytes
+from memrefkit.ir.builtin.types import VectorType
 from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType, element_bytes
-from memrefkit.ir.types import VectorType
-from memrefkit.layout.dynamic import DYNAMIC
+from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.layout.dynamic import DYNAMIC, INT64_MAX
 from memrefkit.layout.strided import product
 
 if TYPE_CHECKING:
     from memrefkit.dialects.affine.accesses import Access as AffineAccess
+    from memrefkit.dialects.memref.access import LoadOp
     from memrefkit.dialects.memref.allocation import AllocatingOp
-    from memrefkit.dialects.memref.dma import DmaStartOp
+    from memrefkit.dialects.memref.dma import DmaStartOp, DmaWaitOp
     from memrefkit.dialects.memref.globals import GetGlobalOp, GlobalOp
 
 _STORES = ("memref.store", "affine.store")
 _READERS = ("memref.load", "affine.load", "memref.reshape", "memref.dealloc")
+_SCOPES = (
+    "func.func",
+    "memref.alloca_scope",
+    "scf.for",
+    "scf.forall",
+    "scf.parallel",
+    "affine.for",
+    "affine.parallel",
+)
 _MOST_SHAPE_USERS = 64
 
 
@@ -59,7 +71,6 @@ def _allocate(state: State, op: AllocatingOp, kind: Kind, dynamic: Sequence[Valu
     result, type = op.results[0], op.result_type
     sizes = sizes_of(state, type, dynamic)
     allocation = _allocation(kind, op, state.depth, type, sizes)
-    allocation.scope = state.stack_scope
     if type.rank == 1 and _is_plain_shape(result):
         allocation.contents = {}
     buffer = Buffer(result, [Place(True, allocation)], sizes, state.blanks(result).layout(sizes))
@@ -122,22 +133,23 @@ def access(
     position: int,
     indices: Sequence[Term],
     vector: VectorType | None = None,
+    alignment: int | None = None,
 ) -> None:
     """An access to the operand at `position`. A stored value comes before it."""
     buffer = state.meaning(op.operands[position])
-    state.emit(Access(op, buffer, position == 1, indices, vector))
+    state.emit(Access(op, buffer, position == 1, indices, vector, alignment))
     if position and (contents := buffer.places[0].allocation.contents) is not None:
         if not isinstance(indices[0], int):
             contents.clear()
         contents[indices[0]] = state.integer(op.operands[0])
 
 
-def _load(state: State, op: Operation) -> None:
-    access(state, op, 0, state.indices(op.operands[1:]))
+def _load(state: State, op: LoadOp) -> None:
+    access(state, op, 0, state.indices(op.operands[1:]), None, op.alignment)
 
 
 def _store(state: State, op: Operation) -> None:
-    access(state, op, 1, state.indices(op.operands[2:]))
+    access(state, op, 1, state.indices(op.operands[2:]), None, getattr(op, "alignment", None))
 
 
 def _generic_atomic(state: State, op: Operation) -> None:
@@ -154,19 +166,54 @@ def _affine_access(state: State, op: AffineAccess) -> None:
     access(state, op, position, indices, moved if is_vector else None)  # type: ignore[arg-type]
 
 
-def _transfer(state: State, op: Operation, source: Value, target: Value) -> None:
-    state.emit(Access(op, state.buffer(source), False))
-    state.emit(Access(op, state.buffer(target), True))
-
-
 def _copy(state: State, op: Operation) -> None:
-    source, target = op.operands
-    _transfer(state, op, source, target)
-    state.emit(Copy(op, state.buffer(target), state.buffer(source)))
+    source, target = map(state.buffer, op.operands)
+    state.emit(Access(op, source, False))
+    state.emit(Access(op, target, True))
+    state.emit(Copy(op, target, source))
+
+
+def _dma_access(state: State, op: Operation, place: Any, is_write: bool) -> Access:
+    memref, where = place
+    if hasattr(where, "map"):
+        indices = apply_map(where.map, state.indices(where.operands))
+    else:
+        indices = state.indices(where)
+    buffer = state.buffer(memref)
+    # MLIR does not hold the results of an `affine.dma_start`'s maps to the ranks.
+    return Access(op, buffer, is_write, indices if len(indices) == memref.type.rank else None)
 
 
 def _dma_start(state: State, op: DmaStartOp) -> None:
-    _transfer(state, op, op.source.memref, op.target.memref)
+    """The stride applies in the slower memory, whose space has the lower number."""
+    count, *striding = state.indices([op.num_elements, *op.striding])
+    runs = [count, count]
+    if striding:
+        stride, length = striding
+        spaces = [getattr(end.memref.type, "memory_space", None) for end in (op.source, op.target)]
+        numbers = [0 if space is None else getattr(space, "value", None) for space in spaces]
+        for side in 0, 1:
+            if None in numbers or numbers[0] == numbers[1] or lowest(stride) < 0:
+                runs[side] = Unknown(None, HIDDEN, state.depth, 0, INT64_MAX)
+            elif numbers[side] == min(numbers):  # type: ignore[type-var]
+                runs[side] = (floor_divide(count, length) - 1) * stride + length
+    for side, end in enumerate((op.source, op.target)):
+        event = _dma_access(state, op, end, is_write=side == 1)
+        event.run = runs[side]
+        state.emit(event)
+    _dma_wait(state, op)
+
+
+def _dma_wait(state: State, op: DmaStartOp | DmaWaitOp) -> None:
+    event = _dma_access(state, op, op.tag, False)
+    event.verb = "uses"
+    state.emit(event)
+
+
+def scope_around(op: Operation) -> Operation | None:
+    """The op with whose region a stack allocation here would end. An opaque one may be that."""
+    scopes = (one for one in op.ancestors() if one.name in _SCOPES or isinstance(one, OpaqueOp))
+    return next(scopes, None)
 
 
 def _hand_out(state: State, op: Operation) -> None:
@@ -194,5 +241,10 @@ HANDLERS: dict[str, Handler] = {
     "affine.vector_load": _affine_access,
     "affine.vector_store": _affine_access,
     "affine.dma_start": _dma_start,
+    "affine.dma_wait": _dma_wait,
+    "memref.dma_wait": _dma_wait,
+    "scf.yield": _hand_out,
+    "scf.reduce": _hand_out,
+    "affine.yield": _hand_out,
     "func.return": _hand_out,
 }

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from memrefkit.analysis.atoms import choice
 from memrefkit.analysis.buffers import Allocation, Blanks, Buffer, Free, merged_buffer
+from memrefkit.analysis.callees import Callees
 from memrefkit.analysis.conditions import (
     ANY_DEPTH,
     FOREIGN,
@@ -20,12 +22,13 @@ from memrefkit.analysis.conditions import (
 from memrefkit.analysis.events import EarlyEnd, Event
 from memrefkit.analysis.path import Path
 from memrefkit.analysis.terms import Term
+from memrefkit.ir.builtin.attributes import IntegerAttr
+from memrefkit.ir.builtin.memref_type import BaseMemRefType
+from memrefkit.ir.builtin.types import IndexType, IntegerType
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.element import Type
-from memrefkit.ir.memref_type import BaseMemRefType
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.symbols import SymbolTables
-from memrefkit.ir.types import IndexType, IntegerType
 from memrefkit.layout.dynamic import DYNAMIC_SENTINEL
 
 #: A term for an integer, read as signed; a condition for an `i1`; a buffer for a memref.
@@ -54,6 +57,15 @@ def renamed(meaning: Meaning, value: Value) -> Meaning:
     return meaning.alias(value) if is_other else meaning
 
 
+def _states_a_number(op: OpaqueOp) -> bool:
+    """Then it may be a constant."""
+    if op.template is None:
+        entries = (*op.attributes.items(), *(op.properties.entries if op.properties else ()))
+        return any(isinstance(value, IntegerAttr) for _, value in entries)
+    text = "".join([part for part in op.template() if isinstance(part, str)])
+    return re.search(r"\b(\d|true\b|false\b)", text) is not None
+
+
 class State:
     """A value that no handler has given a meaning becomes an unknown when it is first needed."""
 
@@ -63,9 +75,11 @@ class State:
         self,
         handlers: Mapping[type, Handler],
         symbols: SymbolTables,
+        callees: Callees,
         skipped: frozenset[Operation],
     ) -> None:
         self.symbols = symbols
+        self.callees = callees
         self.meanings: dict[Value, Meaning] = {}
         self.path = Path()
         #: How many loops lie around the current op, and around each block.
@@ -73,8 +87,6 @@ class State:
         self.depths: dict[Block | None, int] = {}
         self.frees: list[Free] = []
         self.globals: dict[Operation, Allocation] = {}
-        #: The op with whose end a stack allocation made here would end.
-        self.stack_scope: Operation | None = None
         #: A loop's body is being walked a second time, as a later trip, for the sake of its frees.
         self.is_replay = False
         self.replays = 0
@@ -175,7 +187,7 @@ class State:
             return HIDDEN if owner.regions and not isinstance(owner, OpaqueOp) else FOREIGN
         if isinstance(owner, OpaqueOp):
             # With operands, it may well be computing a test of them.
-            is_free = not owner.operands and "constant" not in owner.name
+            is_free = not owner.operands and not _states_a_number(owner)
             return FOREIGN if is_free or value in owner.bindings else HIDDEN
         if owner.name in _LOADS and owner not in self.skipped:
             return self.buffer(owner.operands[0]).origin

@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from memrefkit.analysis.atoms import choice
-from memrefkit.analysis.buffers import Buffer, Promise
+from memrefkit.analysis.buffers import Allocation, Buffer, Promise
 from memrefkit.analysis.conditions import equal
 from memrefkit.analysis.events import (
     Access,
     AlignmentClaim,
     ByteView,
     Cast,
+    Collapse,
+    DistinctClaim,
     Reinterpretation,
     Reshape,
     Slice,
@@ -20,8 +22,8 @@ from memrefkit.analysis.events import (
 from memrefkit.analysis.memory_ops import sizes_of
 from memrefkit.analysis.state import Handler, State
 from memrefkit.analysis.terms import Term
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 from memrefkit.layout import strided
 from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL, INT64_MIN
 from memrefkit.layout.strided import Layout
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from memrefkit.dialects.memref.views import TransposeOp, ViewOp
 
 _MOST_DIMS_TO_CHOOSE_FROM = 8
+_MOST_NEIGHBOURS = 16
 
 
 def _three_lists(state: State, op: Operation) -> list[list[Term]]:
@@ -113,7 +116,10 @@ def _collapse_shape(state: State, op: CollapseShapeOp) -> None:
         known = collapsed._replace(strides=tuple(strides))
         return blanks.layout(sizes, known) or known
 
-    state.meanings[result] = source.view(result, sizes, None, infer)
+    view = state.meanings[result] = source.view(result, sizes, None, infer)
+    event = Collapse(op, view, source)
+    event.groups = groups
+    state.emit(event)
 
 
 def _expand_shape(state: State, op: ExpandShapeOp) -> None:
@@ -170,6 +176,17 @@ def _alias(state: State, op: Operation) -> None:
         state.meanings[result] = state.buffer(operand).alias(result)
 
 
+def _distinct_objects(state: State, op: Operation) -> None:
+    _alias(state, op)
+    by_allocation: dict[Allocation, list[Buffer]] = {}
+    for buffer in map(state.buffer, op.operands):
+        for _, allocation in buffer.places:
+            earlier = by_allocation.setdefault(allocation, [])
+            for other in earlier[-_MOST_NEIGHBOURS:]:
+                state.emit(DistinctClaim(op, buffer, other))
+            earlier.append(buffer)
+
+
 def _assume_alignment(state: State, op: AssumeAlignmentOp) -> None:
     source = state.buffer(op.operands[0])
     view = source.alias((op.results or op.operands)[0])
@@ -224,7 +241,7 @@ HANDLERS: dict[str, Handler] = {
     "memref.reshape": _reshape,
     "memref.cast": _cast,
     "memref.memory_space_cast": _alias,
-    "memref.distinct_objects": _alias,
+    "memref.distinct_objects": _distinct_objects,
     "memref.assume_alignment": _assume_alignment,
     "memref.extract_strided_metadata": _metadata,
     "memref.dim": _dim,

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from memrefkit.analysis import branches, integer_ops, loops, memory_ops, view_ops
 from memrefkit.analysis.blocks import run_region
+from memrefkit.analysis.callees import Callees
 from memrefkit.analysis.conditions import INPUT
 from memrefkit.analysis.events import EarlyEnd, Event
 from memrefkit.analysis.foreign_ops import run_call, run_foreign
@@ -79,14 +80,15 @@ def walk(
     Each gets a new state, and `listen` gives the listener for its events.
     """
     symbols, skipped = SymbolTables(), frozenset(map(_spoiled_by, faulty))
+    callees = Callees(symbols, skipped)
     pending, seen = [*reversed(roots)], set()
     while pending:
         unit = pending.pop()
         if unit in seen or (unit in skipped and unit.name == "func.func"):
             continue
         seen.add(unit)
-        state = State(_HANDLERS, symbols, skipped)
-        state.emit, state.stack_scope = listen(state), unit
+        state = State(_HANDLERS, symbols, callees, skipped)
+        state.emit = listen(state)
         for region in unit.regions:
             for entry in region.blocks[:1]:
                 state.depths[entry] = 0

@@ -141,8 +141,9 @@ def _summary(counts: Counter[str], diagnostics: Sequence[Diagnostic], is_diff: b
         f"{_counted(counts['ops verified'], 'op')} verified",
         f"{counts['unchecked']} unchecked",
     ]
-    if counts["accesses proved safe"] or counts["undecided"]:
-        parts.append(f"{_counted(counts['accesses proved safe'], 'access', 'es')} proved safe")
+    if "accesses proved in bounds" in counts:
+        proved = _counted(counts["accesses proved in bounds"], "access", "es")
+        parts.append(f"{proved} proved in bounds")
         parts.append(f"{counts['undecided']} undecided")
     severities = Counter(one.severity for one in diagnostics)
     parts.append(_counted(severities["error"], "error"))

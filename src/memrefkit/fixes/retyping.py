@@ -41,6 +41,8 @@ def wrong_type_in(diagnostic: Diagnostic) -> Suspect | None:
     op, cause = diagnostic.op, diagnostic.cause
     if op is None:
         return None
+    if isinstance(cause, BaseMemRefType):  # a rule has found the right type
+        return Suspect(op.results[0], cause)
     if isinstance(cause, ResultMismatch) and cause.expected is not None and op.results:
         if op.name in TAKE_ONLY_PLAIN and cause.reason == "layout":
             return Suspect(op.results[0], cause.expected) if cause.is_sound else None
@@ -70,7 +72,7 @@ def by_function(diagnostics: Iterable[Diagnostic]) -> dict[Operation, list[Diagn
     """The errors of ops under the isolated op around them, out of which no value can pass."""
     grouped = defaultdict(list)
     for diagnostic in diagnostics:
-        if diagnostic.op is not None and diagnostic.rule == "verify":
+        if diagnostic.op is not None and (diagnostic.rule == "verify" or wrong_type_in(diagnostic)):
             holder = diagnostic.op
             for holder in diagnostic.op.ancestors():
                 if holder.is_isolated:

@@ -1,48 +1,24 @@
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
-from memrefkit.analysis.conditions import Condition, all_of, any_of, below, differs, equal, holds_at
-from memrefkit.analysis.events import Cast
+from memrefkit.analysis.buffers import has_plain_layout
+from memrefkit.analysis.conditions import all_of, any_of, below, equal, holds_at
+from memrefkit.analysis.events import Cast, DistinctClaim, Reinterpretation, Slice, View
+from memrefkit.analysis.overlap import overlap
+from memrefkit.analysis.questions import Witness
 from memrefkit.analysis.terms import Term
-from memrefkit.ir.memref_type import MemRefType
+from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.layout.dynamic import DYNAMIC
+from memrefkit.layout.strided import Layout, row_major_strides
+from memrefkit.rules.claims import Claim, claims_of_cast, claims_of_strides
 from memrefkit.rules.context import Context, dims_are_filled, history, name_of
 from memrefkit.rules.rule import Rule
 
-
-class _Claim(NamedTuple):
-    field: str
-    asserted: Term
-    real: Term
-    matters: Condition = True
-
-    @property
-    def is_false(self) -> Condition:
-        return all_of(differs(self.asserted, self.real), self.matters)
+_NAME = "bad-cast"
 
 
-def _claims(event: Cast, target: MemRefType) -> Iterator[_Claim]:
-    source, result = event.source, event.buffer
-    if source.sizes is None or result.sizes is None:
-        return
-    if len(source.sizes) != target.rank:
-        yield _Claim("the rank", target.rank, len(source.sizes))
-        return
-    for dim, (asserted, real) in enumerate(zip(result.sizes, source.sizes, strict=True)):
-        yield _Claim(f"the size of dim {dim}", asserted, real)
-    ours, theirs, written = source.layout, result.layout, target.strided
-    if ours is None or theirs is None or written is None:
-        return
-    yield _Claim("the offset", theirs.offset, ours.offset, dims_are_filled(ours.offset))
-    for dim, (asserted, real) in enumerate(zip(theirs.strides, ours.strides, strict=True)):
-        # A stride that only follows from the sizes matters only where it is used.
-        matters = written.strides[dim] is not DYNAMIC or below(1, ours.sizes[dim])
-        yield _Claim(f"the stride of dim {dim}", asserted, real, matters)
-
-
-def _is_always_false(context: Context, claim: _Claim) -> bool:
+def _is_always_false(context: Context, claim: Claim) -> bool:
     """Then it is no excuse that the claim does not matter for some inputs."""
     if claim.matters is True:
         return False
@@ -50,46 +26,92 @@ def _is_always_false(context: Context, claim: _Claim) -> bool:
     return context.path.refutes(all_of(equal(claim.asserted, claim.real), filled))
 
 
-def _check(context: Context, event: Cast) -> None:
-    target = event.buffer.value.type
-    if event.buffer.is_suspect or not isinstance(target, MemRefType):
-        return
-    claims = [claim for claim in _claims(event, target) if claim.is_false is not False]
+def _false_claim(
+    context: Context, made: Iterable[Claim], sizes: Sequence[Term]
+) -> tuple[Claim, Witness] | None:
+    claims = [claim for claim in made if claim.is_false is not False]
     # One claim may be certain alone; or each input may break another.
     for some in [[claim] for claim in claims] + [claims] * (len(claims) > 1):
-        shown = [
-            term
-            for claim in some
-            for term in (claim.asserted, claim.real, *(event.source.sizes or ()))
-        ]
+        shown = [term for claim in some for term in (claim.asserted, claim.real, *sizes)]
         fault, assumed = any_of(*[claim.is_false for claim in some]), some[0].matters
         if len(some) > 1 or not _is_always_false(context, some[0]):
             assumed = True
         if witness := context.certain(fault, *shown, assumed=assumed):
-            field, asserted, real, _ = next(
-                (claim for claim in some if holds_at(claim.is_false, witness.point)), some[0]
+            broken = (claim for claim in some if holds_at(claim.is_false, witness.point))
+            return next(broken, some[0]), witness
+    return None
+
+
+def _check_cast(context: Context, event: Cast) -> None:
+    if event.buffer.is_suspect or not isinstance(event.buffer.value.type, MemRefType):
+        return
+    if found := _false_claim(context, claims_of_cast(event), event.source.sizes or ()):
+        (field, asserted, real, _), witness = found
+        message = (
+            f"the cast asserts that {field} is {witness.value(asserted)}, "
+            f"but for {name_of(event.source)} it is {witness.value(real)}"
+        )
+        help = "a cast moves no data: keep `?` in the type, or copy into a new buffer"
+        context.report(_NAME, event.op, witness, message, *history(event.source), help=help)
+        event.buffer.is_suspect = True
+
+
+def _check_packing(context: Context, event: View) -> None:
+    """MLIR takes the `?` strides of a type with no layout to match any others."""
+    view, type = event.buffer, event.buffer.value.type
+    if not isinstance(type, MemRefType) or not has_plain_layout(type) or view.is_suspect:
+        return
+    if DYNAMIC not in type.shape[1:] or (layout := view.layout) is None:
+        return
+    has_elements = all_of(*[below(0, size) for size in layout.sizes])
+    claims = [
+        claim._replace(matters=all_of(claim.matters, has_elements))
+        for claim in claims_of_strides(row_major_strides(layout.sizes), layout)
+    ]
+    if found := _false_claim(context, claims, layout.sizes):
+        (field, asserted, real, _), witness = found
+        message = (
+            f"a type with no layout asserts that {field} is {witness.value(asserted)}, "
+            f"but for {name_of(view)} it is {witness.value(real)}"
+        )
+        right = type.with_layout(Layout(type.shape, type.strides))
+        help = f"the rows are not packed: write {right}"
+        notes = history(event.source)
+        context.report(_NAME, event.op, witness, message, *notes, help=help, right_type=right)
+        view.is_suspect = True
+
+
+def _check_distinct(context: Context, event: DistinctClaim) -> None:
+    first, second = event.source, event.buffer
+    if first.is_suspect or second.is_suspect or (common := overlap(first, second)) is None:
+        return
+    shown = (*common.first, *common.second)
+    if witness := context.certain(common.condition, *shown, assumed=common.has_elements):
+        clash = f"{name_of(first)} is given twice"
+        if first is not second:
+            clash = (
+                f"{name_of(first)}{list(map(witness.value, common.first))} is also "
+                f"{name_of(second)}{list(map(witness.value, common.second))}"
             )
-            message = (
-                f"the cast asserts that {field} is {witness.value(asserted)}, "
-                f"but for {name_of(event.source)} it is {witness.value(real)}"
-            )
-            help = "a cast moves no data: keep `?` in the type, or copy into a new buffer"
-            context.report(
-                "bad-cast", event.op, witness, message, *history(event.source), help=help
-            )
-            event.buffer.is_suspect = True
-            return
+        message = f"this asserts that its operands do not alias, but {clash}"
+        notes = dict.fromkeys([*history(first), *history(second)])
+        context.report(_NAME, event.op, witness, message, *notes)
 
 
 RULE = Rule(
-    "bad-cast",
-    "a cast that asserts what is not so",
+    _NAME,
+    "a cast or a view that asserts what is not so",
     """
     A `memref.cast` asserts a size, stride, offset or rank that the value does not have. MLIR
     compares only the two types, so it accepts anything once a `?` or a `*` stands between.
 
     Nothing is checked at run time either. Later ops use the asserted numbers, and so reach other
-    elements than were meant. A type with no layout asserts offset 0 and row-major strides.
+    elements than were meant. A type with no layout asserts offset 0 and row-major strides. No
+    address depends on the stride of a unit dim, so any will do.
+
+    A `subview` or a `reinterpret_cast` asserts the same with a type such as `memref<?x?xf32>`.
+    MLIR accepts that although the rows are not packed, and then copies them as one block; `--fix`
+    writes the layout. A `distinct_objects` asserts that its operands share no element.
     """,
     bad="""
     func.func private @sum(memref<5xf64>) -> f64
@@ -112,5 +134,10 @@ RULE = Rule(
       return %total : f64
     }
     """,
-    checks={Cast: _check},
+    checks={
+        Cast: _check_cast,
+        Slice: _check_packing,
+        Reinterpretation: _check_packing,
+        DistinctClaim: _check_distinct,
+    },
 )

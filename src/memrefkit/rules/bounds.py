@@ -8,16 +8,35 @@ from typing import Any
 from memrefkit.analysis.atoms import Trip, choice
 from memrefkit.analysis.buffers import Buffer
 from memrefkit.analysis.conditions import Condition, all_of, any_of, at_most, below
-from memrefkit.analysis.events import Access, ByteView, Event, Reinterpretation, Slice
+from memrefkit.analysis.events import (
+    Access,
+    ByteView,
+    Cast,
+    Collapse,
+    Event,
+    Reinterpretation,
+    Reshape,
+    Slice,
+    View,
+)
 from memrefkit.analysis.questions import SAFE, UNDECIDED, Answer, Witness
 from memrefkit.analysis.ranges import Prover
 from memrefkit.analysis.terms import Term, highest, lowest
+from memrefkit.ir.builtin.types import VectorType
 from memrefkit.ir.diagnostics import Note
-from memrefkit.ir.types import VectorType
+from memrefkit.ir.element import Foreign
 from memrefkit.layout.strided import Layout, product, row_major_strides
-from memrefkit.rules.context import Context, counted, history, name_of, note, unless_empty
+from memrefkit.rules.claims import failures_of
+from memrefkit.rules.context import Context, Verdict, counted, history, name_of, note, unless_empty
 
-_PROVED, _UNDECIDED = "accesses proved safe", "undecided"
+_LOADS_AND_STORES = [
+    f"{one}.{op}" for one in ("memref", "affine", "vector") for op in ("load", "store")
+]
+#: In these memory spaces the hardware checks the bounds, and compilers rely on that.
+_CHECKED_SPACES = (
+    "#amdgpu.address_space<fat_raw_buffer>",
+    "#amdgpu.address_space<fat_structured_buffer>",
+)
 
 
 def _ask(
@@ -59,25 +78,37 @@ def _report(
 
 
 def _settle(
-    context: Context, answers: Sequence[Answer], explain: Callable[[int, Witness], None]
-) -> bool:
-    """Count an access, or explain its worst answer. Gives whether it is certainly at fault."""
+    context: Context,
+    event: Event,
+    answers: Sequence[Answer] = (),
+    explain: Callable[[int, Witness], None] | None = None,
+) -> None:
+    """Record the verdict of an access or a view, and explain its worst answer."""
+    buffer = event.buffer
+    is_proved = buffer.rests_on is None and all(answer.is_safe for answer in answers)
+    verdict = Verdict.PROVED if is_proved else Verdict.UNDECIDED
     witnesses = [(n, answer.witness) for n, answer in enumerate(answers) if answer.witness]
-    if witnesses:
+    if witnesses and explain and not _is_checked_by_hardware(buffer):
         position, witness = max(witnesses, key=lambda pair: pair[1].is_certain)
         explain(position, witness)
-        if witness.is_certain:
-            return True
-    context.count(_PROVED if all(answer.is_safe for answer in answers) else _UNDECIDED)
-    return False
+        verdict = Verdict.FAULTY if witness.is_certain else verdict
+    context.record(event.op, verdict)
+    if not is_proved and isinstance(event, View):
+        buffer.rests_on = buffer.rests_on or event.op
+        buffer.is_suspect |= verdict is Verdict.FAULTY
 
 
-def _is_skipped(context: Context, buffer: Buffer) -> bool:
+def _is_checked_by_hardware(buffer: Buffer) -> bool:
+    space = getattr(buffer.value.type, "memory_space", None)
+    return isinstance(space, Foreign) and space.key in _CHECKED_SPACES
+
+
+def _is_skipped(context: Context, event: Event) -> bool:
     if context.state.is_replay:
         return True
-    if buffer.is_suspect:
-        context.count(_UNDECIDED)
-    return buffer.is_suspect
+    if event.buffer.is_suspect:
+        _settle(context, event, [UNDECIDED])
+    return event.buffer.is_suspect
 
 
 def _plainly_fits(prover: Prover, start: Term, length: Term, extent: Term) -> bool:
@@ -94,15 +125,15 @@ def check_access(context: Context, event: Access) -> None:
     indices, buffer = event.indices, event.buffer
     if buffer in context.overhanging:
         context.overhanging[buffer](event)
-    if indices is None or buffer.sizes is None or _is_skipped(context, buffer):
+    if indices is None or buffer.sizes is None or _is_skipped(context, event):
         return
-    if event.vector is None:
+    if event.vector is None and event.run is None:
         prover = context.path.quick
         for index, extent in zip(indices, buffer.sizes, strict=True):
             if not _plainly_fits(prover, index, 1, extent):
                 break
         else:
-            context.count(_PROVED)
+            _settle(context, event)
             return
     _check_each_index(context, event, indices, buffer.sizes)
 
@@ -114,27 +145,51 @@ def _check_each_index(
     lengths = [1] * len(indices)
     if vector and not isinstance(getattr(buffer.value.type, "element_type", None), VectorType):
         lengths = [*lengths, *vector.shape][vector.rank :]
+    is_moving = True if event.run is None else _has_elements(context, [event.run])
     answers = []
     for index, length, extent in zip(indices, lengths, extents, strict=True):
         if _is_callers_choice(context, index, length, extent):
             answers.append(UNDECIDED)
             continue
         overrun = below(extent, index + length)
-        if overrun is True and vector and vector.rank == 1:
+        may_spill = overrun is True and vector is not None and vector.rank == 1
+        if may_spill:
             overrun = any_of(at_most(extent, index), _runs_off_rows(buffer, indices, length))
-        answers.append(_ask(context, any_of(below(index, 0), overrun), (index, extent)))
+        answer = _ask(context, any_of(below(index, 0), overrun), (index, extent), is_moving)
+        answers.append(UNDECIDED if may_spill and answer.is_safe else answer)
     if vector and vector.scalable:
         answers.append(UNDECIDED)  # it may have more lanes than its type says
+    if event.run is not None:
+        whole = Layout.row_major(extents)
+        start, run = whole.address(indices), event.run
+        answers.append(_ask_of_run(context, buffer, start, run, whole.num_elements))
 
     def explain(dim: int, witness: Witness) -> None:
+        verb = event.verb
+        if dim == len(indices):
+            first, count = witness.value(start), witness.value(run)
+            message = (
+                f"this {verb} as far as element {first + count - 1} of {name_of(buffer)}, "
+                f"which has {witness.value(whole.num_elements)}"
+            )
+            _report(context, event, witness, message, history(buffer))
+            return
         first, length = witness.value(indices[dim]), lengths[dim]
-        verb = "writes" if event.is_write else "reads"
         place = f"index {first}" if length == 1 else f"{first}..{first + length - 1}"
         message = f"this {verb} {place}, but {_extent_of(witness, dim, extents[dim])}"
         cause = buffer.places[0].allocation, dim, indices[dim], extents[dim]
         _report(context, event, witness, message, history(buffer), cause)
 
-    _settle(context, answers, explain)
+    _settle(context, event, answers, explain)
+
+
+def _ask_of_run(context: Context, buffer: Buffer, start: Term, run: Term, total: Term) -> Answer:
+    """A transfer goes on through memory, which we can follow only where that has no gaps."""
+    layout = buffer.layout
+    if run != 1 and (layout is None or not layout.is_contiguous):
+        return UNDECIDED
+    answer = _ask(context, below(total, start + run), (start, run, total))
+    return answer if answer.witness or context.path.proves_non_negative(run) else UNDECIDED
 
 
 def _is_callers_choice(context: Context, index: Term, length: int, extent: Term) -> bool:
@@ -162,7 +217,7 @@ def _runs_off_rows(buffer: Buffer, indices: Sequence[Term], length: int) -> Cond
 
 def check_slice(context: Context, event: Slice) -> None:
     extents = event.source.sizes
-    if extents is None or _is_skipped(context, event.buffer):
+    if extents is None or _is_skipped(context, event):
         return
     prover = context.path.quick
     dims = list(zip(event.offsets, event.sizes, event.steps, extents, strict=True))
@@ -170,7 +225,7 @@ def check_slice(context: Context, event: Slice) -> None:
         if not (step == 1 and _plainly_fits(prover, offset, size, extent)):
             break
     else:
-        context.count(_PROVED)
+        _settle(context, event)
         return
     answers = [_ask_of_slice(context, event, dim, extent) for dim, extent in enumerate(extents)]
 
@@ -192,7 +247,7 @@ def check_slice(context: Context, event: Slice) -> None:
             else None,
         )
 
-    event.buffer.is_suspect = _settle(context, answers, explain)
+    _settle(context, event, answers, explain)
 
 
 def _ask_of_slice(context: Context, event: Slice, dim: int, extent: Term) -> Answer:
@@ -247,7 +302,7 @@ def _only_flattens(event: Reinterpretation, flat: Layout) -> bool:
     tile, users = event.source.layout, event.buffer.value.users
     if tile is None or tile.rank < 2 or flat.strides != (1,) or flat.offset != tile.offset:
         return False
-    is_only_accessed = all(user.name.endswith((".load", ".store")) for user in users)
+    is_only_accessed = all(user.name in _LOADS_AND_STORES for user in users)
     reaches = [size * stride for size, stride in zip(tile.sizes, tile.strides, strict=True)]
     size = flat.sizes[0]
     is_rounded = size in reaches or not all(isinstance(one, int) for one in reaches)
@@ -280,13 +335,14 @@ def _check_bytes(
 ) -> None:
     """The bytes `start` up to `end` must lie within the allocation, or within `limit`."""
     view = event.buffer
-    if _is_skipped(context, view):
+    if _is_skipped(context, event):
         return
     owner = "its allocation" if limit is None else name_of(event.source)
     if limit is None:
         limit = _byte_size(view)
     if start is None or limit is None:
-        context.count(_UNDECIDED)
+        is_inside = start is not None and _lies_in_argument(context, view, start, end)
+        _settle(context, event, [SAFE if is_inside else UNDECIDED])
         return
     fault = any_of(below(start, 0), below(limit, end))
     has_elements = _has_elements(context, view.sizes or ())
@@ -308,7 +364,35 @@ def _check_bytes(
         notes = [note("allocated here", allocation.op) for _, allocation in view.places]
         _report(context, event, witness, message, notes)
 
-    view.is_suspect = _settle(context, [answer], explain)
+    _settle(context, event, [answer], explain)
+
+
+def _lies_in_argument(context: Context, view: Buffer, start: Term, end: Term) -> bool:
+    """Of an allocation from elsewhere, the bytes that a buffer handed over spans are known."""
+    root = view
+    while root.source is not None:
+        root = root.source
+    layout, width, first = root.layout, root.element_bytes, root.byte_position()
+    if (
+        layout is None
+        or width is None
+        or first is None
+        or min(map(lowest, layout.strides), default=0) < 0
+    ):
+        return False
+    last = first + (layout.address([size - 1 for size in layout.sizes]) - layout.offset) * width
+    empty = [at_most(size, 0) for size in layout.sizes]
+    outside = any_of(below(start, first), below(last + width, end), *empty)
+    return context.path.refutes(all_of(_has_elements(context, view.sizes or ()), outside))
+
+
+def check_claims(context: Context, event: Cast | Reshape | Collapse) -> None:
+    """Nothing can be proved through a cast or a reshape whose own claims are not."""
+    view = event.buffer
+    if view.rests_on is None and not view.is_suspect:
+        faults = failures_of(event)
+        if faults is None or not all(one is False or context.ask(one).is_safe for one in faults):
+            view.rests_on = event.op
 
 
 def _byte_size(buffer: Buffer) -> Term | None:
@@ -327,4 +411,7 @@ CHECKS: Mapping[type[Event], Callable[[Context, Any], None]] = {
     Slice: check_slice,
     Reinterpretation: check_reinterpretation,
     ByteView: check_byte_view,
+    Cast: check_claims,
+    Reshape: check_claims,
+    Collapse: check_claims,
 }

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from enum import IntEnum
 
 from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.buffers import Allocation, Buffer
@@ -22,6 +22,7 @@ from memrefkit.analysis.events import Access, EarlyEnd
 from memrefkit.analysis.questions import Questions, Witness
 from memrefkit.analysis.state import State
 from memrefkit.analysis.terms import Product, Symbolic, Term
+from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.rules.rule import Rule
@@ -31,18 +32,26 @@ _MOST_VALUES_SHOWN = 8
 _MOST_VIEWS_SHOWN = 3
 
 
+class Verdict(IntEnum):
+    """Of the bounds of an access or a view. An op with several has the worst."""
+
+    PROVED = 0
+    UNDECIDED = 1
+    FAULTY = 2
+
+
 class Context:
     def __init__(
         self,
         state: State,
         rules: Mapping[str, Rule],
         found: dict[Diagnostic, None],
-        counts: Counter[str],
+        verdicts: dict[Operation, Verdict],
     ) -> None:
         self.state = state
         self.path = state.path
         self.rules = rules
-        self._counts = counts
+        self._verdicts = verdicts
         self.ask = Questions(state.path).ask
         #: Views that may overhang their allocation, each with the check for an access through it.
         self.overhanging: dict[Buffer, Callable[[Access], None]] = {}
@@ -51,9 +60,12 @@ class Context:
         #: The findings that need more than a loop's first trip, each with the trip that it needs.
         self._later: dict[Trip, list[tuple[Diagnostic, int]]] = {}
 
-    def count(self, verdict: str) -> None:
-        if not self.state.unrolled:  # the first walk of the loop has counted it
-            self._counts[verdict] += 1
+    def record(self, op: Operation, verdict: Verdict) -> None:
+        # The first walk of a loop covers all its trips, so a single trip can only add a fault.
+        if verdict >= self._verdicts.get(op, 0) and (
+            verdict is Verdict.FAULTY or not self.state.unrolled
+        ):
+            self._verdicts[op] = verdict
 
     def certain(self, fault: Condition, *shown: Term, assumed: Condition = True) -> Witness | None:
         """A witness, if the fault is certain. It can give the values of the terms in `shown`."""
@@ -86,10 +98,12 @@ class Context:
         cause: Hashable = None,
         wider_cause: Hashable = None,
         help: str | None = None,
+        right_type: MemRefType | None = None,
     ) -> None:
         """Findings of a rule with an equal `cause`, or at the same op, give just the first.
 
         So do those with an equal `wider_cause`, unless a comment silences the first.
+        `right_type` is the type that `--fix` should give the op's result.
         """
         causes = {(rule, op), (rule, op if cause is None else cause)}
         is_new = self._causes.isdisjoint([*causes, (rule, wider_cause)])
@@ -104,6 +118,7 @@ class Context:
                 severity=self.rules[rule].severity,
                 op=op,
                 notes=[one for one in (*notes, *loops) if one.span],
+                cause=right_type,
             )
             diagnostic.help += [help] if help else []
             self._found[diagnostic] = None
@@ -124,6 +139,8 @@ class Context:
             for diagnostic, needed in self._later.pop(trip, ()):
                 if not self.path.refutes(all_of(negation(end.asserted), below(trip, needed))):
                     self._found.pop(diagnostic, None)
+                    if diagnostic.op and self._verdicts.get(diagnostic.op) is Verdict.FAULTY:
+                        self._verdicts[diagnostic.op] = Verdict.UNDECIDED
 
 
 def _describe(witness: Witness, fixed: list[str]) -> tuple[str, list[Note]]:

@@ -12,8 +12,9 @@ from memrefkit.analysis.walk import Listener, walk
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.rules.catalog import RULE_NAMES, load_rule
-from memrefkit.rules.context import Context
+from memrefkit.rules.context import Context, Verdict
 
+PROVED, UNDECIDED = "accesses proved in bounds", "undecided"
 #: These come first, since what they find makes the bounds of a buffer meaningless.
 _FIRST = ("shape-mismatch", "size-overflow", "dropped-offset")
 
@@ -29,7 +30,7 @@ def run_rules(
     ops is left out.
     """
     found: dict[Diagnostic, None] = {}
-    counts: Counter[str] = Counter()
+    verdicts: dict[Operation, Verdict] = {}
     names = sorted((name for name in RULE_NAMES if name in selected), key=lambda n: n not in _FIRST)
     rules = {name: load_rule(name) for name in names}
     checks: dict[type, list[Callable[[Context, Any], None]]] = defaultdict(list)
@@ -40,7 +41,7 @@ def run_rules(
                 checks[kind].append(check)
 
     def listen(state: State) -> Listener:
-        context = Context(state, rules, found, counts)
+        context = Context(state, rules, found, verdicts)
 
         def emit(event: Event | EarlyEnd) -> None:
             if state.is_replay and not isinstance(event, Access | Pass | Release | EarlyEnd):
@@ -52,4 +53,17 @@ def run_rules(
 
     if rules:
         walk([module] if isinstance(module, Operation) else module, faulty, listen)
-    return list(found), counts
+    return list(found), _counts(verdicts, found)
+
+
+def _counts(verdicts: dict[Operation, Verdict], findings: Collection[Diagnostic]) -> Counter[str]:
+    """An op with a finding is neither proved nor undecided."""
+    counts = Counter({PROVED: 0} if verdicts else {})
+    verdicts.update(
+        {one.op: Verdict.FAULTY for one in findings if one.op and one.severity == "error"}
+    )
+    warned = {one.op for one in findings}
+    for op, verdict in verdicts.items():
+        if verdict is not Verdict.FAULTY:
+            counts[PROVED if verdict is Verdict.PROVED and op not in warned else UNDECIDED] += 1
+    return counts

@@ -28,13 +28,18 @@ the op. So these are not findings:
 - an index or a loop bound that comes from an argument, and is right for some values of it;
 - an empty slice, a loop that never runs, a branch that is never taken;
 - a fault in some trips only, behind a test of loaded data or inside an opaque op's region;
-- whatever rests on what a call or an opaque op does. `vector.load` and `vector.store` are known,
-  and a call or op with a name such as `abort`, `exit` or `assert` is taken to end the program.
+- whatever rests on what a call or an opaque op does. `vector.load` and `vector.store` are known.
+  A call is taken to return, unless it is to a bodiless `@abort`, `@exit`, `@_exit`, `@_Exit`,
+  `@quick_exit` or `@__assert_fail`. If its callee holds an assertion, later trips may not run.
 
-The summary counts the loads, stores and views whose bounds were proved safe, and those that were
-left undecided. One cause gives one finding: the accesses through a faulty view are not reported,
-nor a second buffer that the same index overruns in the same way. An op that is right only if the
-caller passes empty buffers is reported.
+The summary counts the loads, stores and views that were proved in bounds, and those that were left
+undecided. An op with an error is neither. Whatever goes through a view, a cast or a reshape that is
+not itself proved is undecided. The types of arguments, and of the results of calls and opaque ops,
+are trusted.
+
+One cause gives one finding: the accesses through a faulty view are not reported, nor a second
+buffer that the same index overruns in the same way. An op that is right only if the caller passes
+empty buffers is reported.
 
 Each function is looked at on its own, and only if it verifies. Sizes, strides and offsets are
 followed through every view and cast. Integers are followed through `arith`, the `affine` index

@@ -1,14 +1,16 @@
 from __future__ import annotations
 
+from collections.abc import Sequence
 from math import gcd
 
 from memrefkit.analysis.atoms import remainder
-from memrefkit.analysis.buffers import Promise, natural_alignment
+from memrefkit.analysis.buffers import Buffer, Promise, natural_alignment
 from memrefkit.analysis.conditions import all_of, below
-from memrefkit.analysis.events import AlignmentClaim, ByteView
+from memrefkit.analysis.events import Access, AlignmentClaim, ByteView, Event
+from memrefkit.analysis.terms import Term
+from memrefkit.ir.builtin.memref_type import MemRefType, element_bytes
+from memrefkit.ir.builtin.types import VectorType
 from memrefkit.ir.element import Type
-from memrefkit.ir.memref_type import MemRefType, element_bytes
-from memrefkit.ir.types import VectorType
 from memrefkit.rules.context import Context, counted, history, name_of, note
 from memrefkit.rules.rule import Rule
 
@@ -48,25 +50,38 @@ def _check_view(context: Context, event: ByteView) -> None:
         view.is_suspect = True
 
 
-def _check_claim(context: Context, event: AlignmentClaim) -> None:
-    source = event.source
-    position = source.byte_position()
-    if source.is_suspect or position is None:
-        return
-    base = gcd(*[allocation.alignment for _, allocation in source.places])
-    promises = [Promise(0, base, source.places[0].allocation.op), source.promise]
+def _breaks_promise(
+    context: Context, event: Event, buffer: Buffer, alignment: int, indices: Sequence[Term] = ()
+) -> bool:
+    """Report an element that is known not to have the alignment that the op promises."""
+    position = buffer.byte_position(indices)
+    if buffer.is_suspect or position is None:
+        return False
+    base = gcd(*[allocation.alignment for _, allocation in buffer.places])
+    promises = [Promise(0, base, buffer.places[0].allocation.op), buffer.promise]
     for known in filter(None, promises):
         distance = position - known.position
-        fault = below(0, remainder(distance, gcd(known.alignment, event.alignment)))
-        if witness := context.certain(fault, distance):
+        fault = below(0, remainder(distance, gcd(known.alignment, alignment)))
+        if witness := context.certain(fault, distance, *indices):
+            element = list(map(witness.value, indices)) or ""
             message = (
-                f"{name_of(source)} starts {counted(witness.value(distance), 'byte')} after a "
-                f"multiple of {known.alignment}, so it is not aligned to {event.alignment}"
+                f"{name_of(buffer)}{element} starts {counted(witness.value(distance), 'byte')} "
+                f"after a multiple of {known.alignment}, so it is not aligned to {alignment}"
             )
             aligned = note(f"aligned to {known.alignment} here", known.op)
-            context.report(_NAME, event.op, witness, message, aligned, *history(source)[:1])
-            event.buffer.promise = source.promise
-            return
+            context.report(_NAME, event.op, witness, message, aligned, *history(buffer)[:1])
+            return True
+    return False
+
+
+def _check_claim(context: Context, event: AlignmentClaim) -> None:
+    if _breaks_promise(context, event, event.source, event.alignment):
+        event.buffer.promise = event.source.promise
+
+
+def _check_access(context: Context, event: Access) -> None:
+    if event.alignment and event.indices is not None and not context.state.is_replay:
+        _breaks_promise(context, event, event.buffer, event.alignment, event.indices)
 
 
 RULE = Rule(
@@ -74,8 +89,8 @@ RULE = Rule(
     "a view or a promise at an address that does not suit it",
     """
     A `memref.view` starts at a byte that its element type may not start at, such as an `i64` at
-    byte 5; or a `memref.assume_alignment` promises what is not so. Compilers pick aligned
-    instructions on the strength of both.
+    byte 5; or a `memref.assume_alignment`, or the `alignment` of a load or a store, promises what
+    is not so. Compilers pick aligned instructions on the strength of these.
 
     A scalar needs a multiple of its size, up to 8 bytes; a vector a multiple of the size of a row,
     up to 64; a complex number what its parts need. A promise is held against the `alignment` of
@@ -96,5 +111,5 @@ RULE = Rule(
       return %body : memref<4xi64>
     }
     """,
-    checks={ByteView: _check_view, AlignmentClaim: _check_claim},
+    checks={ByteView: _check_view, AlignmentClaim: _check_claim, Access: _check_access},
 )

@@ -7,13 +7,14 @@ RULE = Rule(
     """
     A subview, load or store reaches outside its memref, at either end; or a `reinterpret_cast`
     or `view` reaches outside its allocation. The loads and stores are those of `memref` and
-    `affine`, the atomic ops, `vector.load` and `vector.store`.
+    `affine`, the atomic ops, `vector.load`, `vector.store`, and the ends and the tag of a DMA.
 
     Each index is held against its own dim, so an access can be at fault although its address
-    still lies in the buffer. One idiom is let pass: a vector at a fixed column may run on into
-    the next rows of a contiguous memref. An empty slice is never at fault, but a dim that overruns
-    is not excused because another may be empty for some input. The allocation behind an argument
-    may be larger than its type, so a `reinterpret_cast` of one stays undecided.
+    still lies in the buffer. Two idioms are left undecided: a vector at a fixed column may run on
+    into the next rows of a contiguous memref, and the hardware checks the bounds of AMD's fat
+    buffers. An empty slice is never at fault, but a dim that overruns is not excused because
+    another may be empty for some input. The allocation behind an argument may be larger than its
+    type, so a `reinterpret_cast` that leaves the argument stays undecided.
     """,
     bad="""
     func.func @clear(%samples: memref<70xf32>, %zeros: memref<16xf32>) {

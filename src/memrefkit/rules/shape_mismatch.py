@@ -15,6 +15,7 @@ from memrefkit.analysis.events import (
 from memrefkit.analysis.questions import Witness
 from memrefkit.analysis.terms import Term, lowest
 from memrefkit.layout.strided import product
+from memrefkit.rules.claims import reshaped_sizes
 from memrefkit.rules.context import Context, counted, history, name_of, unless_empty
 from memrefkit.rules.rule import Rule
 
@@ -73,15 +74,7 @@ def _check_copy(context: Context, event: Copy) -> None:
 def _check_reshape(context: Context, event: Reshape) -> None:
     _check_signs(context, event)
     source, result = event.source, event.buffer
-    if source.sizes is None or result.sizes is None or result.is_suspect:
-        return
-    pairs = [(name_of(source), product(source.sizes), result.sizes)]
-    if event.groups is not None:
-        pairs = [
-            (f"dim {dim} of {name_of(source)}", size, [result.sizes[one] for one in group])
-            for dim, (size, group) in enumerate(zip(source.sizes, event.groups, strict=True))
-        ]
-    for whole, size, parts in pairs:
+    for whole, size, parts in () if result.is_suspect else reshaped_sizes(event):
         total = product(parts)
         if witness := _witness_of_difference(context, size, total, *parts):
             message = (

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from memrefkit.analysis.events import Access, Escape, Pass
+from memrefkit.analysis.summaries import Parameter, is_touched
 from memrefkit.rules.context import Context
 from memrefkit.rules.lifetimes import report_if_freed
 from memrefkit.rules.rule import Rule
@@ -10,7 +11,7 @@ _NAME = "use-after-free"
 
 def _check(context: Context, event: Access) -> None:
     if context.state.frees and any(allocation.frees for _, allocation in event.buffer.places):
-        report_if_freed(context, event, _NAME, "writes" if event.is_write else "reads")
+        report_if_freed(context, event, _NAME, event.verb)
 
 
 def _check_return(context: Context, event: Escape) -> None:
@@ -19,7 +20,11 @@ def _check_return(context: Context, event: Escape) -> None:
 
 
 def _check_call(context: Context, event: Pass) -> None:
-    report_if_freed(context, event, _NAME, "passes")
+    state = context.state
+    if state.frees and any(allocation.frees for _, allocation in event.buffer.places):
+        callee = state.callees.of(event.op)
+        if callee is None or is_touched(Parameter(callee, event.position), state):
+            report_if_freed(context, event, _NAME, "passes")
 
 
 RULE = Rule(
@@ -27,8 +32,8 @@ RULE = Rule(
     "a read or a write of freed memory",
     """
     A load, store, copy or DMA touches memory that a `dealloc` or a `realloc` has freed, perhaps
-    in an earlier trip of a loop; or such memory is returned, or passed to a `func.call`. Freeing
-    a buffer ends every view and cast of it.
+    in an earlier trip of a loop; or such memory is returned, or passed to a function that is sure
+    to touch it or that has no body. Freeing a buffer ends every view and cast of it.
 
     Only the first such use is reported. Taking a view or a `dim` touches no element, and what an
     opaque op does with its operands is not known; these are not reported.

@@ -96,8 +96,8 @@ def test_unproven_bounds_gives_an_input():
 
 def test_counts():
     rule = load_rule("unproven-bounds")
-    assert analyse(rule.bad)[1] == {"undecided": 1}
-    assert analyse(rule.good)[1] == {"accesses proved safe": 1}
+    assert +analyse(rule.bad)[1] == {"undecided": 1}
+    assert analyse(rule.good)[1] == {"accesses proved in bounds": 1}
 
 
 def test_only_functions_that_verify_are_looked_at():
@@ -188,11 +188,11 @@ def test_a_correct_tiled_kernel_loads_no_solver(shape):
     program = (
         "import sys; from support.findings import analyse\n"
         "found, counts = analyse(sys.stdin.read())\n"
-        "print(found, counts['accesses proved safe'], {'islpy', 'sympy'} & set(sys.modules))"
+        "print(found, counts['accesses proved in bounds'], {'islpy', 'sympy'} & set(sys.modules))"
     )
     command = [sys.executable, "-c", program]
     done = subprocess.run(command, input=text, text=True, capture_output=True, cwd=ROOT / "tests")
-    assert done.stdout == f"[] {3 if '?' in shape else 4} set()\n", done.stderr
+    assert done.stdout == f"[] {2 if '?' in shape else 4} set()\n", done.stderr
 
 
 @pytest.mark.shared
