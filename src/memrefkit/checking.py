@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from memrefkit.diagnostic_filter import independent, unannounced
+from memrefkit.diagnostic_filter import independent, unexpected
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, VerifyError
 from memrefkit.ir.source import Source
@@ -173,7 +173,7 @@ def _examine(
     if found:
         from memrefkit.rules.suppression import unsuppressed
 
-        found = sorted(unsuppressed(unannounced(found, source, chunk)), key=_place)
+        found = sorted(unsuppressed(unexpected(found)), key=_place)
         _add_advice(found, reading, rules)
     for diagnostic in found:
         diagnostic.after_pass = chunk.dump

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from memrefkit.ir.diagnostics import Diagnostic
-from memrefkit.ir.source import Source
-from memrefkit.syntax.chunks import Chunk
-from memrefkit.syntax.expected import expectations_in
+from memrefkit.lit.expectations import is_expected
 from memrefkit.syntax.names import TypeConflict
 from memrefkit.syntax.reader import Reading
 
@@ -35,20 +33,9 @@ def _definition_in(diagnostic: Diagnostic) -> object:
     return cause.use.actual.owner if isinstance(cause, TypeConflict) and cause.use.actual else False
 
 
-def unannounced(found: list[Diagnostic], source: Source, chunk: Chunk) -> list[Diagnostic]:
-    """Leave out what a lit test expects. The line decides, since releases differ in wording."""
-    if not found:
-        return found
-    expectations = expectations_in(source, chunk.start, chunk.end)
-    announced = {one.line for one in expectations if one.severity == "error"}
-    if not announced:
-        return found
-    rest = {one for one in found if announced.isdisjoint(_lines_of(one))}
+def unexpected(found: list[Diagnostic]) -> list[Diagnostic]:
+    """Leave out what a lit test expects."""
+    rest = {one for one in found if not is_expected(one)}
     # A test that release 22 cannot read anyway was not written to show that it refuses a spelling.
     is_old = any(one.rule == "old-spelling" for one in rest)
     return [one for one in found if one in rest or (is_old and one.rule == "old-spelling")]
-
-
-def _lines_of(diagnostic: Diagnostic) -> list[int]:
-    spans = [diagnostic.span, diagnostic.op.span if diagnostic.op else None]
-    return [span.location.line for span in spans if span]

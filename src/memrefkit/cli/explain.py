@@ -21,13 +21,14 @@ from memrefkit.report.pictures.as_text import grid_lines
 from memrefkit.report.pictures.coverage import TooIrregular
 from memrefkit.report.pictures.grid import Grid, grid_of_map, grid_of_scene
 from memrefkit.report.pictures.scene import Scene, scene_of_chain, scene_of_type
-from memrefkit.report.places import defined_value, name_of, op_at, written_ops
+from memrefkit.report.places import defined_value, name_of
 from memrefkit.report.terminal import BOLD, Terminal
 from memrefkit.report.text import render
 from memrefkit.report.text_safety import printable
 from memrefkit.report.view_chain import Link, chain_lines, view_chain
 from memrefkit.syntax.chunks import split_for_checking
 from memrefkit.syntax.files import load_source
+from memrefkit.syntax.places import op_at, written_ops
 from memrefkit.syntax.reader import read
 
 EXAMPLE = """\

@@ -6,7 +6,7 @@ import argparse
 import re
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from memrefkit.cli.process import make_parser, run_command
 from memrefkit.ir import registry
@@ -14,10 +14,12 @@ from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError
 from memrefkit.ir.source import Source, Span
 from memrefkit.ir.verifier import verify
 from memrefkit.report.text_safety import printable
-from memrefkit.syntax.chunks import MARKER, Chunk, split_as_mlir_does
-from memrefkit.syntax.expected import expectations_in, match_expectations
+from memrefkit.syntax.chunks import MARKER, Chunk, split_as_mlir_does, split_for_checking
 from memrefkit.syntax.files import STDIN, encode, load_source
-from memrefkit.syntax.reader import read
+from memrefkit.syntax.reader import Reading, read
+
+if TYPE_CHECKING:
+    from memrefkit.lit.messages import Message
 
 _FAILED = 1
 _LONGEST_QUOTED_LINE = 1000
@@ -79,7 +81,7 @@ def _parse_arguments(arguments: list[str]) -> argparse.Namespace:
     parser = _make_parser()
     rest = [one for one in map(_with_two_dashes, arguments) if one not in _HELP]
     options, flags = parser.parse_known_args(rest)
-    options.passes = None
+    options.passes, options.pass_flags = None, flags
     wants_help = len(rest) < len(arguments)
     if not (flags or options.load or wants_help):
         return options
@@ -92,8 +94,12 @@ def _parse_arguments(arguments: list[str]) -> argparse.Namespace:
         parser.parse_args(["--help"])
     if strays := [flag for flag in flags if not flag.startswith("--")]:
         parser.error(f"unrecognized arguments: {printable(' '.join(strays))}")
-    options.passes = opt_passes.manager_for(flags, re.findall(r"--[\w-]+", parser.format_usage()))
+    options.passes = opt_passes.manager_for(flags, _own_flags())
     return options
+
+
+def _own_flags() -> list[str]:
+    return re.findall(r"--[\w-]+", _make_parser().format_usage())
 
 
 def run(arguments: list[str]) -> int:
@@ -107,17 +113,22 @@ def run(arguments: list[str]) -> int:
         return _fail(f"cannot open input file '{options.input}': {error.strerror}")
     if options.update_expected:
         return _update_expected(source, options)
-    outputs, status = [], 0
+    outputs, errors, messages = [], [], []
     for chunk in _chunks(source, options.split_input_file):
-        output, diagnostics = _process(source, chunk, options)
-        outputs.append(output)
+        reading = read(source, chunk.start, chunk.end)
+        found = _process(reading, options)
+        outputs.append("" if found else _printed(reading, options))
         if options.verify_diagnostics:
-            expectations = expectations_in(source, chunk.start, chunk.end)
-            unexpected, missing = match_expectations(expectations, diagnostics)
-            diagnostics = (unexpected if options.verify_diagnostics == "all" else []) + missing
-        for diagnostic in diagnostics:
-            _print_diagnostic(diagnostic, source)
-            status = _FAILED
+            messages += _messages(reading, found)
+        else:
+            errors += found
+    if options.verify_diagnostics:
+        from memrefkit.lit.matching import mismatches
+
+        errors = mismatches(source, messages, options.verify_diagnostics == "only-expected")
+    for diagnostic in errors:
+        _print_diagnostic(diagnostic, source)
+    status = _FAILED if errors else 0
     if status and options.output != "-":  # as with mlir-opt, a failed run leaves no output file
         return status
     return _write(f"{MARKER}\n".join(outputs), options.output) or status
@@ -143,14 +154,27 @@ def _write(text: str, path: str) -> int:
 
 def _update_expected(source: Source, options: argparse.Namespace) -> int:
     """In place, unless the input is standard input or there is an `-o`."""
-    from memrefkit.fixes.expected import updated_expectations
+    from memrefkit.lit.run_lines import run_flags
+    from memrefkit.lit.update import Case, updated_expectations
     from memrefkit.writing import write_file
 
+    def case(chunk: Chunk) -> Case:
+        reading = read(source, chunk.start, chunk.end)
+        return Case(chunk, reading, _messages(reading, _process(reading, options)))
+
+    flags, whole = run_flags(source.text), Chunk(0, len(source.text))
+    marker = options.split_input_file
+    if flags and "--split-input-file" in flags:
+        marker = marker or flags["--split-input-file"] or MARKER
+    chunks = _chunks(source, marker)
     # Read as one, a split file would lose the expectations of all parts but the first.
-    is_run_whole = "RUN:" in source.text and "-split-input-file" not in source.text
-    chunks = _chunks(source, options.split_input_file or (None if is_run_whole else MARKER))
-    found = [(chunk, _process(source, chunk, options)[1]) for chunk in chunks]
-    text = updated_expectations(source, found)
+    if flags is None and not marker and ("expected-" in source.text or case(whole).messages):
+        chunks = split_for_checking(source.text)
+    given = {"--o", *_own_flags(), *(flag.partition("=")[0] for flag in options.pass_flags)}
+    others = [flag for flag in flags or () if flag not in given and not flag.startswith("--mlir-")]
+    text, warnings = updated_expectations(source, list(map(case, chunks)), not others)
+    for warning in warnings:
+        _print_diagnostic(warning, source)
     if options.input == STDIN or options.output != "-":
         return _write(text, options.output)
     if text != source.text:
@@ -161,29 +185,33 @@ def _update_expected(source: Source, options: argparse.Namespace) -> int:
     return 0
 
 
-def _process(
-    source: Source, chunk: Chunk, options: argparse.Namespace
-) -> tuple[str, list[Diagnostic]]:
-    """The printed module, or the errors that MLIR would report."""
-    reading = read(source, chunk.start, chunk.end)
+def _process(reading: Reading, options: argparse.Namespace) -> list[Diagnostic]:
+    """Verify the module and run the passes. Gives the errors that MLIR would report."""
     errors = (
         reading.as_mlir_reports
         or verify(reading.module, uses_are_right=reading.uses_are_right).as_mlir_reports
     )
-    if errors:
-        return "", errors
-    if options.passes is not None:
+    if not errors and options.passes is not None:
         try:
             options.passes.run(reading.module, verify_input=False)
         except MemrefkitError as error:
-            return "", [error.diagnostic]
-    text = registry.print_op(
+            return [error.diagnostic]
+    return errors
+
+
+def _printed(reading: Reading, options: argparse.Namespace) -> str:
+    return registry.print_op(
         reading.module,
         generic=options.mlir_print_op_generic,
         local_scope=options.mlir_print_local_scope,
         is_verified=True,
     )
-    return text, []
+
+
+def _messages(reading: Reading, errors: list[Diagnostic]) -> list[Message]:
+    from memrefkit.lit.messages import messages_of
+
+    return list(messages_of(errors, None if reading.diagnostics else reading.module))
 
 
 def _fail(message: str) -> int:

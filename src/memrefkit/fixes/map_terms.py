@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from memrefkit.fixes.edits import apply_edits
 from memrefkit.ir.builtin.attributes import AffineMapAttr
 from memrefkit.ir.diagnostics import Edit
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.layout.dynamic import DYNAMIC, Size
 from memrefkit.layout.strided import Layout
 from memrefkit.layout.symbolic import strides_and_offset
+from memrefkit.syntax.edits import apply_edits
 from memrefkit.syntax.fragments import Fragments
 
 _MAP = r"affine_map\s*<\s*\(([\w$.,\s]*)\)\s*(?:\[[\w$.,\s]*\]\s*)?->\s*\(([\w$.+*\s-]*)\)\s*>"

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memrefkit.fixes.edits import line_end_at
-from memrefkit.fixes.statement_text import StatementText, Upgrade, indent_before, removal
+from memrefkit.fixes.statement_text import StatementText, Upgrade
 from memrefkit.ir.core import Operation, Region
 from memrefkit.ir.diagnostics import Edit
 from memrefkit.ir.source import Source, Span
+from memrefkit.syntax.edits import indent_before, line_end_at, removal
 from memrefkit.syntax.tokens import COMMENT, GAP, STRING, VALUE, tokens_at
 
 _HEADER = rf"scf\.reduce{GAP}\({GAP}({VALUE}){GAP}\){GAP}:{GAP}"

@@ -15,13 +15,13 @@ from memrefkit.fixes.aliases import Change, edits_for
 from memrefkit.fixes.overruns import overrun_of
 from memrefkit.fixes.retyping import Flow, Retyping, Suspect, by_function, wrong_type_in
 from memrefkit.fixes.sites import Site, Sites, UnclearError, in_label
-from memrefkit.fixes.surroundings import surroundings_of
 from memrefkit.fixes.verdicts import Assuming, first_error
 from memrefkit.fixes.view_types import differ_only_in_layout
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.diagnostics import Diagnostic, Edit, Fix
 from memrefkit.ir.source import Source
 from memrefkit.ir.symbols import SymbolTables
+from memrefkit.lit.expectations import is_error_expected_at
 from memrefkit.rules.suppression import unsuppressed
 from memrefkit.syntax.names import TypeConflict
 
@@ -153,8 +153,7 @@ class _Plan:
         return touched
 
     def _objection(self, op: Operation) -> str | None:
-        surroundings = surroundings_of(self._source)
-        if surroundings.has_announcements and surroundings.announces(op.span):
+        if is_error_expected_at(op.span):
             return f"the error that is expected {_on_line(op)} depends on it"
         error = self._errors[op]
         if error is None:

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from memrefkit.fixes.edits import Shift, apply_edits
-from memrefkit.fixes.surroundings import surroundings_of
 from memrefkit.ir.diagnostics import Diagnostic, Edit
 from memrefkit.ir.source import Source
+from memrefkit.lit.expectations import is_expected
+from memrefkit.syntax.edits import Shift, apply_edits
 
 Check = Callable[[Source], list[Diagnostic]]
 
@@ -53,11 +53,8 @@ def repair(source: Source, check: Check) -> Repair:
 
 
 def _improve(source: Source, diagnostics: list[Diagnostic], check: Check) -> _Outcome | None:
-    surroundings = surroundings_of(source)
     fixable = [
-        one
-        for one in diagnostics
-        if one.fix and not (one.severity == "error" and surroundings.expects(one))
+        one for one in diagnostics if one.fix and not (one.severity == "error" and is_expected(one))
     ]
     trial = _Trial(source, diagnostics, check)
     # Types first: the fix of a spelling may copy one.

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from memrefkit.fixes.edits import line_end_at
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Edit
 from memrefkit.ir.source import Source, Span
+from memrefkit.syntax.edits import indent_before, line_end_at
 from memrefkit.syntax.kinds import BRACES
 from memrefkit.syntax.tokens import CLOSERS, tokens_at
 
@@ -99,26 +99,6 @@ def addition_to(brackets: Span, item: str) -> Edit:
     parts = inside(brackets)
     end = parts[-1].end if parts else brackets.start + 1
     return Edit(end, end, f", {item}" if parts else item)
-
-
-def indent_before(source: Source, offset: int) -> str | None:
-    """The indentation of a line, if nothing else stands before `offset` on it."""
-    text, start = source.text, offset
-    while start and text[start - 1] in " \t":
-        start -= 1
-    return text[start:offset] if not start or text[start - 1] in "\n\ufeff" else None
-
-
-def removal(span: Span) -> Edit:
-    """Take the text out, and its lines too if they hold nothing else."""
-    source, start, end = span
-    text, after = source.text, end
-    while text[after : after + 1] in (" ", "\t", "\r"):
-        after += 1
-    indent = indent_before(source, start)
-    if indent is not None and text[after : after + 1] in ("\n", ""):
-        return Edit(start - len(indent), min(after + 1, len(text)), "")
-    return Edit(start, end, "")
 
 
 def _folded(source: Source, tokens: list[tuple[str, int, int]]) -> Iterator[Span]:

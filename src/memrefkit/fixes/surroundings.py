@@ -7,10 +7,8 @@ from bisect import bisect_right
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.ir.source import Source, Span
 from memrefkit.syntax.chunks import Chunk, split_for_checking
-from memrefkit.syntax.expected import expectations_in
 from memrefkit.syntax.tokens import ALIAS, COMMENT, GAP, STRING, tokens_at
 
 
@@ -26,20 +24,6 @@ class Surroundings:
         self._source = source
         self._aliases: dict[Chunk, dict[str, Alias]] = {}
 
-    @property
-    def has_announcements(self) -> bool:
-        return bool(self._announced_lines)
-
-    def announces(self, span: Span | None) -> bool:
-        """Whether an `expected-error` is about the line where the span starts."""
-        return span is not None and span.location.line in self._announced_lines
-
-    def expects(self, diagnostic: Diagnostic) -> bool:
-        if not self.has_announcements:
-            return False
-        op = diagnostic.op
-        return self.announces(diagnostic.span) or self.announces(op.span if op else None)
-
     def alias(self, use: Span) -> Alias | None:
         """The alias whose name the span holds, if it has just one definition."""
         chunks = self._chunks
@@ -47,11 +31,6 @@ class Surroundings:
         if chunk not in self._aliases:
             self._aliases[chunk] = _aliases_in(self._source.text, chunk)
         return self._aliases[chunk].get(use.text)
-
-    @cached_property
-    def _announced_lines(self) -> set[int]:
-        expectations = expectations_in(self._source, 0, len(self._source.text))
-        return {one.line for one in expectations if one.severity == "error"}
 
     @cached_property
     def _chunks(self) -> list[Chunk]:

@@ -9,12 +9,13 @@ from functools import cached_property
 from memrefkit.fixes import form_upgrades, tensor_upgrades
 from memrefkit.fixes.form_upgrades import FreshNames
 from memrefkit.fixes.old_spelling import RULE
-from memrefkit.fixes.statement_text import StatementText, Upgrade, removal
+from memrefkit.fixes.statement_text import StatementText, Upgrade
 from memrefkit.fixes.type_fields import layout_fields, split_memref
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Edit, Fix
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source, Span
+from memrefkit.syntax.edits import removal
 from memrefkit.syntax.spellings import SHORT_NAMES
 from memrefkit.syntax.tokens import COMMENT, GAP, STRING, PastLimit, closing
 

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
+
+T = TypeVar("T")
 
 
 class Location(NamedTuple):
@@ -25,6 +28,17 @@ class Source:
     def __init__(self, text: str, path: str = "<string>") -> None:
         self.text = text
         self.path = path
+        self._derived: dict[object, Any] = {}
+
+    def derived(self, build: Callable[[Source], T]) -> T:
+        """`build(self)`, which is worked out once and kept as long as the source."""
+        if build not in self._derived:
+            self._derived[build] = build(self)
+        found: T = self._derived[build]
+        return found
+
+    def __reduce__(self) -> tuple[type[Source], tuple[str, str]]:
+        return Source, (self.text, self.path)
 
     @cached_property
     def line_starts(self) -> list[int]:

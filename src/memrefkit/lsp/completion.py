@@ -6,7 +6,6 @@ import re
 from itertools import islice
 
 from memrefkit.dialects.memref import CastOp, CopyOp, ViewLikeOp
-from memrefkit.fixes.edits import apply_edits
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Edit, VerifyError
@@ -14,7 +13,9 @@ from memrefkit.ir.element import Type
 from memrefkit.ir.source import Source
 from memrefkit.lsp.incremental import checked_at
 from memrefkit.report.inference import PLACEHOLDER, result_types, safe_casts
-from memrefkit.report.places import defined_value, op_at
+from memrefkit.report.places import defined_value
+from memrefkit.syntax.edits import apply_edits
+from memrefkit.syntax.places import op_at
 
 _MOST_TYPES = 32
 _LOOK_BEHIND = 1000

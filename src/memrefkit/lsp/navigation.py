@@ -15,9 +15,10 @@ from memrefkit.ir.symbols import SymbolTables
 from memrefkit.ir.unresolved import UnresolvedValue
 from memrefkit.lsp.incremental import checked_at, chunk_at
 from memrefkit.report.layout_facts import fact_lines
-from memrefkit.report.places import defined_value, name_of, op_at
+from memrefkit.report.places import defined_value, name_of
 from memrefkit.report.reasons.spans import written_operand, written_result
 from memrefkit.report.view_chain import chain_lines, view_chain
+from memrefkit.syntax.places import op_at
 from memrefkit.syntax.tokens import COMMENT, STRING
 
 _words = re.compile(rf"{COMMENT}|@?{STRING}|%[\w$.-]+(?:#\d+)?|[@^#!][\w$.-]+").finditer

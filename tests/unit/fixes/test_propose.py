@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from memrefkit.fixes.edits import apply_edits
+from memrefkit.syntax.edits import apply_edits
 from support.differential import their_outcomes
 from support.fixing import findings, new_text, old_text, repaired
 

@@ -2,11 +2,11 @@ import itertools
 
 import pytest
 
-from memrefkit.fixes.edits import apply_edits
 from memrefkit.fixes.type_fields import in_spelling_of, type_edits, type_fields
 from memrefkit.ir.origin import WrittenType
 from memrefkit.ir.source import Source, Span
 from memrefkit.parsing import parse_type
+from memrefkit.syntax.edits import apply_edits
 
 SPELLINGS = [
     "memref<f32>",

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memrefkit.checking import DEFAULT_RULES, check_source
-from memrefkit.fixes.edits import apply_edits
 from memrefkit.ir.source import Source
 from memrefkit.lsp import incremental
 from memrefkit.lsp.changes import difference, differences
 from memrefkit.lsp.incremental import Snapshot
+from memrefkit.syntax.edits import apply_edits
 
 RULES = frozenset(DEFAULT_RULES)
 MODULE = """\

@@ -9,7 +9,14 @@ with a span for each node:
 """
 
 from memrefkit.syntax.places.nodes import Node, loose_node, parsed_node
-from memrefkit.syntax.places.statements import Statement, alias_definitions, declaration, of
+from memrefkit.syntax.places.statements import (
+    Statement,
+    alias_definitions,
+    declaration,
+    of,
+    op_at,
+    written_ops,
+)
 from memrefkit.syntax.places.types import Term, TypeParts, layout_parts, map_terms, type_parts
 
 __all__ = [
@@ -23,6 +30,8 @@ __all__ = [
     "loose_node",
     "map_terms",
     "of",
+    "op_at",
     "parsed_node",
     "type_parts",
+    "written_ops",
 ]

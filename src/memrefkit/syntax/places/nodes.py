@@ -118,15 +118,17 @@ class Node:
         text = self.span.source.text
         if text[self.span.start : self.span.start + 1] not in ("#", "!"):
             return self
-        earlier = [
-            (offset, tokens)
-            for offset, tokens in self.fragments.definitions.get(self.text, ())
-            if offset < self.span.start
-        ]
-        if not earlier:
-            return self
-        definition = alias_node(self.fragments, self.span.source, *earlier[-1])
-        return definition.children[1].resolved
+        value = self.definition
+        return value.resolved if value and value.span.end <= self.span.start else self
+
+    @property
+    def definition(self) -> Node | None:
+        """For the name of an alias, its value as written. That of a location may come later."""
+        written = self.fragments.definitions.get(self.text)
+        if not written:
+            return None
+        earlier = [one for one in written if one[0] < self.span.start] or written[:1]
+        return alias_node(self.fragments, self.span.source, *earlier[-1]).parts[1]
 
     def __repr__(self) -> str:
         return f"<{self.rule} {self.text!r}>"

@@ -53,6 +53,17 @@ class Statement:
         texts = [token.text for token in self._tokens]
         return covering(self._tokens[: texts.index(kind.BRACES) if kind.BRACES in texts else None])
 
+    @property
+    def location(self) -> Node | None:
+        """The `loc(...)` at its end."""
+        texts = [token.text for token in self._tokens]
+        start = len(texts) - 1
+        if texts[-1] == ")" and "loc" in texts:  # too deep or too long to be one token
+            start -= texts[::-1].index("loc")
+        if not (texts[start] == "loc" or texts[start].startswith("loc(")):
+            return None
+        return parse(self._form.fragments, "location", self._tokens[start:])
+
     @cached_property
     def tree(self) -> Node:
         """The op's rule, from its name up to its location. An opaque op has a child per token."""
@@ -216,3 +227,24 @@ def alias_definitions(op: Operation) -> list[Node]:
         return []
     written = sorted(one for alike in form.fragments.definitions.values() for one in alike)
     return [alias_node(form.fragments, form.source, offset, tokens) for offset, tokens in written]
+
+
+def written_ops(module: Operation) -> Iterator[Operation]:
+    """The ops that stand in the text, in order: not the terminators that were left out."""
+    for op in module.walk():
+        parent = op.parent_op
+        if op.origin and not (parent and parent.origin is op.origin and parent.offset == op.offset):
+            yield op
+
+
+def op_at(module: Operation, offset: int) -> Operation | None:
+    """The innermost op whose statement, regions included, holds the offset."""
+    latest = None
+    for op in written_ops(module):
+        if op.offset > offset:
+            break
+        latest = op
+    for op in [latest, *latest.ancestors()] if latest else []:
+        if op.origin and offset <= op.origin.token_spans(op)[-1].end:
+            return op
+    return None

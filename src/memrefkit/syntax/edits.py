@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from memrefkit.ir.diagnostics import Edit
+from memrefkit.ir.source import Source, Span
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
@@ -25,6 +26,26 @@ def line_end_at(text: str, offset: int) -> str:
     if found < 0:
         found = text.rfind("\n")
     return "\r\n" if found > 0 and text[found - 1] == "\r" else "\n"
+
+
+def indent_before(source: Source, offset: int) -> str | None:
+    """The indentation of a line, if nothing else stands before `offset` on it."""
+    text, start = source.text, offset
+    while start and text[start - 1] in " \t":
+        start -= 1
+    return text[start:offset] if not start or text[start - 1] in "\n\ufeff" else None
+
+
+def removal(span: Span) -> Edit:
+    """Take the text out, and its lines too if they hold nothing else."""
+    source, start, end = span
+    text, after = source.text, end
+    while text[after : after + 1] in (" ", "\t", "\r"):
+        after += 1
+    indent = indent_before(source, start)
+    if indent is not None and text[after : after + 1] in ("\n", ""):
+        return Edit(start - len(indent), min(after + 1, len(text)), "")
+    return Edit(start, end, "")
 
 
 class Shift:

@@ -1,0 +1,1 @@
+"""The comments of a lit test: its `RUN:` lines, and the diagnostics that it expects."""

@@ -1,0 +1,73 @@
+"""Errors and their notes, each at the place that MLIR gives it."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from memrefkit.ir.builtin.attributes import unescape
+from memrefkit.ir.core import Operation
+from memrefkit.ir.diagnostics import Diagnostic
+from memrefkit.ir.source import Source, Span
+
+if TYPE_CHECKING:
+    from memrefkit.syntax.places import Node
+
+#: A path and a line; None for an unknown location.
+Place = tuple[str, int] | None
+
+
+class Message(NamedTuple):
+    severity: str
+    text: str
+    #: Where it is in the text.
+    span: Span | None
+    place: Place
+
+
+def messages_of(diagnostics: Sequence[Diagnostic], module: Operation | None) -> Iterator[Message]:
+    """What is said of an op of the `module` goes to its `loc(...)`. Syntax errors have none."""
+    ops = sorted(module.walk(), key=_offset) if module and diagnostics else []
+    for one in diagnostics:
+        notes = [("note", note.message, note.span or one.span) for note in one.notes]
+        for severity, text, span in (one.severity, one.message, one.span), *notes:
+            yield Message(severity, text, span, _place_of(span, ops) if span else None)
+
+
+def _offset(op: Operation) -> int:
+    return op.offset if op.origin else -1
+
+
+def _place_of(span: Span, ops: list[Operation]) -> Place:
+    if span.source.derived(_may_have_locations) and ops:
+        from memrefkit.syntax import places
+
+        # An implicit terminator has the offset of the op around it, which comes first.
+        offset = _offset(ops[bisect_right(ops, span.start, key=_offset) - 1])
+        statement = places.of(ops[bisect_left(ops, offset, key=_offset)])
+        if statement and statement.name == span and (location := statement.location):
+            return _first_place_in(location)
+    return span.location[:2]
+
+
+def _may_have_locations(source: Source) -> bool:
+    return source.text.count("loc") > source.text.count("alloc")
+
+
+def _first_place_in(location: Node) -> Place:
+    pending, seen = [location], set()
+    while pending:
+        node = pending.pop()
+        if node.span in seen:
+            continue
+        children = node.children
+        if [one.rule for one in children[:2]] == ["STRING", "INTEGER"]:
+            line = children[1].text
+            return unescape(children[0].text), int(line[:20], 16 if "x" in line else 10)
+        if node.text[0] == "#" and not children and (value := node.definition):
+            seen.add(node.span)
+            children = [value]
+        # The metadata of a fused location is written first, and looked at last.
+        pending += children if node.text.startswith("fused") else reversed(children)
+    return None
