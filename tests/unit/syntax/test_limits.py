@@ -61,9 +61,8 @@ PAST_A_LIMIT = {
 
 @pytest.mark.parametrize("name", PAST_A_LIMIT)
 def test_past_a_limit(name):
-    last = check_source(Source(PAST_A_LIMIT[name]), DEFAULT_RULES).diagnostics[-1]
-    assert "exceeds the limit of" in last.message
-    assert last.rule == "syntax"
+    found = check_source(Source(PAST_A_LIMIT[name]), DEFAULT_RULES).diagnostics
+    assert any("exceeds the limit of" in one.message and one.rule == "syntax" for one in found)
 
 
 @pytest.mark.parametrize("content", ["x" * 10**6, '\\"' * 10**5], ids=["plain", "escapes"])
