@@ -45,7 +45,7 @@ class AssertOp(Operation):
         return cls([condition], (), {"msg": StringAttr(message)})
 
     def effects(self) -> Iterable[Effect]:
-        return (Require(self.condition),)
+        return (Require(self.condition, self.msg.value),)
 
     @classmethod
     def parse(cls, condition: str, message: str, written: Attributes | None) -> Draft:

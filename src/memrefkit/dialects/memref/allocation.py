@@ -141,7 +141,7 @@ class AllocOp(AllocLikeOp):
     result_name = "alloc"
 
     def effects(self) -> Iterable[Effect]:
-        return (Allocate(self.result, self.sizes, alignment=self.alignment),)
+        return (Allocate(self.result, self.sizes, False, self.alignment, self.symbols),)
 
 
 @register_op
@@ -150,7 +150,7 @@ class AllocaOp(AllocLikeOp):
     result_name = "alloca"
 
     def effects(self) -> Iterable[Effect]:
-        return (Allocate(self.result, self.sizes, on_stack=True, alignment=self.alignment),)
+        return (Allocate(self.result, self.sizes, True, self.alignment, self.symbols),)
 
     def verify_context(self) -> None:
         if not any(op.is_allocation_scope for op in self.ancestors()):

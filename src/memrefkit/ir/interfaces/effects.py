@@ -62,10 +62,10 @@ class UnknownEffect(Effect):
 class Require(Effect):
     """The program stops here unless the i1 `condition` is true."""
 
-    __slots__ = ("condition",)
+    __slots__ = ("condition", "message")
 
-    def __init__(self, condition: Value) -> None:
-        self.condition = condition
+    def __init__(self, condition: Value, message: str = "") -> None:
+        self.condition, self.message = condition, message
 
 
 class MemoryEffect(Effect):
@@ -113,10 +113,11 @@ class Signal(Access):
 class Allocate(MemoryEffect):
     """The result `value` is new memory. Without `sizes`, only its type tells them.
 
-    Memory `on_stack` ends with the nearest op around it that `is_allocation_scope`.
+    Memory `on_stack` ends with the nearest op around it that `is_allocation_scope`. The `symbols` are
+    those of its type's layout.
     """
 
-    __slots__ = ("sizes", "on_stack", "alignment")
+    __slots__ = ("sizes", "on_stack", "alignment", "symbols")
 
     def __init__(
         self,
@@ -124,8 +125,10 @@ class Allocate(MemoryEffect):
         sizes: Sequence[Quantity] | None = None,
         on_stack: bool = False,
         alignment: int | None = None,
+        symbols: Sequence[Quantity] = (),
     ) -> None:
         self.value, self.sizes, self.on_stack, self.alignment = value, sizes, on_stack, alignment
+        self.symbols = symbols
 
 
 class Free(MemoryEffect):

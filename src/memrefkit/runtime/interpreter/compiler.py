@@ -82,7 +82,6 @@ class Program:
         self._refusals: dict[str, Operation] = {}
 
     def compile(self, entry: FuncOp) -> Function:
-        limits.allow_deep_nesting()
         compiled = self.function(entry)
         while self._pending:
             function = self._pending.pop()
