@@ -1,8 +1,4 @@
-"""Machine arithmetic on terms.
-
-Values that come from inputs are taken to be of everyday size, so `%n + 1` does not wrap. All
-other wrapping is exact.
-"""
+"""Division on terms, and the results of affine maps."""
 
 from __future__ import annotations
 
@@ -12,7 +8,6 @@ from functools import lru_cache
 
 from memrefkit.analysis.atoms import quotient, remainder
 from memrefkit.analysis.terms import (
-    HUGE,
     Bound,
     Computed,
     Parts,
@@ -23,31 +18,9 @@ from memrefkit.analysis.terms import (
     linear,
     lowest,
 )
+from memrefkit.analysis.wrapping import multiply, wrapped
 from memrefkit.layout.affine import AffineConstant, AffineDim, AffineExpr, AffineMap, AffineSymbol
-from memrefkit.layout.dynamic import INT64_MAX, INT64_MIN
 from memrefkit.layout.terms import read_plain_sum
-
-_EVERYDAY_FACTOR = 2**31
-#: A range that reaches this far comes from an input.
-_OPEN_ENDED = 2**48
-
-
-def wrapped(term: Term, width: int) -> Term:
-    """The signed value of the low `width` bits."""
-    half = 1 << (width - 1)
-    if lowest(term) >= -half and highest(term) < half:
-        return term
-    if not isinstance(term, int) and width >= 32:
-        is_size = term.low >= -half and term.high > _OPEN_ENDED
-        numbers = term.constant, *term.parts.values()
-        if (width >= 64 or is_size) and max(map(abs, numbers)) < _EVERYDAY_FACTOR:
-            return term
-    return truncated(term, width)
-
-
-def truncated(term: Term, width: int) -> Term:
-    half = 1 << (width - 1)
-    return remainder(term + half, 2 * half) - half
 
 
 class Modulo(Computed):
@@ -96,7 +69,7 @@ def computed(function: Callable[..., int], operands: tuple[Term, ...], low: int,
 
 _AFFINE: dict[str, Callable[[Term, Term], Term]] = {
     "+": operator.add,
-    "*": operator.mul,
+    "*": lambda left, right: multiply(left, right, 64),
     "floordiv": floor_divide,
     "ceildiv": ceil_divide,
     "mod": modulo,
@@ -107,32 +80,33 @@ _PlainSum = tuple[int, list[tuple[int, int]]]
 
 
 def apply_map(map: AffineMap, operands: Sequence[Term]) -> list[Term]:
-    results = []
-    for plan in _plans(map):
-        if isinstance(plan, AffineExpr):
-            results.append(apply_expression(plan, map.num_dims, operands))
-            continue
-        constant, factors = plan
-        parts: Parts = {}
-        for position, factor in factors:
-            operand = operands[position]
-            if isinstance(operand, int):
-                constant += factor * operand
-            else:
-                constant += factor * operand.constant
-                accumulate(parts, operand, factor)
-        result = linear(parts, constant)
-        fits = lowest(result) >= INT64_MIN and highest(result) <= INT64_MAX
-        results.append(result if fits else wrapped(result, 64))
-    return results
+    return [_apply(plan, map.num_dims, operands) for plan in _plans(map)]
+
+
+def apply_result(map: AffineMap, position: int, operands: Sequence[Term]) -> Term:
+    return _apply(_plans(map)[position], map.num_dims, operands)
+
+
+def _apply(plan: _PlainSum | AffineExpr, num_dims: int, operands: Sequence[Term]) -> Term:
+    if isinstance(plan, AffineExpr):
+        return apply_expression(plan, num_dims, operands)
+    constant, factors = plan
+    parts: Parts = {}
+    for position, factor in factors:
+        operand = operands[position]
+        if isinstance(operand, int):
+            constant += factor * operand
+        else:
+            constant += factor * operand.constant
+            accumulate(parts, operand, factor)
+    return wrapped(linear(parts, constant), 64)
 
 
 def apply_expression(expression: AffineExpr, num_dims: int, operands: Sequence[Term]) -> Term:
     def combine(kind: str, left: Term, right: Term) -> Term:
-        result = _AFFINE[kind](left, right)
-        return wrapped(result, 64) if kind == "*" or abs(lowest(result)) > HUGE else result
+        return wrapped(_AFFINE[kind](left, right), 64)
 
-    return wrapped(expression.fold(operands[:num_dims], operands[num_dims:], int, combine), 64)
+    return expression.fold(operands[:num_dims], operands[num_dims:], int, combine)
 
 
 @lru_cache(maxsize=4096)

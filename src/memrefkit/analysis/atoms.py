@@ -75,7 +75,7 @@ class Trip(Atom):
         return self._bounds
 
     def definition(self) -> Condition:
-        return _exactly(self.span - 1 - self.step * self)
+        return all_of(self, _exactly(self.span - 1 - self.step * self))
 
     def values(self, point: Point) -> range:
         spacing = evaluate(self.spacing, point)
@@ -166,6 +166,31 @@ class Choice(Atom):
 
     def compute(self, point: Point) -> int:
         return evaluate(self.operands[0 if holds_at(self.test, point) else 1], point)
+
+
+class UnlessOverflowed(Atom):
+    """A term that holds until a loop's counter overflows; from then on, any in `low..ceiling`."""
+
+    __slots__ = ("operands", "overflows")
+
+    def __init__(self, term: Term, overflows: Condition, low: int, ceiling: Term) -> None:
+        self.overflows, self.operands = overflows, (term, ceiling, *inequalities(overflows))
+        self.low, self.high, self.rank = low, highest(ceiling), next_rank()
+
+    @property
+    def has_not_overflowed(self) -> Condition:
+        """Only then is it known that a run has the value."""
+        return _is(self, self.operands[0])
+
+    def bounds(self, upper: bool) -> Sequence[Bound]:
+        return [(1, self.operands[1])] if upper else ()
+
+    def definition(self) -> Condition:
+        within = _exactly(self - self.low), _exactly(self.operands[1] - self)
+        return any_of(self.has_not_overflowed, all_of(self.overflows, *within))
+
+    def compute(self, point: Point) -> int:
+        return evaluate(self.operands[0], point)
 
 
 def _exactly(term: Term) -> Condition:

@@ -5,28 +5,28 @@ In a loop, a value stands for its latest trip, so the edges that lead back add n
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from memrefkit.analysis.atoms import Trip
-from memrefkit.analysis.branches import Arrival, receive, run_if, switch_tests, yielded_by
-from memrefkit.analysis.carried import Carried, tested_trip
+from memrefkit.analysis.block_graph import BlockGraph
+from memrefkit.analysis.branches import Arrival, receive, run_if, yielded_by
+from memrefkit.analysis.carried import Carried
 from memrefkit.analysis.conditions import (
-    ANY_DEPTH,
-    HIDDEN,
+    MOST_INEQUALITIES,
     Condition,
     all_of,
     any_of,
     conjuncts,
+    hidden_condition,
     negation,
-    unknown_condition,
 )
+from memrefkit.analysis.quantities import conditions_of
 from memrefkit.analysis.state import State, is_followed
+from memrefkit.analysis.while_loops import TestedLoop
 from memrefkit.ir.core import Block, Region, Value
-from memrefkit.ir.opaque import OpaqueOp
-from memrefkit.ir.verification.dominance import Dominators, reverse_postorder, successors_of
-
-_LARGEST_LOOP = 256
+from memrefkit.ir.interfaces.control import BranchLike
+from memrefkit.ir.verification.dominance import successors_of
 
 
 class _Edge(NamedTuple):
@@ -39,118 +39,148 @@ def run_region(state: State, region: Region) -> list[Arrival]:
     """Walk a region. Gives the ways out of it, with the operands of their terminators."""
     if not region.blocks:
         return []
-    entry = region.blocks[0]
     if len(region.blocks) == 1:
-        state.run(entry)
-        return [(True, yielded_by(entry))]
-    depth = state.depth
-    exits = _Graph(state, region).run()
-    state.depth = depth
+        state.run(region.blocks[0])
+        return [(True, yielded_by(region.blocks[0]))]
+    graph, frees = BlockGraph(region), len(state.frees)
+    if not graph.is_reducible:
+        for block in graph.order:
+            run_if(state, hidden_condition(), block)
+            state.forget_frees(frees)
+        return []
+    exits = _TreeWalk(state, graph).run()
+    if graph.latches:
+        state.forget_frees(frees)
+        return []
     return exits
 
 
-class _Graph:
-    def __init__(self, state: State, region: Region) -> None:
-        self._state = state
-        self._region = region
-        self._order = reverse_postorder(region.blocks[0])
-        self._predecessors: dict[Block, list[Block]] = {block: [] for block in self._order}
-        #: For each loop's header, the blocks that lead back to it.
-        self._latches: dict[Block, list[Block]] = {}
-        seen = set()
-        for block in self._order:
-            seen.add(block)
-            for successor in successors_of(block):
-                self._predecessors[successor].append(block)
-                if successor in seen:
-                    self._latches.setdefault(successor, []).append(block)
+class _TreeWalk:
+    """Goes down the dominator tree, so that a test is on the path for all the blocks behind it."""
+
+    def __init__(self, state: State, graph: BlockGraph) -> None:
+        self._state, self._graph = state, graph
+        self._start = len(state.path.steps)
+        #: The ways to each block from the end of its immediate dominator.
+        self._arrivals: dict[Block, list[Arrival]] = defaultdict(list)
+        #: The length of the path at the end of each block.
+        self._ends: dict[Block, int] = {}
+        #: What the blocks of each loop assert.
+        self._asserted: dict[Block | None, list[Condition]] = defaultdict(list)
+        self._exits: list[Arrival] = []
 
     def run(self) -> list[Arrival]:
-        state, frees = self._state, len(self._state.frees)
-        if self._latches and not self._has_only_natural_loops():
-            for block in self._order:
-                run_if(state, _unknown_test(), block)
-                state.forget_frees(frees)
-            return []
-        arrivals: dict[Block, list[Arrival]] = {self._order[0]: [(True, ())]}
-        exits: list[Arrival] = []
-        for block in self._order:
-            if not (ways := arrivals.pop(block, None)):
-                continue
-            test = _any_way([way for way, _ in ways])
-            state.depths[block] = state.depth
-            if block in self._latches:
-                self._enter_loop(block, ways)
+        entry = self._graph.order[0]
+        self._arrivals[entry].append((True, ()))
+        visits = [self._visit(entry)]  # the tree may be too deep for recursion
+        while visits:
+            if child := next(visits[-1], None):
+                visits.append(self._visit(child))
             else:
-                receive(state, block.arguments, ways)
-            if (asserted := run_if(state, test, block)) is None:
-                continue
-            if not successors_of(block):
-                exits.append((test, yielded_by(block)))
-            for edge in _edges(state, block):
-                if (way := all_of(test, asserted, edge.test)) is not False:
-                    arrivals.setdefault(edge.target, []).append((way, edge.values))
-        if self._latches:
-            state.forget_frees(frees)
-            return []
-        return exits
+                visits.pop()
+        return self._exits
 
-    def _has_only_natural_loops(self) -> bool:
-        tree = Dominators(self._region)
-        return all(tree.dominates(h, one) for h, some in self._latches.items() for one in some)
+    def _visit(self, block: Block) -> Iterator[Block]:
+        """Walk a block. Yields those that it dominates, to be visited before it goes on."""
+        state, path = self._state, self._state.path
+        ways = self._arrivals.pop(block, None)
+        if not ways or path.refutes(test := _any_way([way for way, _ in ways])):
+            return
+        start, frees, depth = len(path.steps), len(state.frees), state.depth
+        path.assume(test)
+        state.depths[block] = depth
+        receive(state, block.arguments, ways)
+        if block in self._graph.latches:
+            yield from self._visit_loop(block)
+        else:
+            self._follow(block, self._run(block, self._graph.around.get(block)))
+            yield from self._graph.children[block]
+        path.leave(start)
+        state.depth = depth
+        for free in state.frees[frees:] if test is not True else ():
+            free.condition = all_of(test, free.condition)
 
-    def _enter_loop(self, header: Block, ways: list[Arrival]) -> None:
-        state, latches = self._state, self._latches[header]
+    def _run(self, block: Block, loop: Block | None) -> list[_Edge]:
+        steps = self._state.path.steps
+        start = len(steps)
+        self._state.run(block)
+        self._asserted[loop] += steps[start:]
+        self._ends[block] = len(steps)
+        if not successors_of(block):
+            self._exits.append((self._since(self._start), yielded_by(block)))
+        return _edges(self._state, block)
+
+    def _follow(self, block: Block, edges: Sequence[_Edge]) -> None:
+        for target, test, values in edges:
+            if not self._graph.leads_back(block, target):
+                way = all_of(self._since(self._ends[self._graph.dominator[target]]), test)
+                if way is not False:
+                    self._arrivals[target].append((way, values))
+
+    def _since(self, start: int) -> Condition:
+        steps = self._state.path.steps
+        return (
+            all_of(*steps[start:])
+            if len(steps) - start <= MOST_INEQUALITIES
+            else hidden_condition()
+        )
+
+    def _visit_loop(self, header: Block) -> Iterator[Block]:
+        state, graph = self._state, self._graph
+        inside = [one for one in graph.children[header] if graph.around.get(one) is header]
+        loop = self._loop_of(header, inside)
+        loop.enter(header)
+        edges = self._run(header, header)
+        if loop.counter is None:
+            # After it, the values and the tests of its last trip still hold.
+            self._follow(header, edges)
+            yield from graph.children[header]
+            return
+        (way_out,) = [one for one in edges if one.target is not header and one.target not in inside]
+        self._follow(header, [one for one in edges if one is not way_out])
+        yield from inside
+        loop.leave(self._asserted.pop(header))
+        state.depths[header], self._ends[header] = state.depth, len(state.path.steps)
+        values = [*header.arguments, *[result for op in header for result in op.results]]
+        loop.give_last_values(values, values)
+        self._follow(header, [way_out._replace(test=True)])
+        yield from [one for one in graph.children[header] if one not in inside]
+
+    def _loop_of(self, header: Block, inside: Sequence[Block]) -> TestedLoop:
+        """The header's arguments have their first values, which this takes away."""
+        state, graph, branch = self._state, self._graph, header.last
+        initial = {
+            one: state.meanings.pop(one) for one in header.arguments if one in state.meanings
+        }
         del state.depths[header]
-        carried = []
-        trip = None
-        if len(ways) == len(latches) == 1 and not isinstance(latches[0].last, OpaqueOp):
-            latch: Any = latches[0].last
-            passed = next(edge.values for edge in latch.edges if edge.block is header)
-            triples = zip(header.arguments, ways[0][1], passed, strict=False)
-            aliases = self._renamings(header)
-            carried = [
-                Carried(state, *triple, aliases.get(triple[0]))
-                for triple in triples
-                if is_followed(triple[0].type)
-            ]
-            trip = self._counted_trip(header, carried)
-        # The depth stays after the loop, which only makes later unknowns count as varying.
-        state.depth += 1
-        state.depths[header] = state.depth
-        for one in carried:
-            one.enter(trip)
-
-    def _renamings(self, header: Block) -> dict[Value, Value]:
-        """The names under which the first block of a loop's body gets the header's values."""
-        for edge in getattr(header.last, "edges", ())[:1]:
-            if self._predecessors[edge.block] == [header]:
-                return dict(zip(edge.values, edge.block.arguments, strict=False))
-        return {}
-
-    def _counted_trip(self, header: Block, carried: list[Carried]) -> Trip | None:
-        """The trips of a loop whose only way out is the test in its header."""
-        branch = header.last
-        if branch is None or branch.name != "cf.cond_br" or isinstance(branch, OpaqueOp):
-            return None
-        inside, pending = {header}, list(self._latches[header])
-        while pending and len(inside) < _LARGEST_LOOP:
-            block = pending.pop()
-            if block not in inside:
-                inside.add(block)
-                pending += self._predecessors[block]
-        leaving = [(b, to) for b in inside for to in successors_of(b) if to not in inside]
-        if pending or leaving != [(header, branch.successors[1])]:
-            return None
-        return tested_trip(self._state, branch.operands[0], carried)
-
-
-def _unknown_test() -> Condition:
-    return unknown_condition(None, HIDDEN, ANY_DEPTH)
+        latch, *others = [block.last for block in graph.latches[header]]
+        if others or not isinstance(latch, BranchLike):
+            return TestedLoop(state, [])
+        passed = next(values for block, values in latch.edges if block is header)
+        edges = branch.edges if isinstance(branch, BranchLike) else []
+        aliases = {
+            value: argument
+            for block, values in edges
+            if graph.predecessors[block] == [header]
+            for value, argument in zip(values, block.arguments, strict=False)
+            if block in inside
+        }
+        carried = [
+            Carried(state, argument, initial[argument], value, aliases.get(argument))
+            for argument, value in zip(header.arguments, passed, strict=False)
+            if argument in initial and is_followed(argument.type)
+        ]
+        if isinstance(branch, BranchLike) and len(edges) == 2 and graph.exits[header] == [header]:
+            test, otherwise = branch.guards()
+            if isinstance(test, Value) and otherwise is None:
+                return TestedLoop(state, carried, test, edges[0].block in (header, *inside))
+        return TestedLoop(state, carried)
 
 
 def _any_way(ways: list[Condition]) -> Condition:
     """Their disjunction, with what they share taken out, so that a diamond leaves no trace."""
+    if len(ways) == 1:
+        return ways[0]
     tests = [conjuncts(way) for way in ways]
     shared = [test for test in tests[0] if all(test in others for others in tests[1:])]
     rests = [all_of(*[test for test in way if test not in shared]) for way in tests]
@@ -159,15 +189,8 @@ def _any_way(ways: list[Condition]) -> Condition:
 
 
 def _edges(state: State, block: Block) -> list[_Edge]:
-    branch: Any = block.last
-    successors = successors_of(block)
-    if not successors or isinstance(branch, OpaqueOp) or branch.dialect != "cf":
-        return [_Edge(target, _unknown_test(), ()) for target in successors]
-    tests: list[Condition] = [True]
-    if branch.name == "cf.cond_br":
-        test = state.meaning(branch.operands[0])
-        tests = [test, negation(test)]
-    elif branch.name == "cf.switch":
-        cases = [-1 if case and branch.flag.type.width == 1 else case for case in branch.cases]
-        tests = switch_tests(state.integer(branch.flag), cases)
-    return [_Edge(e.block, test, e.values) for e, test in zip(branch.edges, tests, strict=True)]
+    branch = block.last
+    if not isinstance(branch, BranchLike):
+        return [_Edge(target, hidden_condition(), ()) for target in successors_of(block)]
+    pairs = zip(branch.edges, conditions_of(state, branch.guards()), strict=True)
+    return [_Edge(edge.block, test, edge.values) for edge, test in pairs]

@@ -1,28 +1,15 @@
-"""The meaning of the ops that run one of several regions, and of assertions."""
+"""Blocks that may or may not run, and the values that they bring."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from memrefkit.analysis.arithmetic import apply_expression
-from memrefkit.analysis.conditions import (
-    Condition,
-    all_of,
-    any_of,
-    differs,
-    equal,
-    negation,
-    non_negative,
-)
-from memrefkit.analysis.state import Handler, State, is_followed, renamed
-from memrefkit.analysis.terms import Term
-from memrefkit.ir.core import Block, Operation, Value
+from memrefkit.analysis.conditions import Condition, all_of, any_of, negation
+from memrefkit.analysis.quantities import conditions_of
+from memrefkit.analysis.state import State, is_followed, renamed
+from memrefkit.ir.core import Block, Value
+from memrefkit.ir.interfaces.control import RegionChoice
 from memrefkit.ir.opaque import OpaqueOp
-
-if TYPE_CHECKING:
-    from memrefkit.dialects.affine.control import IfOp as AffineIfOp
-    from memrefkit.dialects.scf.branches import IndexSwitchOp
 
 #: One way to get somewhere: when it is taken, and the values that it brings.
 Arrival = tuple[Condition, Sequence[Value]]
@@ -63,15 +50,11 @@ def yielded_by(block: Block) -> Sequence[Value]:
     return () if block.last is None or isinstance(block.last, OpaqueOp) else block.last.operands
 
 
-def switch_tests(flag: Term, cases: Sequence[int]) -> list[Condition]:
-    """When the default is taken, and when each case."""
-    return [all_of(*[differs(flag, case) for case in cases]), *[equal(flag, c) for c in cases]]
-
-
-def _run_one_of(state: State, op: Operation, tests: Sequence[Condition]) -> None:
+def run_choice(state: State, op: RegionChoice) -> None:
+    """Each region has one block, or none."""
     arrivals: list[Arrival] = []
     survivals = []
-    for test, region in zip(tests, op.regions, strict=True):
+    for test, region in zip(conditions_of(state, op.guards()), op.regions, strict=True):
         if region.blocks and (asserted := run_if(state, test, region.blocks[0])) is not None:
             arrivals.append((test, yielded_by(region.blocks[0])))
             if asserted is not True:
@@ -79,31 +62,3 @@ def _run_one_of(state: State, op: Operation, tests: Sequence[Condition]) -> None
     for survival in survivals:
         state.path.assume(survival)
     receive(state, op.results, arrivals)
-
-
-def _scf_if(state: State, op: Operation) -> None:
-    test = state.meaning(op.operands[0])
-    _run_one_of(state, op, [test, negation(test)])
-
-
-def _affine_if(state: State, op: AffineIfOp) -> None:
-    constraints, operands = op.condition, state.indices(op.operands)
-    tests = []
-    for expression, is_zero in zip(constraints.constraints, constraints.is_equality, strict=True):
-        term = apply_expression(expression, constraints.num_dims, operands)
-        tests.append(equal(term, 0) if is_zero else non_negative(term))
-    test = all_of(*tests)
-    _run_one_of(state, op, [test, negation(test)])
-
-
-def _index_switch(state: State, op: IndexSwitchOp) -> None:
-    _run_one_of(state, op, switch_tests(state.integer(op.flag), op.cases))
-
-
-HANDLERS: dict[str, Handler] = {
-    "scf.if": _scf_if,
-    "scf.index_switch": _index_switch,
-    "affine.if": _affine_if,
-    "memref.alloca_scope": lambda state, op: _run_one_of(state, op, [True]),
-    "cf.assert": lambda state, op: state.path.assume(state.meaning(op.operands[0])),
-}

@@ -16,6 +16,7 @@ from memrefkit.analysis.conditions import (
     any_of,
     negation,
 )
+from memrefkit.analysis.sizes import LARGEST_SIZE
 from memrefkit.analysis.terms import Term, highest, lowest
 from memrefkit.ir.builtin.memref_type import MemRefType, element_bytes
 from memrefkit.ir.builtin.types import ComplexType, VectorType
@@ -189,7 +190,7 @@ class Blanks(NamedTuple):
         if isinstance(written, int):
             return written
         name = self.value.name and f"{what} of {self.value.name}"
-        unknown = Unknown(name, self.origin, self.depth, low, INT64_MAX)
+        unknown = Unknown(name, self.origin, self.depth, max(low, -LARGEST_SIZE), LARGEST_SIZE)
         unknown.is_size = is_size
         return unknown
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
-from memrefkit.analysis.arithmetic import wrapped
-from memrefkit.analysis.atoms import Trip, extreme, remainder
+from memrefkit.analysis.atoms import Trip, remainder
 from memrefkit.analysis.branches import yielded_by
-from memrefkit.analysis.buffers import Buffer
+from memrefkit.analysis.buffers import Buffer, Place
 from memrefkit.analysis.conditions import (
     HIDDEN,
     Condition,
@@ -20,46 +19,46 @@ from memrefkit.analysis.conditions import (
 )
 from memrefkit.analysis.state import Meaning, State, renamed, width_of
 from memrefkit.analysis.terms import Term
-from memrefkit.analysis.view_ops import HANDLERS as VIEW_HANDLERS
+from memrefkit.analysis.wrapping import multiply, wrapped
+from memrefkit.ir.builtin.attributes import IntegerAttr
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.builtin.types import IndexType
 from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike
+from memrefkit.ir.interfaces.control import Forwarding, LoopLike, RegionChoice
+from memrefkit.ir.interfaces.values import ViewLike
 
 _LONGEST_CHAIN = 32
 _DEEPEST_NEST = 6
 _LONGEST_ROTATION = 4
-_HANDING_THROUGH = ("scf.for", "affine.for", "scf.if", "affine.if")
-
-
-def _modelled_op(value: Value) -> Operation | None:
-    return None if isinstance(value.op, OpaqueOp) else value.op
 
 
 def _handed_through(value: Value, depth: int = _DEEPEST_NEST) -> Value:
     """For the result of loops and branches that only hand a value through, that value."""
-    for _ in range(_LONGEST_CHAIN):
-        op = _modelled_op(value)
-        if op is None or op.name not in _HANDING_THROUGH or not depth:
+    for _ in range(_LONGEST_CHAIN if depth else 0):
+        op, position = value.op, value.position
+        if isinstance(op, LoopLike) and position < len(op.initial_values):
+            lists = [op.yielded_values]
+        elif isinstance(op, RegionChoice) and all(len(one.blocks) == 1 for one in op.regions):
+            lists = [yielded_by(region.blocks[0]) for region in op.regions]
+        else:
             break
-        blocks, from_end = [one.blocks[0] for one in op.regions], value.position - len(op.results)
-        if not all(map(yielded_by, blocks)):
+        if not all(position < len(passed) for passed in lists):
             break
-        first, *others = [_handed_through(yielded_by(one)[from_end], depth - 1) for one in blocks]
-        if others:
-            return first if others[0] is first else value
-        if first is not blocks[0].arguments[from_end]:
+        first, *others = [_handed_through(passed[position], depth - 1) for passed in lists]
+        if isinstance(op, RegionChoice):
+            return first if all(one is first for one in others) else value
+        if first is not op.iter_args[position]:
             break
-        value = op.operands[from_end]
+        value = op.initial_values[position]
     return value
 
 
 def invariant(state: State, value: Value) -> Term | None:
     """The term of a value that is the same in all trips of a loop which has not been entered."""
-    op = _modelled_op(value)
-    if op is not None and op.name == "arith.constant":
-        number = getattr(op.attributes["value"], "value", None)
-        return number if isinstance(number, int) else None
+    if isinstance(value.op, ConstantLike):
+        number = value.op.constant
+        return number.value if isinstance(number, IntegerAttr) else None
     owner = value.owner
     is_outside = (owner.parent if isinstance(owner, Operation) else owner) in state.depths
     return state.integer(value) if is_outside else None
@@ -71,12 +70,12 @@ def increment(state: State, is_argument: Callable[[Value], bool], passed: Value)
     for _ in range(_LONGEST_CHAIN):
         if is_argument(passed):
             return total
-        op = _modelled_op(passed)
-        if op is None or op.name not in ("arith.addi", "arith.subi"):
+        op = passed.op
+        if not isinstance(op, Arithmetic) or op.computes not in ("addi", "subi"):
             return None
         passed, other = op.operands
         if (
-            op.name == "arith.addi"
+            op.computes == "addi"
             and not is_argument(passed)
             and (is_argument(other) or invariant(state, other) is None)
         ):
@@ -84,17 +83,28 @@ def increment(state: State, is_argument: Callable[[Value], bool], passed: Value)
         amount = None if is_argument(other) else invariant(state, other)
         if amount is None:
             return None
-        total = total + amount if op.name == "arith.addi" else total - amount
+        total = total + amount if op.computes == "addi" else total - amount
     return None
 
 
 def is_view_of(passed: Value, is_argument: Callable[[Value], bool]) -> bool:
     for _ in range(_LONGEST_CHAIN):
-        op = _modelled_op(passed)
-        if is_argument(passed) or op is None or op.name not in VIEW_HANDLERS:
+        op = passed.op
+        if is_argument(passed):
             break
-        passed = op.operands[passed.position if op.name == "memref.distinct_objects" else 0]
+        if isinstance(op, ViewLike):
+            passed = op.operands[0]
+        elif isinstance(op, Forwarding) and not op.regions:
+            passed = next(iter(op.flows())).passed[0][passed.position]
+        else:
+            break
     return is_argument(passed)
+
+
+def lasting_places(buffer: Buffer) -> Sequence[Place] | None:
+    """The allocation of a buffer that leaves a loop, unless that depends on the trip."""
+    is_plain = len(buffer.places) == 1 and buffer.places[0].condition is True
+    return buffer.places if is_plain else None
 
 
 class Carried:
@@ -104,7 +114,7 @@ class Carried:
         self,
         state: State,
         argument: Value,
-        initial: Value,
+        initial: Meaning,
         passed: Value,
         alias: Value | None = None,
     ) -> None:
@@ -117,10 +127,11 @@ class Carried:
         #: What it is in successive trips, if the loop only makes its values change places.
         self.rotation: list[Meaning] = []
         self._state, self.argument = state, argument
-        self.initial: Meaning = state.meaning(initial)
+        self.initial = initial
         self._is_unchanged = is_argument(passed)
         self._width = width_of(argument.type)
-        self.increment = increment(state, is_argument, passed) if self._width > 1 else None
+        amount = increment(state, is_argument, passed) if self._width > 1 else None
+        self.increment = None if amount is None else wrapped(amount, self._width)
         is_memref = isinstance(argument.type, BaseMemRefType)
         self.keeps_allocation = is_memref and is_view_of(passed, is_argument)
         is_open_index = isinstance(argument.type, IndexType) and self.increment is None
@@ -131,7 +142,8 @@ class Carried:
         if self._is_unchanged:
             return renamed(self.initial, value)
         if self.increment is not None and trips is not None:
-            return wrapped(self.initial + self.increment * trips, self._width)
+            added = multiply(self.increment, trips, self._width)
+            return wrapped(self.initial + added, self._width, self._state.path)
         if self.rotation and trips is not None:
             phase, meaning = remainder(trips, len(self.rotation)), self.rotation[0]
             for turn, other in enumerate(self.rotation[1:], 1):
@@ -143,24 +155,24 @@ class Carried:
             return buffer
         return None
 
-    def enter(self, trip: Trip | None) -> None:
-        """Give the argument its meaning inside the loop."""
+    def enter(self, passed: Term | None, trips: Sequence[Trip]) -> None:
+        """Give the argument its meaning inside the loop, after `passed` trips."""
         state, argument = self._state, self.argument
-        meaning = self.after(trip if trip and trip.spacing == 1 else None, argument)
+        meaning = self.after(passed, argument)
         if meaning is None:
             meaning = state.unknown(argument, HIDDEN)
             if not isinstance(meaning, Buffer):
-                self._tie_to_first_trip(meaning, trip)
+                self._tie_to_first_trip(meaning, trips)
         state.meanings[argument] = meaning
 
-    def _tie_to_first_trip(self, meaning: Meaning, trip: Trip | None) -> None:
+    def _tie_to_first_trip(self, meaning: Meaning, trips: Sequence[Trip]) -> None:
         if self._width == 1:
             is_initial: Condition = either(self.initial, meaning, negation(meaning))
             (atom,) = inequalities(meaning)[0].parts
         else:
             is_initial, atom = equal(meaning, self.initial), meaning
         assert isinstance(atom, Unknown)
-        atom.starts_as(all_of(is_initial, True if trip is None else equal(trip, 0)))
+        atom.starts_as(all_of(is_initial, *[equal(trip, 0) for trip in trips]))
 
 
 def find_rotations(carried: Iterable[Carried]) -> None:
@@ -174,25 +186,3 @@ def find_rotations(carried: Iterable[Carried]) -> None:
                 first.needs_unrolling = False
                 break
             cycle.append(one)
-
-
-def tested_trip(state: State, test: Value, carried: list[Carried]) -> Trip | None:
-    """For a loop that goes on while `%i < limit`: how often that test has been passed."""
-    op = _modelled_op(test)
-    if op is None or op.name != "arith.cmpi":
-        return None
-    predicate: str = op.predicate  # type: ignore[attr-defined]
-    for one in carried:
-        step = one.increment
-        if one.argument in op.operands and isinstance(step, int) and step and predicate[0] == "s":
-            is_left = op.operands[0] is one.argument
-            limit = invariant(state, op.operands[is_left])
-            if limit is None or ((predicate[1] == "l") == is_left) != (step > 0):
-                return None
-            span = (limit - one.initial) * (1 if step > 0 else -1) + (predicate[2] == "e")
-            # The last value is the one that fails the test.
-            span = extreme([span, 0], False) + abs(step)
-            if step < 0:
-                return Trip(span, -step, state.depth + 1)
-            return Trip(span, step, state.depth + 1, one.initial, one.argument)
-    return None

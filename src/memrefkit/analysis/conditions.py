@@ -13,7 +13,7 @@ Condition: TypeAlias = "bool | Symbolic | Junction"
 
 #: The depth of what may differ in every trip of every loop.
 ANY_DEPTH = 10**6
-_MOST_INEQUALITIES = 64
+MOST_INEQUALITIES = 64
 
 # How much may be assumed of an unknown value.
 INPUT = "input"  # the caller chooses it
@@ -30,7 +30,7 @@ class Junction(NamedTuple):
 class Unknown(Atom):
     """A value that nothing in the function fixes. It may change with the `depth` outer loops."""
 
-    __slots__ = ("depth", "first", "is_size", "name", "operands", "origin")
+    __slots__ = ("depth", "first", "is_external", "is_size", "name", "operands", "origin")
 
     def __init__(self, name: str | None, origin: str, depth: int, low: int, high: int) -> None:
         self.name, self.origin, self.depth = name, origin, depth
@@ -38,6 +38,8 @@ class Unknown(Atom):
         self.operands = ()
         #: It is a dim of a memref.
         self.is_size = False
+        #: It is no result of the function's own loops, so it may be taken for a size.
+        self.is_external = True
         #: For a hidden value, a state that it is known to be in at some time.
         self.first: Condition = False
 
@@ -47,6 +49,11 @@ class Unknown(Atom):
 
 def unknown_condition(name: str | None, origin: str, depth: int) -> Condition:
     return at_most(1, Unknown(name, origin, depth, 0, 1))
+
+
+def hidden_condition() -> Condition:
+    """A test that is beyond us, and may go another way in each trip."""
+    return unknown_condition(None, HIDDEN, ANY_DEPTH)
 
 
 def non_negative(term: Term) -> Condition:
@@ -109,8 +116,8 @@ def _join(is_all: bool, conditions: Iterable[Condition]) -> Condition:
     if len(members) < 2:
         return next(iter(members), is_all)
     size = sum([one.size if isinstance(one, Junction) else 1 for one in members])
-    if size > _MOST_INEQUALITIES:
-        return unknown_condition(None, HIDDEN, ANY_DEPTH)
+    if size > MOST_INEQUALITIES:
+        return hidden_condition()
     if len(members) == 2 and _are_opposite(*members):
         return not is_all
     return Junction(is_all, tuple(members), size)

@@ -1,20 +1,11 @@
-"""The meaning of the ops that compute integers: `arith`, and the index ops of `affine`."""
+"""The meaning of arithmetic on integers, by the operator that an op declares."""
 
 from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from memrefkit.analysis.arithmetic import (
-    apply_map,
-    ceil_divide,
-    computed,
-    floor_divide,
-    modulo,
-    truncated,
-    wrapped,
-)
+from memrefkit.analysis.arithmetic import ceil_divide, computed, floor_divide, modulo
 from memrefkit.analysis.atoms import choice, extreme, remainder
 from memrefkit.analysis.conditions import (
     Condition,
@@ -29,20 +20,13 @@ from memrefkit.analysis.conditions import (
 )
 from memrefkit.analysis.state import Handler, State, is_followed, width_of
 from memrefkit.analysis.terms import Term, highest, lowest
+from memrefkit.analysis.wrapping import multiply, unsigned, wrapped
 from memrefkit.ir.builtin.attributes import IntegerAttr
 from memrefkit.ir.core import Operation, Value
-from memrefkit.layout.strided import Layout, row_major_strides
-
-if TYPE_CHECKING:
-    from memrefkit.dialects.affine.indices import DelinearizeIndexOp, LinearizeIndexOp, MapOp
-    from memrefkit.dialects.arith.compare import CmpIOp
+from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike, Operator
 
 #: From the state, two operands and their width to the result, which may still need wrapping.
 Binary = Callable[[State, Term, Term, int], "Term | None"]
-
-
-def unsigned(state: State, term: Term, width: int) -> Term:
-    return term if state.path.proves_non_negative(term) else remainder(term, 1 << width)
 
 
 def _set_integer(state: State, result: Value, term: Term) -> None:
@@ -50,8 +34,8 @@ def _set_integer(state: State, result: Value, term: Term) -> None:
     state.meanings[result] = differs(remainder(term, 2), 0) if is_flag else term
 
 
-def _constant(state: State, op: Operation) -> None:
-    value = op.attributes["value"]
+def run_constant(state: State, op: ConstantLike) -> None:
+    value = op.constant
     if isinstance(value, IntegerAttr) and (width := width_of(value.type)):
         state.meanings[op.results[0]] = bool(value.value) if width == 1 else value.value
 
@@ -68,7 +52,7 @@ def _binary(compute: Binary, on_flags: Callable[..., Condition] | None = None) -
             return
         term = compute(state, state.integer(left), state.integer(right), width)
         if term is not None:
-            _set_integer(state, result, wrapped(term, width))
+            _set_integer(state, result, wrapped(term, width, state.path))
 
     return handle
 
@@ -79,11 +63,13 @@ def _signed(compute: Callable[[Term, Term], Term]) -> Binary:
 
 def _unsigned(compute: Callable[[Term, Term], Term]) -> Binary:
     def on_unsigned(state: State, left: Term, right: Term, width: int) -> Term:
-        first, second = unsigned(state, left, width), unsigned(state, right, width)
-        result = compute(first, second)
-        return result if first is left and second is right else truncated(result, width)
+        return compute(unsigned(left, width, state.path), unsigned(right, width, state.path))
 
     return on_unsigned
+
+
+def _multiply(state: State, left: Term, right: Term, width: int) -> Term:
+    return multiply(left, right, width)
 
 
 def _least(left: Term, right: Term) -> Term:
@@ -139,7 +125,7 @@ def _bitwise(function: Callable[[int, int], int]) -> Binary:
     return compute
 
 
-def _compare(state: State, op: CmpIOp) -> None:
+def _compare(state: State, op: Arithmetic) -> None:
     width = width_of(op.operands[0].type)
     if not width:
         return
@@ -172,79 +158,44 @@ def _select(state: State, op: Operation) -> None:
         state.meanings[result] = state.merged(result, state.meaning(test), *arms)
 
 
-def _cast(is_signed: bool, narrow: Callable[[Term, int], Term] = wrapped) -> Handler:
+def _cast(is_signed: bool) -> Handler:
     def handle(state: State, op: Operation) -> None:
         source, result = op.operands[0], op.results[0]
         before, after = width_of(source.type), width_of(result.type)
         if before and after:
             term = state.integer(source)
             if after < before:
-                term = narrow(term, after)
+                term = wrapped(term, after, state.path)
             elif after > before and not is_signed:
-                term = -term if before == 1 else unsigned(state, term, before)
+                term = -term if before == 1 else unsigned(term, before, state.path)
             _set_integer(state, result, term)
 
     return handle
 
 
-def _affine(is_least: bool) -> Handler:
-    def handle(state: State, op: MapOp) -> None:
-        if results := apply_map(op.map_attr.map, state.indices(op.operands)):
-            state.meanings[op.results[0]] = extreme(results, is_least)
-
-    return handle
-
-
-def _basis(state: State, op: DelinearizeIndexOp | LinearizeIndexOp) -> list[Term]:
-    """The size of each index. The outermost plays no part."""
-    sizes = state.mixed(op.static_basis.values, op.dynamic_basis)
-    return sizes if op.has_outer_bound else [1, *sizes]
-
-
-def _linearize(state: State, op: LinearizeIndexOp) -> None:
-    address = Layout.row_major(_basis(state, op)).address(state.indices(op.multi_index))
-    state.meanings[op.results[0]] = wrapped(address, 64)
-
-
-def _delinearize(state: State, op: DelinearizeIndexOp) -> None:
-    index, sizes = state.integer(op.operands[0]), _basis(state, op)
-    for dim, (result, stride) in enumerate(zip(op.results, row_major_strides(sizes), strict=False)):
-        digit = floor_divide(index, stride)
-        state.meanings[result] = modulo(digit, sizes[dim]) if dim else digit
-
-
-HANDLERS: dict[str, Handler] = {
-    "arith.constant": _constant,
-    "arith.addi": _binary(_signed(operator.add)),
-    "arith.subi": _binary(_signed(operator.sub)),
-    "arith.muli": _binary(_signed(operator.mul)),
-    "arith.divsi": _binary(_toward_zero(floor_divide, follows_divisor=True)),
-    "arith.remsi": _binary(_toward_zero(modulo, follows_divisor=False)),
-    "arith.floordivsi": _binary(_signed(floor_divide)),
-    "arith.ceildivsi": _binary(_signed(ceil_divide)),
-    "arith.divui": _binary(_unsigned(floor_divide)),
-    "arith.ceildivui": _binary(_unsigned(ceil_divide)),
-    "arith.remui": _binary(_unsigned(modulo)),
-    "arith.minsi": _binary(_signed(_least)),
-    "arith.maxsi": _binary(_signed(_greatest)),
-    "arith.minui": _binary(_unsigned(_least)),
-    "arith.maxui": _binary(_unsigned(_greatest)),
-    "arith.shli": _binary(_shift(_signed(operator.mul))),
-    "arith.shrsi": _binary(_shift(_signed(floor_divide))),
-    "arith.shrui": _binary(_shift(_unsigned(floor_divide))),
-    "arith.andi": _binary(_bitwise(operator.and_), all_of),
-    "arith.ori": _binary(_bitwise(operator.or_), any_of),
-    "arith.xori": _binary(_bitwise(operator.xor), lambda a, b: either(a, negation(b), b)),
-    "arith.cmpi": _compare,
-    "arith.select": _select,
-    "arith.extsi": _cast(is_signed=True),
-    "arith.extui": _cast(is_signed=False),
-    "arith.trunci": _cast(is_signed=True, narrow=truncated),
-    "arith.index_cast": _cast(is_signed=True),
-    "arith.index_castui": _cast(is_signed=False),
-    "affine.apply": _affine(is_least=True),
-    "affine.min": _affine(is_least=True),
-    "affine.max": _affine(is_least=False),
-    "affine.linearize_index": _linearize,
-    "affine.delinearize_index": _delinearize,
+HANDLERS: dict[Operator, Handler] = {
+    "addi": _binary(_signed(operator.add)),
+    "subi": _binary(_signed(operator.sub)),
+    "muli": _binary(_multiply),
+    "divs": _binary(_toward_zero(floor_divide, follows_divisor=True)),
+    "rems": _binary(_toward_zero(modulo, follows_divisor=False)),
+    "floordivs": _binary(_signed(floor_divide)),
+    "ceildivs": _binary(_signed(ceil_divide)),
+    "divu": _binary(_unsigned(floor_divide)),
+    "ceildivu": _binary(_unsigned(ceil_divide)),
+    "remu": _binary(_unsigned(modulo)),
+    "mins": _binary(_signed(_least)),
+    "maxs": _binary(_signed(_greatest)),
+    "minu": _binary(_unsigned(_least)),
+    "maxu": _binary(_unsigned(_greatest)),
+    "shl": _binary(_shift(_multiply)),
+    "shrs": _binary(_shift(_signed(floor_divide))),
+    "shru": _binary(_shift(_unsigned(floor_divide))),
+    "andi": _binary(_bitwise(operator.and_), all_of),
+    "ori": _binary(_bitwise(operator.or_), any_of),
+    "xori": _binary(_bitwise(operator.xor), lambda a, b: either(a, negation(b), b)),
+    "cmpi": _compare,
+    "select": _select,
+    "casts": _cast(is_signed=True),
+    "castu": _cast(is_signed=False),
 }

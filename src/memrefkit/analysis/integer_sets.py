@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 
 import islpy as isl
 
-from memrefkit.analysis.conditions import Condition, Junction
-from memrefkit.analysis.terms import Atom
+from memrefkit.analysis.conditions import Condition, Junction, Unknown
+from memrefkit.analysis.terms import Atom, Computed, Term
+from memrefkit.analysis.wrapping import Wrapped
 
 T = TypeVar("T")
 
@@ -19,8 +20,9 @@ _OPERATIONS = 400_000
 #: With numbers of 64 bits, each operation can take very much longer.
 _OPERATIONS_ON_LONG_NUMBERS = 40_000
 _REMEMBERED = 4096
-#: Wider ranges only say that a value has 64 bits.
-_WIDEST_RANGE = 2**48
+#: Long numbers are slow, so a range this wide is left out unless something wraps.
+_WIDE_RANGE = 2**48
+_WIDEST_RANGE = 2**128
 
 
 class TooHard(Exception):
@@ -33,11 +35,15 @@ class Space:
     def __init__(self, atoms: Sequence[Atom], conditions: Sequence[Condition]) -> None:
         self._names = names = {atom: f"x{number}" for number, atom in enumerate(atoms)}
         clauses = []
+        wraps = any(isinstance(atom, Wrapped) for atom in atoms)
+        widest = _WIDEST_RANGE if wraps else _WIDE_RANGE
         for atom, name in names.items():
-            if atom.low > -_WIDEST_RANGE:
-                clauses.append(f"{name} >= {atom.low}")
-            if atom.high < _WIDEST_RANGE:
-                clauses.append(f"{name} <= {atom.high}")
+            if isinstance(atom, Wrapped):
+                moved = _spell_sum(atom.operands[0] - atom.least, names)
+                clauses.append(f"{name} = {atom.least} + (({moved}) mod {atom.modulus})")
+            elif isinstance(atom, Unknown | Computed):
+                clauses += [f"{name} >= {atom.low}"] * (atom.low > -widest)
+                clauses += [f"{name} <= {atom.high}"] * (atom.high < widest)
         for condition in (*[atom.definition() for atom in atoms], *conditions):
             if condition is not True:
                 clauses.append(_spell(condition, names))
@@ -48,9 +54,10 @@ class Space:
         values = _answer(_sample(self._narrowed(conditions)))
         return dict(zip(self._names, values, strict=True)) if values else None
 
-    def always_allows(self, condition: Condition, given: int) -> bool:
+    def always_allows(self, condition: Condition, given: int, where: Condition) -> bool:
         """Whether any values of the first `given` atoms extend to a point with the condition."""
-        return _answer(_covers(self._narrowed(()), self._narrowed([condition]), given))
+        whole, part = self._narrowed([where]), self._narrowed([where, condition])
+        return _answer(_covers(whole, part, given))
 
     def _narrowed(self, conditions: Sequence[Condition]) -> str:
         spelt = [_spell(condition, self._names) for condition in conditions]
@@ -63,8 +70,14 @@ def _spell(condition: Condition, names: Mapping[Atom, str]) -> str:
     if isinstance(condition, Junction):
         word = " and " if condition.is_all else " or "
         return f"({word.join([_spell(member, names) for member in condition.members])})"
-    parts = "".join([f" {factor:+}{names[atom]}" for atom, factor in condition.parts.items()])
-    return f"{condition.constant}{parts} >= 0"
+    return f"{_spell_sum(condition, names)} >= 0"
+
+
+def _spell_sum(term: Term, names: Mapping[Atom, str]) -> str:
+    if isinstance(term, int):
+        return str(term)
+    parts = "".join([f" {factor:+}{names[atom]}" for atom, factor in term.parts.items()])
+    return f"{term.constant}{parts}"
 
 
 def _answer(result: T | None) -> T:

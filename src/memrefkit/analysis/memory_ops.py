@@ -17,6 +17,7 @@ from memrefkit.analysis.buffers import (
 )
 from memrefkit.analysis.conditions import HIDDEN, Unknown
 from memrefkit.analysis.events import Access, Allocate, Copy, Escape, Release
+from memrefkit.analysis.quantities import size_of
 from memrefkit.analysis.state import Handler, State
 from memrefkit.analysis.terms import Term, lowest
 from memrefkit.ir.builtin.attributes import IntegerAttr
@@ -50,7 +51,7 @@ _MOST_SHAPE_USERS = 64
 
 def sizes_of(state: State, type: MemRefType, dynamic: Sequence[Value]) -> list[Term]:
     """The sizes of a type, given an operand for each `?`."""
-    values = iter(state.indices(dynamic))
+    values = (size_of(state, value) for value in dynamic)
     return [size if isinstance(size, int) else next(values) for size in type.shape]
 
 

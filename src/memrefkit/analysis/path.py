@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from memrefkit.analysis.conditions import (
     conjuncts,
     inequalities,
 )
-from memrefkit.analysis.ranges import Prover, newest_atom
+from memrefkit.analysis.ranges import Fact, Prover, facts_from, newest_atom
 from memrefkit.analysis.terms import Atom, Symbolic, Term, rank_of
 
 MOST_ATOMS = 48
@@ -31,6 +31,8 @@ class Guard(NamedTuple):
     atoms: dict[Atom, None] | None
     #: The deepest loop in whose trips this guard or an earlier one may go either way.
     varying_depth: int
+    #: The atoms under which it has facts.
+    subjects: Sequence[Atom]
 
 
 class Region(NamedTuple):
@@ -40,6 +42,12 @@ class Region(NamedTuple):
     atoms: list[Atom]
 
 
+def varies(known: Term | Condition, depth: int) -> bool:
+    """Whether it may differ between the trips of the loop at this depth."""
+    atoms = atoms_in([known] if isinstance(known, int) else inequalities(known), MOST_ATOMS)
+    return atoms is None or any(isinstance(a, Trip | Unknown) and a.depth >= depth for a in atoms)
+
+
 class Path:
     """The walk pushes onto `steps`. They are indexed only once a question needs them."""
 
@@ -47,7 +55,7 @@ class Path:
         self.steps: list[Trip | Condition] = []
         self._guards: list[Guard] = []
         self._mentions: dict[Atom, list[int]] = {}
-        self._facts: dict[Atom, list[Symbolic]] = {}
+        self._facts: dict[Atom, list[Fact]] = {}
         #: Where on the path, and in how many loops, the walk began to go trip by trip.
         self._unrolled_from: tuple[int, int] | None = None
         #: It may not know the latest steps, which makes it fast.
@@ -64,8 +72,8 @@ class Path:
             guard = self._guards.pop()
             for atom in guard.atoms or ():
                 self._mentions[atom].pop()
-            if isinstance(guard.condition, Symbolic):
-                self._facts[newest_atom(guard.condition)].pop()
+            for atom in guard.subjects:
+                self._facts[atom].pop()
 
     @contextmanager
     def one_trip_at_a_time(self, depth: int) -> Iterator[None]:
@@ -104,6 +112,9 @@ class Path:
             return term >= 0
         return term.low >= 0 or self.prover().proves_sum_fits(0, 0, term)
 
+    def proves_within(self, term: Term, least: int, most: int) -> bool:
+        return self.proves_non_negative(most - term) and self.proves_non_negative(term - least)
+
     @property
     def varying_depth(self) -> int:
         self._index()
@@ -124,7 +135,7 @@ class Path:
             for position in self._mentions.get(pending.pop(), ()):
                 if position not in taken:
                     taken.add(position)
-                    condition, mentioned, _ = self._guards[position]
+                    condition, mentioned, *_ = self._guards[position]
                     guards.append(condition)
                     pending += [atom for atom in mentioned or () if atom not in atoms]
                     atoms.update(mentioned or {})
@@ -137,7 +148,7 @@ class Path:
         if len(self._guards) > _LONGEST_PATH:
             yield None
             return
-        for position, (condition, atoms, _) in enumerate(self._guards):
+        for position, (condition, atoms, *_) in enumerate(self._guards):
             if atoms is None or condition is False:
                 yield None
             elif atoms and position not in taken:
@@ -162,6 +173,8 @@ class Path:
                 self._mentions.setdefault(atom, []).append(position)
                 if isinstance(atom, Unknown):
                     depth = max(depth, atom.depth)
-            if isinstance(condition, Symbolic):
-                self._facts.setdefault(newest_atom(condition), []).append(condition)
-            self._guards.append(Guard(condition, atoms, depth))
+            subjects = []
+            for fact in facts_from(condition) if isinstance(condition, Symbolic) else ():
+                subjects.append(newest_atom(fact.term))
+                self._facts.setdefault(subjects[-1], []).append(fact)
+            self._guards.append(Guard(condition, atoms, depth, subjects))

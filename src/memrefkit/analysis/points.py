@@ -8,8 +8,9 @@ from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.conditions import Condition, Unknown, holds_at, inequalities, negation
 from memrefkit.analysis.path import Path, Region
 from memrefkit.analysis.terms import HUGE, Atom, Point, evaluate
+from memrefkit.analysis.wrapping import unwrapped
 
-_ROOMY = 2**20 * 315 * 25  # many tile sizes divide it
+_ROOMY = 2**16 * 315 * 25  # many tile sizes divide it, and it fits 32 bits
 #: A value for the inputs that should be large, and one for the others.
 _LIKELY = [(_ROOMY, 1), (_ROOMY, 0), (_ROOMY, 64), (1, 1), (64, 64), (_ROOMY, _ROOMY)]
 
@@ -31,8 +32,10 @@ def complete(
                 value = chosen.get(atom, last * progress // 2 * trips.step)
                 if value not in trips and not is_draft:
                     return None
-            else:
-                value = chosen[atom] if isinstance(atom, Unknown) else _computed(atom, point)
+            elif not isinstance(atom, Unknown):
+                value = _computed(atom, point)
+            elif not atom.low <= (value := chosen[atom]) <= atom.high:
+                return None
             point[atom] = value
     except ArithmeticError:
         return None
@@ -120,8 +123,10 @@ def _nudged(
 def _remedies(wish: Condition, point: Point) -> Iterator[tuple[Atom, int]]:
     """Changes of one atom that would make an inequality hold. Increases come first."""
     for term in inequalities(wish):
-        if (lack := -evaluate(term, point)) > 0:
-            for atom, factor in sorted(term.parts.items(), key=lambda part: part[1] < 0):
+        # The change is likely to be too small to wrap.
+        plain = unwrapped(term, 0)
+        if (lack := -evaluate(term, point)) > 0 and not isinstance(plain, int):
+            for atom, factor in sorted(plain.parts.items(), key=lambda part: part[1] < 0):
                 distance = -(-lack // abs(factor))
                 yield atom, point[atom] + (distance if factor > 0 else -distance)
 

@@ -12,7 +12,7 @@ from itertools import islice
 from math import prod
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from memrefkit.analysis.atoms import Trip, atoms_in
+from memrefkit.analysis.atoms import Trip, UnlessOverflowed, atoms_in
 from memrefkit.analysis.conditions import (
     HIDDEN,
     INPUT,
@@ -26,7 +26,9 @@ from memrefkit.analysis.conditions import (
 )
 from memrefkit.analysis.path import MOST_ATOMS, Path, Region
 from memrefkit.analysis.points import complete, every_point, has_harmless_input, passes
+from memrefkit.analysis.sizes import LARGEST_SIZE
 from memrefkit.analysis.terms import Atom, Computed, Point, Term, evaluate, rank_of
+from memrefkit.analysis.wrapping import Wrapped
 
 if TYPE_CHECKING:
     from memrefkit.analysis.integer_sets import Space
@@ -40,6 +42,8 @@ _MANY_POINTS = 10_000
 _POINTS_PER_FUNCTION = 100_000
 #: How often isl may spend its whole budget in one function.
 _FAILURES_PER_FUNCTION = 8
+#: An op that is right only where a larger size wraps in 32 bits is at fault.
+_COMMON_SIZE = 2**30
 _MOST_SHOWN_ATOMS = 8 * MOST_ATOMS
 
 
@@ -153,7 +157,7 @@ class Questions:
             finally:
                 self._points_left -= tried
             if tried < most:
-                return SAFE
+                return SAFE if _before_overflow(region.atoms) is True else None
         return None
 
     def _reach(self, region: Region) -> Point | None:
@@ -172,11 +176,16 @@ class Questions:
         return self._with_isl(lambda: _real_point(_space(region.atoms, region), region, True))
 
     def _with_isl(self, work: Callable[[], T]) -> T | None:
-        """None if it is too hard, or if too much in this function has been."""
-        from memrefkit.analysis.integer_sets import TooHard
-
+        """None if it is too hard, if too much in this function has been, or if there is no isl."""
+        if not self._failures_left:
+            return None
         try:
-            return work() if self._failures_left else None
+            from memrefkit.analysis.integer_sets import TooHard
+        except ImportError:
+            self._failures_left = 0
+            return None
+        try:
+            return work()
         except TooHard:
             self._failures_left -= 1
             return None
@@ -212,12 +221,23 @@ def _ask_isl(region: Region, fault: Condition, given: list[Atom], for_any_input:
     space = _space(list(dict.fromkeys(given + region.atoms)), region)
     if space.sample(fault) is None:
         return SAFE
-    is_certain = not given or space.always_allows(fault, len(given))
+    fault = all_of(fault, _before_overflow(region.atoms))
     unknowns = [atom for atom in given if isinstance(atom, Unknown)]
+    common: Condition = True
+    if any(isinstance(atom, Wrapped | UnlessOverflowed) for atom in region.atoms):
+        sizes = [atom for atom in unknowns if atom.high == LARGEST_SIZE]
+        common = all_of(
+            *[all_of(at_most(-_COMMON_SIZE, n), at_most(n, _COMMON_SIZE)) for n in sizes]
+        )
+    is_certain = not given or space.always_allows(fault, len(given), common)
     if not (is_certain or (for_any_input and all(atom.origin is INPUT for atom in unknowns))):
         return UNDECIDED
-    point = _real_point(space, region, fault)
+    point = _real_point(space, region, all_of(fault, common) if is_certain else fault)
     return UNDECIDED if point is None else Answer(False, Witness(point, is_certain))
+
+
+def _before_overflow(atoms: Sequence[Atom]) -> Condition:
+    return all_of(*[one.has_not_overflowed for one in atoms if isinstance(one, UnlessOverflowed)])
 
 
 def _known_states(region: Region) -> Condition:
@@ -237,7 +257,7 @@ def _known_states(region: Region) -> Condition:
 
 def _real_point(space: Space, region: Region, fault: Condition) -> Point | None:
     """A point of isl's that holds up when it is computed, with telling inputs if possible."""
-    needed = [fault, *conjuncts(_known_states(region))]
+    needed = [fault, _before_overflow(region.atoms), *conjuncts(_known_states(region))]
     wide = [atom for atom in region.atoms if isinstance(atom, Unknown) and atom.high > 4]
     for least in (4, 1, None) if wide else (None,):
         wishes = [] if least is None else [at_most(least, atom) for atom in wide]

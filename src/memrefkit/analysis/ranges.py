@@ -2,31 +2,65 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from memrefkit.analysis.conditions import Condition, Junction, conjuncts
-from memrefkit.analysis.terms import Atom, Parts, Symbolic, Term, accumulate, evaluate, rank_of
+from memrefkit.analysis.terms import (
+    Atom,
+    Parts,
+    Symbolic,
+    Term,
+    accumulate,
+    evaluate,
+    range_of_sum,
+    rank_of,
+)
+from memrefkit.analysis.wrapping import Wrapped
 
 _STEPS = 120
 _MOST_FACTS_PER_ATOM = 6
 
-#: Inequalities that hold, by their newest atom.
-Facts = Mapping[Atom, Sequence[Symbolic]]
+
+class Fact(NamedTuple):
+    """`term` is not negative, if none of the `needed` is."""
+
+    term: Symbolic
+    needed: Sequence[Term] = ()
+
+
+#: By their newest atom.
+Facts = Mapping[Atom, Sequence[Fact]]
 
 
 def newest_atom(term: Symbolic) -> Atom:
     return max(term.parts, key=rank_of)
 
 
+def facts_from(inequality: Symbolic) -> Iterator[Fact]:
+    """It may also say something of the terms inside, such as `%i + 4`, where they do not wrap."""
+    yield Fact(inequality)
+    plain: Term = inequality
+    needed: list[Term] = []
+    for atom, factor in inequality.parts.items():
+        if type(atom) is Wrapped:
+            ((terms, _, inner),) = atom.conditional_bounds(factor > 0)
+            plain += (inner - atom) * factor
+            needed += terms
+    if needed and isinstance(plain, Symbolic):
+        yield Fact(plain, needed)
+
+
 class Prover:
     """A `False` from it means only that it found no proof within its steps."""
 
-    __slots__ = ("_facts", "_fixed", "_steps")
+    __slots__ = ("_facts", "_fixed", "_is_nested", "_steps")
 
     def __init__(self, facts: Facts, fixed: Mapping[Atom, int] | None = None) -> None:
         self._facts = facts
         self._fixed = fixed
         self._steps = 0
+        self._is_nested = False
 
     def proves_sum_fits(self, start: Term, length: Term, limit: Term) -> bool:
         """Whether `start + length <= limit`."""
@@ -61,33 +95,28 @@ class Prover:
         if fixed := self._fixed:
             for atom in [atom for atom in parts if atom in fixed]:
                 constant += parts.pop(atom) * fixed[atom]
-        low = high = constant
-        rank = -1
-        for atom, factor in parts.items():
-            if factor > 0:
-                low += factor * atom.low
-                high += factor * atom.high
-            else:
-                low += factor * atom.high
-                high += factor * atom.low
-            if atom.rank > rank:
-                rank, newest = atom.rank, atom
+        low, high = range_of_sum(parts, constant)
         self._steps -= 1
         if low >= 0 or high < 0 or self._steps < 0:
             return low >= 0
+        newest = max(parts, key=rank_of)
         factor = parts.pop(newest)
         upper = factor < 0
         for divisor, bound in newest.bounds(upper):
             if self._holds_with(parts, constant, factor, divisor, bound, given):
                 return True
         if given or self._facts:
-            for fact in self._facts_on(newest, given):
+            for fact, needed in self._facts_on(newest, given):
                 own = fact.parts[newest]
-                if (own < 0) is upper:
+                if (own < 0) is upper and (not needed or self._all_hold_plainly(needed, given)):
                     rest = fact - own * newest
                     bound = rest if upper else -rest
                     if self._holds_with(parts, constant, factor, abs(own), bound, given):
                         return True
+        for needed, divisor, bound in newest.conditional_bounds(upper):
+            is_valid = all(self._holds_with({}, 0, 1, 1, term, given) for term in needed)
+            if is_valid and self._holds_with(parts, constant, factor, divisor, bound, given):
+                return True
         if cases := newest.cases(upper):
             for test, value in cases:
                 known = given if test is True else [*given, *conjuncts(test)]
@@ -98,9 +127,18 @@ class Prover:
         worst = factor * (newest.high if upper else newest.low)
         return self._is_non_negative(parts, constant + worst, given)
 
-    def _facts_on(self, atom: Atom, given: Sequence[Condition]) -> list[Symbolic]:
+    def _all_hold_plainly(self, terms: Sequence[Term], given: Sequence[Condition]) -> bool:
+        """With no facts that need others, or a fact would be tried again for its own sake."""
+        if self._is_nested:
+            return False
+        self._is_nested = True
+        hold = all(self._holds_with({}, 0, 1, 1, term, given) for term in terms)
+        self._is_nested = False
+        return hold
+
+    def _facts_on(self, atom: Atom, given: Sequence[Condition]) -> list[Fact]:
         local = [one for one in given if isinstance(one, Symbolic) and newest_atom(one) is atom]
-        return [*local, *self._facts.get(atom, ())[: -_MOST_FACTS_PER_ATOM - 1 : -1]]
+        return [*map(Fact, local), *self._facts.get(atom, ())[: -_MOST_FACTS_PER_ATOM - 1 : -1]]
 
     def _holds_with(
         self,

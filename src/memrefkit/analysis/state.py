@@ -164,7 +164,9 @@ class State:
         if width == 1:
             return unknown_condition(value.name, origin, blanks.depth)
         limit = 1 << (width - 1)
-        return Unknown(value.name, origin, blanks.depth, -limit, limit - 1)
+        unknown = Unknown(value.name, origin, blanks.depth, -limit, limit - 1)
+        unknown.is_external = origin is not HIDDEN or not (value.op is None or value.op.regions)
+        return unknown
 
     def merged(self, value: Value, test: Condition, if_true: Meaning, if_false: Meaning) -> Meaning:
         """The meaning of a value that is one of two others."""

@@ -16,6 +16,8 @@ Parts: TypeAlias = "dict[Atom, int]"
 Point: TypeAlias = "Mapping[Atom, int]"
 #: `(factor, term)` says that `factor * atom` is at most, or at least, `term`.
 Bound: TypeAlias = "tuple[int, Term]"
+#: A bound that holds where none of the terms before it is negative.
+ConditionalBound: TypeAlias = "tuple[Sequence[Term], int, Term]"
 #: One of the values that an atom may have, and when.
 Case: TypeAlias = "tuple[Condition, Term]"
 
@@ -71,6 +73,9 @@ class Atom(Symbolic):
         """Bounds in terms of lower ranks, all of which hold."""
         return ()
 
+    def conditional_bounds(self, upper: bool) -> Sequence[ConditionalBound]:
+        return ()
+
     def cases(self, upper: bool) -> Sequence[Case]:
         """Values, one of which it has; given only where they say more than `bounds`."""
         return ()
@@ -88,18 +93,9 @@ class Sum(Symbolic):
     __slots__ = ("_hash", "constant", "parts")
 
     def __init__(self, parts: Parts, constant: int) -> None:
-        low = high = constant
-        for atom, factor in parts.items():
-            if factor > 0:
-                low += factor * atom.low
-                high += factor * atom.high
-            else:
-                low += factor * atom.high
-                high += factor * atom.low
         self.parts = parts
         self.constant = constant
-        self.low = low
-        self.high = high
+        self.low, self.high = range_of_sum(parts, constant)
         self._hash = 0
 
     def __eq__(self, other: object) -> bool:
@@ -136,12 +132,25 @@ class Product(Computed):
         super().__init__(_product, factors, *_range_of_product(factors))
         self.rank = factors[-1].rank + 1
 
-    def bounds(self, upper: bool) -> Sequence[Bound]:
+    def conditional_bounds(self, upper: bool) -> Sequence[ConditionalBound]:
         *others, last = self.operands
-        if any(other.low < 0 or other is last for other in others):
-            return ()
+        signs = [other for other in others if other.low < 0]
         scale: Any = prod(others)
-        return [(factor, scale * bound) for factor, bound in last.bounds(upper)]
+        bounds = () if last in others else last.bounds(upper)
+        found: list[ConditionalBound] = [(signs, n, scale * bound) for n, bound in bounds]
+        return found if upper or self.low >= 0 else [*found, ([*signs, last], 1, 0)]
+
+
+def range_of_sum(parts: Parts, constant: int) -> tuple[int, int]:
+    low = high = constant
+    for atom, factor in parts.items():
+        if factor > 0:
+            low += factor * atom.low
+            high += factor * atom.high
+        else:
+            low += factor * atom.high
+            high += factor * atom.low
+    return low, high
 
 
 @lru_cache(maxsize=2**14)

@@ -11,9 +11,10 @@ from itertools import islice
 
 from memrefkit.analysis.branches import yielded_by
 from memrefkit.analysis.conditions import Condition, all_of, below
+from memrefkit.analysis.counters import Counter
 from memrefkit.analysis.state import Meaning, State, is_followed, renamed
-from memrefkit.analysis.terms import Term, lowest
 from memrefkit.ir.core import Block, Operation, Value
+from memrefkit.ir.interfaces.control import LoopLike, WhileLike
 
 _MOST_TRIPS = 128
 #: Of a loop that is too long to finish: enough to see buffers change places.
@@ -75,31 +76,25 @@ def may_unroll(state: State) -> bool:
     return state.ops_to_unroll > 0 and not state.is_replay
 
 
-def unroll_for(
-    state: State,
-    op: Operation,
-    bounds: tuple[Term, Term, Term],
-    initial: Sequence[Value],
-    frees: int,
-) -> None:
-    lower, upper, step = bounds
-    span = upper - lower
-    runs = below(0, span)
-    sure = max(-(-lowest(span) // step), 1) if isinstance(step, int) else 1
-    loop = _Unrolling(state, op, initial, frees)
-    wanted = sure if sure <= loop.affordable_trips else min(sure, _FIRST_TRIPS)
+def unroll_for(state: State, op: LoopLike, counter: Counter, frees: int) -> None:
+    loop = _Unrolling(state, op, op.initial_values, frees)
+    values, is_complete = counter.sure_values(max(loop.affordable_trips + 1, _FIRST_TRIPS + 1))
+    if len(values) > max(loop.affordable_trips, _FIRST_TRIPS):
+        values, is_complete = values[:_FIRST_TRIPS], False
+    runs = below(0, counter.span)
     state.path.assume(runs)
-    done = 0
     with state.path.one_trip_at_a_time(state.depth):
-        while done < wanted and loop.begin_trip():
-            loop.values.insert(0, lower + done * step)
-            loop.run(op.regions[0].blocks[0])
-            done += 1
-    loop.finish(done == sure and isinstance(span, int) and isinstance(step, int), runs)
+        for value in values:
+            if not loop.begin_trip():
+                is_complete = False
+                break
+            loop.values.insert(0, counter.as_signed(value))
+            loop.run(op.body)
+    loop.finish(is_complete, runs)
 
 
-def unroll_while(state: State, op: Operation, frees: int) -> None:
-    before, after = (region.blocks[0] for region in op.regions)
+def unroll_while(state: State, op: WhileLike, frees: int) -> None:
+    before, after = op.before_block, op.after_block
     loop = _Unrolling(state, op, op.operands, frees)
     goes_on = None
     with state.path.one_trip_at_a_time(state.depth):

@@ -20,8 +20,10 @@ from memrefkit.analysis.events import (
     Slice,
 )
 from memrefkit.analysis.memory_ops import sizes_of
+from memrefkit.analysis.sizes import as_size
 from memrefkit.analysis.state import Handler, State
 from memrefkit.analysis.terms import Term
+from memrefkit.analysis.wrapping import unwrapped
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.layout import strided
@@ -67,7 +69,8 @@ def _subview(state: State, op: SubViewOp) -> None:
         kept = [size for dim, size in enumerate(sizes) if dim not in dropped]
 
     def infer(layout: Layout) -> Layout:
-        return strided.drop_dims(strided.subview(layout, offsets, sizes, steps), dropped)
+        starts = [unwrapped(offset, 64) for offset in offsets]  # as addresses wrap too
+        return strided.drop_dims(strided.subview(layout, starts, sizes, steps), dropped)
 
     result = op.results[0]
     view = state.meanings[result] = source.view(result, kept, None, infer)
@@ -79,6 +82,7 @@ def _subview(state: State, op: SubViewOp) -> None:
 def _reinterpret_cast(state: State, op: Operation) -> None:
     source, result = state.buffer(op.operands[0]), op.results[0]
     offsets, sizes, strides = _three_lists(state, op)
+    sizes, strides = [*map(as_size, sizes)], [*map(as_size, strides)]
     layout = strided.reinterpret_cast(offsets[0], sizes, strides)
     view = state.meanings[result] = source.view(result, sizes, layout)
     state.emit(Reinterpretation(op, view, source))
@@ -104,7 +108,7 @@ def _transpose(state: State, op: TransposeOp) -> None:
 def _collapse_shape(state: State, op: CollapseShapeOp) -> None:
     source, result, groups = state.buffer(op.operands[0]), op.results[0], op.reassociation
     before, blanks = source.sizes or (), state.blanks(result)
-    sizes = [strided.product([before[dim] for dim in group]) for group in groups]
+    sizes = [as_size(strided.product([before[dim] for dim in group])) for group in groups]
 
     def infer(layout: Layout) -> Layout:
         collapsed = strided.collapse(layout, groups)
@@ -124,7 +128,7 @@ def _collapse_shape(state: State, op: CollapseShapeOp) -> None:
 
 def _expand_shape(state: State, op: ExpandShapeOp) -> None:
     source, result, groups = state.buffer(op.operands[0]), op.results[0], op.reassociation
-    listed = state.mixed(op.static_output_shape.values, op.dynamic_sizes)
+    listed = [*map(as_size, state.mixed(op.static_output_shape.values, op.dynamic_sizes))]
     sizes = _as_written(result, listed) or state.blanks(result).sizes() or ()
     view = source.view(result, sizes, None, lambda layout: strided.expand(layout, groups, sizes))
     state.meanings[result] = view

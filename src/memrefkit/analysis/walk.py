@@ -4,15 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 
-from memrefkit.analysis import branches, integer_ops, loops, memory_ops, view_ops
+from memrefkit.analysis import branches, integer_ops, memory_ops, view_ops
 from memrefkit.analysis.blocks import run_region
 from memrefkit.analysis.callees import Callees
 from memrefkit.analysis.conditions import INPUT
 from memrefkit.analysis.events import EarlyEnd, Event
 from memrefkit.analysis.foreign_ops import run_call, run_foreign
+from memrefkit.analysis.loops import run_loop
+from memrefkit.analysis.quantities import compute
 from memrefkit.analysis.state import Handler, State, is_followed
 from memrefkit.analysis.terms import interned
+from memrefkit.analysis.while_loops import run_while
 from memrefkit.ir.core import Operation
+from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike
+from memrefkit.ir.interfaces.control import LoopLike, RegionChoice, WhileLike
+from memrefkit.ir.interfaces.values import Computation
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.symbols import SymbolTables
 
@@ -28,28 +34,41 @@ def _defer(state: State, op: Operation) -> None:
         state.nested.append(op)
 
 
-def _execute_region(state: State, op: Operation) -> None:
-    branches.receive(state, op.results, run_region(state, op.regions[0]))
+def _choose(state: State, op: RegionChoice) -> None:
+    if all(len(region.blocks) <= 1 for region in op.regions):
+        branches.run_choice(state, op)
+    elif list(op.guards()) == [()]:
+        branches.receive(state, op.results, run_region(state, op.regions[0]))
+    else:
+        run_foreign(state, op)
 
 
-def _unless_opaquely_ended(handler: Handler) -> Handler:
+def _repeat(state: State, op: LoopLike | WhileLike) -> None:
     """With an opaque terminator, what a loop carries is not known, nor whether it goes on."""
+    is_while = isinstance(op, WhileLike)
+    for region in op.regions[: 1 + is_while]:
+        blocks = region.blocks
+        if len(blocks) != 1 or (isinstance(blocks[0].last, OpaqueOp) and (op.results or is_while)):
+            run_foreign(state, op)
+            return
+    if isinstance(op, WhileLike):
+        run_while(state, op)
+    else:
+        run_loop(state, op)
 
-    def handle(state: State, op: Operation) -> None:
-        ends = [block.last for region in op.regions for block in region.blocks]
-        is_opaque = any(isinstance(end, OpaqueOp) for end in ends)
-        (run_foreign if is_opaque and (op.results or len(ends) > 1) else handler)(state, op)
 
-    return handle
-
+_BY_INTERFACE: dict[type, Handler] = {
+    ConstantLike: integer_ops.run_constant,
+    Computation: compute,
+    RegionChoice: _choose,
+    LoopLike: _repeat,
+    WhileLike: _repeat,
+}
 
 _BY_NAME: dict[str, Handler] = {
-    **integer_ops.HANDLERS,
     **memory_ops.HANDLERS,
     **view_ops.HANDLERS,
-    **branches.HANDLERS,
-    **{name: _unless_opaquely_ended(handler) for name, handler in loops.HANDLERS.items()},
-    "scf.execute_region": _execute_region,
+    "cf.assert": lambda state, op: state.path.assume(state.meaning(op.operands[0])),
     "func.call": run_call,
     "func.func": _defer,
     "builtin.module": _defer,
@@ -62,9 +81,13 @@ class _Handlers(dict[type, Handler]):
     def __missing__(self, definition: type[Operation]) -> Handler:
         if issubclass(definition, OpaqueOp):
             handler: Handler = run_foreign
+        elif issubclass(definition, Arithmetic):
+            handler = integer_ops.HANDLERS.get(definition.computes, _ignore)
         else:
-            default = run_foreign if definition.schema.fields["regions"] else _ignore
-            handler = _BY_NAME.get(definition.name, default)
+            handler = run_foreign if definition.schema.fields["regions"] else _ignore
+            for base in reversed(definition.__mro__):
+                handler = _BY_INTERFACE.get(base, handler)
+            handler = _BY_NAME.get(definition.name, handler)
         self[definition] = handler
         return handler
 

@@ -13,13 +13,15 @@ class Dominators:
     """The dominator tree of a region, by the iterative method of Cooper, Harvey and Kennedy."""
 
     def __init__(self, region: Region) -> None:
-        order = reverse_postorder(region.blocks[0])
+        #: The blocks that can be reached, in reverse postorder.
+        self.order = order = reverse_postorder(region.blocks[0])
         rank = {block: position for position, block in enumerate(order)}
         predecessors: list[list[int]] = [[] for _ in order]
         for position, block in enumerate(order):
             for successor in successors_of(block):
                 predecessors[rank[successor]].append(position)
         parents = _immediate_dominators(predecessors)
+        self.immediate = {order[n]: order[parents[n]] for n in range(1, len(order))}
 
         # Number the tree so that each block's descendants follow it without a gap.
         sizes = [1] * len(order)
