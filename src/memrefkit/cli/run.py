@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from memrefkit.cli.process import COULD_NOT_RUN, CannotRun
-from memrefkit.ir.builtin.types import I1
+from memrefkit.ir.builtin.types import I1, FunctionType
 from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError
 from memrefkit.ir.element import Type
 from memrefkit.report.formats import FORMATS, write_diagnostics
@@ -19,7 +19,7 @@ from memrefkit.syntax.files import load_source
 from memrefkit.syntax.reader import read
 
 if TYPE_CHECKING:
-    from memrefkit.dialects.func import FuncOp
+    from memrefkit.ir.interfaces.symbols import FunctionLike
 
 EXAMPLE = """\
 memref run program.mlir
@@ -83,7 +83,7 @@ class _Output(io.StringIO):
         return sys.stdout.buffer.write(text.encode(errors="surrogateescape"))
 
 
-def _execute(function: FuncOp, options: argparse.Namespace) -> None:
+def _execute(function: FunctionLike, options: argparse.Namespace) -> None:
     from memrefkit.ir.builtin.memref_type import BaseMemRefType
     from memrefkit.runtime.interpreter import call
     from memrefkit.runtime.interpreter.boundary import as_array
@@ -123,8 +123,7 @@ def _number(word: str) -> Any:
     return None
 
 
-def _result_text(function: FuncOp, value: Any, type: Type) -> str:
-    from memrefkit.runtime.interpreter.compiler import Function
+def _result_text(function: FunctionLike, value: Any, type: Type) -> str:
     from memrefkit.runtime.interpreter.faults import Fault, error_at
     from memrefkit.runtime.interpreter.library import memref_text, number_text
     from memrefkit.runtime.interpreter.memory import MemRef
@@ -134,7 +133,7 @@ def _result_text(function: FuncOp, value: Any, type: Type) -> str:
             return memref_text(value)
         except Fault as fault:
             raise error_at(function, fault) from None
-    if isinstance(value, Function):
+    if isinstance(type, FunctionType):
         return f"{type}\n"
     if isinstance(value, float):  # as mlir-runner prints the result of its entry point
         return f"{value:e}\n".replace("inf", "INF")

@@ -212,7 +212,7 @@ func.func @divide(%a: i8, %b: i8) {
 }
 
 // RUN: not memref run %s --entry delinearize 0 2>&1 | filecheck %s --check-prefix BASIS
-// BASIS: error[undefined-behavior]: 'affine.delinearize_index' has a size that is not positive in [4, 0]
+// BASIS: error[undefined-behavior]: 'affine.delinearize_index' computes 0 floordiv 0, but a divisor must be positive
 func.func @delinearize(%n: index) {
   %r:2 = affine.delinearize_index %n into (4, %n) : index, index
   return

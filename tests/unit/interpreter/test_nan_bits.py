@@ -36,15 +36,18 @@ MOVES = [
 
 
 @pytest.mark.parametrize("type", NANS)
-def test_moves_keep_the_bits(type):
+@pytest.mark.parametrize("around", ["scf.if %true", "affine.for %once = 0 to 1"])
+def test_moves_keep_the_bits(type, around):
     dtype = dtype_of(type)
     for move in MOVES:
         body = f"""%true = arith.constant true
         %c0 = arith.constant 0 : index
-        %x = affine.load %m[0] : memref<2xT>
-        {move}
-        affine.store %y, %m[1] : memref<2xT>
-        affine.store %given, %m[0] : memref<2xT>"""
+        {around} {{
+          %x = affine.load %m[0] : memref<2xT>
+          {move}
+          affine.store %y, %m[1] : memref<2xT>
+          affine.store %given, %m[0] : memref<2xT>
+        }}"""
         text = f"""memref.global @nan : memref<T> = dense<BITS>
         func.func @same(%x: T) -> T {{ return %x : T }}
         {function("%m: memref<2xT>, %given: T", body)}"""

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from memrefkit import VerifyError
-from memrefkit.runtime import Buffer, ExecutionError, InvalidArgumentError, run
+from memrefkit.runtime import Buffer, ExecutionError, InvalidArgumentError, dtype_of, run
 from support.running import function
 
 MEMREF = Path(sysconfig.get_path("scripts"), "memref")
@@ -369,3 +369,16 @@ def test_a_module_may_be_given_by_its_path(tmp_path):
     assert run(path, 7) == 7
     with pytest.raises(InvalidArgumentError, match="expected a module"):
         run(None)
+
+
+@pytest.mark.parametrize("type", ["f16", "bf16", "f8E5M2", "f8E4M3FN", "f8E4M3", "f8E3M4"])
+def test_narrow_floats_round_as_numpys_do(type):
+    dtype = dtype_of(type)
+    with np.errstate(all="ignore"):
+        codes = np.arange(256**dtype.itemsize, dtype=f"u{dtype.itemsize}")[:: dtype.itemsize**6 + 2]
+        exact, above = (one.view(dtype).astype(np.float32) for one in (codes, codes + 1))
+        given = np.concatenate([exact, (exact + above) / 2, exact * np.float32(1.03)])
+        expected = given.astype(dtype)
+    wide, narrow = f"vector<{given.size}xf32>", f"vector<{given.size}x{type}>"
+    text = function(f"%a: {wide}", f"%r = arith.truncf %a : {wide} to {narrow}", f"%r : {narrow}")
+    np.testing.assert_array_equal(*[one.astype(np.float32) for one in (run(text, given), expected)])

@@ -113,8 +113,8 @@ class Signal(Access):
 class Allocate(MemoryEffect):
     """The result `value` is new memory. Without `sizes`, only its type tells them.
 
-    Memory `on_stack` ends with the nearest op around it that `is_allocation_scope`. The `symbols` are
-    those of its type's layout.
+    Memory `on_stack` ends with the nearest op around it that `is_allocation_scope`. The `symbols`
+    are those of its type's layout.
     """
 
     __slots__ = ("sizes", "on_stack", "alignment", "symbols")

@@ -7,29 +7,24 @@ import sys
 from collections.abc import Sequence
 from typing import Any, TextIO
 
-from memrefkit.dialects.func import FuncOp
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import VerifyError
+from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.parsing import parse, parse_file
 from memrefkit.runtime.errors import InvalidArgumentError
-from memrefkit.runtime.interpreter import (  # noqa: F401 - each registers its ops
-    accesses,
-    affine,
-    allocations,
+from memrefkit.runtime.interpreter import (  # noqa: F401 - each registers its handlers
     calls,
     control,
+    effects,
     elementwise,
     vector_print,
     views,
 )
 from memrefkit.runtime.interpreter.boundary import Arguments, check_results, exported
-from memrefkit.runtime.interpreter.compiler import Program
 from memrefkit.runtime.interpreter.faults import ExecutionError, UnsupportedError
+from memrefkit.runtime.interpreter.program import Program
 
 __all__ = ["ExecutionError", "UnsupportedError", "run"]
-
-#: Room for some tens of thousands of nested calls. Python frames take no space on the C stack.
-_PYTHON_FRAMES = 200_000
 
 
 def run(
@@ -55,9 +50,9 @@ def run(
     return converted if len(converted) > 1 else next(iter(converted), None)
 
 
-def find_entry(root: Operation, name: str) -> FuncOp:
+def find_entry(root: Operation, name: str) -> FunctionLike:
     """The function of that name that is least deep in nested modules."""
-    functions = [function for function in root.walk(FuncOp) if not function.is_declaration]
+    functions = [function for function in root.walk(FunctionLike) if not function.is_declaration]
     if found := [function for function in functions if function.symbol_name == name]:
         return min(found, key=lambda function: len(list(function.ancestors())))
     names = ", ".join(f"@{function.symbol_name}" for function in functions[:10])
@@ -65,15 +60,10 @@ def find_entry(root: Operation, name: str) -> FuncOp:
     raise InvalidArgumentError(f"there is no function @{name} with a body{others}")
 
 
-def call(function: FuncOp, arguments: Sequence[Any], output: TextIO) -> Sequence[Any]:
+def call(function: FunctionLike, arguments: Sequence[Any], output: TextIO) -> Sequence[Any]:
     """Run a function that has been verified. The results are the interpreter's own values."""
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, _PYTHON_FRAMES))
-    try:
-        compiled = Program(function, output).compile(function)
-        with Arguments(function, arguments) as values:
-            results = compiled.call(values)
-        check_results(function, results)
-        return results
-    finally:
-        sys.setrecursionlimit(limit)
+    program = Program(function, output)
+    with Arguments(function, arguments) as values:
+        results = program.run(values)
+    check_results(function, results)
+    return results

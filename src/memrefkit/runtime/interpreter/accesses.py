@@ -1,196 +1,207 @@
-"""Running the memref ops that read and write elements."""
+"""Reading and writing elements."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from operator import lt, mul
+from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Any
 
-from memrefkit.dialects import memref as ops
+from memrefkit.dialects.memref import AtomicRMWOp, GenericAtomicRMWOp
 from memrefkit.dialects.memref.base import memref_type
-from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.builtin.types import F32, VectorType
+from memrefkit.ir.core import Value
+from memrefkit.ir.interfaces.effects import Access, Burst, Elements, Read, Write
 from memrefkit.layout.strided import Layout
-from memrefkit.runtime.interpreter.compiler import Compiler, Frame, Reader, Step, runs
-from memrefkit.runtime.interpreter.elementwise import combiner
+from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.elementwise import combine
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.memory import WRITTEN, MemRef, check_sizes
+from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.quantities import numbers
+
+#: Python compiles a sum by recursion.
+_MOST_INDICES = 64
 
 
-def _locate_any(layout: Layout, indices: Sequence[int]) -> int:
-    sizes, strides, offset = layout
-    if min(indices, default=0) >= 0 and all(map(lt, indices, sizes)):
-        return int(sum(map(mul, indices, strides), offset))
-    return -1
+def access(compiler: Compiler, effect: Access) -> None:
+    """One that has no data, such as the signal of a DMA, is only checked."""
+    code, memref, elements, data = compiler.code, effect.value, effect.elements, effect.data
+    name, is_write = compiler.name(memref), isinstance(effect, Write)
+    if (is_write and data is None) or not isinstance(memref.type, BaseMemRefType):
+        raise Unsupported
+    if elements is None and data is None:
+        code.line(f"{name}.check_all()")
+        return
+    if not isinstance(elements, Elements) or elements.map or elements.mask or elements.clipped:
+        raise Unsupported
+    indices = _indices(compiler, memref, elements)
+    if effect.alignment:
+        alignment = code.constant(effect.alignment)
+        code.line(f"{name}.check_alignment({alignment}, {listed(indices)}, {is_write})")
+    if elements.extents:
+        _access_lanes(compiler, effect, elements, indices)
+    elif data is None:
+        code.line(f"{name}.position({listed(indices)})")
+    elif data.type != memref.type.element_type:
+        raise Unsupported
+    else:
+        (_store if is_write else _load)(compiler, memref, indices, compiler.name(data))
 
 
-def _locate_1d(layout: Any, indices: Sequence[int]) -> Any:
-    ((size,), (stride,), offset), (index,) = layout, indices
-    return offset + index * stride if 0 <= index < size else -1
+def _indices(compiler: Compiler, memref: Value, elements: Elements | Burst) -> list[str]:
+    if not isinstance(memref.type, MemRefType) or len(elements.indices) != memref.type.rank:
+        raise Unsupported("it does not have a subscript for each dim")
+    return numbers(compiler, elements.indices)
 
 
-def _locate_2d(layout: Any, indices: Sequence[int]) -> Any:
-    ((rows, columns), (down, across), offset), (row, column) = layout, indices
-    return (
-        offset + row * down + column * across if 0 <= row < rows and 0 <= column < columns else -1
+# One element. Most of a run's time is spent here, so in a loop the usual case is written out. On
+# any doubt it takes the long way, through `MemRef`, which says what is wrong.
+
+
+def _locate(compiler: Compiler, memref: Value, indices: Sequence[str]) -> tuple[str, str, str]:
+    """The window, the element's position in it, and the start of a test that it is in bounds."""
+    window, (sizes, strides, offset) = compiler.descriptor(memref)
+    terms = [f"{index} * {stride}" for index, stride in zip(indices, strides, strict=True)]
+    tests = [f"0 <= {index} < {size} and " for index, size in zip(indices, sizes, strict=True)]
+    return window, compiler.code.named(" + ".join([offset, *terms])), "".join(tests)
+
+
+def _is_worth_writing_out(compiler: Compiler, indices: Sequence[str]) -> bool:
+    return compiler.is_in_loop and len(indices) <= _MOST_INDICES
+
+
+def _load(compiler: Compiler, memref: Value, indices: Sequence[str], result: str) -> None:
+    code, load = compiler.code, f"{compiler.name(memref)}.load({listed(indices)})"
+    if not _is_worth_writing_out(compiler, indices):
+        code.line(f"{result} = {load}")
+        return
+    window, position, in_bounds = _locate(compiler, memref, indices)
+    is_plain = f"{in_bounds}{window}.marks[{position}] == {WRITTEN}"
+    code.line(f"{result} = {window}.plain_cells[{position}] if {is_plain} else {load}")
+    if memref_type(memref).element_type == F32:
+        code.line(f"if {result} != {result}: {result} = {load}")
+
+
+def _store(compiler: Compiler, memref: Value, indices: Sequence[str], value: str) -> None:
+    code, store = compiler.code, f"{compiler.name(memref)}.store({listed(indices)}, {value})"
+    if not _is_worth_writing_out(compiler, indices):
+        code.line(store)
+        return
+    window, position, in_bounds = _locate(compiler, memref, indices)
+    is_number = f" and {value} == {value}" * (memref_type(memref).element_type == F32)
+    with code.block(f"if {in_bounds}{window}.writable{is_number}"):
+        code.line(f"{window}.plain_cells[{position}] = {value}")
+        code.line(f"{window}.marks[{position}] = {WRITTEN}")
+    code.line(f"else: {store}")
+
+
+@runs(AtomicRMWOp, alone=True)
+def _atomic(compiler: Compiler, op: AtomicRMWOp) -> None:
+    indices, old, new = (
+        compiler.names(op.indices),
+        compiler.name(op.result),
+        compiler.code.new_name(),
     )
+    if op.kind == "assign" and not op.result.is_used:  # so it may never have been written
+        new = compiler.name(op.value)
+    else:
+        _load(compiler, op.memref, indices, old)
+        combine(compiler.code, op.kind, op.result.type, [old, compiler.name(op.value)], new)
+    _store(compiler, op.memref, indices, new)
 
 
-def _locator(memref: Value) -> Any:
-    """`Layout.address`, or -1 for indices out of bounds. Most of a run's time is spent in these.
-
-    On any doubt an access takes the long way, through `MemRef`, which says what is wrong.
-    """
-    return {1: _locate_1d, 2: _locate_2d}.get(getattr(memref.type, "rank", 0), _locate_any)
-
-
-def load(compiler: Compiler, memref: Value, indices: Reader, result: Value) -> Step:
-    source, target, locate = compiler.slot(memref), compiler.slot(result), _locator(memref)
-
-    def step(frame: Frame) -> None:
-        window, layout = frame[source]
-        position = locate(layout, indices(frame))
-        if 0 <= position < window.readable and window.marks[position] == WRITTEN:
-            frame[target] = window.cells[position]
-        else:
-            frame[target] = frame[source].load(indices(frame))
-
-    return step
+@runs(GenericAtomicRMWOp, alone=True)
+def _generic_atomic(compiler: Compiler, op: GenericAtomicRMWOp) -> None:
+    indices, old, new = (
+        compiler.names(op.indices),
+        compiler.name(op.result),
+        compiler.code.new_name(),
+    )
+    _load(compiler, op.memref, indices, old)
+    compiler.define(op.current_value, old)
+    compiler.region(op.body_region, [new])
+    _store(compiler, op.memref, indices, new)
 
 
-def store(compiler: Compiler, memref: Value, indices: Reader, value: Value) -> Step:
-    target, source, locate = compiler.slot(memref), compiler.slot(value), _locator(memref)
-
-    def step(frame: Frame) -> None:
-        window, layout = frame[target]
-        position = locate(layout, indices(frame))
-        if 0 <= position < window.writable:
-            window.cells[position] = frame[source]
-            window.marks[position] = WRITTEN
-        else:
-            frame[target].store(indices(frame), frame[source])
-
-    return step
+# The lanes of a vector
 
 
-def _aligned(compiler: Compiler, op: ops.LoadOp | ops.StoreOp, access: Step) -> Step:
-    alignment, read = op.alignment, compiler.reader([op.memref, *op.indices])
-    if not alignment:
-        return access
-
-    def step(frame: Frame) -> None:
-        memref, *indices = read(frame)
-        memref.check_alignment(alignment, indices, is_write=isinstance(op, ops.StoreOp))
-        access(frame)
-
-    return step
-
-
-@runs("memref.load")
-def _load(compiler: Compiler, op: ops.LoadOp) -> Step:
-    return _aligned(compiler, op, load(compiler, op.memref, compiler.reader(op.indices), op.result))
+def _access_lanes(
+    compiler: Compiler, effect: Access, elements: Elements, indices: Sequence[str]
+) -> None:
+    code, vector, outer = compiler.code, effect.data, len(indices) - len(elements.extents)
+    if outer < 0:
+        raise Unsupported("the vector has more dims than the memref")
+    if vector is None or not isinstance(vector.type, VectorType):
+        raise Unsupported
+    extents = ["1"] * outer + numbers(compiler, elements.extents)
+    arguments = compiler.name(effect.value), code.call(_lanes, listed(indices), listed(extents))
+    if isinstance(effect, Write):
+        code.line(code.call(_store_lanes, *arguments, compiler.name(vector)))
+    else:
+        compiler.define(vector, code.call(_load_lanes, *arguments))
 
 
-@runs("memref.store")
-def _store(compiler: Compiler, op: ops.StoreOp) -> Step:
-    return _aligned(compiler, op, store(compiler, op.memref, compiler.reader(op.indices), op.value))
+def _lanes(starts: Sequence[int], extents: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    return product(*[range(at, at + extent) for at, extent in zip(starts, extents, strict=True)])
 
 
-@runs("memref.atomic_rmw")
-def _atomic(compiler: Compiler, op: ops.AtomicRMWOp) -> Step:
-    combine = combiner(op.kind, op.result.type)
-    may_be_unwritten = op.kind == "assign" and not op.result.is_used
-
-    def update(value: Any, memref: MemRef, *indices: int) -> Any:
-        old = None if may_be_unwritten else memref.load(indices)
-        memref.store(indices, combine(old, value))
-        return old
-
-    return compiler.apply(op, update)
+def _load_lanes(memref: MemRef, lanes: Iterator[Sequence[int]]) -> tuple[Any, ...]:
+    return tuple(map(memref.load, lanes))
 
 
-@runs("memref.generic_atomic_rmw")
-def _generic_atomic(compiler: Compiler, op: ops.GenericAtomicRMWOp) -> Step:
-    read, run = compiler.reader(op.operands), compiler.region(op.body_region)
-
-    def update(frame: Frame) -> list[Any]:
-        memref, *indices = read(frame)
-        old = memref.load(indices)
-        memref.store(indices, *run(frame, [old]))
-        return [old]
-
-    return compiler.step(op, update)
+def _store_lanes(memref: MemRef, lanes: Iterator[Sequence[int]], vector: Sequence[Any]) -> None:
+    for indices, value in zip(lanes, vector, strict=True):
+        memref.store(indices, value)
 
 
-@runs("memref.copy")
-def _copy(compiler: Compiler, op: ops.CopyOp) -> Step:
-    def copy(source: MemRef, target: MemRef) -> None:
-        have, want = list(source.layout.sizes), list(target.layout.sizes)
-        if have != want:
-            raise Fault("shape-mismatch", f"copies a memref of sizes {have} to one of sizes {want}")
-        source.copy_to(target)
-
-    return compiler.apply(op, copy)
+# Copies
 
 
-def check_tag(compiler: Compiler, tag: Value, indices: Reader) -> Step:
-    slot = compiler.slot(tag)
-    return lambda frame: frame[slot].position(indices(frame))
-
-
-def transfer(
-    compiler: Compiler,
-    source: tuple[Value, Reader],
-    target: tuple[Value, Reader],
-    tag: tuple[Value, Reader],
-    counts: Sequence[Value],
-) -> Step:
-    """A DMA, done at once. The stride applies in the slower memory, whose space is the lower."""
-    types = [memref_type(memref) for memref, _ in (source, target)]
-    if types[0].element_type != types[1].element_type:
+def copy(compiler: Compiler, read: Read, write: Write) -> None:
+    """Of whole memrefs, or of a burst, which is done at once."""
+    code, source, target = compiler.code, read.elements, write.elements
+    if memref_type(read.value).element_type != memref_type(write.value).element_type:
         raise Unsupported("the element types of its source and its target differ")
-    spaces = [getattr(type.memory_space, "value", 0) for type in types]
-    strided_end = int(all(isinstance(space, int) for space in spaces) and spaces[1] < spaces[0])
-    ends = [(compiler.slot(memref), indices) for memref, indices in (source, target)]
-    read, signal = compiler.reader(counts), check_tag(compiler, *tag)
-
-    def step(frame: Frame) -> None:
-        count, *striding = read(frame)
-        check_sizes([count])
-        signal(frame)
-        if not count:
-            return
-        stride, run = striding or (count, count)
-        if run <= 0 or count % run:
-            raise Fault("shape-mismatch", f"cannot move {count} elements in runs of {run}")
-        parts = []
-        for number, (slot, indices) in enumerate(ends):
-            start = frame[slot].position(indices(frame), is_write=number == 1)
-            strides = (stride if number == strided_end else run, 1)
-            parts.append(MemRef(frame[slot].window, Layout((count // run, run), strides, start)))
-            (low, high), (first, end) = parts[-1].layout.bounds, frame[slot].layout.bounds
-            if low < first or high > end:
-                raise Fault(
-                    "out-of-bounds",
-                    f"moves {count} elements from element {list(indices(frame))} on, which is out "
-                    f"of bounds for a memref of {frame[slot].describe()}",
-                )
-        parts[0].copy_to(parts[1])
-
-    return step
+    if source is None and target is None:
+        code.line(code.call(_copy_all, *compiler.names([read.value, write.value])))
+        return
+    if not (isinstance(source, Burst) and isinstance(target, Burst)):
+        raise Unsupported
+    count, *striding = numbers(compiler, [source.count, *(source.striding or target.striding)])
+    run, ends = striding[1] if striding else count, []
+    for memref, burst in (read.value, source), (write.value, target):
+        stride = numbers(compiler, burst.striding)[0] if burst.striding else run
+        ends.append(
+            listed([compiler.name(memref), listed(_indices(compiler, memref, burst)), stride])
+        )
+    code.line(code.call(_transfer, count, run, *ends))
 
 
-@runs("memref.dma_start")
-def _dma_start(compiler: Compiler, op: ops.DmaStartOp) -> Step:
-    places = op.source, op.target, op.tag
-    source, target, tag = ((memref, compiler.reader(indices)) for memref, indices in places)
-    return transfer(compiler, source, target, tag, [op.num_elements, *op.striding])
+def _copy_all(source: MemRef, target: MemRef) -> None:
+    have, want = list(source.layout.sizes), list(target.layout.sizes)
+    if have != want:
+        raise Fault("shape-mismatch", f"copies a memref of sizes {have} to one of sizes {want}")
+    source.copy_to(target)
 
 
-@runs("memref.dma_wait")
-def _dma_wait(compiler: Compiler, op: ops.DmaWaitOp) -> Step:
-    return check_tag(compiler, op.tag.memref, compiler.reader(op.tag.indices))
-
-
-@runs("memref.prefetch")
-def _nothing(compiler: Compiler, op: Operation) -> None:
-    return None
+def _transfer(count: int, run: int, *ends: tuple[MemRef, Sequence[int], int]) -> None:
+    """Each end has the indices of its first element, and the stride from one run to the next."""
+    check_sizes([count])
+    if not count:
+        return
+    if run <= 0 or count % run:
+        raise Fault("shape-mismatch", f"cannot move {count} elements in runs of {run}")
+    parts: list[MemRef] = []
+    for memref, indices, stride in ends:
+        start = memref.position(indices, is_write=bool(parts))
+        parts.append(MemRef(memref.window, Layout((count // run, run), (stride, 1), start)))
+        (low, high), (first, end) = parts[-1].layout.bounds, memref.layout.bounds
+        if low < first or high > end:
+            raise Fault(
+                "out-of-bounds",
+                f"moves {count} elements from element {list(indices)} on, which is out of bounds "
+                f"for a memref of {memref.describe()}",
+            )
+    parts[0].copy_to(parts[1])

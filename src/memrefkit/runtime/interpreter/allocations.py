@@ -1,32 +1,25 @@
-"""Running the memref ops that make and free memory."""
+"""Making and freeing memory."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from weakref import WeakSet
 
 import numpy as np
 
-from memrefkit.dialects import affine, func, scf
-from memrefkit.dialects import memref as ops
+from memrefkit.dialects.memref import ReallocOp
+from memrefkit.ir.builtin.dense import DenseElementsAttr
+from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Operation
-from memrefkit.ir.dense import DenseElementsAttr
-from memrefkit.ir.memref_type import MemRefType
+from memrefkit.ir.interfaces.effects import Allocate
+from memrefkit.ir.interfaces.symbols import GlobalLike
 from memrefkit.layout.strided import Layout
-from memrefkit.runtime.interpreter.compiler import ALLOCAS, Compiler, Frame, Step, runs
+from memrefkit.runtime.interpreter.compiler import Compiler, runs
 from memrefkit.runtime.interpreter.elementwise import dense_values
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.memory import WRITTEN_BYTE, Allocation, Kind, MemRef, new_memref
+from memrefkit.runtime.interpreter.quantities import sequence
 from memrefkit.runtime.interpreter.views import strided_reading
-
-_Scope = (
-    func.FuncOp
-    | ops.AllocaScopeOp
-    | affine.ForOp
-    | affine.ParallelOp
-    | scf.ForOp
-    | scf.ParallelOp
-    | scf.ForallOp
-)
 
 
 def _layout(type: MemRefType, sizes: Sequence[int], symbols: Sequence[int] = ()) -> Layout:
@@ -39,28 +32,26 @@ def _layout(type: MemRefType, sizes: Sequence[int], symbols: Sequence[int] = ())
     return Layout(tuple(sizes), tuple(strides), offset)
 
 
-@runs("memref.alloc", "memref.alloca")
-def _allocate(compiler: Compiler, op: ops.AllocLikeOp) -> Step:
-    type, is_stack = strided_reading(op.result_type), isinstance(op, ops.AllocaOp)
-    sizes, symbols = compiler.reader(op.sizes), compiler.reader(op.symbols)
-    kind: Kind = "stack" if is_stack else "heap"
-    if is_stack:
-        compiler.scopes.add(next(one for one in op.ancestors() if isinstance(one, _Scope)))
+def allocate(compiler: Compiler, op: Operation, effect: Allocate) -> None:
+    if not isinstance(effect.value.type, MemRefType):
+        raise Unsupported
+    type = strided_reading(effect.value.type)
+    sizes = effect.sizes or [size for size in type.shape if isinstance(size, int)]
+    if len(sizes) != type.rank or (
+        not type.has_identity_layout and len(effect.symbols) != type.affine_map.num_symbols
+    ):
+        raise Unsupported(f"it does not say what each '?' of '{type}' is")
+    kind: Kind = "stack" if effect.on_stack else "heap"
 
-    def allocate(frame: Frame) -> list[MemRef]:
-        layout = _layout(type, sizes(frame), symbols(frame))
-        memref = new_memref(layout, type.element_type, kind, op, op.alignment)
-        if is_stack:
-            frame[ALLOCAS].add(memref.window.allocation)
-        return [memref]
+    def new(sizes: Sequence[int], symbols: Sequence[int], scope: WeakSet[Allocation]) -> MemRef:
+        layout = _layout(type, sizes, symbols)
+        memref = new_memref(layout, type.element_type, kind, op, effect.alignment)
+        if effect.on_stack:
+            scope.add(memref.window.allocation)
+        return memref
 
-    return compiler.step(op, allocate)
-
-
-@runs("memref.alloca_scope")
-def _alloca_scope(compiler: Compiler, op: ops.AllocaScopeOp) -> Step:
-    run = compiler.in_scope(op, compiler.region(op.body_region))
-    return compiler.step(op, lambda frame: run(frame, ()))
+    lists = sequence(compiler, sizes), sequence(compiler, effect.symbols)
+    compiler.define(effect.value, compiler.code.call(new, *lists, compiler.allocas))
 
 
 def _check_freeable(allocation: Allocation) -> None:
@@ -71,19 +62,15 @@ def _check_freeable(allocation: Allocation) -> None:
         raise Fault("double-free", "frees memory that has been freed", *allocation.history)
 
 
-@runs("memref.dealloc")
-def _deallocate(compiler: Compiler, op: ops.DeallocOp) -> Step:
-    def free(memref: MemRef) -> None:
-        _check_freeable(memref.window.allocation)
-        memref.window.allocation.release(op)
-
-    return compiler.apply(op, free)
+def free(memref: MemRef, op: Operation) -> None:
+    _check_freeable(memref.window.allocation)
+    memref.window.allocation.release(op)
 
 
-@runs("memref.realloc")
-def _reallocate(compiler: Compiler, op: ops.ReallocOp) -> Step:
-    def reallocate(sources: Sequence[MemRef], sizes: Sequence[int]) -> MemRef:
-        window, layout = sources[0]
+@runs(ReallocOp, alone=True)
+def _reallocate(compiler: Compiler, op: ReallocOp) -> None:
+    def reallocate(memref: MemRef, sizes: Sequence[int]) -> MemRef:
+        window, layout = memref
         window.allocation.check_alive("reads")
         _check_freeable(window.allocation)
         new = new_memref(Layout.row_major(sizes), window.element, "heap", op, op.alignment)
@@ -93,7 +80,7 @@ def _reallocate(compiler: Compiler, op: ops.ReallocOp) -> Step:
         window.allocation.release(op)
         return new
 
-    return compiler.apply(op, reallocate, [op.source], op.sizes)
+    compiler.apply(op, reallocate, compiler.name(op.source), sequence(compiler, op.sizes))
 
 
 def _initialize(memref: MemRef, elements: DenseElementsAttr) -> None:
@@ -107,12 +94,12 @@ def _initialize(memref: MemRef, elements: DenseElementsAttr) -> None:
     window.allocation.marks[:] = WRITTEN_BYTE
 
 
-def _global(definition: ops.GlobalOp, value: DenseElementsAttr | None) -> MemRef:
+def new_global(definition: GlobalLike, value: DenseElementsAttr | None) -> MemRef:
     type = strided_reading(definition.type)
     name, layout = f"@{definition.symbol_name}", Layout.row_major(type.shape)
     if definition.is_declaration:
         raise Unsupported(f"{name} is defined elsewhere")
-    if not definition.is_uninitialized and value is None:
+    if definition.contents is not None and value is None:
         raise Unsupported(f"the value of {name} is not in the file as dense elements")
     if not type.has_identity_layout and type.strided != layout:
         raise Unsupported(f"{name} is not laid out row by row")
@@ -123,15 +110,3 @@ def _global(definition: ops.GlobalOp, value: DenseElementsAttr | None) -> MemRef
         memref.window.allocation.memory.flags.writeable = False
         memref.window.writable = 0
     return memref
-
-
-@runs("memref.get_global")
-def _get_global(compiler: Compiler, op: ops.GetGlobalOp) -> None:
-    definition = op.definition(compiler.program.symbols)
-    known: dict[Operation, MemRef] = compiler.program.globals
-    if definition is None:
-        raise Unsupported(f"{op.symbol} is not a 'memref.global'")
-    if definition not in known:
-        value = compiler.program.resources.elements(definition.initial_value)
-        known[definition] = _global(definition, value)
-    compiler.define(op.result, known[definition])

@@ -8,9 +8,9 @@ from typing import Any, cast
 
 import numpy as np
 
-from memrefkit.dialects.func import FuncOp
 from memrefkit.ir.attributes import fits
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.types import (
     I1,
@@ -79,7 +79,7 @@ class Arguments:
     and cannot share one copy may be read, but not written.
     """
 
-    def __init__(self, function: FuncOp, given: Sequence[Any]) -> None:
+    def __init__(self, function: FunctionLike, given: Sequence[Any]) -> None:
         self._function, self._given = function, given
         self._views: list[_View] = []
         self._written_back: list[_View] = []
@@ -247,7 +247,7 @@ def as_array(value: Any, type: Type) -> Any:
     return buffer.to_numpy()
 
 
-def check_results(function: FuncOp, results: Sequence[Any]) -> None:
+def check_results(function: FunctionLike, results: Sequence[Any]) -> None:
     """The caller reads every memref that it is given."""
     for memref in results:
         try:

@@ -7,23 +7,31 @@ from functools import lru_cache
 from math import prod
 from typing import Any, NamedTuple
 
+from memrefkit import limits
 from memrefkit.ir.element import Type
-from memrefkit.ir.memref_type import element_bytes
+from memrefkit.ir.memref_type import BaseMemRefType, MemRefType, element_bytes
 from memrefkit.ir.types import (
+    BF16,
+    F16,
     F32,
     F64,
     I1,
     INDEX,
+    UNKNOWN,
     ComplexType,
     FloatType,
+    FunctionType,
     IndexType,
     IntegerType,
+    TensorType,
     VectorType,
 )
-from memrefkit.runtime.dtypes import Array
+from memrefkit.layout.dynamic import DYNAMIC
+from memrefkit.runtime.dtypes import Array, dtype_of
 from memrefkit.runtime.interpreter import numbers
 from memrefkit.runtime.interpreter.faults import Unsupported
 
+_MOST_LANES = 2**24
 #: The types that a memoryview reads and writes by itself.
 _FORMATS: dict[Type, Any] = {
     F64: "d",
@@ -41,7 +49,26 @@ class Codec(NamedTuple):
     encode: Callable[[Any], int]
 
 
-def check_scalar(type: Type) -> None:
+@lru_cache(maxsize=1024)
+def check_type(type: Type) -> None:
+    """Raises `Unsupported` for a type whose values cannot be held."""
+    if isinstance(type, BaseMemRefType):
+        codec_of(type.element_type)
+        if isinstance(type, MemRefType) and not any(one.is_strided for one in type.readings()):
+            raise Unsupported(f"the layout of '{type}' is not strided")
+    elif isinstance(type, VectorType | TensorType):
+        if DYNAMIC in type.shape or (isinstance(type, VectorType) and type.scalable):
+            raise Unsupported(f"the shape of '{type}' is not fixed")
+        if prod(size for size in type.shape if isinstance(size, int)) > _MOST_LANES:
+            raise Unsupported(limits.exceeded(f"the number of elements of '{type}'", _MOST_LANES))
+        _check_scalar(type.element_type)
+    elif isinstance(type, ComplexType):
+        codec_of(type)
+    elif not isinstance(type, FunctionType) and type is not UNKNOWN:
+        _check_scalar(type)
+
+
+def _check_scalar(type: Type) -> None:
     is_float = isinstance(type, FloatType) and type.width <= 64
     if not is_float and not (isinstance(type, IntegerType | IndexType) and type.width):
         raise Unsupported(f"values of type '{type}' are not supported")
@@ -64,7 +91,7 @@ def codec_of(type: Type) -> Codec:
             raise Unsupported(f"'{type}' is not supported in memory, where its bits are packed")
         rows = range(0, size, size // prod(outer))
         return _sequence(size, lane, [row + n * lane.size for row in rows for n in range(lanes)])
-    check_scalar(type)
+    _check_scalar(type)
     if isinstance(type, FloatType) or type == I1:
         return Codec(size, numbers.decoder(type), numbers.encoder(type))
     # With its sign extended, an integer of an odd width is right as the next wider NumPy type.
@@ -93,14 +120,15 @@ class _CodedCells:
         self._data[start : start + self._size] = self._encode(value).to_bytes(self._size, "little")
 
 
-class _SingleCells:
+class _FloatCells:
     """The processor quiets a signalling NaN on its way to a double or back, so NaNs go by bits."""
 
-    def __init__(self, data: memoryview) -> None:
-        self._numbers, self._nans = data.cast("f"), _CodedCells(data, codec_of(F32))
+    def __init__(self, memory: Array, type: Type) -> None:
+        self._numbers = memory.view(dtype_of(type))
+        self._nans = _CodedCells(memory.data, codec_of(type))
 
     def __getitem__(self, position: int) -> Any:
-        value = self._numbers[position]
+        value = self._numbers.item(position)
         return value if value == value else self._nans[position]
 
     def __setitem__(self, position: int, value: float) -> None:
@@ -109,8 +137,8 @@ class _SingleCells:
 
 def cells_in(memory: Array, type: Type) -> Any:
     """The elements that fill `memory`, to get and to set by position."""
-    if type == F32 and memory.size:
-        return _SingleCells(memory.data)
+    if type in (F32, F16, BF16):
+        return _FloatCells(memory, type)
     if type in _FORMATS and memory.size:
         return memory.data.cast(_FORMATS[type])
     return _CodedCells(memory.data, codec_of(type))

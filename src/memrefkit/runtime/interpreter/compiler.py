@@ -1,280 +1,254 @@
-"""Turning functions into closures, so that an op is looked at once however often it runs.
+"""Turning a function into a Python function, in which each value is a variable.
 
-A call has a frame, a list with a slot for each value. Each op becomes a step, which reads and
-writes slots. Only what the entry function can reach is compiled, all of it before anything runs.
+An op is written by the handlers of the classes and interfaces that it has, the most general first.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from math import prod
-from operator import itemgetter
-from typing import Any, NamedTuple, TextIO, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 from weakref import WeakSet
 
-from memrefkit import limits
-from memrefkit.dialects.func import FuncOp
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Block, Operation, Region, Value
-from memrefkit.ir.diagnostics import Diagnostic, Note
-from memrefkit.ir.element import Type
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
-from memrefkit.ir.opaque import OpaqueOp
-from memrefkit.ir.registry import dialect_modules
-from memrefkit.ir.symbols import SymbolTables
-from memrefkit.ir.types import UNKNOWN, ComplexType, FunctionType, TensorType, VectorType
-from memrefkit.layout.dynamic import DYNAMIC
-from memrefkit.rewriting.resources import Resources
-from memrefkit.runtime.errors import InvalidArgumentError
-from memrefkit.runtime.interpreter.cells import check_scalar, codec_of
-from memrefkit.runtime.interpreter.faults import Fault, Unsupported, UnsupportedError, error_at
-from memrefkit.runtime.interpreter.memory import Allocation, MemRef
+from memrefkit.ir.interfaces.control import passed_by
+from memrefkit.ir.interfaces.effects import Allocate
+from memrefkit.ir.interfaces.symbols import FunctionLike
+from memrefkit.ir.verification.dominance import reverse_postorder
+from memrefkit.layout.strided import Layout
+from memrefkit.runtime.interpreter.cells import check_type
+from memrefkit.runtime.interpreter.faults import STOPS, Unsupported, error_at
+from memrefkit.runtime.interpreter.memory import check_not_returned, release_all
+from memrefkit.runtime.interpreter.python_code import Code, listed
 
-Frame = list[Any]
-Step = Callable[[Frame], Any]
-Reader = Callable[[Frame], Sequence[Any]]
-#: Runs a region with values for its arguments, and gives the operands of its last terminator.
-Runner = Callable[[Frame, Sequence[Any]], Sequence[Any]]
-Handler = TypeVar("Handler", bound="Callable[[Compiler, Any], Step | None]")
+if TYPE_CHECKING:
+    from memrefkit.runtime.interpreter.program import Program
 
-#: The slot that holds the allocas of the innermost scope.
-ALLOCAS = 0
-_MOST_LANES = 2**24
-_STOPS = (Fault, ZeroDivisionError, RecursionError, MemoryError, InvalidArgumentError)
-_handlers: dict[str, Callable[[Compiler, Any], Step | None]] = {}
+Handler = Callable[["Compiler", Any], None]
+HandlerT = TypeVar("HandlerT", bound=Handler)
+
+#: Python compiles at most 20 loops inside each other. A deeper op gets a function of its own.
+_MOST_DEPTH = 16
+_handlers: dict[type[Operation], tuple[Handler, bool]] = {}
 
 
-def runs(*names: str) -> Callable[[Handler], Handler]:
-    """Decorator for the function that compiles these ops. It returns None if nothing is to do."""
+def runs(kind: type[Operation], *, alone: bool = False) -> Callable[[HandlerT], HandlerT]:
+    """Decorator for the handler of a class. If it runs `alone`, those of its bases do not."""
 
-    def register(handler: Handler) -> Handler:
-        _handlers.update(dict.fromkeys(names, handler))
+    def register(handler: HandlerT) -> HandlerT:
+        _handlers[kind] = handler, alone
+        _handlers_of.cache_clear()
         return handler
 
     return register
 
 
-class Function:
-    """A function as a value. `call` takes a list of arguments and returns the results."""
-
-    call: Callable[[Sequence[Any]], Sequence[Any]]
-
-
-class Body(NamedTuple):
-    """A block. Its arguments lie side by side in the frame."""
-
-    arguments: slice
-    #: Runs its ops. If the last is a branch, it returns the next block.
-    run: Step
-    #: The operands of its terminator.
-    yielded: Reader
-
-
-class Program:
-    """What the functions of one run share."""
-
-    def __init__(self, root: Operation, output: TextIO) -> None:
-        self.output = output
-        self.resources = Resources(root)
-        self.symbols = SymbolTables()
-        self.globals: dict[Operation, MemRef] = {}
-        self._functions: dict[FuncOp, Function] = {}
-        self._pending: list[FuncOp] = []
-        self._refusals: dict[str, Operation] = {}
-
-    def compile(self, entry: FuncOp) -> Function:
-        compiled = self.function(entry)
-        while self._pending:
-            function = self._pending.pop()
-            self._functions[function].call = Compiler(self).function(function)
-        if self._refusals:
-            (message, op), *others = sorted(self._refusals.items(), key=lambda one: one[1].offset)
-            notes = [Note(text, other.span) for text, other in others]
-            diagnostic = Diagnostic(message, op.span, rule="unsupported", op=op, notes=notes)
-            raise UnsupportedError(diagnostic)
-        return compiled
-
-    def function(self, definition: FuncOp) -> Function:
-        """Its `call` is there once the whole program has been compiled."""
-        if definition not in self._functions:
-            self._functions[definition] = Function()
-            self._pending.append(definition)
-        return self._functions[definition]
-
-    def refuse(self, op: Operation, reason: Unsupported) -> None:
-        self._refusals.setdefault(f"cannot run '{op.name}': {reason}", op)
+@lru_cache(maxsize=1024)
+def _handlers_of(kind: Any) -> list[Handler]:
+    found: list[Handler] = []
+    for handler, is_alone in (_handlers[base] for base in kind.__mro__ if base in _handlers):
+        found.insert(0, handler)
+        if is_alone:
+            break
+    return found
 
 
 class Compiler:
-    """Compiles one function."""
+    """Writes one Python function. Its methods take and give values as Python's text for them."""
 
-    def __init__(self, program: Program) -> None:
-        self.program = program
-        #: The ops at whose end the memory of some alloca is gone.
-        self.scopes: set[Operation] = set()
-        #: A new frame, with the constants in it.
-        self._frame: Frame = [None]
-        self._slots: dict[Value, int] = {}
-        self._blocks: dict[Block, slice] = {}
+    def __init__(self, program: Program, code: Code) -> None:
+        self.program, self.code = program, code
+        #: Whether the next lines may run often, so that longer and faster ones pay.
+        self.is_in_loop = False
+        #: The set that holds the stack memory of the innermost scope.
+        self.allocas = "None"
+        #: Each op that is the scope of some stack memory.
+        self._scopes: set[Operation] = set()
+        self._names: dict[Value, str] = {}
+        self._written_regions: set[Region] = set()
+        self._region_depth = 0
+        #: For each region of several blocks around here: its variable, and each block's number.
+        self._block_numbers: list[tuple[str, dict[Block, int]]] = []
+        self._definitions: dict[Value, int] = {}
+        self._descriptors: dict[Value, tuple[str, Layout]] = {}
 
-    def function(self, function: FuncOp) -> Callable[[Sequence[Any]], Sequence[Any]]:
+    # Values
+
+    def name(self, value: Value) -> str:
+        """The value's variable, or its constant."""
+        name = self._names.get(value)
+        if name is None:
+            name = self._names[value] = self.code.new_name()
+        return name
+
+    def names(self, values: Iterable[Value]) -> list[str]:
+        return [self.name(value) for value in values]
+
+    def define(self, value: Value, expression: str) -> None:
+        self.code.line(f"{self.name(value)} = {expression}")
+
+    def define_constant(self, value: Value, constant: object) -> None:
+        self._names[value] = self.code.constant(constant)
+
+    def apply(self, op: Operation, function: Callable[..., Any], *arguments: str) -> None:
+        """Call a function that returns the op's one result, or else all of them."""
+        call = self.code.call(function, *arguments)
+        self.code.line(f"{', '.join(self.names(op.results))} = {call}" if op.results else call)
+
+    def descriptor(self, memref: Value) -> tuple[str, Layout]:
+        """Variables for the parts of `MemRef.unpacked`, which are set where it is defined."""
+        if memref not in self._descriptors:
+            assert isinstance(memref.type, MemRefType)
+            window, offset, *rest = (self.code.new_name() for _ in range(2 + 2 * memref.type.rank))
+            sizes, strides = tuple(rest[::2]), tuple(rest[1::2])
+            parts = f"{window}, ({listed(sizes)}, {listed(strides)}, {offset})"
+            self.code.fill_line(
+                self._definitions[memref], f"{parts} = {self.name(memref)}.unpacked()"
+            )
+            self._descriptors[memref] = window, Layout(sizes, strides, offset)
+        return self._descriptors[memref]
+
+    def _note_definitions(self, values: Iterable[Value]) -> None:
+        for value in values:
+            if isinstance(value.type, MemRefType):
+                self._definitions[value] = self.code.reserve_line()
+
+    # Functions
+
+    def function(self, function: FunctionLike) -> None:
+        signature = function.signature
         try:
-            for type in (*function.signature.inputs, *function.signature.results):
-                _check_type(type)
+            for type in (*signature.inputs, *signature.results):
+                check_type(type)
         except Unsupported as reason:
             self.program.refuse(function, reason)
-        run, fresh = self.in_scope(function, self.region(function.body)), self._frame
-        return lambda arguments: run(fresh.copy(), arguments)
+        self._scopes = set(_scopes_in(function))
+        results = [self.code.new_name() for _ in signature.results]
+        with self._generator(self.names(function.arguments), results):
+            self.region(function.regions[0], results)
 
-    def in_scope(self, scope: Operation, run: Runner) -> Runner:
-        return _with_allocas(run, scope) if scope in self.scopes else run
+    @contextmanager
+    def _generator(self, parameters: Sequence[str], results: Sequence[str]) -> Iterator[None]:
+        with self.code.block(f"def {self.code.name}({', '.join(parameters)})"):
+            yield
+            self.code.line(f"return {listed(results)}")
+            self.code.line("yield")
 
-    # Slots
+    def call(self, function: str, arguments: Sequence[str], results: Iterable[Value]) -> None:
+        self.code.line(f"{listed(self.names(results))} = yield {function}({', '.join(arguments)})")
 
-    def slot(self, value: Value | int) -> int:
-        """Where a value lies in the frame; for a literal, a slot that holds it."""
-        if isinstance(value, int):
-            self._frame.append(value)
-            return len(self._frame) - 1
-        if value not in self._slots:
-            if isinstance(value.owner, Block):
-                self.arguments(value.owner)
-            else:
-                self._slots[value] = self.slot(0)
-        return self._slots[value]
+    def _outline(self, op: Operation) -> None:
+        inside = op.walk()
+        owners = {*inside, *(b for one in inside for r in one.regions for b in r.blocks)}
+        used = dict.fromkeys(value for one in inside for value in one.operands)
+        free = [value for value in used if value.owner not in owners]
+        is_in_loop = self.is_in_loop
 
-    def slots(self, values: Iterable[Value | int]) -> list[int]:
-        return [self.slot(value) for value in values]
+        def write(inner: Compiler) -> None:
+            inner.is_in_loop, inner._scopes = is_in_loop, self._scopes
+            inner.allocas = inner.code.new_name()
+            with inner._generator([inner.allocas, *inner.names(free)], inner.names(op.results)):
+                inner._note_definitions(free)
+                inner._op(op)
 
-    def arguments(self, block: Block) -> slice:
-        if block not in self._blocks:
-            start = len(self._frame)
-            self._slots.update({argument: self.slot(0) for argument in block.arguments})
-            self._blocks[block] = slice(start, len(self._frame))
-        return self._blocks[block]
+        function = self.program.add_function(op, write)
+        self.call(function, [self.allocas, *self.names(free)], op.results)
 
-    def define(self, value: Value, constant: object) -> None:
-        self._frame[self.slot(value)] = constant
+    # Ops
 
-    def reader(self, values: Iterable[Value | int]) -> Reader:
-        slots = self.slots(values)
-        if len(slots) > 1:
-            return itemgetter(*slots)
-        return itemgetter(slice(slots[0], slots[0] + 1) if slots else slice(0))
-
-    # Steps
-
-    def step(self, op: Operation, compute: Callable[[Frame], Iterable[Any]]) -> Step:
-        """The step that gives the op's results the values that `compute` returns."""
-        slots = self.slots(op.results)
-
-        def step(frame: Frame) -> None:
-            for slot, value in zip(slots, compute(frame), strict=True):
-                frame[slot] = value
-
-        return step if slots else compute
-
-    def apply(self, op: Operation, function: Callable[..., Any], *lists: Iterable[Any]) -> Step:
-        """The step for a function of the op's operands, or of the given lists of values.
-
-        The function returns the op's one result, or else all of them.
-        """
-        readers = [self.reader(values) for values in lists]
-        read = (lambda f: [one(f) for one in readers]) if lists else self.reader(op.operands)
-        if len(op.results) != 1:
-            return self.step(op, lambda frame: function(*read(frame)))
-        result = self.slot(op.results[0])
-
-        def step(frame: Frame) -> None:
-            frame[result] = function(*read(frame))
-
-        return step
-
-    def _compile(self, op: Operation) -> Step | None:
+    def _op(self, op: Operation) -> None:
+        code = self.code
+        code.op = op
         try:
-            is_unread = isinstance(op, OpaqueOp) and op.dialect in dialect_modules
-            if op.name not in _handlers or is_unread:
-                raise Unsupported("the interpreter does not know what it does")
-            for result in op.results:
-                _check_type(result.type)
-            return _handlers[op.name](self, op)
+            is_deep = max(code.depth, self._region_depth) >= _MOST_DEPTH
+            if is_deep and op.regions and not op.is_terminator:
+                self._outline(op)
+            else:
+                self._handle(op)
         except Unsupported as reason:
             self.program.refuse(op, reason)
-            return None
-        except _STOPS as cause:
+        except STOPS as cause:
             raise error_at(op, cause) from None
+        code.op = op
+        self._note_definitions(op.results)
+
+    def _handle(self, op: Operation) -> None:
+        for result in op.results:
+            check_type(result.type)
+        for handler in _handlers_of(cast("Any", type(op))):
+            handler(self, op)
+        # The regions of a terminator are for the op around it to run.
+        regions = [one for one in op.regions if one.blocks and not op.is_terminator]
+        if not self._written_regions.issuperset(regions) or any(
+            result not in self._names for result in op.results
+        ):
+            raise Unsupported
 
     # Regions
 
-    def body(self, block: Block) -> Body:
-        ops: dict[Step, Operation] = {}
+    @contextmanager
+    def loop(self, header: str) -> Iterator[None]:
+        """Each loop of the program is written through this."""
+        outer, self.is_in_loop = self.is_in_loop, True
+        with self.code.block(header):
+            yield
+        self.is_in_loop = outer
+
+    def region(self, region: Region, results: Sequence[str] = ()) -> None:
+        """Run a region whose arguments are set. What it yields goes to `results`, if any."""
+        if not region.blocks:
+            return
+        code, op, outer = self.code, self.code.op, self.allocas
+        self._written_regions.add(region)
+        self._region_depth += 1
+        if is_scope := region.parent in self._scopes:
+            # Weak, or an alloca in a `while` would pile up memory that nothing can reach.
+            self.allocas = code.named(code.call(WeakSet))
+        if len(region.blocks) == 1:
+            self._block(region.blocks[0], results)
+        else:
+            self._blocks(reverse_postorder(region.blocks[0]), results)
+        if is_scope:
+            code.line(code.call(release_all, self.allocas, code.constant(region.parent)))
+        self._region_depth -= 1
+        code.op, self.allocas = op, outer
+
+    def _blocks(self, blocks: Sequence[Block], results: Sequence[str]) -> None:
+        def write_block(number: int) -> None:
+            self._block(block := blocks[number], results)
+            if not (block.last and block.last.successors):
+                self.code.line("break")
+
+        variable = self.code.named("0")
+        self._block_numbers.append((variable, {block: at for at, block in enumerate(blocks)}))
+        with self.loop("while True"):
+            self.code.switch(variable, range(len(blocks)), write_block)
+        self._block_numbers.pop()
+
+    def go_to(self, block: Block, values: Iterable[Value]) -> None:
+        variable, numbers = self._block_numbers[-1]
+        self.code.assign(self.names(block.arguments), self.names(values))
+        self.code.line(f"{variable} = {numbers[block]}")
+
+    def _block(self, block: Block, results: Sequence[str]) -> None:
+        self._note_definitions(block.arguments)
         for op in block:
-            is_yield = op.is_terminator and not op.successors and op.name not in _handlers
-            if not is_yield and (step := self._compile(op)):
-                ops[step] = op
-        steps = tuple(ops)
-
-        def run(frame: Frame) -> Any:
-            outcome = None
-            try:
-                for step in steps:
-                    outcome = step(frame)
-            except _STOPS as cause:
-                raise error_at(ops[step], cause) from None
-            return outcome
-
-        return Body(
-            self.arguments(block), run, self.reader(block.last.operands if block.last else ())
-        )
-
-    def region(self, region: Region) -> Runner:
-        bodies = {block: self.body(block) for block in region.blocks}
-        exits = {block for block in bodies if not (block.last and block.last.successors)}
-        arguments, run, yielded = bodies[region.blocks[0]]
-
-        def run_block(frame: Frame, values: Sequence[Any]) -> Sequence[Any]:
-            frame[arguments] = values
-            run(frame)
-            return yielded(frame)
-
-        def run_blocks(frame: Frame, values: Sequence[Any]) -> Sequence[Any]:
-            frame[arguments] = values
-            block = region.blocks[0]
-            while block not in exits:
-                block = bodies[block].run(frame)
-            bodies[block].run(frame)
-            return bodies[block].yielded(frame)
-
-        return run_block if region.blocks[0] in exits else run_blocks
+            self._op(op)
+        if (passed := passed_by(block)) is None:
+            return
+        if results and len(passed) != len(results):
+            raise Unsupported(f"its region yields {len(passed)} values, not {len(results)}")
+        if block.parent_op in self._scopes and isinstance(block.parent_op, FunctionLike):
+            memrefs = self.names(one for one in passed if isinstance(one.type, BaseMemRefType))
+            self.code.line(self.code.call(check_not_returned, self.allocas, *memrefs))
+        self.code.assign(results, self.names(passed))
 
 
-def _with_allocas(run: Runner, scope: Operation) -> Runner:
-    """`run`, after which the stack memory that it allocated is gone."""
-
-    def run_in_scope(frame: Frame, values: Sequence[Any]) -> Sequence[Any]:
-        # Weak, or an alloca in a loop would pile up memory that nothing can reach.
-        allocas: WeakSet[Allocation] = WeakSet()
-        outer, frame[ALLOCAS] = frame[ALLOCAS], allocas
-        results = run(frame, values)
-        frame[ALLOCAS] = outer
-        for allocation in allocas:
-            allocation.release(scope)
-        return results
-
-    return run_in_scope
-
-
-def _check_type(type: Type) -> None:
-    if isinstance(type, BaseMemRefType):
-        codec_of(type.element_type)
-        if isinstance(type, MemRefType) and not any(one.is_strided for one in type.readings()):
-            raise Unsupported(f"the layout of '{type}' is not strided")
-    elif isinstance(type, VectorType | TensorType):
-        if DYNAMIC in type.shape or (isinstance(type, VectorType) and type.scalable):
-            raise Unsupported(f"the shape of '{type}' is not fixed")
-        if prod(size for size in type.shape if isinstance(size, int)) > _MOST_LANES:
-            raise Unsupported(limits.exceeded(f"the number of elements of '{type}'", _MOST_LANES))
-        check_scalar(type.element_type)
-    elif isinstance(type, ComplexType):
-        codec_of(type)
-    elif not isinstance(type, FunctionType) and type is not UNKNOWN:
-        check_scalar(type)
+def _scopes_in(function: FunctionLike) -> Iterator[Operation]:
+    for op in function.walk():
+        if any(isinstance(result.type, BaseMemRefType) for result in op.results) and any(
+            isinstance(effect, Allocate) and effect.on_stack for effect in op.effects()
+        ):
+            yield next((one for one in op.ancestors() if one.is_allocation_scope), function)

@@ -1,205 +1,223 @@
-"""Running the ops of cf and scf. Parallel loops run in row-major order."""
+"""Running branches and loops. Parallel loops run in row-major order."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, cast
+from contextlib import ExitStack
+from typing import Any
 
-from memrefkit.dialects import cf, scf
-from memrefkit.dialects.structured import Conditional, SequentialLoop
-from memrefkit.ir.attributes import quote
-from memrefkit.ir.core import Block
-from memrefkit.runtime.interpreter.compiler import Compiler, Frame, Step, runs
-from memrefkit.runtime.interpreter.faults import Fault
+from memrefkit.dialects.scf import InParallelOp
+from memrefkit.ir.builtin.types import INDEX, FloatType, IntegerType
+from memrefkit.ir.core import Region, Value
+from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.control import (
+    BranchLike,
+    Comparison,
+    Forwarding,
+    Guard,
+    LoopLike,
+    RegionChoice,
+    WhileLike,
+)
+from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.elementwise import combine
+from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.numbers import wrapper
+from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.quantities import number, numbers
 
 
-def counting(lower: int, upper: int, step: int) -> range:
+@runs(Forwarding)
+def _forward(compiler: Compiler, op: Forwarding) -> None:
+    """For an op that has nothing to choose."""
+    for flow in () if op.regions or op.successors else op.flows():
+        for received in flow.received if len(flow.passed) == 1 else ():
+            compiler.code.assign(compiler.names(received), compiler.names(flow.passed[0]))
+
+
+# Branches
+
+
+@runs(RegionChoice)
+def _region_choice(compiler: Compiler, op: RegionChoice) -> None:
+    results = compiler.names(op.results)
+    _choose(compiler, op.guards(), lambda way: compiler.region(op.regions[way], results))
+
+
+@runs(BranchLike)
+def _branch(compiler: Compiler, op: BranchLike) -> None:
+    edges = op.edges
+    _choose(compiler, op.guards(), lambda way: compiler.go_to(*edges[way]))
+
+
+def _choose(compiler: Compiler, guards: Sequence[Guard], take: Callable[[int], None]) -> None:
+    code = compiler.code
+    ways = {way: guard for way, guard in enumerate(guards) if guard is not None}
+    default = next((way for way in range(len(guards)) if way not in ways), len(guards))
+
+    def take_if_any(way: int) -> None:
+        if way < len(guards):
+            take(way)
+
+    if len(guards) == 1 and not guards[0]:
+        take(0)
+    elif len(ways) == 1:
+        ((way, guard),) = ways.items()
+        with code.block(f"if {_condition(compiler, guard)}"):
+            take(way)
+        with code.block("else"):
+            take_if_any(default)
+    else:
+        code.switch(_first_way(compiler, ways, default), range(len(guards) + 1), take_if_any)
+
+
+def _first_way(
+    compiler: Compiler, ways: dict[int, Value | Sequence[Comparison]], default: int
+) -> str:
+    code = compiler.code
+    cases = {
+        way: guard[0]
+        for way, guard in reversed(ways.items())
+        if not isinstance(guard, Value) and len(guard) == 1 and guard[0].is_equality
+    }
+    if len(cases) == len(ways) and len(flags := {one.quantity for one in cases.values()}) == 1:
+        table = code.constant({_bound(case): way for way, case in cases.items()})
+        return code.named(f"{table}.get({number(compiler, *flags)}, {default})")
+    chosen = code.named(str(default))
+    for way, guard in reversed(ways.items()):
+        code.line(f"if {_condition(compiler, guard)}: {chosen} = {way}")
+    return chosen
+
+
+def _condition(compiler: Compiler, guard: Value | Sequence[Comparison]) -> str:
+    if isinstance(guard, Value):
+        return compiler.name(guard)
+    tests = [
+        f"{number(compiler, test.quantity)} {'==' if test.is_equality else '>='} "
+        + compiler.code.constant(_bound(test))
+        for test in guard
+    ]
+    return " and ".join(tests) or "True"
+
+
+def _bound(test: Comparison) -> int:
+    return wrapper(getattr(test.quantity, "type", INDEX))(test.bound)
+
+
+# Loops
+
+
+@runs(WhileLike)
+def _while(compiler: Compiler, op: WhileLike) -> None:
+    code, (before, after) = compiler.code, op.regions
+    carried, results = compiler.names(op.before_block.arguments), compiler.names(op.results)
+    code.assign(carried, compiler.names(op.operands))
+    with compiler.loop("while True"):
+        compiler.region(before, [goes_on := code.new_name(), *results])
+        code.line(f"if not {goes_on}: break")
+        code.assign(compiler.names(op.after_block.arguments), results)
+        compiler.region(after, carried)
+
+
+@runs(LoopLike)
+def _loop(compiler: Compiler, op: LoopLike) -> None:
+    code, results, carried = compiler.code, compiler.names(op.results), compiler.names(op.iter_args)
+    reductions = op.result_reductions()
+    yielded = [code.new_name() for _ in reductions]
+    code.assign(carried, compiler.names(op.initial_values))
+    for result, reduction in zip(op.results, reductions, strict=False):
+        if reduction.initial is None:
+            compiler.define(result, code.constant(_neutral(reduction.combiner, result.type)))
+        else:
+            compiler.define(result, compiler.name(reduction.initial))
+    with ExitStack() as loops:
+        for header in _headers(compiler, op):
+            loops.enter_context(compiler.loop(header))
+        compiler.region(op.regions[0], yielded or carried if op.yielded_values else ())
+        for result, value, reduction in zip(op.results, yielded, reductions, strict=False):
+            total, combiner = compiler.name(result), reduction.combiner
+            if isinstance(combiner, Region):
+                code.assign(compiler.names(combiner.blocks[0].arguments), [total, value])
+                compiler.region(combiner, [total])
+            else:
+                combine(code, combiner, result.type, [total, value], total)
+    if len(carried) == len(results):
+        code.assign(results, carried)
+    elif results and not reductions:
+        raise Unsupported
+
+
+def _headers(compiler: Compiler, op: LoopLike) -> list[str]:
+    """A `for` over the innermost range, inside one over the points of all the others."""
+    code, variables = compiler.code, compiler.names(op.induction_variables)
+    bounds = [numbers(compiler, (one.lower, one.upper, one.step)) for one in op.ranges()]
+    if len(bounds) != len(variables):
+        raise Unsupported(f"it has {len(bounds)} ranges for {len(variables)} induction variables")
+    if len(bounds) == 1:
+        counter = _counter(op.induction_variables[0].type, op.is_unsigned)
+        return [f"for {variables[0]} in {code.call(counter, *bounds[0])}"]
+    ranges = [code.named(code.call(_counting, *one)) for one in bounds]
+    return [
+        f"for {listed(variables[:-1])} in {code.call(_outer_points, *ranges)}",
+        *[f"for {variable} in {ranges[-1]}" for variable in variables[-1:]],
+    ]
+
+
+def _counting(lower: int, upper: int, step: int) -> range:
     if step <= 0:
         message = f"counts from {lower} to {upper} by the step {step}, which is not positive"
         raise Fault("undefined-behavior", message)
     return range(lower, upper, step)
 
 
-def wrapping_count(lower: int, upper: int, step: int, end: int, modulus: int) -> Iterable[int]:
-    """A counter that reaches `end` wraps around and goes on, as it does in compiled code."""
+def _counter(type: Any, is_unsigned: bool) -> Callable[[int, int, int], Iterable[int]]:
+    """A counter that passes the end of its type wraps around and goes on, as in compiled code."""
+    modulus, wrap = 1 << type.width, wrapper(type)
+    end = modulus if is_unsigned else modulus // 2
 
     def laps(lap: range) -> Iterator[int]:
         while lap:
             yield from lap
-            following = lap[-1] + step
-            lap = range(following - modulus if following >= end else following, upper, step)
+            following = lap[-1] + lap.step
+            lap = range(following - modulus if following >= end else following, lap.stop, lap.step)
 
-    first = counting(lower, upper, step)
-    return first if upper + step <= end else laps(first)
+    def count(lower: int, upper: int, step: int) -> Iterable[int]:
+        first = _counting(lower, upper, step)
+        return first if upper + step <= end else laps(first)
+
+    if is_unsigned:
+        return lambda *bounds: map(wrap, count(*[bound % modulus for bound in bounds]))
+    return count
 
 
-def points(
-    lower: Iterable[int], upper: Iterable[int], steps: Iterable[int]
-) -> Iterator[tuple[int, ...]]:
-    """Unlike `itertools.product`, it does not first make a list of each range."""
-
-    def extended(start: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-        if len(start) == len(ranges):
-            yield start
+def _outer_points(*ranges: range) -> Iterator[Sequence[int]]:
+    """Of all ranges but the last. Unlike `itertools.product`, it makes no list of a range."""
+    point = [one.start for one in ranges[:-1]]
+    while all(ranges):
+        yield point
+        for dim in reversed(range(len(point))):
+            point[dim] += ranges[dim].step
+            if point[dim] < ranges[dim].stop:
+                break
+            point[dim] = ranges[dim].start
         else:
-            for index in ranges[len(start)]:
-                yield from extended((*start, index))
-
-    ranges = list(map(counting, lower, upper, steps))
-    return extended(()) if all(ranges) else iter(())
+            return
 
 
-def sequential_loop(
-    compiler: Compiler, op: SequentialLoop, indices: Callable[[Frame], Iterable[int]]
-) -> Step:
-    arguments, body, yielded = compiler.body(op.body)
-    scoped = compiler.in_scope(op, lambda frame, values: body(frame))
-    run = (lambda frame: scoped(frame, ())) if op in compiler.scopes else body
-    variable, carried = arguments.start, slice(arguments.start + 1, arguments.stop)
-    initial = compiler.reader(op.initial_values)
-
-    def loop(frame: Frame) -> None:
-        for index in indices(frame):
-            frame[variable] = index
-            run(frame)
-
-    def carrying_loop(frame: Frame) -> Sequence[Any]:
-        frame[carried] = initial(frame)
-        for index in indices(frame):
-            frame[variable] = index
-            run(frame)
-            frame[carried] = yielded(frame)
-        return frame[carried]
-
-    return compiler.step(op, carrying_loop) if op.results else loop
+def _neutral(kind: Region | str, type: Type) -> Any:
+    """What a reduction gives for no values."""
+    if isinstance(kind, Region) or not isinstance(type, FloatType | IntegerType):
+        raise Unsupported(f"reductions of '{type}' are not supported")
+    if isinstance(type, FloatType):
+        floats = {"mulf": 1.0, "maximumf": -math.inf, "minimumf": math.inf}
+        return math.nan if kind.endswith("numf") else floats.get(kind, 0.0)
+    half = 1 << type.width - 1
+    return wrapper(type)(
+        {"muli": 1, "andi": -1, "minu": -1, "maxs": -half, "mins": half - 1}.get(kind, 0)
+    )
 
 
-def conditional(compiler: Compiler, op: Conditional, holds: Callable[[Frame], object]) -> Step:
-    then = compiler.region(op.then_region)
-    otherwise = compiler.region(op.else_region) if op.else_block else lambda frame, values: ()
-    return compiler.step(op, lambda frame: (then if holds(frame) else otherwise)(frame, ()))
-
-
-@runs("scf.for")
-def _for(compiler: Compiler, op: scf.ForOp) -> Step:
-    bounds, type = compiler.reader(op.operands[:3]), cast("Any", op.step.type)
-    wrap, modulus = wrapper(type), 1 << type.width
-
-    def signed(frame: Frame) -> Iterable[int]:
-        lower, upper, step = bounds(frame)
-        return wrapping_count(lower, upper, step, modulus // 2, modulus)
-
-    def unsigned(frame: Frame) -> Iterable[int]:
-        lower, upper, step = (bound % modulus for bound in bounds(frame))
-        return map(wrap, wrapping_count(lower, upper, step, modulus, modulus))
-
-    return sequential_loop(compiler, op, unsigned if op.is_unsigned else signed)
-
-
-@runs("scf.if")
-def _if(compiler: Compiler, op: scf.IfOp) -> Step:
-    condition = compiler.slot(op.condition)
-    return conditional(compiler, op, lambda frame: frame[condition])
-
-
-@runs("scf.while")
-def _while(compiler: Compiler, op: scf.WhileOp) -> Step:
-    before, after = compiler.region(op.before), compiler.region(op.after)
-    initial = compiler.reader(op.inits)
-
-    def loop(frame: Frame) -> Sequence[Any]:
-        condition, *values = before(frame, initial(frame))
-        while condition:
-            condition, *values = before(frame, after(frame, values))
-        return values
-
-    return compiler.step(op, loop)
-
-
-@runs("scf.index_switch")
-def _index_switch(compiler: Compiler, op: scf.IndexSwitchOp) -> Step:
-    flag, default = compiler.slot(op.flag), compiler.region(op.default_region)
-    cases = dict(zip(op.cases, map(compiler.region, op.case_regions), strict=True))
-    return compiler.step(op, lambda frame: cases.get(frame[flag], default)(frame, ()))
-
-
-@runs("scf.execute_region")
-def _execute_region(compiler: Compiler, op: scf.ExecuteRegionOp) -> Step:
-    run = compiler.region(op.region)
-    return compiler.step(op, lambda frame: run(frame, ()))
-
-
-@runs("scf.parallel")
-def _parallel(compiler: Compiler, op: scf.ParallelOp) -> Step:
-    bounds = list(map(compiler.reader, (op.lower_bounds, op.upper_bounds, op.steps)))
-    run, initial = compiler.in_scope(op, compiler.region(op.region)), compiler.reader(op.inits)
-    reduce = op.terminator
-    reductions = list(map(compiler.region, reduce.regions if reduce.is_terminator else ()))
-
-    def loop(frame: Frame) -> Sequence[Any]:
-        totals = list(initial(frame))
-        for point in points(*[read(frame) for read in bounds]):
-            for number, value in enumerate(run(frame, point)):
-                (totals[number],) = reductions[number](frame, (totals[number], value))
-        return totals
-
-    return compiler.step(op, loop)
-
-
-@runs("scf.forall")
-def _forall(compiler: Compiler, op: scf.ForallOp) -> Step:
-    bounds = list(map(compiler.reader, (op.lower_bounds, op.upper_bounds, op.steps)))
-    run = compiler.in_scope(op, compiler.region(op.region))
-    shared = compiler.reader(op.shared_outs)
-
-    def loop(frame: Frame) -> Sequence[Any]:
-        for point in points(*[read(frame) for read in bounds]):
-            run(frame, (*point, *shared(frame)))
-        return shared(frame)
-
-    return compiler.step(op, loop)
-
-
-@runs("scf.forall.in_parallel")
-def _in_parallel(compiler: Compiler, op: scf.InParallelOp) -> Step:
-    return compiler.body(op.region.blocks[0]).run
-
-
-@runs("cf.assert")
-def _assert(compiler: Compiler, op: cf.AssertOp) -> Step:
-    def check(condition: int) -> None:
-        if not condition:
-            raise Fault("assertion", f"fails: {quote(op.msg.value)}")
-
-    return compiler.apply(op, check)
-
-
-def _jump(compiler: Compiler, edge: cf.Edge) -> Callable[[Frame], Block]:
-    arguments, read = compiler.arguments(edge.block), compiler.reader(edge.values)
-
-    def jump(frame: Frame) -> Block:
-        frame[arguments] = read(frame)
-        return edge.block
-
-    return jump
-
-
-@runs("cf.br")
-def _branch(compiler: Compiler, op: cf.BranchOp) -> Step:
-    return _jump(compiler, op.edges[0])
-
-
-@runs("cf.cond_br")
-def _conditional_branch(compiler: Compiler, op: cf.CondBranchOp) -> Step:
-    condition = compiler.slot(op.condition)
-    on_true, on_false = (_jump(compiler, edge) for edge in op.edges)
-    return lambda frame: (on_true if frame[condition] else on_false)(frame)
-
-
-@runs("cf.switch")
-def _switch(compiler: Compiler, op: cf.SwitchOp) -> Step:
-    flag, wrap = compiler.slot(op.flag), wrapper(cast("Any", op.flag.type))
-    default, *jumps = (_jump(compiler, edge) for edge in op.edges)
-    cases = dict(reversed(list(zip(map(wrap, op.cases), jumps, strict=True))))
-    return lambda frame: cases.get(frame[flag], default)(frame)
+@runs(InParallelOp)
+def _in_parallel(compiler: Compiler, op: InParallelOp) -> None:
+    compiler.region(op.region)

@@ -1,136 +1,153 @@
-"""Running the ops of arith and math."""
+"""Running arithmetic and constants."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable
+from array import array
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from memrefkit.dialects import arith
-from memrefkit.dialects.arith.modifiers import ROUNDING_MODES
-from memrefkit.ir.attributes import FloatAttr, IntegerAttr
-from memrefkit.ir.core import Operation
-from memrefkit.ir.dense import DenseElementsAttr
+from memrefkit.ir.builtin.attributes import FloatAttr, IntegerAttr
+from memrefkit.ir.builtin.dense import DenseElementsAttr
+from memrefkit.ir.builtin.memref_type import BaseMemRefType
+from memrefkit.ir.builtin.types import F32, F64, I1, FloatType, IndexType, IntegerType
 from memrefkit.ir.element import Type
-from memrefkit.ir.memref_type import BaseMemRefType
-from memrefkit.ir.registry import ops_of
-from memrefkit.ir.types import FloatType
+from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike, Operator
 from memrefkit.runtime.interpreter import numbers
 from memrefkit.runtime.interpreter.cells import codec_of
-from memrefkit.runtime.interpreter.compiler import Compiler, Frame, Step, runs
+from memrefkit.runtime.interpreter.compiler import Compiler, runs
 from memrefkit.runtime.interpreter.faults import Unsupported
 from memrefkit.runtime.interpreter.float_ops import Function, float_comparison, float_functions
 from memrefkit.runtime.interpreter.integer_ops import integer_comparison, integer_functions
 from memrefkit.runtime.interpreter.numbers import lane_type
+from memrefkit.runtime.interpreter.python_code import Code
 
-#: The op that combines two values for each kind of atomic update or reduction.
-_COMBINERS = {"maxs": "maxsi", "maxu": "maxui", "mins": "minsi", "minu": "minui"}
+#: Their results need no rounding, which would quiet a signalling NaN.
+_MOVES = "select", "assign", "bitcast", "negf", "absf", "copysign"
+#: Python compares integers below this the fastest.
+_ONE_DIGIT = 2**30 - 1
 _SCALE = FloatType("f8E8M0FNU")
 
 
-@lru_cache(maxsize=64)
-def _functions(type: Any) -> dict[str, Function]:
-    return float_functions(type) if isinstance(type, FloatType) else integer_functions(type.width)
+@runs(Arithmetic)
+def _arithmetic(compiler: Compiler, op: Arithmetic) -> None:
+    code, operands, first = compiler.code, compiler.names(op.operands), op.operands[0].type
+    targets = [lane_type(result.type) for result in op.results]
+    if op.computes == "select" and first == I1:
+        compiler.define(op.results[0], f"{operands[1]} if {operands[0]} else {operands[2]}")
+        return
+    if isinstance(first, BaseMemRefType):
+        raise Unsupported("casts of whole memrefs are not supported")
+    function, is_scalar = _function(op, lane_type(first), targets[0]), lane_type(first) is first
+    if op.computes not in _MOVES:
+        if is_scalar and len(targets) == 1:
+            result = compiler.name(op.results[0])
+            assign_fitted(code, result, code.call(function, *operands), targets[0])
+            return
+        function = _fitted(function, list(map(_fitter, targets)))
+    if is_scalar:
+        compiler.apply(op, function, *operands)
+    elif len(targets) == 1:
+        compiler.apply(op, lambda *lanes: tuple(map(function, *lanes)), *operands)
+    else:
+        compiler.apply(op, lambda *lanes: zip(*map(function, *lanes), strict=True), *operands)
+
+
+def combine(code: Code, operator: str, type: Type, operands: Sequence[str], result: str) -> None:
+    """A step of an atomic update or a reduction."""
+    if operator == "assign":
+        code.assign([result], operands[1:])
+    else:
+        assign_fitted(code, result, code.call(_plain_function(operator, type), *operands), type)
+
+
+def assign_fitted(code: Code, name: str, expression: str, type: Any) -> None:
+    """What `_fitter` does, written out for the commonest types."""
+    if type == F64:
+        code.line(f"{name} = {expression}")
+    elif type == F32:
+        cell = code.constant(array("f", [0]))
+        code.line(f"{cell}[0] = {expression}; {name} = {cell}[0]")
+    elif type == I1:
+        code.line(f"{name} = -({expression} & 1)")
+    elif isinstance(type, FloatType) or type.signedness == "u" or type.width > 64:
+        code.line(f"{name} = {code.call(_fitter(type), expression)}")
+    else:
+        half = 1 << type.width - 1
+        small = min(half, _ONE_DIGIT)
+        wrapped = f"({name} + {half} & {2 * half - 1}) - {half}"
+        code.line(f"if not {-small} <= ({name} := {expression}) < {small}: {name} = {wrapped}")
 
 
 def _fitter(type: Any) -> Callable[[Any], Any]:
+    """The function from an exact result to the nearest value of the type, or to its low bits."""
     return numbers.rounder(type) if isinstance(type, FloatType) else numbers.wrapper(type)
-
-
-def combiner(kind: str, type: Type) -> Callable[[Any, Any], Any]:
-    """The function from the old value and the operand to the new value, for `addf`, `maxs`, ..."""
-    if kind == "assign":
-        return lambda old, new: new
-    function, fit = _functions(type)[f"arith.{_COMBINERS.get(kind, kind)}"], _fitter(type)
-    return lambda old, new: fit(function(old, new))
-
-
-def _cast(op: Operation, source: Any, target: Any) -> Function:
-    """The result of a cast, which is yet to be fitted into the target type."""
-    modulus, kind = 1 << source.width, op.name.partition(".")[2]
-    if kind == "bitcast":
-        encode, decode = numbers.encoder(source), numbers.decoder(target)
-        return lambda value: decode(encode(value))
-    if kind in ("extui", "index_castui"):
-        return lambda value: value % modulus
-    if kind in ("sitofp", "uitofp"):
-        round_once = numbers.exact_rounder(target)
-        return round_once if kind == "sitofp" else lambda value: round_once(value % modulus)
-    if kind in ("fptosi", "fptoui"):
-        return lambda value: int(value) if math.isfinite(value) else 0
-    if not isinstance(target, FloatType):
-        return int
-    mode = getattr(op, "rounding_mode", None)
-    narrow = numbers.directed_rounder(target, ROUNDING_MODES[mode.value if mode else 0])
-    to_scale, to_source = numbers.rounder(_SCALE), numbers.rounder(source)
-    if kind == "scaling_extf":
-        return lambda value, scale: value * narrow(to_scale(scale))
-    if kind == "scaling_truncf":
-        divide = _functions(source)["arith.divf"]
-        return lambda value, scale: narrow(to_source(divide(value, to_source(to_scale(scale)))))
-    return lambda value: narrow(value * 1.0)  # which quiets a signalling NaN
-
-
-def _scalar_function(op: Operation) -> tuple[Function, list[Callable[[Any], Any]]]:
-    """What the op computes of scalars, and what fits each result into its type, if need be."""
-    source = lane_type(op.operands[0].type)
-    targets = [lane_type(result.type) for result in op.results]
-    if isinstance(op, arith.SelectOp):
-        return lambda condition, first, second: first if condition else second, []
-    if isinstance(source, BaseMemRefType):
-        raise Unsupported("casts of whole memrefs are not supported")
-    if isinstance(op, arith.CmpIOp):
-        return integer_comparison(op.predicate, source.width), []
-    if isinstance(op, arith.CmpFOp):
-        return float_comparison(op.predicate), []
-    if isinstance(op, arith.CastOp):
-        fits = [] if isinstance(op, arith.BitcastOp) else [_fitter(targets[0])]
-        return _cast(op, source, targets[0]), fits
-    if op.name not in _functions(source):
-        raise Unsupported("the interpreter does not know what it does")
-    return _functions(source)[op.name], list(map(_fitter, targets))
 
 
 def _fitted(function: Function, fits: list[Callable[[Any], Any]]) -> Function:
     if len(fits) == 1:
         fit = fits[0]
         return lambda *values: fit(function(*values))
-    if not fits:
-        return function
     return lambda *values: [fit(one) for fit, one in zip(fits, function(*values), strict=True)]
 
 
-@runs(*ops_of("arith"), *ops_of("math"))
-def _elementwise(compiler: Compiler, op: Operation) -> Step:
-    function, fits = _scalar_function(op)
-    first = op.operands[0].type
-    if lane_type(first) is not first:
-        scalar = _fitted(function, fits)
-        if len(op.results) > 1:
-            return compiler.apply(op, lambda *lanes: zip(*map(scalar, *lanes), strict=True))
-        return compiler.apply(op, lambda *lanes: tuple(map(scalar, *lanes)))
-    if len(op.operands) != 2 or len(fits) != 1:
-        return compiler.apply(op, _fitted(function, fits))
-    (left, right), result, fit = compiler.slots(op.operands), compiler.slot(op.results[0]), fits[0]
-
-    def step(frame: Frame) -> None:
-        frame[result] = fit(function(frame[left], frame[right]))
-
-    return step
+@lru_cache(maxsize=64)
+def _functions(type: Any) -> Mapping[Operator, Function]:
+    return float_functions(type) if isinstance(type, FloatType) else integer_functions(type.width)
 
 
-@runs("arith.constant")
-def _constant(compiler: Compiler, op: arith.ConstantOp) -> None:
-    attribute, type = op.value, lane_type(op.result.type)
-    elements = compiler.program.resources.elements(attribute)
+def _plain_function(operator: Any, type: Type) -> Function:
+    is_number = isinstance(type, FloatType | IntegerType | IndexType)
+    function = _functions(type).get(operator) if is_number else None
+    if function is None:
+        raise Unsupported(f"it cannot compute '{operator}' of '{type}'")
+    return function
+
+
+def _function(op: Arithmetic, source: Any, target: Any) -> Function:
+    """What the op computes of scalars, which is yet to be fitted into the results' types."""
+    match op.computes:
+        case "select":
+            return lambda condition, first, second: first if condition else second
+        case "cmpi":
+            return integer_comparison(op.predicate, source.width)
+        case "cmpf":
+            return float_comparison(op.predicate)
+        case "bitcast":
+            encode, decode = numbers.encoder(source), numbers.decoder(target)
+            return lambda value: decode(encode(value))
+        case "sitofp":
+            return numbers.exact_rounder(target)
+        case "uitofp":
+            round_once, modulus = numbers.exact_rounder(target), 1 << source.width
+            return lambda value: round_once(value % modulus)
+        case "castf" | "scaling_extf" | "scaling_truncf":
+            return _float_cast(op, source, target)
+    return _plain_function(op.computes, source)
+
+
+def _float_cast(op: Arithmetic, source: FloatType, target: FloatType) -> Function:
+    narrow = numbers.directed_rounder(target, op.rounding)
+    to_scale, to_source = numbers.rounder(_SCALE), numbers.rounder(source)
+    if op.computes == "scaling_extf":
+        return lambda value, scale: value * narrow(to_scale(scale))
+    if op.computes == "scaling_truncf":
+        divide = _functions(source)["divf"]
+        return lambda value, scale: narrow(to_source(divide(value, to_source(to_scale(scale)))))
+    return lambda value: narrow(value * 1.0)  # which quiets a signalling NaN
+
+
+@runs(ConstantLike)
+def _constant(compiler: Compiler, op: ConstantLike) -> None:
+    attribute, result = op.constant, op.results[0]
     if isinstance(attribute, IntegerAttr | FloatAttr):
         bits = attribute.value if isinstance(attribute, IntegerAttr) else attribute.bits
-        compiler.define(op.result, numbers.decoder(type)(bits))
-    elif elements is not None and not isinstance(type, BaseMemRefType):
-        compiler.define(op.result, tuple(dense_values(elements)))
-    else:
+        compiler.define_constant(result, numbers.decoder(result.type)(bits))
+        return
+    elements = compiler.program.resources.elements(attribute)
+    if elements is None or isinstance(result.type, BaseMemRefType):
         raise Unsupported("only numbers and dense elements of a vector or a tensor are supported")
+    compiler.define_constant(result, tuple(dense_values(elements)))
 
 
 def dense_values(elements: DenseElementsAttr) -> list[Any]:

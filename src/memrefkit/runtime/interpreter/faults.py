@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError, Note
+from memrefkit.runtime.errors import InvalidArgumentError
 
 
 class ExecutionError(MemrefkitError):
@@ -15,7 +16,7 @@ class UnsupportedError(MemrefkitError):
 
 
 class Fault(Exception):
-    """Raised by a running op, which its block then names. `rule` is the diagnostic's."""
+    """Raised by a running op, which the program then names. `rule` is the diagnostic's."""
 
     def __init__(self, rule: str, message: str, *notes: Note) -> None:
         super().__init__(message)
@@ -25,14 +26,19 @@ class Fault(Exception):
 class Unsupported(Exception):
     """Raised while an op is compiled, with the reason."""
 
+    def __init__(self, reason: str = "the interpreter does not know what it does") -> None:
+        super().__init__(reason)
+
+
+#: What `error_at` takes.
+STOPS = (Fault, ZeroDivisionError, MemoryError, InvalidArgumentError)
+
 
 def error_at(op: Operation, cause: Exception) -> ExecutionError:
     if isinstance(cause, Fault):
         fault = cause
     elif isinstance(cause, ZeroDivisionError):
         fault = Fault("undefined-behavior", "divides by zero")
-    elif isinstance(cause, RecursionError):
-        fault = Fault("limit", "is nested in too many calls")
     else:
         fault = Fault("limit", f"cannot be run: {str(cause) or 'out of memory'}")
     message = f"'{op.name}' {fault.message}"

@@ -1,4 +1,4 @@
-"""What the float ops of arith and math compute, in doubles. The caller rounds the result."""
+"""What the float operators compute, in doubles. The caller rounds the result."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from memrefkit.ir.interfaces.arithmetic import Operator
 from memrefkit.ir.types import FloatType
 from memrefkit.runtime.interpreter.numbers import exact_rounder, float_from_bits, rounder
 
@@ -38,11 +39,17 @@ def _round_away(value: float) -> int:
     return math.trunc(value) + math.trunc(2 * math.fmod(value, 1))
 
 
+def _to_integer(value: float) -> int:
+    return int(value) if math.isfinite(value) else 0
+
+
 def _extreme(pick: Function, *, keeps_nan: bool) -> Function:
     def compute(left: float, right: float) -> Any:
         if left != left or right != right:
             return left if (left != left) == keeps_nan else right
-        return pick(left, right, key=lambda value: (value, math.copysign(1, value)))
+        if left == right:  # as zeros of two signs are
+            return pick(left, right, key=lambda value: math.copysign(1, value))
+        return pick(left, right)
 
     return compute
 
@@ -50,47 +57,48 @@ def _extreme(pick: Function, *, keeps_nan: bool) -> Function:
 _divide, _sqrt = _total(operator.truediv, np.divide), _total(math.sqrt, np.sqrt)
 _sin, _cos = _total(math.sin, np.sin), _total(math.cos, np.cos)
 _maximum, _minimum = _extreme(max, keeps_nan=True), _extreme(min, keeps_nan=True)
-_SAME_NAMES = "cbrt cosh exp exp2 expm1 log log10 log1p log2 sinh tan tanh"
-_INVERSES = "acos acosh asin asinh atan atan2 atanh"
+_SAME_NAMES: tuple[Operator, ...] = ("cbrt", "cosh", "sinh", "tan", "tanh", "exp", "exp2", "expm1")
+_SAME_NAMES += "log", "log10", "log1p", "log2"
+_INVERSES: tuple[Operator, ...] = ("acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh")
 
-_FUNCTIONS: dict[str, Function] = {
-    "arith.addf": operator.add,
-    "arith.subf": operator.sub,
-    "arith.mulf": operator.mul,
-    "arith.negf": operator.neg,
-    "arith.divf": _divide,
-    "arith.remf": _total(math.fmod, np.fmod),
-    "arith.maximumf": _maximum,
-    "arith.minimumf": _minimum,
-    "arith.maxnumf": _extreme(max, keeps_nan=False),
-    "arith.minnumf": _extreme(min, keeps_nan=False),
-    "math.absf": abs,
-    "math.copysign": math.copysign,
-    "math.clampf": lambda value, low, high: _maximum(_minimum(value, high), low),
-    "math.ceil": _integral(math.ceil),
-    "math.floor": _integral(math.floor),
-    "math.trunc": _integral(math.trunc),
-    "math.round": _integral(_round_away),
-    "math.roundeven": _integral(round),
-    "math.erf": math.erf,
-    "math.erfc": math.erfc,
-    "math.powf": _total(math.pow, np.power),
-    "math.sqrt": _sqrt,
-    "math.sin": _sin,
-    "math.cos": _cos,
-    "math.sincos": lambda value: (_sin(value), _cos(value)),
-    "math.isnan": math.isnan,
-    "math.isinf": math.isinf,
-    "math.isfinite": math.isfinite,
-    **{f"math.{f}": _total(getattr(math, f), getattr(np, f)) for f in _SAME_NAMES.split()},
-    **{
-        f"math.{f}": _total(getattr(math, f), getattr(np, f"arc{f[1:]}")) for f in _INVERSES.split()
-    },
+_FUNCTIONS: dict[Operator, Function] = {
+    "addf": operator.add,
+    "subf": operator.sub,
+    "mulf": operator.mul,
+    "negf": operator.neg,
+    "divf": _divide,
+    "remf": _total(math.fmod, np.fmod),
+    "maximumf": _maximum,
+    "minimumf": _minimum,
+    "maxnumf": _extreme(max, keeps_nan=False),
+    "minnumf": _extreme(min, keeps_nan=False),
+    "absf": abs,
+    "copysign": math.copysign,
+    "clampf": lambda value, low, high: _maximum(_minimum(value, high), low),
+    "ceil": _integral(math.ceil),
+    "floor": _integral(math.floor),
+    "trunc": _integral(math.trunc),
+    "round": _integral(_round_away),
+    "roundeven": _integral(round),
+    "erf": math.erf,
+    "erfc": math.erfc,
+    "powf": _total(math.pow, np.power),
+    "sqrt": _sqrt,
+    "sin": _sin,
+    "cos": _cos,
+    "sincos": lambda value: (_sin(value), _cos(value)),
+    "isnan": math.isnan,
+    "isinf": math.isinf,
+    "isfinite": math.isfinite,
+    "fptosi": _to_integer,
+    "fptoui": _to_integer,
+    **{f: _total(getattr(math, f), getattr(np, f)) for f in _SAME_NAMES},
+    **{f: _total(getattr(math, f), getattr(np, f"arc{f[1:]}")) for f in _INVERSES},
 }
 
 
-def float_functions(type: FloatType) -> dict[str, Function]:
-    """By op, the result for operands of this type."""
+def float_functions(type: FloatType) -> dict[Operator, Function]:
+    """By operator, the result for operands of this type."""
     narrow, round_once = rounder(type), exact_rounder(type)
     least_normal = _least_normal(type)
 
@@ -111,10 +119,10 @@ def float_functions(type: FloatType) -> dict[str, Function]:
         return _divide(1.0, result) if exponent < 0 else result
 
     return _FUNCTIONS | {
-        "math.fma": fused,
-        "math.fpowi": power,
-        "math.rsqrt": lambda value: _divide(1.0, narrow(_sqrt(value))),
-        "math.isnormal": lambda value: least_normal <= abs(value) <= sys.float_info.max,
+        "fma": fused,
+        "fpowi": power,
+        "rsqrt": lambda value: _divide(1.0, narrow(_sqrt(value))),
+        "isnormal": lambda value: least_normal <= abs(value) <= sys.float_info.max,
     }
 
 
@@ -127,14 +135,12 @@ def _least_normal(type: FloatType) -> float:
     return spacing
 
 
-def float_comparison(predicate: str) -> Callable[[float, float], int]:
-    if_unordered = -1 if predicate[0] == "u" or predicate == "true" else 0
+def float_comparison(predicate: str) -> Callable[[float, float], bool]:
+    if_unordered = predicate[0] == "u" or predicate == "true"
     fixed = {"false": False, "uno": False, "true": True, "ord": True}.get(predicate)
-    holds = getattr(operator, predicate[1:]) if fixed is None else lambda left, right: fixed
-
-    def compare(left: float, right: float) -> int:
-        if left != left or right != right:
-            return if_unordered
-        return -1 if holds(left, right) else 0
-
-    return compare
+    holds: Function = getattr(operator, predicate[1:]) if fixed is None else lambda *values: fixed
+    if holds(math.nan, math.nan) == if_unordered:
+        return holds
+    return lambda left, right: (
+        holds(left, right) if left == left and right == right else if_unordered
+    )

@@ -1,4 +1,4 @@
-"""What the integer ops of arith and math compute. Where the result is poison, it is some number."""
+"""What the integer operators compute. Where the result is poison, it is some number."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+from memrefkit.ir.interfaces.arithmetic import Operator
 from memrefkit.runtime.interpreter.faults import Fault
 
 
@@ -14,8 +15,8 @@ def _quotient(left: int, right: int) -> int:
     return left // right if (left < 0) == (right < 0) else -(-left // right)
 
 
-def integer_functions(width: int) -> dict[str, Callable[..., Any]]:
-    """By op, the exact result for operands of this width. The caller keeps its low bits."""
+def integer_functions(width: int) -> dict[Operator, Callable[..., Any]]:
+    """By operator, the exact result for operands of this width. The caller keeps its low bits."""
     modulus = 1 << width
 
     def unsigned(function: Callable[[int, int], Any]) -> Callable[[int, int], Any]:
@@ -39,39 +40,42 @@ def integer_functions(width: int) -> dict[str, Callable[..., Any]]:
         return product, product >> width
 
     return {
-        "arith.addi": operator.add,
-        "arith.subi": operator.sub,
-        "arith.muli": operator.mul,
-        "arith.andi": operator.and_,
-        "arith.ori": operator.or_,
-        "arith.xori": operator.xor,
-        "arith.maxsi": max,
-        "arith.minsi": min,
-        "arith.maxui": unsigned(max),
-        "arith.minui": unsigned(min),
-        "arith.divsi": dividing(_quotient),
-        "arith.floordivsi": dividing(operator.floordiv),
-        "arith.ceildivsi": dividing(lambda left, right: -(-left // right)),
-        "arith.remsi": lambda left, right: left - right * _quotient(left, right),
-        "arith.divui": unsigned(operator.floordiv),
-        "arith.ceildivui": unsigned(lambda left, right: -(-left // right)),
-        "arith.remui": unsigned(operator.mod),
-        "arith.shli": lambda value, count: value << min(count % modulus, width),
-        "arith.shrsi": lambda value, count: value >> min(count % modulus, width),
-        "arith.shrui": lambda value, count: value % modulus >> min(count % modulus, width),
-        "arith.addui_extended": unsigned(lambda left, right: halves(left + right)),
-        "arith.mului_extended": unsigned(lambda left, right: halves(left * right)),
-        "arith.mulsi_extended": lambda left, right: halves(left * right),
-        "math.absi": abs,
-        "math.ctlz": lambda value: width - (value % modulus).bit_length(),
-        "math.cttz": lambda value: (value & -value).bit_length() - 1 if value else width,
-        "math.ctpop": lambda value: (value % modulus).bit_count(),
-        "math.ipowi": power,
+        "addi": operator.add,
+        "subi": operator.sub,
+        "muli": operator.mul,
+        "andi": operator.and_,
+        "ori": operator.or_,
+        "xori": operator.xor,
+        "maxs": max,
+        "mins": min,
+        "maxu": unsigned(max),
+        "minu": unsigned(min),
+        "divs": dividing(_quotient),
+        "floordivs": dividing(operator.floordiv),
+        "ceildivs": dividing(lambda left, right: -(-left // right)),
+        "rems": lambda left, right: left - right * _quotient(left, right),
+        "divu": unsigned(operator.floordiv),
+        "ceildivu": unsigned(lambda left, right: -(-left // right)),
+        "remu": unsigned(operator.mod),
+        "shl": lambda value, count: value << min(count % modulus, width),
+        "shrs": lambda value, count: value >> min(count % modulus, width),
+        "shru": lambda value, count: value % modulus >> min(count % modulus, width),
+        "addu_extended": unsigned(lambda left, right: halves(left + right)),
+        "mulu_extended": unsigned(lambda left, right: halves(left * right)),
+        "muls_extended": lambda left, right: halves(left * right),
+        "absi": abs,
+        "ctlz": lambda value: width - (value % modulus).bit_length(),
+        "cttz": lambda value: (value & -value).bit_length() - 1 if value else width,
+        "ctpop": lambda value: (value % modulus).bit_count(),
+        "ipowi": power,
+        "casts": int,
+        "castu": lambda value: value % modulus,
     }
 
 
-def integer_comparison(predicate: str, width: int) -> Callable[[int, int], int]:
-    holds, modulus = getattr(operator, predicate[-2:]), 1 << width
+def integer_comparison(predicate: str, width: int) -> Callable[[int, int], bool]:
+    holds: Callable[[int, int], bool] = getattr(operator, predicate[-2:])
+    modulus = 1 << width
     if predicate[0] == "u":
-        return lambda left, right: -1 if holds(left % modulus, right % modulus) else 0
-    return lambda left, right: -1 if holds(left, right) else 0
+        return lambda left, right: holds(left % modulus, right % modulus)
+    return holds

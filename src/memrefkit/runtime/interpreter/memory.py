@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, NoReturn
 
 import numpy as np
@@ -11,7 +13,7 @@ import numpy as np
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.element import Type
-from memrefkit.ir.types import IntegerType
+from memrefkit.ir.types import F32, IntegerType
 from memrefkit.layout.strided import Layout
 from memrefkit.runtime.buffer import Buffer
 from memrefkit.runtime.copying import copy
@@ -76,8 +78,7 @@ class Allocation:
         self.death = death
         self.memory = self.marks = allocate(0)
         for window in self._windows.values():
-            window.readable = window.writable = 0
-            window.cells = window.marks = None
+            window.close()
         self._windows.clear()
 
     @property
@@ -96,10 +97,16 @@ class Allocation:
             raise Fault("use-after-free", f"{action} memory that has been freed", *self.history)
 
 
+class _Closed:
+    """Stands in for a window through which nothing may be read or written."""
+
+    #: 0 at any position.
+    marks: Mapping[int, int] = MappingProxyType(Counter())
+    writable = 0
+
+
 class Window:
     """Some of an allocation's bytes, seen as elements of one type: what a base pointer reaches."""
-
-    __slots__ = ("allocation", "element", "size", "start", "cells", "marks", "readable", "writable")
 
     def __init__(self, allocation: Allocation, element: Type, start: int, end: int) -> None:
         self.allocation, self.element, self.start = allocation, element, start
@@ -107,8 +114,18 @@ class Window:
         #: How many elements may be read, and written. One comparison thus checks everything.
         self.readable = max(min(end, allocation.memory.size) - start, 0) // self.size
         self.writable = self.readable if allocation.memory.flags.writeable else 0
-        self.cells: Any = cells_in(self.part_of(allocation.memory), element)
+        memory = self.part_of(allocation.memory)
+        self.cells: Any = cells_in(memory, element)
+        #: The same, but faster, and right for any value but an `f32` NaN.
+        self.plain_cells: Any = (
+            memory.data.cast("f") if element == F32 and memory.size else self.cells
+        )
         self.marks: Any = cells_in(self.part_of(allocation.marks), IntegerType(8 * self.size))
+
+    def close(self) -> None:
+        self.readable = self.writable = 0
+        self.cells = self.plain_cells = None
+        self.marks = _Closed.marks
 
     def check_alignment(self, alignment: int, position: int, element: str) -> None:
         """An allocation is taken to start aligned, so that no verdict depends on an address."""
@@ -141,19 +158,43 @@ class MemRef(NamedTuple):
         sizes, strides, offset = self.layout
         return f"sizes {list(sizes)}, strides {list(strides)} and offset {offset}"
 
+    def unpacked(self) -> tuple[object, Layout]:
+        """For code that checks only the indices, the marks and `writable`."""
+        window, layout = self
+        low = high = layout.offset
+        for size, stride in zip(layout.sizes, layout.strides, strict=False):
+            if stride < 0:
+                low += (size - 1) * stride
+            else:
+                high += (size - 1) * stride
+        return window if low >= 0 and high < window.readable else _Closed, layout
+
+    def checked_dim(self, dim: int) -> int:
+        if not 0 <= dim < len(self.layout.sizes):
+            message = f"asks for dim {dim}, which is out of bounds for rank {self.layout.rank}"
+            raise Fault("out-of-bounds", message)
+        return dim
+
     def position(self, indices: Sequence[int], is_write: bool = False) -> int:
         """Where an element lies in the window, if it may be accessed."""
-        window, layout = self
+        window, (sizes, strides, offset) = self
+        position: int = offset
+        for index, size, stride in zip(indices, sizes, strides, strict=False):
+            if not 0 <= index < size:
+                break
+            position += index * stride
+        else:
+            if 0 <= position < (window.writable if is_write else window.readable):
+                return position
         action = f"{'writes' if is_write else 'reads'} element {list(indices)} of"
         window.allocation.check_alive(action)
-        for dim, (index, size) in enumerate(zip(indices, layout.sizes, strict=True)):
+        for dim, (index, size) in enumerate(zip(indices, sizes, strict=True)):
             if not 0 <= index < size:
                 raise Fault(
                     "out-of-bounds",
-                    f"{action} a memref of sizes {list(layout.sizes)}: index {index} is out of "
-                    f"bounds for dim {dim}",
+                    f"{action} a memref of sizes {list(sizes)}: index {index} is out of bounds "
+                    f"for dim {dim}",
                 )
-        position: int = layout.address(indices)
         self._check_range(action, position, position + 1, is_write)
         return position
 
@@ -166,16 +207,17 @@ class MemRef(NamedTuple):
 
     def _check_range(self, action: str, low: int, high: int, is_write: bool) -> None:
         window = self.window
-        history = window.allocation.history
         if low < 0 or high > window.readable:
             raise Fault(
                 "out-of-bounds",
                 f"{action} a memref of {self.describe()}: position {low if low < 0 else high - 1} "
                 f"is out of bounds for the {window.readable} elements of its memory",
-                *history,
+                *window.allocation.history,
             )
         if is_write and not window.writable:
-            fault = Fault("write-to-constant", f"{action} a read-only memref", *history)
+            fault = Fault(
+                "write-to-constant", f"{action} a read-only memref", *window.allocation.history
+            )
             raise window.allocation.refusal or fault
 
     def check_alignment(self, alignment: int, indices: Sequence[int], is_write: bool) -> None:
@@ -217,6 +259,18 @@ class MemRef(NamedTuple):
         if 0 not in self.layout.sizes:
             for of_marks in False, True:
                 copy(self.buffer(of_marks=of_marks), target.buffer(of_marks=of_marks))
+
+
+def release_all(allocas: Iterable[Allocation], scope: Operation) -> None:
+    for allocation in allocas:
+        allocation.release(scope)
+
+
+def check_not_returned(allocas: Container[Allocation], *results: MemRef) -> None:
+    for memref in results:
+        if (allocation := memref.window.allocation) in allocas:
+            message = "returns the function's own stack memory"
+            raise Fault("escaping-alloca", message, *allocation.history)
 
 
 def share_bytes(first: Buffer, second: Buffer) -> bool | None:

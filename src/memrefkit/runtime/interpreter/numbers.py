@@ -12,6 +12,7 @@ import struct
 from array import array
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from memrefkit.ir.element import Type
@@ -54,6 +55,7 @@ def float_to_bits(value: float, type: FloatType) -> int:
     return to_bits(math.copysign(math.inf, value), type.name) | payload
 
 
+@lru_cache(maxsize=32)
 def rounder(type: FloatType) -> Callable[[float], float]:
     """The function that gives the nearest value of the type.
 
@@ -62,17 +64,25 @@ def rounder(type: FloatType) -> Callable[[float], float]:
     """
     if type == F64:
         return float
-    if type != F32:
-        return lambda value: float_from_bits(float_to_bits(value, type), type)
-    cell = array("f", [0])
 
-    def to_single(value: float) -> float:
-        if value != value:  # the processor would quiet a signalling NaN
-            return float_from_bits(float_to_bits(value, F32), F32)
-        cell[0] = value
-        return cell[0]
+    def by_bits(value: float) -> float:
+        return float_from_bits(float_to_bits(value, type), type)
 
-    return to_single
+    if type == F32:  # the processor would quiet a signalling NaN
+        return lambda value: array("f", [value])[0] if value == value else by_bits(value)
+    if type.name not in _PAYLOAD_BITS:
+        return by_bits
+    digits = _PAYLOAD_BITS[type.name] + 1
+    least_normal = from_bits(1 << digits - 1, type.name)
+    largest = from_bits(to_bits(math.inf, type.name) - 1, type.name)
+
+    def nearest(value: float) -> float:
+        if not least_normal <= abs(value) <= largest:
+            return value and by_bits(value)
+        fraction, exponent = math.frexp(value)
+        return math.ldexp(round(fraction * (1 << digits)), exponent - digits)
+
+    return nearest
 
 
 def exact_rounder(type: FloatType) -> Callable[[int | Fraction], float]:

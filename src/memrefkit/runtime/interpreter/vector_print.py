@@ -7,18 +7,19 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from memrefkit.ir.attributes import StringAttr, unescape
-from memrefkit.ir.core import Operation
 from memrefkit.ir.element import Type
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.types import I1, INDEX, FloatType, IntegerType, VectorType
-from memrefkit.runtime.interpreter.compiler import Compiler, Step, runs
+from memrefkit.runtime.interpreter.compiler import Compiler, runs
 from memrefkit.runtime.interpreter.faults import Unsupported
 from memrefkit.runtime.interpreter.library import PUNCTUATION, number_text
 
 
-@runs("vector.print")
-def _print(compiler: Compiler, op: Operation) -> Step:
-    if not isinstance(op, OpaqueOp) or op.results or op.regions or len(op.operands) > 1:
+@runs(OpaqueOp, alone=True)
+def _print(compiler: Compiler, op: OpaqueOp) -> None:
+    if op.name != "vector.print":
+        raise Unsupported
+    if op.results or op.regions or len(op.operands) > 1:
         raise Unsupported("it takes at most one operand, and has no results or regions")
     ending, output = _ending(op), compiler.program.output
     texts = [_text_of(value.type) for value in op.operands]
@@ -26,7 +27,7 @@ def _print(compiler: Compiler, op: Operation) -> Step:
     def write(*values: Any) -> None:
         output.write("".join(text(one) for text, one in zip(texts, values, strict=True)) + ending)
 
-    return compiler.apply(op, write)
+    compiler.apply(op, write, *compiler.names(op.operands))
 
 
 def _ending(op: OpaqueOp) -> str:

@@ -1,22 +1,21 @@
-"""Running the memref ops that make views, and those that ask about them."""
+"""Making views, from the transform that the op declares."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import combinations
-from typing import Any
+from collections.abc import Callable, Sequence
+from operator import itemgetter
 
-from memrefkit.dialects import memref as ops
-from memrefkit.ir.core import Operation
-from memrefkit.ir.memref_type import MemRefType
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.interfaces import transforms
+from memrefkit.ir.interfaces.transforms import Factors, Numbers, Within
+from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout import strided
 from memrefkit.layout.dynamic import DYNAMIC, may_equal
 from memrefkit.layout.strided import Layout
-from memrefkit.runtime.interpreter.compiler import Compiler, Frame, Step, runs
-from memrefkit.runtime.interpreter.faults import Fault
+from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.memory import MemRef, Window, check_sizes
-
-Numbers = Sequence[int]
+from memrefkit.runtime.interpreter.quantities import sequence
 
 
 def strided_reading(type: MemRefType) -> MemRefType:
@@ -43,215 +42,137 @@ def layout_conflict(layout: Layout, type: MemRefType) -> str | None:
     return None
 
 
-def _as_typed(layout: Layout, type: MemRefType) -> Layout:
-    """The strides of unit dims are arbitrary, and compiled code takes them from the type."""
-    stated = strided_reading(type).strides
-    strides = [
-        written if size == 1 and written is not DYNAMIC else stride
-        for size, stride, written in zip(layout.sizes, layout.strides, stated, strict=True)
-    ]
-    return layout._replace(strides=tuple(strides))
+@runs(ViewLike)
+def _view(compiler: Compiler, op: ViewLike) -> None:
+    if not isinstance(op.operands[0].type, BaseMemRefType):
+        raise Unsupported
+    view = _View(op)
+    lists = [sequence(compiler, entries) for entries in view.transform.lists]
+    compiler.define(
+        op.results[0], compiler.code.call(view.of, compiler.name(op.operands[0]), *lists)
+    )
 
 
-def _made(window: Window, layout: Layout, type: MemRefType) -> MemRef:
-    """The verifier cannot tell whether a view with `?` sizes and no layout is packed."""
-    memref = MemRef(window, layout)
-    if type.has_identity_layout and (conflict := layout_conflict(layout, type)):
-        raise Fault("bad-cast", f"makes a '{type}' of {memref.describe()}, but {conflict}")
-    return memref
+class _View:
+    def __init__(self, op: ViewLike) -> None:
+        self.transform = op.transform()
+        self._source_type, self._type = op.source_type, op.result_type
+        # Where the type's attribute may be a layout, only a cast is held to it as a memory space.
+        is_clear = isinstance(self.transform, transforms.Cast) or len(self._type.readings()) == 1
+        self._surely_fits = _quick_test(self._type if is_clear else None)
 
-
-@runs("memref.subview")
-def _subview(compiler: Compiler, op: ops.SubViewOp) -> Step:
-    dropped, type = op.dropped_dims, strided_reading(op.result_type)
-
-    def view(sources: Sequence[MemRef], offsets: Numbers, sizes: Numbers, steps: Numbers) -> MemRef:
-        window, source = sources[0]
-        check_sizes(sizes)
-        for dim, extent in enumerate(() if 0 in sizes else source.sizes):
-            first = offsets[dim]
-            last = first + (sizes[dim] - 1) * steps[dim]
-            if not (0 <= first < extent and 0 <= last < extent):
-                raise Fault(
-                    "out-of-bounds",
-                    f"takes the indices {first} to {last} of dim {dim}, which is out of bounds "
-                    f"for a memref of sizes {list(source.sizes)}",
-                )
-        layout = strided.subview(source, offsets, sizes, steps)
-        return _made(window, strided.drop_dims(layout, dropped) if dropped else layout, type)
-
-    return compiler.apply(op, view, [op.source], op.offsets, op.sizes, op.strides)
-
-
-@runs("memref.cast")
-def _cast(compiler: Compiler, op: ops.CastOp) -> Step:
-    target = op.result.type
-
-    def cast(memref: MemRef) -> MemRef:
-        if isinstance(target, MemRefType) and (conflict := layout_conflict(memref.layout, target)):
-            message = f"casts a memref of {memref.describe()} to '{target}', but {conflict}"
-            raise Fault("bad-cast", message)
-        return memref
-
-    return compiler.apply(op, cast)
-
-
-@runs("memref.assume_alignment")
-def _assume_alignment(compiler: Compiler, op: ops.AssumeAlignmentOp) -> Step:
-    alignment = op.alignment
-
-    def check(memref: MemRef) -> MemRef:
-        if 0 not in memref.layout.sizes:
-            memref.window.check_alignment(alignment, memref.layout.offset, "the first element")
-        return memref
-
-    return compiler.apply(op, check)
-
-
-@runs("memref.distinct_objects")
-def _distinct(compiler: Compiler, op: Operation) -> Step:
-    read = compiler.reader(op.operands)
-
-    def check(frame: Frame) -> Sequence[MemRef]:
-        for (first, one), (second, other) in combinations(enumerate(read(frame)), 2):
-            if one.overlaps(other):
-                message = f"has the operands #{first} and #{second}, which share an element"
-                raise Fault("bad-cast", message, *one.window.allocation.history)
-        return read(frame)
-
-    return compiler.step(op, check)
-
-
-@runs("memref.memory_space_cast")
-def _same(compiler: Compiler, op: Operation) -> Step:
-    return compiler.step(op, compiler.reader(op.operands))
-
-
-@runs("memref.reinterpret_cast")
-def _reinterpret(compiler: Compiler, op: ops.ReinterpretCastOp) -> Step:
-    type = strided_reading(op.result_type)
-
-    def view(sources: Sequence[MemRef], offset: Numbers, sizes: Numbers, steps: Numbers) -> MemRef:
-        check_sizes(sizes)
-        return _made(sources[0].window, strided.reinterpret_cast(offset[0], sizes, steps), type)
-
-    return compiler.apply(op, view, [op.source], op.offsets, op.sizes, op.strides)
-
-
-@runs("memref.transpose")
-def _transpose(compiler: Compiler, op: ops.TransposeOp) -> Step:
-    order = op.permutation
-    return compiler.apply(op, lambda m: MemRef(m.window, strided.transpose(m.layout, order)))
-
-
-def _stride_lender(source: MemRefType, group: Sequence[int]) -> int:
-    """The dim whose stride compiled code gives a group, which shows when it is printed."""
-    wide = [dim for dim in reversed(group) if source.shape[dim] != 1]
-    return [*wide, *(dim for dim in group if source.strides[dim] is DYNAMIC), group[0]][0]
-
-
-@runs("memref.collapse_shape")
-def _collapse(compiler: Compiler, op: ops.CollapseShapeOp) -> Step:
-    groups, type = op.reassociation, op.result_type
-    lenders = [_stride_lender(strided_reading(op.source_type), group) for group in groups]
-
-    def collapse(memref: MemRef) -> MemRef:
-        window, source = memref
-        for dim, actual, required in strided.collapse_conditions(source, groups):
+    def of(self, memref: MemRef, *lists: Numbers) -> MemRef:
+        transform, (window, source) = self.transform, memref
+        layout = transform.apply(source, *lists)
+        check_sizes(layout.sizes)
+        for condition in transform.conditions(source.sizes, *lists):
+            if isinstance(condition, Factors):
+                _check_factors(condition, memref)
+            elif 0 not in layout.sizes:
+                _check_within(condition, source)
+        for dim, actual, required in transform.stride_conditions(source):
             if actual != required and 0 not in source.sizes:
-                raise Fault(
-                    "non-contiguous",
-                    f"merges dims of a memref of {memref.describe()}, but the stride of dim {dim} "
-                    f"would have to be {required}",
+                raise self._gap(
+                    memref, layout, f"the stride of dim {dim} would have to be {required}"
                 )
-        sizes, strides, offset = strided.collapse(source, groups)
-        strides = tuple(
-            stride if size > 1 else source.strides[lender]
-            for size, stride, lender in zip(sizes, strides, lenders, strict=True)
-        )
-        return MemRef(window, _as_typed(Layout(sizes, strides, offset), type))
+        if isinstance(transform, transforms.Collapse | transforms.Expand):
+            layout = self._with_unit_strides(source, layout)
+        elif isinstance(transform, transforms.Retype):
+            window = self._retyped(memref, shift=lists[0][0])
+        elif isinstance(transform, transforms.Align) and 0 not in layout.sizes:
+            window.check_alignment(transform.alignment, layout.offset, "the first element")
+        view = MemRef(window, layout)
+        if not self._surely_fits(layout):
+            self._check_type(memref, view)
+        return view
 
-    return compiler.apply(op, collapse)
+    def _gap(self, memref: MemRef, layout: Layout, reason: str) -> Fault:
+        if isinstance(self.transform, transforms.Reshape):
+            message = f"{_reshapes(memref, layout.sizes)}, but it is not contiguous"
+        else:
+            message = f"merges dims of a memref of {memref.describe()}, but {reason}"
+        return Fault("non-contiguous", message)
 
+    def _with_unit_strides(self, source: Layout, layout: Layout) -> Layout:
+        """The strides of unit dims are arbitrary but get printed, so they are compiled code's."""
+        if min(layout.sizes, default=2) > 1:
+            return layout
+        assert isinstance(self._source_type, MemRefType) and isinstance(self._type, MemRefType)
+        strides, stated = list(layout.strides), strided_reading(self._type).strides
+        for dim, size in enumerate(layout.sizes):
+            if size == 1 and stated[dim] is not DYNAMIC:
+                strides[dim] = stated[dim]
+            elif size <= 1 and isinstance(self.transform, transforms.Collapse):
+                group = self.transform.groups[dim]
+                strides[dim] = source.strides[_stride_lender(self._source_type, group)]
+        return layout._replace(strides=tuple(strides))
 
-@runs("memref.expand_shape")
-def _expand(compiler: Compiler, op: ops.ExpandShapeOp) -> Step:
-    groups, type = op.reassociation, op.result_type
-
-    def expand(sources: Sequence[MemRef], sizes: Numbers) -> MemRef:
-        window, source = sources[0]
-        check_sizes(sizes)
-        for dim, group in enumerate(groups):
-            parts = [sizes[part] for part in group]
-            if strided.product(parts) != source.sizes[dim]:
-                message = f"splits dim {dim} of size {source.sizes[dim]} into the sizes {parts}"
-                raise Fault("shape-mismatch", message)
-        return MemRef(window, _as_typed(strided.expand(source, groups, sizes), type))
-
-    return compiler.apply(op, expand, [op.source], op.output_shape)
-
-
-@runs("memref.reshape")
-def _reshape(compiler: Compiler, op: ops.ReshapeOp) -> Step:
-    target = op.result.type
-
-    def reshape(memref: MemRef, shape: MemRef) -> MemRef:
-        sizes = [shape.load([dim]) for dim in range(shape.layout.sizes[0])]
-        check_sizes(sizes)
-        layout = Layout.row_major(sizes, memref.layout.offset)
-        wrong = f"reshapes a memref of {memref.describe()} to the sizes {sizes}"
-        if layout.num_elements != memref.layout.num_elements:
-            raise Fault("shape-mismatch", wrong)
-        if not memref.layout.is_contiguous:
-            raise Fault("non-contiguous", f"{wrong}, but it is not contiguous")
-        if isinstance(target, MemRefType) and not all(map(may_equal, sizes, target.shape)):
-            raise Fault("shape-mismatch", f"{wrong}, which are not those of '{target}'")
-        return MemRef(memref.window, layout)
-
-    return compiler.apply(op, reshape)
-
-
-@runs("memref.view")
-def _view(compiler: Compiler, op: ops.ViewOp) -> Step:
-    element = op.result_type.element_type
-
-    def view(operands: Sequence[Any], sizes: Numbers) -> MemRef:
-        (window, source), shift = operands
-        check_sizes(sizes)
+    def _retyped(self, memref: MemRef, shift: int) -> Window:
+        window, source = memref
         start = window.start + source.offset
         if start + shift < 0:
             raise Fault("out-of-bounds", f"has the byte shift {shift}, which is out of bounds")
-        part = window.allocation.window(element, start + shift, start + source.sizes[0])
-        return MemRef(part, strided.view(sizes))
+        element = self._type.element_type
+        return window.allocation.window(element, start + shift, start + source.sizes[0])
 
-    return compiler.apply(op, view, [op.source, op.byte_shift], op.sizes)
-
-
-@runs("memref.dim")
-def _dim(compiler: Compiler, op: ops.DimOp) -> Step:
-    def size(memref: MemRef, dim: int) -> Any:
-        if not 0 <= dim < memref.layout.rank:
-            message = f"asks for dim {dim}, which is out of bounds for rank {memref.layout.rank}"
-            raise Fault("out-of-bounds", message)
-        return memref.layout.sizes[dim]
-
-    return compiler.apply(op, size)
-
-
-@runs("memref.rank")
-def _rank(compiler: Compiler, op: ops.RankOp) -> Step:
-    return compiler.apply(op, lambda memref: memref.layout.rank)
+    def _check_type(self, memref: MemRef, view: MemRef) -> None:
+        type, sizes = self._type, view.layout.sizes
+        assert isinstance(type, MemRefType)
+        if not (conflict := layout_conflict(view.layout, type)):
+            return
+        if isinstance(self.transform, transforms.Cast):
+            message = f"casts a memref of {memref.describe()} to '{type}', but {conflict}"
+            raise Fault("bad-cast", message)
+        if isinstance(self.transform, transforms.Reshape) and not all(
+            map(may_equal, sizes, type.shape)
+        ):
+            message = f"{_reshapes(memref, sizes)}, which are not those of '{type}'"
+            raise Fault("shape-mismatch", message)
+        raise Fault("bad-cast", f"makes a '{type}' of {view.describe()}, but {conflict}")
 
 
-@runs("memref.extract_aligned_pointer_as_index")
-def _pointer(compiler: Compiler, op: Operation) -> Step:
-    return compiler.apply(op, lambda memref: memref.address)
+def _quick_test(type: BaseMemRefType | None) -> Callable[[Layout], bool]:
+    """Whether a layout has each number that the type states. It may suit the type without."""
+    if not isinstance(type, MemRefType):
+        return lambda layout: True
+    type = strided_reading(type)
+    stated = type.rank, *type.shape, *type.strides, type.offset
+    pick = itemgetter(*[at for at, number in enumerate(stated) if number is not DYNAMIC])
+    numbers, must_be_packed = pick(stated), type.has_identity_layout and DYNAMIC in type.strides
+
+    def test(layout: Layout) -> bool:
+        sizes, strides, offset = layout
+        found = len(sizes), *sizes, *strides, offset
+        is_alike = len(found) == len(stated) and pick(found) == numbers
+        return is_alike and (not must_be_packed or strides == strided.row_major_strides(sizes))
+
+    return test
 
 
-@runs("memref.extract_strided_metadata")
-def _metadata(compiler: Compiler, op: Operation) -> Step:
-    def parts(memref: MemRef) -> list[Any]:
-        sizes, strides, offset = memref.layout
-        return [MemRef(memref.window, Layout((), ())), offset, *sizes, *strides]
+def _stride_lender(source: MemRefType, group: Sequence[int]) -> int:
+    """The dim whose stride compiled code gives a group."""
+    wide = [dim for dim in reversed(group) if source.shape[dim] != 1]
+    strides = strided_reading(source).strides
+    return [*wide, *(dim for dim in group if strides[dim] is DYNAMIC), group[0]][0]
 
-    return compiler.apply(op, parts)
+
+def _check_within(condition: Within, source: Layout) -> None:
+    first, extent = condition.first, condition.extent
+    last = first + (condition.count - 1) * condition.step
+    if not (0 <= first < extent and 0 <= last < extent):
+        raise Fault(
+            "out-of-bounds",
+            f"takes the indices {first} to {last} of dim {condition.dim}, which is out of bounds "
+            f"for a memref of sizes {list(source.sizes)}",
+        )
+
+
+def _check_factors(condition: Factors, memref: MemRef) -> None:
+    dim, parts, size = condition.dim, condition.parts, condition.size
+    if strided.product(parts) != size:
+        splits = f"splits dim {dim} of size {size} into the sizes {list(parts)}"
+        raise Fault("shape-mismatch", _reshapes(memref, parts) if dim is None else splits)
+
+
+def _reshapes(memref: MemRef, sizes: Numbers) -> str:
+    return f"reshapes a memref of {memref.describe()} to the sizes {list(sizes)}"

@@ -1,0 +1,106 @@
+"""Compiling all that an entry function can reach, and running it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Sequence
+from functools import partial
+from typing import Any, TextIO
+
+from memrefkit.ir.core import Operation
+from memrefkit.ir.diagnostics import Diagnostic, Note
+from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
+from memrefkit.ir.symbols import SymbolTables
+from memrefkit.rewriting.resources import Resources
+from memrefkit.runtime.interpreter.compiler import Compiler
+from memrefkit.runtime.interpreter.faults import (
+    STOPS,
+    ExecutionError,
+    Fault,
+    Unsupported,
+    UnsupportedError,
+    error_at,
+)
+from memrefkit.runtime.interpreter.memory import MemRef
+from memrefkit.runtime.interpreter.python_code import Code, Namespace
+
+#: A function that is running. To call another it yields that one's frame, and is sent the results.
+#: So calls take no room on Python's stack, and a stack of frames can be put aside and taken up.
+Frame = Generator["Frame", Any, Sequence[Any]]
+
+_MOST_FRAMES = 100_000
+_MOST_NOTES = 8
+
+
+class Program:
+    """The state of one run. Making it raises `UnsupportedError` if some op cannot be run."""
+
+    def __init__(self, entry: FunctionLike, output: TextIO) -> None:
+        self.output = output
+        self.resources = Resources(entry)
+        self.symbols = SymbolTables()
+        self.globals: dict[Operation, MemRef] = {}
+        self._namespace = Namespace()
+        self._names: dict[Operation, str] = {}
+        self._code: dict[str, Code] = {}
+        self._pending: list[Callable[[], None]] = []
+        self._refusals: dict[str, Operation] = {}
+        self._entry = self.function(entry)
+        while self._pending:
+            self._pending.pop()()
+        if self._refusals:
+            (message, op), *others = sorted(self._refusals.items(), key=lambda one: one[1].offset)
+            notes = [Note(text, other.span) for text, other in others]
+            diagnostic = Diagnostic(message, op.span, rule="unsupported", op=op, notes=notes)
+            raise UnsupportedError(diagnostic)
+        for code in self._code.values():
+            code.define()
+
+    def function(self, definition: FunctionLike) -> str:
+        """The name of its Python function."""
+        if definition not in self._names:
+            write = partial(Compiler.function, function=definition)
+            self._names[definition] = self.add_function(definition, write)
+        return self._names[definition]
+
+    def add_function(self, op: Operation, write: Callable[[Compiler], None]) -> str:
+        """The name of a new Python function, which is written once the present one has been."""
+        name = self._namespace.new_name()
+        code = self._code[name] = Code(self._namespace, name, op)
+        self._pending.append(lambda: write(Compiler(self, code)))
+        return name
+
+    def refuse(self, op: Operation, reason: Unsupported) -> None:
+        self._refusals.setdefault(f"cannot run '{op.name}': {reason}", op)
+
+    def run(self, arguments: Sequence[Any]) -> Sequence[Any]:
+        stack: list[Frame] = [self._namespace.objects[self._entry](*arguments)]
+        results: Any = None
+        try:
+            while stack:
+                try:
+                    callee = stack[-1].send(results)
+                except StopIteration as returned:
+                    results = returned.value
+                    stack.pop()
+                    continue
+                if len(stack) == _MOST_FRAMES:
+                    raise Fault("limit", "is nested in too many calls")
+                stack.append(callee)
+                results = None
+        except STOPS as cause:
+            raise self._error(stack, cause) from None
+        return tuple(results)
+
+    def _error(self, stack: Sequence[Any], cause: Exception) -> ExecutionError:
+        """The line that each frame has reached tells its op."""
+        traceback: Any = cause.__traceback__
+        ops = []
+        for frame in reversed(stack):
+            if code := self._code.get(frame.__name__):  # and not a function of the library
+                line = frame.gi_frame.f_lineno if frame.gi_frame else traceback.tb_next.tb_lineno
+                ops.append(code.ops[line - 1])
+        error = error_at(ops[0], cause)
+        notes = error.diagnostic.notes
+        calls = [op for op in ops[1:] if isinstance(op, CallLike)]
+        notes += [Note("called from here", op.span) for op in calls[: _MOST_NOTES - len(notes)]]
+        return error
