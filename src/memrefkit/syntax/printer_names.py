@@ -71,7 +71,9 @@ class Names:
                     self.values[results[0]] = self._numbered()
                 elif results:
                     self._name_results(op)
-                if isinstance(op, OpaqueOp) and op.bindings:
+                if isinstance(op, OpaqueOp) and not op.name:  # the header of this region
+                    self._name_arguments(op.bindings)
+                elif isinstance(op, OpaqueOp) and op.bindings:
                     inner.append(op)
                 elif op.regions:
                     inner += op.regions

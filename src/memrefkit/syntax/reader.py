@@ -119,8 +119,8 @@ class _Reader:
         names = self._names
         scope = names.scope
         block = region.blocks[0] if region.blocks else None
-        index, count = 0, len(pieces)
-        while index < count:
+        index = 0
+        while index < len(pieces):  # which grows when a piece turns out to be two
             phrase, offset, braces = pieces[index]
             form = phrase.form
             if form is not None:
@@ -199,8 +199,9 @@ class _Reader:
             describe_opaque(op, form, braces, names)
             if isinstance(form, OpaqueForm) and form.is_broken:
                 self._faulty.append(op)
-            self._read_regions(op, form, braces)
-            names.leave(size, hidden)
+            if op.name or not isinstance(form, OpaqueForm):  # else it is a region's header
+                self._read_regions(op, form, braces)
+                names.leave(size, hidden)
         elif op.is_isolated:
             self._uses_are_right &= not names.scope
             outer, names.pending = names.pending, {}

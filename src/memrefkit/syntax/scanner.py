@@ -39,6 +39,7 @@ _may_begin_at_end = re.compile(
     r' (?:%v(?: :(?: 0)?)?(?: [,=])?|"s")$|(?<![:,>=o]) (?:f32|#a)$'  # `o` as in `to` and `into`
 ).search
 _gap = re.compile(GAP).match
+_lone_value = re.compile(r"\s*+%[\w$.#-]++\s*+,[^=]*+\Z").match
 
 
 class Phrase:
@@ -71,6 +72,17 @@ class Braces:
 
 #: A phrase, an offset with only space between it and the first token, and the phrase's braces.
 Piece = tuple[Phrase, int, Sequence[Braces]]
+
+
+def cut_piece(piece: Piece, position: int, offset: int) -> list[Piece]:
+    """The two pieces before and from the token at `position`, which is at `offset`."""
+    phrase, start, braces = piece
+    before, after = phrase.tokens[:position], phrase.tokens[position:]
+    count = before.count(kind.BRACES)
+    return [
+        (Phrase(before, "", _MIXED), start, braces[:count]),
+        (Phrase(after, "", _MIXED), offset, braces[count:]),
+    ]
 
 
 def indentation(text: str, offset: int) -> int | None:
@@ -224,7 +236,10 @@ class Scanner:
     def _scan_tokens(self, start: int, stop: int) -> int:
         """Scan a line, and the further lines that its tokens run into. Returns where they end."""
         text, kinds = self._text, self._kinds
-        previous = ""
+        pieces = self._open[-1].pieces
+        # Without this, each line of a long list of values would look ahead to the list's end.
+        is_in_list = bool(pieces) and pieces[-1][0].tokens[-1] == ","
+        previous = "," if is_in_list and _lone_value(text, start, stop) else ""
         while start < stop:
             position, start = start, stop
             for token, offset in tokens_at(text, position, stop, self._end):

@@ -42,7 +42,10 @@ class Mention(NamedTuple):
 
 
 class OpaqueForm(Form):
-    """An unknown op in a custom form, or a statement that could not be parsed."""
+    """An unknown op in a custom form, or a statement that could not be parsed.
+
+    With no `op_name` it is the header of a region, whose names last to the region's end.
+    """
 
     __slots__ = ("defined_symbol", "is_broken", "may_bind", "mentions", "symbols")
 
@@ -59,8 +62,8 @@ class OpaqueForm(Form):
         self.is_broken = False
         self.mentions: list[Mention] = []
         blocks, symbols = [], []
-        body = tokens[name_position + 1 :]
-        in_signature = False
+        body = tokens[name_position + bool(op_name) :]
+        in_signature = not op_name
         for value, equals, block, symbol, parameters in re.findall(_MENTION, "\n".join(body)):
             if value:
                 self.mentions.append(Mention(value, bool(equals) or in_signature))
@@ -96,10 +99,10 @@ class OpaqueForm(Form):
         parts: list[str | Slot | AliasSlot] = []
         values = iter(slots)
         regions = blocks = 0
-        for position in range(self.name_position + 1, last):
+        for position in range(self.name_position + bool(self.op_name), last):
             token = self.tokens[position]
-            gap = self.source.text[spans[position - 1].end : spans[position].start]
-            parts.append(" " if gap else "")
+            has_gap = position > 0 and spans[position - 1].end < spans[position].start
+            parts.append(" " if has_gap else "")
             if token == kind.BRACES:
                 parts.append(Slot("region", regions))
                 regions += 1
@@ -132,8 +135,9 @@ def describe_opaque(op: OpaqueOp, form: Form, braces: Sequence[Braces], names: V
     operands: list[Value] = []
     bindings: dict[str, int] = {}
     slots = []
+    has_scope = bool(braces) or not op.name
     for name, looks_bound in form.mentions:
-        is_bound = form.may_bind if names.find(name) is None else looks_bound and bool(braces)
+        is_bound = form.may_bind if names.find(name) is None else looks_bound and has_scope
         if is_bound or name in bindings:
             slots.append(Slot("binding", bindings.setdefault(name, len(bindings))))
         else:

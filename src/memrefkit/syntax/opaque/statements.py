@@ -9,6 +9,7 @@ from memrefkit.ir.builtin.types import UNKNOWN
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.ir.draft import Argument, SyntaxFault
+from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source
 from memrefkit.syntax import kinds as kind
 from memrefkit.syntax.expectations import Unexpected
@@ -18,7 +19,7 @@ from memrefkit.syntax.fragments import Fragments
 from memrefkit.syntax.op_names import BareNames
 from memrefkit.syntax.opaque import boundaries
 from memrefkit.syntax.opaque.mentions import OpaqueForm
-from memrefkit.syntax.scanner import Braces, Piece
+from memrefkit.syntax.scanner import Braces, Piece, cut_piece
 from memrefkit.syntax.spellings import FULL_NAMES
 from memrefkit.syntax.tokens import TOO_MANY_BRACKETS, PastLimit, is_too_deep, unfold
 
@@ -48,9 +49,11 @@ class OpaqueStatements:
     ) -> tuple[Form, Sequence[Braces], int]:
         """The op that has at least the pieces `index` up to `stop`; as for `Statements.read`."""
         text = self.source.text
+        if not index and (header := self._header(pieces, parent)):
+            return header, (), 1
         if stop < len(pieces) and not _surely_ends(pieces, stop):
             bare_ops = self._bare_names.are_allowed(parent)
-            stop = boundaries.end_of_opaque(text, pieces, index, stop, bare_ops)
+            stop = boundaries.OpEnds(text, self.fragments, pieces, bare_ops).end(index, stop)
         tokens = [token for piece in pieces[index:stop] for token in piece[0].tokens]
         braces = [one for piece in pieces[index:stop] for one in piece[2]]
         may_bind = bool(braces or reported)
@@ -76,6 +79,16 @@ class OpaqueStatements:
             if reported is None:
                 self._forms[key] = form
         return form, braces, stop
+
+    def _header(self, pieces: Sequence[Piece], parent: Operation | None) -> Form | None:
+        """What an opaque op writes first in its region to name the arguments, as a nameless op."""
+        if not isinstance(parent, OpaqueOp) or parent.template is None:
+            return None
+        phrase, _, braces = pieces[0]
+        if not boundaries.is_header(phrase.tokens):
+            return None
+        tokens, _ = spell_out(self.source.text, phrase.tokens, braces, braces)
+        return OpaqueForm(self.source, self.fragments, tokens, 0, (), "", True)
 
     def _check(self, tokens: list[str]) -> None:
         """Raise for what is wrong in any dialect: open brackets or strings, invalid memrefs."""
@@ -111,8 +124,14 @@ class OpaqueStatements:
         parent: Operation | None,
     ) -> tuple[Form | Label | None, Sequence[Braces], int]:
         """Report a statement that cannot be parsed, and keep of it what later ones may need."""
+        if not index and (header := self._header(pieces, parent)):
+            return header, (), 1
+        if self._cut_before_bare_op(fault, pieces, index, stop, tokens, parent):
+            return None, (), index
         self._report(fault, pieces[index][1], tokens, braces)
-        if stop - 1 > index and boundaries.is_certain_start(pieces[stop - 1][0].tokens):
+        last = pieces[stop - 1][0].tokens
+        has_name = last[0][0] in "%^" or boundaries.name_position(tokens) < len(tokens) - len(last)
+        if stop - 1 > index and has_name and boundaries.is_certain_start(last):
             stop -= 1
         if tokens[0][0] == "^":
             parts = [part for token in tokens if token[0] == "(" for part, _ in unfold(token)]
@@ -122,6 +141,29 @@ class OpaqueStatements:
             self.fragments.broken_aliases.add(tokens[0])
             return None, (), stop
         return self.read(pieces, index, stop, parent, fault)
+
+    def _cut_before_bare_op(
+        self,
+        fault: SyntaxFault,
+        pieces: Sequence[Piece],
+        index: int,
+        stop: int,
+        tokens: list[str],
+        parent: Operation | None,
+    ) -> bool:
+        """Cut a piece where a whole statement is followed by a word, if that may name an op."""
+        if not (isinstance(fault, Unexpected) and fault.is_surplus and not fault.is_incomplete):
+            return False
+        phrase, offset, braces = pieces[stop - 1]
+        position = fault.position - len(tokens) + len(phrase.tokens)
+        is_word = position > 0 and boundaries.is_word(self.fragments, phrase.tokens[position])
+        if not (is_word and self._bare_names.are_allowed(parent)):
+            return False
+        assert isinstance(pieces, list)
+        ends = {one.start: one.end for one in braces}
+        *_, span = find_tokens(self.source, offset, phrase.tokens[: position + 1], ends)
+        pieces[stop - 1 : stop] = cut_piece(pieces[stop - 1], position, span.start)
+        return True
 
     def _report(
         self, fault: SyntaxFault, offset: int, tokens: Sequence[str], braces: Sequence[Braces]
@@ -156,6 +198,6 @@ def spell_out(
 
 
 def _surely_ends(pieces: Sequence[Piece], stop: int) -> bool:
-    """A short cut for the commonest case: a piece follows that was read as a whole op before."""
-    form = pieces[stop][0].form
-    return form is not None and form.name_position > 0
+    """A short cut for the commonest case: `%x = a.b` follows."""
+    tokens = pieces[stop][0].tokens
+    return len(tokens) > 2 and tokens[1] == "=" and tokens[0][0] == "%" and "." in tokens[2]
