@@ -84,6 +84,7 @@ from memrefkit.ir.interfaces.transforms import (
     Slice,
     Transform,
     Transpose,
+    Within,
 )
 from memrefkit.ir.interfaces.values import Computation, ViewLike
 from memrefkit.ir.opaque import OpaqueOp
@@ -101,6 +102,7 @@ from memrefkit.ir.schema import (
 from memrefkit.ir.source import Location
 from memrefkit.layout.affine import AffineMap
 from memrefkit.layout.dynamic import DYNAMIC
+from memrefkit.layout.strided import Layout
 from memrefkit.parsing import parse, parse_attribute, parse_file, parse_type
 
 #: These import several dialects, which working with types alone does not need.
@@ -181,6 +183,7 @@ __all__ = [
     "IndexType",
     "IntegerAttr",
     "IntegerType",
+    "Layout",
     "Location",
     "LoopLike",
     "MemRefType",
@@ -227,6 +230,7 @@ __all__ = [
     "VerifyError",
     "ViewLike",
     "WhileLike",
+    "Within",
     "Write",
     "apply_patterns",
     "clone",

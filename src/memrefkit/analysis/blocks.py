@@ -42,17 +42,17 @@ def run_region(state: State, region: Region) -> list[Arrival]:
     if len(region.blocks) == 1:
         state.run(region.blocks[0])
         return [(True, yielded_by(region.blocks[0]))]
-    graph, frees = BlockGraph(region), len(state.frees)
+    graph = BlockGraph(region)
     if not graph.is_reducible:
         for block in graph.order:
+            scope = state.log.open()
             run_if(state, hidden_condition(), block)
-            state.forget_frees(frees)
+            state.log.close(scope)
         return []
+    scope = state.log.open()
     exits = _TreeWalk(state, graph).run()
-    if graph.latches:
-        state.forget_frees(frees)
-        return []
-    return exits
+    state.log.close(scope, ran=not graph.latches)
+    return [] if graph.latches else exits
 
 
 class _TreeWalk:
@@ -86,7 +86,8 @@ class _TreeWalk:
         ways = self._arrivals.pop(block, None)
         if not ways or path.refutes(test := _any_way([way for way, _ in ways])):
             return
-        start, frees, depth = len(path.steps), len(state.frees), state.depth
+        start, depth = len(path.steps), state.depth
+        scope = None if test is True else state.log.open()
         path.assume(test)
         state.depths[block] = depth
         receive(state, block.arguments, ways)
@@ -97,8 +98,8 @@ class _TreeWalk:
             yield from self._graph.children[block]
         path.leave(start)
         state.depth = depth
-        for free in state.frees[frees:] if test is not True else ():
-            free.condition = all_of(test, free.condition)
+        if scope is not None:
+            state.log.close(scope, ran=test)
 
     def _run(self, block: Block, loop: Block | None) -> list[_Edge]:
         steps = self._state.path.steps

@@ -20,14 +20,13 @@ def run_if(state: State, test: Condition, block: Block) -> Condition | None:
     path = state.path
     if path.refutes(test):
         return None
-    start, frees = len(path.steps), len(state.frees)
+    start, scope = len(path.steps), state.log.open()
     path.assume(test)
     entered = len(path.steps)
     state.run(block)
     asserted = all_of(*path.steps[entered:])
     path.leave(start)
-    for free in state.frees[frees:]:
-        free.condition = all_of(test, free.condition)
+    state.log.close(scope, ran=test)
     return asserted
 
 

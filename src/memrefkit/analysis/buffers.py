@@ -23,7 +23,7 @@ from memrefkit.ir.builtin.types import ComplexType, VectorType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.element import Type
 from memrefkit.layout.dynamic import DYNAMIC, INT64_MAX, INT64_MIN, Size
-from memrefkit.layout.strided import Layout
+from memrefkit.layout.strided import Layout, product
 
 Kind = Literal["heap", "stack", "global", "constant", "argument", "unknown"]
 
@@ -33,7 +33,7 @@ _MOST_PLACES = 8
 class Allocation:
     """One piece of memory. Two of unknown extent may be the same; no finding rests on that."""
 
-    __slots__ = ("alignment", "byte_size", "contents", "depth", "frees", "kind", "op")
+    __slots__ = ("alignment", "byte_size", "depth", "kind", "op")
 
     def __init__(self, kind: Kind, op: Operation | None, depth: int) -> None:
         self.kind = kind
@@ -42,18 +42,18 @@ class Allocation:
         self.depth = depth
         self.byte_size: Term | None = None
         self.alignment = 1
-        self.frees: list[Free] = []
-        #: For the shape of a `memref.reshape`, the elements that are known.
-        self.contents: dict[Term, Term] | None = None
 
+    @property
+    def can_be_freed(self) -> bool:
+        return self.kind in ("heap", "argument", "unknown")
 
-class Free:
-    """An op that has freed an allocation if `condition` holds."""
-
-    __slots__ = ("allocation", "condition", "op")
-
-    def __init__(self, allocation: Allocation, condition: Condition, op: Operation) -> None:
-        self.allocation, self.condition, self.op = allocation, condition, op
+    def describe(self, type: Type, sizes: Sequence[Term] | None, alignment: int | None) -> None:
+        """Note the size and the alignment, from the buffer that it is made for."""
+        if isinstance(type, MemRefType):
+            width = element_bytes(type.element_type)
+            if width is not None and sizes is not None and has_plain_layout(type):
+                self.byte_size = product(sizes) * width
+            self.alignment = max(alignment or 0, 0) or natural_alignment(type.element_type)
 
 
 class Place(NamedTuple):
@@ -141,6 +141,9 @@ class Buffer:
             view._layout, view._infer = layout, None
         return layout
 
+    def lies_in(self, allocation: Allocation) -> Condition:
+        return next((when for when, one in self.places if one is allocation), False)
+
     @property
     def origin(self) -> str:
         """Who decides what it holds."""
@@ -179,7 +182,7 @@ def has_plain_layout(type: MemRefType) -> bool:
     return type.has_identity_layout and (type.memory_space is None or len(type.readings()) == 1)
 
 
-class Blanks(NamedTuple):
+class FreshSymbols(NamedTuple):
     """Makes unknowns for what the type of a value leaves open."""
 
     value: Value
@@ -253,7 +256,7 @@ def merged_places(
     return merged if 0 < len(merged) <= _MOST_PLACES else None
 
 
-def merged_buffer(blanks: Blanks, test: Condition, first: Buffer, second: Buffer) -> Buffer:
+def merged_buffer(fresh: FreshSymbols, test: Condition, first: Buffer, second: Buffer) -> Buffer:
     """The buffer that is `first` if `test` holds, and else `second`."""
 
     def each(ours: Sequence[Term], theirs: Sequence[Term]) -> tuple[Term, ...]:
@@ -263,14 +266,14 @@ def merged_buffer(blanks: Blanks, test: Condition, first: Buffer, second: Buffer
     if not (places and first.sizes is not None and second.sizes is not None) or (
         len(first.sizes) != len(second.sizes)
     ):
-        merged = blanks.buffer(places)
+        merged = fresh.buffer(places)
     else:
         sizes, ours, theirs = each(first.sizes, second.sizes), first.layout, second.layout
         layout = None
         if ours and theirs:
             offset = choice(test, ours.offset, theirs.offset)
             layout = Layout(sizes, each(ours.strides, theirs.strides), offset)
-        merged = Buffer(blanks.value, places, sizes, layout)
+        merged = Buffer(fresh.value, places, sizes, layout)
         if first.shift is None or second.shift is None:
             merged.shift = None
         else:

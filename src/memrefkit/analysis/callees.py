@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
-from memrefkit.ir.core import Operation
-from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.interfaces.effects import Require
+from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
 from memrefkit.ir.symbols import SymbolTables
 
 #: The functions of the C library that do not return.
@@ -19,25 +20,27 @@ class Callees:
         self._symbols = symbols
         self._may_stop: dict[Operation, bool] = {}
 
-    def of(self, call: Operation) -> Operation | None:
-        name = getattr(call.attributes.get("callee"), "root", None)
-        found = self._symbols.lookup(call, name) if name else None
-        return None if isinstance(found, OpaqueOp) else found
+    def of(self, call: Operation) -> FunctionLike | None:
+        if not isinstance(call, CallLike) or isinstance(target := call.call_target, Value):
+            return None
+        found = None if target.nested else self._symbols.lookup(call, target.root)
+        return found if isinstance(found, FunctionLike) else None
 
-    def never_returns(self, function: Operation) -> bool:
+    def never_returns(self, function: FunctionLike) -> bool:
         is_named = function.symbol_name in _NO_RETURN
-        return is_named and function not in self._skipped and is_declaration(function)
+        return is_named and function not in self._skipped and function.is_declaration
 
-    def may_stop(self, function: Operation) -> bool:
+    def may_stop(self, function: FunctionLike) -> bool:
         """Whether it, or a function that it calls, holds an assertion or never returns."""
         known = self._may_stop
-        callers: dict[Operation, list[Operation]] = {}
+        callers: dict[Operation, list[FunctionLike]] = {}
         pending, stopping = [function], []
         while pending:
             current = pending.pop()
             if current not in known:
-                known[current] = self.never_returns(current) or bool(current.walk("cf.assert"))
-                for callee in filter(None, map(self.of, current.walk("func.call"))):
+                ops = [] if current in self._skipped else current.walk()
+                known[current] = self.never_returns(current) or any(map(_asserts, ops))
+                for callee in filter(None, map(self.of, ops)):
                     callers.setdefault(callee, []).append(current)
                     pending.append(callee)
             if known[current]:
@@ -49,8 +52,8 @@ class Callees:
         return known[function]
 
 
-def is_declaration(function: Operation) -> bool:
-    return not any(region.blocks for region in function.regions)
+def _asserts(op: Operation) -> bool:
+    return not op.is_pure and any(isinstance(effect, Require) for effect in op.effects())
 
 
 def callees_bearing_on(
@@ -58,9 +61,9 @@ def callees_bearing_on(
 ) -> Iterator[Operation | None]:
     """The functions whose bodies may excuse the findings at some ops."""
     callees = Callees(SymbolTables())
-    around = {one for op in faulty for one in op.ancestors() if one.name == "func.func"}
+    around = {one for op in faulty for one in op.ancestors() if isinstance(one, FunctionLike)}
     for function in around:
-        for call in function.walk("func.call"):
+        for call in function.walk(CallLike):
             may_repeat = call.parent is not function.regions[0].blocks[0]
             if may_repeat or call in faulty or not are_certain:
                 yield callees.of(call)

@@ -150,7 +150,7 @@ class Carried:
                 meaning = self._state.merged(value, equal(phase, turn), other, meaning)
             return meaning
         if self.keeps_allocation:
-            buffer = self._state.blanks(value).buffer(self.initial.places)
+            buffer = self._state.fresh(value).buffer(self.initial.places)
             buffer.is_suspect = self.initial.is_suspect
             return buffer
         return None

@@ -1,17 +1,21 @@
-"""What the walk tells its listeners, in the order of a run."""
+"""What the walk tells its listeners, in the order of a run: effects and views, with their terms."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from memrefkit.ir.interfaces import effects
+
 if TYPE_CHECKING:
     from memrefkit.analysis.atoms import Trip
     from memrefkit.analysis.buffers import Buffer
     from memrefkit.analysis.conditions import Condition
+    from memrefkit.analysis.log import Scope
+    from memrefkit.analysis.path import Step
     from memrefkit.analysis.terms import Term
-    from memrefkit.ir.builtin.types import VectorType
     from memrefkit.ir.core import Operation
+    from memrefkit.ir.interfaces.transforms import Factors, Transform, Within
 
 
 class Event:
@@ -20,117 +24,110 @@ class Event:
     __slots__ = ("buffer", "op")
 
     def __init__(self, op: Operation, buffer: Buffer) -> None:
-        self.op = op
-        self.buffer = buffer
+        self.op, self.buffer = op, buffer
 
 
-class Access(Event):
-    """A read or a write: of an element, of a `vector` from there on, or of unstated elements."""
+class Entry(Event):
+    """An event that the log keeps. The log fills in where it happened."""
 
-    __slots__ = ("alignment", "indices", "is_write", "run", "vector", "verb")
-
-    def __init__(
-        self,
-        op: Operation,
-        buffer: Buffer,
-        is_write: bool,
-        indices: Sequence[Term] | None = None,
-        vector: VectorType | None = None,
-        alignment: int | None = None,
-    ) -> None:
-        self.op = op
-        self.buffer = buffer
-        self.is_write = is_write
-        self.verb = "writes" if is_write else "reads"
-        self.indices = indices
-        self.vector = vector
-        #: What the op promises of the address, in bytes.
-        self.alignment = alignment
-        #: For a transfer, over how many consecutive elements of memory it reaches.
-        self.run: Term | None = None
+    __slots__ = ("path", "scope")
+    #: The last of the tests and the loops on the way to the op.
+    path: Step | None
+    scope: Scope
 
 
-class View(Event):
+class Access(Entry):
+    """A read, a write or a signal. Without `indices`, it is of the whole buffer."""
+
+    __slots__ = ("effect", "indices", "lengths", "reach")
+
+    def __init__(self, op: Operation, buffer: Buffer, effect: effects.Access) -> None:
+        self.op, self.buffer, self.effect = op, buffer, effect
+        self.indices: Sequence[Term] | None = None
+        #: For a block of lanes, how far it extends along each dim.
+        self.lengths: Sequence[Term] | None = None
+        #: For a burst, over how many consecutive elements of memory it extends.
+        self.reach: Term | None = None
+
+    @property
+    def is_write(self) -> bool:
+        return isinstance(self.effect, effects.Write)
+
+    @property
+    def verb(self) -> str:
+        is_read = isinstance(self.effect, effects.Read)
+        return "reads" if is_read else "writes" if self.is_write else "uses"
+
+
+class Allocate(Entry):
+    __slots__ = ()
+
+
+class Release(Entry):
+    """The buffer is freed. Listeners hear of it just before."""
+
+    __slots__ = ()
+
+
+class Escape(Entry):
+    """The terminator `op` hands the buffer out of its region."""
+
+    __slots__ = ()
+
+
+class Pass(Entry):
+    """The buffer is the argument at `position` of a call."""
+
+    __slots__ = ("position",)
+
+    def __init__(self, op: Operation, buffer: Buffer, position: int) -> None:
+        self.op, self.buffer, self.position = op, buffer, position
+
+
+class Expose(Entry):
+    """An op with unknown effects gets the buffer, or one captures it: anything may befall it."""
+
+    __slots__ = ()
+
+
+class Pair(Event):
     __slots__ = ("source",)
 
     def __init__(self, op: Operation, buffer: Buffer, source: Buffer) -> None:
-        self.op = op
-        self.buffer = buffer
-        self.source = source
+        self.op, self.buffer, self.source = op, buffer, source
 
 
-class Slice(View):
-    """A subview. The lists have an entry for each dim of the source."""
-
-    __slots__ = ("offsets", "sizes", "steps")
-    offsets: Sequence[Term]
-    sizes: Sequence[Term]
-    steps: Sequence[Term]
-
-
-class ByteView(View):
-    __slots__ = ("byte_shift",)
-    byte_shift: Term
-
-
-class Reshape(View):
-    """Each group of the result's dims, or all of them, should multiply to a size of the source."""
-
-    __slots__ = ("groups",)
-    groups: Sequence[Sequence[int]] | None
-
-
-class Collapse(View):
-    __slots__ = ("groups",)
-    groups: Sequence[Sequence[int]]
-
-
-class Reinterpretation(View):
-    __slots__ = ()
-
-
-class Cast(View):
-    __slots__ = ()
-
-
-class AlignmentClaim(View):
-    __slots__ = ("alignment",)
-    alignment: int
-
-
-class Copy(View):
-    """From `source` into `buffer`."""
+class Copy(Pair):
+    """From `source` into `buffer`, after the read and the write that it is made of."""
 
     __slots__ = ()
 
 
-class DistinctClaim(View):
+class DistinctClaim(Pair):
     """The op promises that `source` and `buffer` share no element."""
 
     __slots__ = ()
 
 
-class Allocate(Event):
-    __slots__ = ()
+class View(Pair):
+    """A rule listens for views by the class of their `transform`."""
 
+    __slots__ = ("conditions", "lists", "transform")
 
-class Release(Event):
-    """A dealloc or a realloc, just before it takes effect."""
-
-    __slots__ = ()
-
-
-class Escape(Event):
-    """The buffer is handed out of the function, the loop's body or the scope that `op` ends."""
-
-    __slots__ = ()
-
-
-class Pass(Event):
-    """The buffer is an argument of a call."""
-
-    __slots__ = ("position",)
-    position: int
+    def __init__(
+        self,
+        op: Operation,
+        buffer: Buffer,
+        source: Buffer,
+        transform: Transform,
+        lists: Sequence[Sequence[Term]],
+    ) -> None:
+        self.op, self.buffer, self.source = op, buffer, source
+        #: `lists` has the terms of the transform's lists.
+        self.transform, self.lists = transform, lists
+        self.conditions: Sequence[Within | Factors] = (
+            () if source.sizes is None else list(transform.conditions(source.sizes, *lists))
+        )
 
 
 class EarlyEnd:

@@ -1,4 +1,4 @@
-"""Calls and opaque ops. Their results are unknown, and their regions may or may not run."""
+"""Calls, opaque ops, and regions of which no interface says whether they run."""
 
 from __future__ import annotations
 
@@ -8,54 +8,58 @@ from memrefkit.analysis.blocks import run_region
 from memrefkit.analysis.buffers import Buffer
 from memrefkit.analysis.conditions import FOREIGN, Unknown, at_most, unknown_condition
 from memrefkit.analysis.events import Pass
-from memrefkit.analysis.memory_ops import access
+from memrefkit.analysis.memory_ops import access, expose
 from memrefkit.analysis.state import State, width_of
 from memrefkit.ir.builtin.attributes import IntegerAttr
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.builtin.types import INDEX, UNKNOWN, VectorType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.draft import SyntaxFault
+from memrefkit.ir.interfaces import effects
+from memrefkit.ir.interfaces.symbols import CallLike
 from memrefkit.ir.opaque import OpaqueOp
 
 #: Where the memref stands among the operands.
-_VECTOR_ACCESSES = {"vector.load": 0, "vector.store": 1}
+VECTOR_ACCESSES = {"vector.load": 0, "vector.store": 1}
 
 
-def run_foreign(state: State, op: Operation) -> None:
+def run_opaque(state: State, op: OpaqueOp) -> None:
+    if op.name in VECTOR_ACCESSES and not op.regions and (effect := _vector_effect(state, op)):
+        access(state, op, effect)
+        return
+    expose(state, op, op.operands)
     if op.regions:
-        _run_regions(state, op)
-    elif op.name in _VECTOR_ACCESSES and isinstance(op, OpaqueOp):
-        _vector_access(state, op, _VECTOR_ACCESSES[op.name])
+        run_unknown_regions(state, op)
 
 
-def run_call(state: State, op: Operation) -> None:
-    for position, operand in enumerate(op.operands):
-        if isinstance(operand.type, BaseMemRefType):
-            event = Pass(op, state.buffer(operand))
-            event.position = position
-            state.emit(event)
+def run_call(state: State, op: CallLike) -> None:
+    arguments = op.call_arguments
+    for position, value in enumerate(arguments):
+        if isinstance(value.type, BaseMemRefType):
+            state.record(Pass(op, state.buffer(value), position))
     if (callee := state.callees.of(op)) is None:
         return
     if state.callees.never_returns(callee):
         state.path.assume(False)
     elif state.callees.may_stop(callee):
         # It may let only some trips through, or only some values of its arguments.
-        given = [state.integer(value) for value in op.operands if width_of(value.type)]
+        given = [state.integer(value) for value in arguments if width_of(value.type)]
         goes_on = Unknown(None, FOREIGN, state.depth, 0, 1)
         goes_on.operands = [term for term in given if not isinstance(term, int)]
         if state.depth or state.unrolled or goes_on.operands:
             state.path.assume(at_most(1, goes_on))
 
 
-def _run_regions(state: State, op: Operation) -> None:
-    start, frees = len(state.path.steps), len(state.frees)
+def run_unknown_regions(state: State, op: Operation) -> None:
+    start = len(state.path.steps)
     for region in op.regions:
         if state.depth or state.unrolled:
             # The op may be a guard that lets only some trips of the loops around it through.
             state.path.assume(unknown_condition(None, FOREIGN, state.depth))
+        scope = state.log.open()
         run_region(state, region)
+        state.log.close(scope)
         state.path.leave(start)
-        state.forget_frees(frees)
 
 
 def _written_alignment(op: OpaqueOp) -> int | None:
@@ -72,28 +76,28 @@ def _written_alignment(op: OpaqueOp) -> int | None:
     return found.value if isinstance(found, IntegerAttr) else None
 
 
-def _vector_access(state: State, op: OpaqueOp, position: int) -> None:
+def _vector_effect(state: State, op: OpaqueOp) -> effects.Access | None:
+    position = VECTOR_ACCESSES[op.name]
     if len(op.operands) <= position:
-        return
+        return None
     base, indices = op.operands[position], op.operands[position + 1 :]
     types = [value.type for value in (base, *(op.operands if position else op.results)[:1])]
     if (len(types) < 2 or UNKNOWN in types) and op.origin is not None:
         types = [written.type for written in op.origin.written_types(op)][-2:]
     if len(types) < 2 or base.type not in (UNKNOWN, types[0]):
-        return
+        return None
     memref, vector = types
     if not (isinstance(memref, MemRefType) and isinstance(vector, VectorType)):
-        return
+        return None
     if base.type is UNKNOWN and base not in state.meanings:
         # Only opaque ops use it, so this op's text is all that tells its type.
         state.meanings[base] = state.unknown(Value(memref, base.owner, base.name), FOREIGN)
     buffer = state.meaning(base)
-    if (
-        isinstance(buffer, Buffer)
-        and buffer.value.type == memref
-        and len(indices) == memref.rank
-        and all(index.type in (UNKNOWN, INDEX) for index in indices)
-    ):
-        terms = state.indices(indices)
-        if not any(isinstance(index, Buffer) for index in terms):
-            access(state, op, position, terms, vector, _written_alignment(op))
+    if not isinstance(buffer, Buffer) or buffer.value.type != memref or len(indices) != memref.rank:
+        return None
+    for index in indices:
+        if index.type not in (UNKNOWN, INDEX) or isinstance(state.meanings.get(index), Buffer):
+            return None
+    extents = () if isinstance(memref.element_type, VectorType) else vector.shape
+    kind = effects.Write if position else effects.Read
+    return kind(base, effects.Elements(indices, extents), Value(vector, op), _written_alignment(op))

@@ -11,6 +11,7 @@ from memrefkit.analysis.carried import Carried, find_rotations, lasting_places
 from memrefkit.analysis.conditions import Condition, all_of, any_of, below, hidden_condition
 from memrefkit.analysis.counters import Counter
 from memrefkit.analysis.events import EarlyEnd
+from memrefkit.analysis.log import Scope
 from memrefkit.analysis.path import varies
 from memrefkit.analysis.quantities import size_of
 from memrefkit.analysis.ranges import Prover
@@ -23,13 +24,14 @@ _MOST_REPLAYS = 32
 
 
 def run_loop(state: State, op: LoopLike) -> None:
-    counters, frees = [], len(state.frees)
+    counters = []
     for variable, one in zip(op.induction_variables, op.ranges(), strict=True):
         if width_of(variable.type) <= 1:
+            scope = state.log.open()
             state.depth += 1
             run_if(state, hidden_condition(), op.body)
             state.depth -= 1
-            state.forget_frees(frees)
+            state.log.close(scope)
             return
         bounds = size_of(state, one.lower), size_of(state, one.upper), size_of(state, one.step)
         counters.append(Counter(state.path, variable, bounds, op.is_unsigned))
@@ -38,10 +40,10 @@ def run_loop(state: State, op: LoopLike) -> None:
         for result, carried in loop.carried.items():
             state.meanings[result] = renamed(carried.initial, result)
         return
-    loop.run()
+    scope = loop.run()
     is_open = any(one.needs_unrolling for one in loop.carried.values())
     if len(counters) == 1 and (is_open or counters[0].overflows is True) and may_unroll(state):
-        unroll_for(state, op, counters[0], frees)
+        unroll_for(state, op, counters[0], scope)
 
 
 def end_trip(state: State, trips: Sequence[Trip], asserted: Sequence[Condition]) -> None:
@@ -53,7 +55,6 @@ def end_trip(state: State, trips: Sequence[Trip], asserted: Sequence[Condition])
 class _Loop:
     def __init__(self, state: State, op: LoopLike, counters: Sequence[Counter]) -> None:
         self._state, self._op, self._counters = state, op, counters
-        self._frees = len(state.frees)
         #: By the result that each ends as.
         self.carried: dict[Value, Carried] = {}
         if op.initial_values:
@@ -64,28 +65,45 @@ class _Loop:
                     self.carried[result] = Carried(state, argument, state.meaning(initial), passed)
             find_rotations(self.carried.values())
 
-    def run(self) -> None:
+    def run(self) -> Scope:
         state = self._state
         state.depth += 1
+        scope = state.log.open()
         trips = self._run_body()
-        if len(state.frees) > self._frees:
-            self._carry_frees(trips)
+        state.log.close(scope)
+        if (
+            scope.oldest_freed < state.depth
+            and not state.is_replay
+            and state.replays < _MOST_REPLAYS
+        ):
+            self._replay(scope, trips)
+        scope.ran, scope.loop_depth = self._runs(), state.depth
         state.depth -= 1
         for result, carried in self.carried.items():
             self._give_result(result, carried)
+        return scope
 
-    def _run_body(self, earlier: Sequence[Trip] = ()) -> list[Trip]:
-        """With `earlier`, the loop's frees so far were made in those earlier trips."""
+    def _replay(self, first: Scope, trips: list[Trip]) -> None:
+        """What the body frees of older buffers is gone in later trips."""
+        state = self._state
+        state.forget_inside(self._op)
+        state.is_replay = True
+        state.replays += 1
+        scope = state.log.open()
+        self._run_body(first, trips)
+        state.log.close(scope)
+        state.is_replay = False
+
+    def _run_body(self, first: Scope | None = None, earlier: Sequence[Trip] = ()) -> list[Trip]:
+        """The `first` walk of the body, if there was one, stands for the `earlier` trips."""
         state, body, trips = self._state, self._op.body, []
         start = len(state.path.steps)
         for counter in self._counters:
             trip, state.meanings[counter.variable] = counter.begin(state.depth)
             state.path.steps.append(trip)
             trips.append(trip)
-        if earlier:
-            is_later = any_of(*map(below, earlier, trips))
-            for free in state.frees[self._frees :]:
-                free.condition = all_of(free.condition, is_later)
+        if first is not None:
+            first.ran = any_of(*map(below, earlier, trips))
         if self.carried:
             state.depths[body] = state.depth
             passed = self._counters[0].trips_before(trips[0]) if len(trips) == 1 else None
@@ -103,36 +121,12 @@ class _Loop:
         prover, spans = Prover({}), [counter.span for counter in self._counters]
         return all_of(*[prover.proves_sum_fits(0, 1, span) or below(0, span) for span in spans])
 
-    def _carry_frees(self, trips: list[Trip]) -> None:
-        """What the body frees of older buffers is gone in later trips, and after the loop."""
-        state, first = self._state, self._frees
-        outer = [free for free in state.frees[first:] if free.allocation.depth < state.depth]
-        conditions = [free.condition for free in outer]
-        state.forget_frees(first)
-        state.frees += outer
-        if outer and not state.is_replay and state.replays < _MOST_REPLAYS:
-            for free, condition in zip(outer, conditions, strict=True):
-                free.condition = condition
-            state.forget_inside(self._op)
-            state.is_replay = True
-            state.replays += 1
-            self._run_body(trips)
-            state.is_replay = False
-            state.forget_frees(first + len(outer))
-        runs = self._runs()
-        for free, condition in zip(outer, conditions, strict=True):
-            # A trip that stays in the condition stands for "in some trip", so there must be one.
-            if runs is True or not varies(condition, state.depth):
-                free.condition = all_of(runs, condition)
-            else:
-                free.condition = False
-
     def _give_result(self, result: Value, carried: Carried) -> None:
         state, counters = self._state, self._counters
         meaning = carried.after(counters[0].count if len(counters) == 1 else None, result)
         if meaning is None and isinstance(carried.initial, Buffer):
             last = lasting_places(state.buffer(self._op.yielded_values[result.position]))
             places = last and merged_places(self._runs(), last, carried.initial.places)
-            meaning = state.blanks(result).buffer(places)
+            meaning = state.fresh(result).buffer(places)
         if meaning is not None:
             state.meanings[result] = meaning

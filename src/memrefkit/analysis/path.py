@@ -35,6 +35,20 @@ class Guard(NamedTuple):
     subjects: Sequence[Atom]
 
 
+class Step(NamedTuple):
+    """A loop or a test on a path, and the one before it."""
+
+    step: Trip | Condition
+    earlier: Step | None
+
+
+def steps_to(last: Step | None) -> Iterator[Trip | Condition]:
+    """The steps of a path as it once was, from the last to the first."""
+    while last is not None:
+        yield last.step
+        last = last.earlier
+
+
 class Region(NamedTuple):
     """Guards that share atoms, with those atoms in the order of their ranks."""
 
@@ -53,6 +67,7 @@ class Path:
 
     def __init__(self) -> None:
         self.steps: list[Trip | Condition] = []
+        self._links: list[Step] = []
         self._guards: list[Guard] = []
         self._mentions: dict[Atom, list[int]] = {}
         self._facts: dict[Atom, list[Fact]] = {}
@@ -65,9 +80,16 @@ class Path:
         # A bare trip on the path stands for its loop; as a condition it would always be true.
         self.steps += conjuncts(condition)
 
+    def last_step(self) -> Step | None:
+        """The path as it is now, in a form that lasts."""
+        links, steps = self._links, self.steps
+        while len(links) < len(steps):
+            links.append(Step(steps[len(links)], links[-1] if links else None))
+        return links[-1] if links else None
+
     def leave(self, length: int) -> None:
         """Go back to when the path had this many steps."""
-        del self.steps[length:]
+        del self.steps[length:], self._links[length:]
         while len(self._guards) > length:
             guard = self._guards.pop()
             for atom in guard.atoms or ():

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 from memrefkit.analysis.atoms import choice
-from memrefkit.analysis.buffers import Allocation, Blanks, Buffer, Free, merged_buffer
+from memrefkit.analysis.buffers import Allocation, Buffer, FreshSymbols, merged_buffer
 from memrefkit.analysis.callees import Callees
 from memrefkit.analysis.conditions import (
     ANY_DEPTH,
@@ -19,7 +19,8 @@ from memrefkit.analysis.conditions import (
     either,
     unknown_condition,
 )
-from memrefkit.analysis.events import EarlyEnd, Event
+from memrefkit.analysis.events import EarlyEnd, Entry, Event
+from memrefkit.analysis.log import Log
 from memrefkit.analysis.path import Path
 from memrefkit.analysis.terms import Term
 from memrefkit.ir.builtin.attributes import IntegerAttr
@@ -27,15 +28,16 @@ from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.builtin.types import IndexType, IntegerType
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.arithmetic import Arithmetic
+from memrefkit.ir.interfaces.effects import Read
+from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.symbols import SymbolTables
-from memrefkit.layout.dynamic import DYNAMIC_SENTINEL
 
 #: A term for an integer, read as signed; a condition for an `i1`; a buffer for a memref.
 Meaning: TypeAlias = Any
 Handler: TypeAlias = "Callable[[State, Any], None]"
 
-_LOADS = ("memref.load", "affine.load")
 _WIDEST = 128
 _OPS_TO_UNROLL = 2000
 
@@ -85,7 +87,7 @@ class State:
         #: How many loops lie around the current op, and around each block.
         self.depth = 0
         self.depths: dict[Block | None, int] = {}
-        self.frees: list[Free] = []
+        self.log = Log(self.path)
         self.globals: dict[Operation, Allocation] = {}
         #: A loop's body is being walked a second time, as a later trip, for the sake of its frees.
         self.is_replay = False
@@ -105,15 +107,14 @@ class State:
         op = block.first
         while op is not None:
             if op in skipped:
-                self.nested += [one for one in op.walk("func.func") if one is not op]
+                self.nested += [one for one in op.walk(FunctionLike) if one is not op]
             else:
                 handlers[type(op)](self, op)
             op = op.next
 
-    def forget_frees(self, first: int) -> None:
-        for free in self.frees[first:]:
-            free.condition = False
-        del self.frees[first:]
+    def record(self, entry: Entry) -> None:
+        self.emit(entry)
+        self.log.add(entry)
 
     def forget_inside(self, op: Operation) -> None:
         """Make ready to walk the regions of an op again."""
@@ -137,34 +138,29 @@ class State:
         found: Term = self.meaning(value)
         return choice(found, -1, 0) if width_of(value.type) == 1 else found  # type: ignore[arg-type]
 
-    def indices(self, values: Sequence[Value]) -> list[Term]:
-        meanings = self.meanings
-        return [meanings[value] if value in meanings else self.meaning(value) for value in values]
-
-    def mixed(self, static: Sequence[int], dynamic: Sequence[Value]) -> list[Term]:
-        """The terms of a list such as `[%i, 0]`, as MLIR stores it."""
-        values = iter(self.indices(dynamic))
-        return [next(values) if entry == DYNAMIC_SENTINEL else entry for entry in static]
+    def condition(self, value: Value) -> Condition:
+        found: Condition = self.meaning(value)
+        return found
 
     def buffer(self, value: Value) -> Buffer:
         found: Buffer = self.meaning(value)
         return found
 
-    def blanks(self, value: Value, origin: str = HIDDEN) -> Blanks:
+    def fresh(self, value: Value, origin: str = HIDDEN) -> FreshSymbols:
         owner = value.owner
         block = owner if isinstance(owner, Block) else owner.parent
-        return Blanks(value, origin, self.depths.get(block, ANY_DEPTH))
+        return FreshSymbols(value, origin, self.depths.get(block, ANY_DEPTH))
 
     def unknown(self, value: Value, origin: str) -> Meaning:
-        blanks = self.blanks(value, origin)
+        fresh = self.fresh(value, origin)
         if isinstance(value.type, BaseMemRefType):
             is_argument = origin is INPUT and isinstance(value.owner, Block)
-            return blanks.buffer(kind="argument" if is_argument else "unknown")
+            return fresh.buffer(kind="argument" if is_argument else "unknown")
         width = width_of(value.type) or 64
         if width == 1:
-            return unknown_condition(value.name, origin, blanks.depth)
+            return unknown_condition(value.name, origin, fresh.depth)
         limit = 1 << (width - 1)
-        unknown = Unknown(value.name, origin, blanks.depth, -limit, limit - 1)
+        unknown = Unknown(value.name, origin, fresh.depth, -limit, limit - 1)
         unknown.is_external = origin is not HIDDEN or not (value.op is None or value.op.regions)
         return unknown
 
@@ -173,7 +169,7 @@ class State:
         if isinstance(test, bool) or if_true is if_false:
             return renamed(if_false if test is False else if_true, value)
         if isinstance(if_true, Buffer):
-            return merged_buffer(self.blanks(value), test, if_true, if_false)
+            return merged_buffer(self.fresh(value), test, if_true, if_false)
         return (either if width_of(value.type) == 1 else choice)(test, if_true, if_false)
 
     def _origin(self, value: Value) -> str:
@@ -182,7 +178,7 @@ class State:
             region = owner.parent
             is_entry = region is not None and region.blocks[0] is owner
             parent = owner.parent_op if is_entry else None
-            if parent is not None and parent.name == "func.func":
+            if isinstance(parent, FunctionLike):
                 return INPUT
             return FOREIGN if isinstance(parent, OpaqueOp) else HIDDEN
         if isinstance(value.type, BaseMemRefType):
@@ -191,9 +187,17 @@ class State:
             # With operands, it may well be computing a test of them.
             is_free = not owner.operands and not _states_a_number(owner)
             return FOREIGN if is_free or value in owner.bindings else HIDDEN
-        if owner.name in _LOADS and owner not in self.skipped:
-            return self.buffer(owner.operands[0]).origin
-        if owner.name == "arith.cmpf":
-            is_data = any(one.op is None or one.op.name in _LOADS for one in owner.operands)
-            return FOREIGN if is_data else HIDDEN
-        return HIDDEN
+        if isinstance(owner, Arithmetic):
+            compares_data = owner.computes == "cmpf" and any(
+                one.op is None or self._loaded_from(one) for one in owner.operands
+            )
+            return FOREIGN if compares_data else HIDDEN
+        memref = self._loaded_from(value)
+        return HIDDEN if memref is None else self.buffer(memref).origin
+
+    def _loaded_from(self, value: Value) -> Value | None:
+        op = value.op
+        for effect in () if op is None or op in self.skipped else op.effects():
+            if isinstance(effect, Read) and effect.data is value and not effect.is_atomic:
+                return effect.value if isinstance(effect.value.type, BaseMemRefType) else None
+        return None

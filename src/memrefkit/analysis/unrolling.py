@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from itertools import islice
 
 from memrefkit.analysis.branches import yielded_by
-from memrefkit.analysis.conditions import Condition, all_of, below
+from memrefkit.analysis.conditions import Condition, below
 from memrefkit.analysis.counters import Counter
+from memrefkit.analysis.log import Scope
 from memrefkit.analysis.state import Meaning, State, is_followed, renamed
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.interfaces.control import LoopLike, WhileLike
@@ -24,14 +25,14 @@ _FIRST_TRIPS = 4
 class _Unrolling:
     """One loop. `values` go to the next block, with None for those that are not followed."""
 
-    def __init__(self, state: State, op: Operation, initial: Sequence[Value], frees: int) -> None:
-        """The frees from position `frees` on are those of the first walk."""
-        self._state, self._op, self._frees = state, op, frees
+    def __init__(self, state: State, op: Operation, initial: Sequence[Value], first: Scope) -> None:
+        """What the `first` walk has logged gives way to the trips, if those are all."""
+        self._state, self._op, self._first = state, op, first
         self._size = sum(1 for _ in islice(op.walk(), state.ops_to_unroll + 1))
         self.affordable_trips = min(state.ops_to_unroll // self._size, _MOST_TRIPS)
         self.values = self._meanings(initial)
-        self._summary = [(free, free.condition) for free in state.frees[frees:]]
-        state.forget_frees(frees)
+        self._first_ran, first.ran = first.ran, False
+        self._scope = state.log.open()
         self._start = len(state.path.steps)
 
     def _meanings(self, values: Sequence[Value]) -> list[Meaning | None]:
@@ -62,22 +63,19 @@ class _Unrolling:
         state = self._state
         is_complete &= len(state.path.steps) == self._start  # else an assertion may have ended it
         state.path.leave(self._start)
-        for free in state.frees[self._frees :]:
-            free.condition = all_of(runs, free.condition)
+        state.log.close(self._scope, runs)
         if is_complete:
             self._give(self._op.results)
-            return
-        for free, condition in self._summary:
-            free.condition = condition
-            state.frees.append(free)
+        else:
+            self._first.ran = self._first_ran
 
 
 def may_unroll(state: State) -> bool:
     return state.ops_to_unroll > 0 and not state.is_replay
 
 
-def unroll_for(state: State, op: LoopLike, counter: Counter, frees: int) -> None:
-    loop = _Unrolling(state, op, op.initial_values, frees)
+def unroll_for(state: State, op: LoopLike, counter: Counter, first: Scope) -> None:
+    loop = _Unrolling(state, op, op.initial_values, first)
     values, is_complete = counter.sure_values(max(loop.affordable_trips + 1, _FIRST_TRIPS + 1))
     if len(values) > max(loop.affordable_trips, _FIRST_TRIPS):
         values, is_complete = values[:_FIRST_TRIPS], False
@@ -93,9 +91,9 @@ def unroll_for(state: State, op: LoopLike, counter: Counter, frees: int) -> None
     loop.finish(is_complete, runs)
 
 
-def unroll_while(state: State, op: WhileLike, frees: int) -> None:
+def unroll_while(state: State, op: WhileLike, first: Scope) -> None:
     before, after = op.before_block, op.after_block
-    loop = _Unrolling(state, op, op.operands, frees)
+    loop = _Unrolling(state, op, op.operands, first)
     goes_on = None
     with state.path.one_trip_at_a_time(state.depth):
         for _ in range(loop.affordable_trips):

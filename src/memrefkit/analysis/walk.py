@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from memrefkit.analysis import branches, integer_ops, memory_ops, view_ops
 from memrefkit.analysis.blocks import run_region
 from memrefkit.analysis.callees import Callees
 from memrefkit.analysis.conditions import INPUT
 from memrefkit.analysis.events import EarlyEnd, Event
-from memrefkit.analysis.foreign_ops import run_call, run_foreign
+from memrefkit.analysis.foreign_ops import run_call, run_opaque, run_unknown_regions
 from memrefkit.analysis.loops import run_loop
 from memrefkit.analysis.quantities import compute
 from memrefkit.analysis.state import Handler, State, is_followed
@@ -17,16 +17,17 @@ from memrefkit.analysis.terms import interned
 from memrefkit.analysis.while_loops import run_while
 from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike
-from memrefkit.ir.interfaces.control import LoopLike, RegionChoice, WhileLike
-from memrefkit.ir.interfaces.values import Computation
+from memrefkit.ir.interfaces.control import Forwarding, LoopLike, RegionChoice, WhileLike
+from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike, GlobalLike, SymbolReference
+from memrefkit.ir.interfaces.values import Computation, ViewLike
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.symbols import SymbolTables
 
 Listener = Callable[[Event | EarlyEnd], None]
 
 
-def _ignore(state: State, op: object) -> None:
-    """An op with no bearing on memory or indices."""
+def _ignore(*arguments: object) -> None:
+    """For an op with no bearing on memory or indices, and for events that nobody waits for."""
 
 
 def _defer(state: State, op: Operation) -> None:
@@ -40,7 +41,7 @@ def _choose(state: State, op: RegionChoice) -> None:
     elif list(op.guards()) == [()]:
         branches.receive(state, op.results, run_region(state, op.regions[0]))
     else:
-        run_foreign(state, op)
+        run_unknown_regions(state, op)
 
 
 def _repeat(state: State, op: LoopLike | WhileLike) -> None:
@@ -49,7 +50,7 @@ def _repeat(state: State, op: LoopLike | WhileLike) -> None:
     for region in op.regions[: 1 + is_while]:
         blocks = region.blocks
         if len(blocks) != 1 or (isinstance(blocks[0].last, OpaqueOp) and (op.results or is_while)):
-            run_foreign(state, op)
+            run_unknown_regions(state, op)
             return
     if isinstance(op, WhileLike):
         run_while(state, op)
@@ -57,39 +58,65 @@ def _repeat(state: State, op: LoopLike | WhileLike) -> None:
         run_loop(state, op)
 
 
+#: For an op's regions or its results; the first that it is counts.
 _BY_INTERFACE: dict[type, Handler] = {
-    ConstantLike: integer_ops.run_constant,
-    Computation: compute,
+    FunctionLike: _defer,
     RegionChoice: _choose,
     LoopLike: _repeat,
     WhileLike: _repeat,
+    CallLike: run_call,
+    ViewLike: view_ops.run_view,
+    ConstantLike: integer_ops.run_constant,
+    GlobalLike: memory_ops.define_global,
+    SymbolReference: memory_ops.refer_to_global,
 }
 
-_BY_NAME: dict[str, Handler] = {
-    **memory_ops.HANDLERS,
-    **view_ops.HANDLERS,
-    "cf.assert": lambda state, op: state.path.assume(state.meaning(op.operands[0])),
-    "func.call": run_call,
-    "func.func": _defer,
-    "builtin.module": _defer,
-}
+
+def _has_effects(definition: type[Operation]) -> bool:
+    """A call's are those of its callee, unless it declares others."""
+    if definition.effects is Operation.effects:
+        return not (
+            definition.is_pure or definition.is_terminator or issubclass(definition, CallLike)
+        )
+    return definition.effects is not Forwarding.effects
+
+
+def _handlers_of(definition: type[Operation]) -> Iterator[Handler]:
+    if issubclass(definition, OpaqueOp):
+        yield run_opaque
+        return
+    if _has_effects(definition):
+        yield memory_ops.run_effects
+    if handler := next(
+        (h for one, h in _BY_INTERFACE.items() if issubclass(definition, one)), None
+    ):
+        yield handler
+    elif issubclass(definition, Arithmetic):
+        yield integer_ops.HANDLERS.get(definition.computes, _ignore)
+    elif definition.is_symbol_table:
+        yield _defer
+    elif definition.schema.fields["regions"]:
+        yield run_unknown_regions
+    elif issubclass(definition, Forwarding) and not definition.is_terminator:
+        yield view_ops.forward
+    if issubclass(definition, Computation):
+        yield compute
+    if definition.is_terminator:
+        yield memory_ops.hand_out
 
 
 class _Handlers(dict[type, Handler]):
-    """By class, since an opaque op may bear the name of a modelled one. No dialect is imported."""
+    """By class, from the interfaces that it has. No dialect is imported."""
 
     def __missing__(self, definition: type[Operation]) -> Handler:
-        if issubclass(definition, OpaqueOp):
-            handler: Handler = run_foreign
-        elif issubclass(definition, Arithmetic):
-            handler = integer_ops.HANDLERS.get(definition.computes, _ignore)
-        else:
-            handler = run_foreign if definition.schema.fields["regions"] else _ignore
-            for base in reversed(definition.__mro__):
-                handler = _BY_INTERFACE.get(base, handler)
-            handler = _BY_NAME.get(definition.name, handler)
-        self[definition] = handler
-        return handler
+        handlers = list(_handlers_of(definition))
+
+        def run_each(state: State, op: Operation) -> None:
+            for handler in handlers:
+                handler(state, op)
+
+        self[definition] = handlers[0] if len(handlers) == 1 else run_each
+        return self[definition]
 
 
 _HANDLERS = _Handlers()
@@ -107,22 +134,32 @@ def walk(
     pending, seen = [*reversed(roots)], set()
     while pending:
         unit = pending.pop()
-        if unit in seen or (unit in skipped and unit.name == "func.func"):
-            continue
-        seen.add(unit)
-        state = State(_HANDLERS, symbols, callees, skipped)
-        state.emit = listen(state)
-        for region in unit.regions:
-            for entry in region.blocks[:1]:
-                state.depths[entry] = 0
-                for argument in entry.arguments:
-                    if is_followed(argument.type):
-                        state.meanings[argument] = state.unknown(argument, INPUT)
-            run_region(state, region)
-        pending += reversed(state.nested)
-        # The listener refers back to the state, and the commands run with no cycle collector.
-        del state.emit
-        interned.cache_clear()
+        if unit not in seen and not (unit in skipped and isinstance(unit, FunctionLike)):
+            seen.add(unit)
+            pending += reversed(walk_unit(unit, symbols, callees, skipped, listen).nested)
+            interned.cache_clear()
+
+
+def walk_unit(
+    unit: Operation,
+    symbols: SymbolTables,
+    callees: Callees,
+    skipped: frozenset[Operation],
+    listen: Callable[[State], Listener] | None = None,
+) -> State:
+    """Walk one function, or the ops of a module outside its functions. Gives the last state."""
+    state = State(_HANDLERS, symbols, callees, skipped)
+    state.emit = listen(state) if listen else _ignore
+    for region in unit.regions:
+        for entry in region.blocks[:1]:
+            state.depths[entry] = 0
+            for argument in entry.arguments:
+                if is_followed(argument.type):
+                    state.meanings[argument] = state.unknown(argument, INPUT)
+        run_region(state, region)
+    # The listener refers back to the state, and the commands run with no cycle collector.
+    del state.emit
+    return state
 
 
 def _spoiled_by(faulty: Operation) -> Operation:
@@ -130,7 +167,7 @@ def _spoiled_by(faulty: Operation) -> Operation:
     op = faulty
     while True:
         parent = op.parent_op
-        is_function = op.name == "func.func" or (op.regions and op.symbol_name is not None)
-        if is_function or parent is None or parent.name == "builtin.module":
+        is_function = isinstance(op, FunctionLike) or (op.regions and op.symbol_name is not None)
+        if is_function or parent is None or parent.is_symbol_table:
             return op
         op = parent

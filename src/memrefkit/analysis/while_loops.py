@@ -96,7 +96,7 @@ class TestedLoop:
             inner, carried = state.meanings.get(value), self._carried.get(value)
             meaning = None if carried is None else carried.after(count, target)
             if meaning is None and isinstance(inner, Buffer):
-                meaning = state.blanks(target).buffer(lasting_places(inner))
+                meaning = state.fresh(target).buffer(lasting_places(inner))
             elif meaning is None and inner is not None and not varies(inner, state.depth + 1):
                 meaning = renamed(inner, target)
             state.meanings[target] = state.unknown(target, HIDDEN) if meaning is None else meaning
@@ -114,7 +114,7 @@ def run_while(state: State, op: WhileLike) -> None:
         if is_followed(argument.type)
     ]
     loop = TestedLoop(state, carried, test)
-    start, frees = len(state.path.steps), len(state.frees)
+    start, scope = len(state.path.steps), state.log.open()
     loop.enter(before)
     state.run(before)
     for argument, value in zip(after.arguments, forwarded, strict=True):
@@ -122,10 +122,10 @@ def run_while(state: State, op: WhileLike) -> None:
             state.meanings[argument] = state.meaning(value)
     asserted = run_if(state, state.meaning(test), after)
     loop.leave([*state.path.steps[start:], *conjuncts(True if asserted is None else asserted)])
-    has_frees = any(free.allocation.depth <= state.depth for free in state.frees[frees:])
-    state.forget_frees(frees)
+    state.log.close(scope)
+    has_frees = scope.oldest_freed <= state.depth
     loop.give_last_values(op.results, forwarded)
     overflows = loop.counter is not None and loop.counter.overflows is True
     is_open = any(one.needs_unrolling or one.argument.type == INDEX for one in carried)
     if (has_frees or is_open or overflows) and may_unroll(state):
-        unroll_while(state, op, frees)
+        unroll_while(state, op, scope)

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from memrefkit.analysis.buffers import has_plain_layout
 from memrefkit.analysis.conditions import all_of, any_of, below, equal, holds_at
-from memrefkit.analysis.events import Cast, DistinctClaim, Reinterpretation, Slice, View
+from memrefkit.analysis.events import DistinctClaim, View
 from memrefkit.analysis.overlap import overlap
 from memrefkit.analysis.questions import Witness
 from memrefkit.analysis.terms import Term
 from memrefkit.ir.builtin.memref_type import MemRefType
+from memrefkit.ir.interfaces.transforms import Cast, Reinterpret, Slice
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.strided import Layout, row_major_strides
 from memrefkit.rules.claims import Claim, claims_of_cast, claims_of_strides
@@ -42,7 +43,7 @@ def _false_claim(
     return None
 
 
-def _check_cast(context: Context, event: Cast) -> None:
+def _check_cast(context: Context, event: View) -> None:
     if event.buffer.is_suspect or not isinstance(event.buffer.value.type, MemRefType):
         return
     if found := _false_claim(context, claims_of_cast(event), event.source.sizes or ()):
@@ -59,7 +60,7 @@ def _check_cast(context: Context, event: Cast) -> None:
 def _check_packing(context: Context, event: View) -> None:
     """MLIR takes the `?` strides of a type with no layout to match any others."""
     view, type = event.buffer, event.buffer.value.type
-    if not isinstance(type, MemRefType) or not has_plain_layout(type) or view.is_suspect:
+    if not isinstance(type, MemRefType) or view.is_suspect or not has_plain_layout(type):
         return
     if DYNAMIC not in type.shape[1:] or (layout := view.layout) is None:
         return
@@ -137,7 +138,7 @@ RULE = Rule(
     checks={
         Cast: _check_cast,
         Slice: _check_packing,
-        Reinterpretation: _check_packing,
+        Reinterpret: _check_packing,
         DistinctClaim: _check_distinct,
     },
 )

@@ -8,30 +8,21 @@ from typing import Any
 from memrefkit.analysis.atoms import Trip, choice
 from memrefkit.analysis.buffers import Buffer
 from memrefkit.analysis.conditions import Condition, all_of, any_of, at_most, below
-from memrefkit.analysis.events import (
-    Access,
-    ByteView,
-    Cast,
-    Collapse,
-    Event,
-    Reinterpretation,
-    Reshape,
-    Slice,
-    View,
-)
+from memrefkit.analysis.events import Access, Event, View
+from memrefkit.analysis.foreign_ops import VECTOR_ACCESSES
 from memrefkit.analysis.questions import SAFE, UNDECIDED, Answer, Witness
 from memrefkit.analysis.ranges import Prover
 from memrefkit.analysis.terms import Term, highest, lowest
 from memrefkit.ir.builtin.types import VectorType
+from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.element import Foreign
+from memrefkit.ir.interfaces import effects
+from memrefkit.ir.interfaces.transforms import Reinterpret, Retype, Slice, Transform, Within
 from memrefkit.layout.strided import Layout, product, row_major_strides
 from memrefkit.rules.claims import failures_of
 from memrefkit.rules.context import Context, Verdict, counted, history, name_of, note, unless_empty
 
-_LOADS_AND_STORES = [
-    f"{one}.{op}" for one in ("memref", "affine", "vector") for op in ("load", "store")
-]
 #: In these memory spaces the hardware checks the bounds, and compilers rely on that.
 _CHECKED_SPACES = (
     "#amdgpu.address_space<fat_raw_buffer>",
@@ -127,7 +118,7 @@ def check_access(context: Context, event: Access) -> None:
         context.overhanging[buffer](event)
     if indices is None or buffer.sizes is None or _is_skipped(context, event):
         return
-    if event.vector is None and event.run is None:
+    if event.lengths is None and event.reach is None and not _may_be_longer(event):
         prover = context.path.quick
         for index, extent in zip(indices, buffer.sizes, strict=True):
             if not _plainly_fits(prover, index, 1, extent):
@@ -138,30 +129,35 @@ def check_access(context: Context, event: Access) -> None:
     _check_each_index(context, event, indices, buffer.sizes)
 
 
+def _may_be_longer(event: Access) -> bool:
+    """A scalable vector may have more lanes than its type says."""
+    data = event.effect.data
+    return data is not None and isinstance(data.type, VectorType) and bool(data.type.scalable)
+
+
 def _check_each_index(
     context: Context, event: Access, indices: Sequence[Term], extents: Sequence[Term]
 ) -> None:
-    buffer, vector = event.buffer, event.vector
-    lengths = [1] * len(indices)
-    if vector and not isinstance(getattr(buffer.value.type, "element_type", None), VectorType):
-        lengths = [*lengths, *vector.shape][vector.rank :]
-    is_moving = True if event.run is None else _has_elements(context, [event.run])
+    buffer, lanes = event.buffer, event.effect.elements
+    lengths = event.lengths or [1] * len(indices)
+    is_row = isinstance(lanes, effects.Elements) and len(lanes.extents) == 1
+    is_moving = True if event.reach is None else _has_elements(context, [event.reach])
     answers = []
     for index, length, extent in zip(indices, lengths, extents, strict=True):
         if _is_callers_choice(context, index, length, extent):
             answers.append(UNDECIDED)
             continue
         overrun = below(extent, index + length)
-        may_spill = overrun is True and vector is not None and vector.rank == 1
+        may_spill = overrun is True and is_row
         if may_spill:
             overrun = any_of(at_most(extent, index), _runs_off_rows(buffer, indices, length))
-        answer = _ask(context, any_of(below(index, 0), overrun), (index, extent), is_moving)
+        answer = _ask(context, any_of(below(index, 0), overrun), (index, extent, length), is_moving)
         answers.append(UNDECIDED if may_spill and answer.is_safe else answer)
-    if vector and vector.scalable:
-        answers.append(UNDECIDED)  # it may have more lanes than its type says
-    if event.run is not None:
+    if _may_be_longer(event):
+        answers.append(UNDECIDED)
+    if event.reach is not None:
         whole = Layout.row_major(extents)
-        start, run = whole.address(indices), event.run
+        start, run = whole.address(indices), event.reach
         answers.append(_ask_of_run(context, buffer, start, run, whole.num_elements))
 
     def explain(dim: int, witness: Witness) -> None:
@@ -174,13 +170,15 @@ def _check_each_index(
             )
             _report(context, event, witness, message, history(buffer))
             return
-        first, length = witness.value(indices[dim]), lengths[dim]
+        first, length = witness.value(indices[dim]), witness.value(lengths[dim])
         place = f"index {first}" if length == 1 else f"{first}..{first + length - 1}"
         message = f"this {verb} {place}, but {_extent_of(witness, dim, extents[dim])}"
         cause = buffer.places[0].allocation, dim, indices[dim], extents[dim]
         _report(context, event, witness, message, history(buffer), cause)
 
-    _settle(context, event, answers, explain)
+    # Lanes that are left out may be just those that do not fit.
+    is_partial = isinstance(lanes, effects.Elements) and (lanes.mask or lanes.clipped or lanes.map)
+    _settle(context, event, answers, None if is_partial else explain)
 
 
 def _ask_of_run(context: Context, buffer: Buffer, start: Term, run: Term, total: Term) -> Answer:
@@ -192,18 +190,20 @@ def _ask_of_run(context: Context, buffer: Buffer, start: Term, run: Term, total:
     return answer if answer.witness or context.path.proves_non_negative(run) else UNDECIDED
 
 
-def _is_callers_choice(context: Context, index: Term, length: int, extent: Term) -> bool:
+def _is_callers_choice(context: Context, index: Term, length: Term, extent: Term) -> bool:
     """The commonest open question needs no search: the index may be 0, and it may be -1."""
     path = context.path
     return (
         lowest(index) < 0 <= highest(index)
         and "unproven-bounds" not in context.rules
         and path.leaves_open(index)
-        and (lowest(extent) >= length or (extent is not index and path.leaves_open(extent)))
+        and (
+            lowest(extent) >= highest(length) or (extent is not index and path.leaves_open(extent))
+        )
     )
 
 
-def _runs_off_rows(buffer: Buffer, indices: Sequence[Term], length: int) -> Condition:
+def _runs_off_rows(buffer: Buffer, indices: Sequence[Term], length: Term) -> Condition:
     """A vector at a fixed column may run on into the next rows, as far as those touch."""
     layout = buffer.layout
     if layout is None:
@@ -215,33 +215,45 @@ def _runs_off_rows(buffer: Buffer, indices: Sequence[Term], length: int) -> Cond
     return below(rows.num_elements, rows.address(indices[first:]) + length)
 
 
-def check_slice(context: Context, event: Slice) -> None:
-    extents = event.source.sizes
-    if extents is None or _is_skipped(context, event):
+def check_view(context: Context, event: View) -> None:
+    """Nothing can be proved through a view whose own conditions are not."""
+    view = event.buffer
+    windows = [one for one in event.conditions if isinstance(one, Within)]
+    if isinstance(event.transform, Slice) or windows:
+        _check_windows(context, event, windows)
+    if not isinstance(event.transform, Slice) and view.rests_on is None and not view.is_suspect:
+        faults = failures_of(event)
+        if faults is None or not all(one is False or context.ask(one).is_safe for one in faults):
+            view.rests_on = event.op
+
+
+def _check_windows(context: Context, event: View, windows: Sequence[Within]) -> None:
+    if _is_skipped(context, event):
         return
     prover = context.path.quick
-    dims = list(zip(event.offsets, event.sizes, event.steps, extents, strict=True))
-    for offset, size, step, extent in dims:
-        if not (step == 1 and _plainly_fits(prover, offset, size, extent)):
+    for one in windows:
+        if not (one.step == 1 and _plainly_fits(prover, one.first, one.count, one.extent)):
             break
     else:
         _settle(context, event)
         return
-    answers = [_ask_of_slice(context, event, dim, extent) for dim, extent in enumerate(extents)]
+    answers = [_ask_of_window(context, one, windows) for one in windows]
 
-    def explain(dim: int, witness: Witness) -> None:
-        offset, size, step, extent = map(witness.value, dims[dim])
+    def explain(position: int, witness: Witness) -> None:
+        window = windows[position]
+        dim, terms = window.dim, (window.first, window.count, window.step, window.extent)
+        offset, size, step, extent = map(witness.value, terms)
         last = offset + (size - 1) * step
         steps = f" in steps of {step}" if step != 1 and size > 1 else ""
         has = _extent_of(witness, dim, extent)
-        is_last_tile = step == 1 and 0 <= offset < extent and not isinstance(dims[dim][0], int)
+        is_last_tile = step == 1 and 0 <= offset < extent and not isinstance(window.first, int)
         _report(
             context,
             event,
             witness,
             f"the tile covers {offset}..{last}{steps}, but {has}",
             history(event.source),
-            (event.source.places[0].allocation, dim, *dims[dim]),
+            (event.source.places[0].allocation, dim, *terms),
             f"only {extent - offset} of its {size} elements fit: clamp the size with `affine.min`"
             if is_last_tile
             else None,
@@ -250,8 +262,8 @@ def check_slice(context: Context, event: Slice) -> None:
     _settle(context, event, answers, explain)
 
 
-def _ask_of_slice(context: Context, event: Slice, dim: int, extent: Term) -> Answer:
-    offset, size, step = event.offsets[dim], event.sizes[dim], event.steps[dim]
+def _ask_of_window(context: Context, window: Within, windows: Sequence[Within]) -> Answer:
+    offset, size, step, extent = window.first, window.count, window.step, window.extent
     if step == 1 and _plainly_fits(context.path.prover(), offset, size, extent):
         return SAFE
     last = offset + (size - 1) * step
@@ -259,7 +271,7 @@ def _ask_of_slice(context: Context, event: Slice, dim: int, extent: Term) -> Ans
     if lowest(step) < 0:
         ends += at_most(extent, offset), below(last, 0)
     # That another dim may be empty for some input does not excuse this one.
-    others = _has_elements(context, [*event.sizes[:dim], *event.sizes[dim + 1 :]])
+    others = _has_elements(context, [one.count for one in windows if one is not window])
     fault = all_of(below(0, size), any_of(*ends))
     shown = offset, size, step, extent
     if isinstance(size, int):
@@ -271,7 +283,7 @@ def _has_elements(context: Context, sizes: Sequence[Term]) -> Condition:
     return all_of(*[context.path.proves_non_negative(n - 1) or below(0, n) for n in sizes])
 
 
-def check_reinterpretation(context: Context, event: Reinterpretation) -> None:
+def check_reinterpretation(context: Context, event: View) -> None:
     view = event.buffer
     layout, width, start = view.layout, view.element_bytes, view.byte_position()
     if layout is None or width is None or start is None:
@@ -297,19 +309,27 @@ def check_reinterpretation(context: Context, event: Reinterpretation) -> None:
     _check_bytes(context, event, first, last + width, unit)
 
 
-def _only_flattens(event: Reinterpretation, flat: Layout) -> bool:
+def _only_accesses_elements(op: Operation) -> bool:
+    declared = list(op.effects())
+    are_elements = [
+        isinstance(getattr(one, "elements", None), effects.Elements) for one in declared
+    ]
+    return op.name in VECTOR_ACCESSES or (bool(declared) and all(are_elements))
+
+
+def _only_flattens(event: View, flat: Layout) -> bool:
     """`--flatten-memref` rounds a tile up to whole rows, and then touches just the tile."""
     tile, users = event.source.layout, event.buffer.value.users
     if tile is None or tile.rank < 2 or flat.strides != (1,) or flat.offset != tile.offset:
         return False
-    is_only_accessed = all(user.name in _LOADS_AND_STORES for user in users)
+    is_only_accessed = all(map(_only_accesses_elements, users))
     reaches = [size * stride for size, stride in zip(tile.sizes, tile.strides, strict=True)]
     size = flat.sizes[0]
     is_rounded = size in reaches or not all(isinstance(one, int) for one in reaches)
     return bool(users) and is_only_accessed and is_rounded and tile.offset != 0
 
 
-def check_byte_view(context: Context, event: ByteView) -> None:
+def check_byte_view(context: Context, event: View) -> None:
     view, source = event.buffer, event.source
     bits = getattr(getattr(view.value.type, "element_type", None), "width", 8)
     may_be_packed = 1 < bits < 8
@@ -321,13 +341,13 @@ def check_byte_view(context: Context, event: ByteView) -> None:
         _check_bytes(context, event, view.shift, view.shift + length, 1)
     else:
         # Of a buffer that comes from elsewhere, its own bytes are all that was handed over.
-        start = event.byte_shift
+        start = event.lists[0][0]
         _check_bytes(context, event, start, start + length, 1, source.sizes[0])
 
 
 def _check_bytes(
     context: Context,
-    event: Reinterpretation | ByteView,
+    event: View,
     start: Term | None,
     end: Term,
     unit: int,
@@ -386,15 +406,6 @@ def _lies_in_argument(context: Context, view: Buffer, start: Term, end: Term) ->
     return context.path.refutes(all_of(_has_elements(context, view.sizes or ()), outside))
 
 
-def check_claims(context: Context, event: Cast | Reshape | Collapse) -> None:
-    """Nothing can be proved through a cast or a reshape whose own claims are not."""
-    view = event.buffer
-    if view.rests_on is None and not view.is_suspect:
-        faults = failures_of(event)
-        if faults is None or not all(one is False or context.ask(one).is_safe for one in faults):
-            view.rests_on = event.op
-
-
 def _byte_size(buffer: Buffer) -> Term | None:
     size = None
     for condition, allocation in buffer.places:
@@ -406,12 +417,9 @@ def _byte_size(buffer: Buffer) -> Term | None:
     return size
 
 
-CHECKS: Mapping[type[Event], Callable[[Context, Any], None]] = {
+CHECKS: Mapping[type[Event | Transform], Callable[[Context, Any], None]] = {
     Access: check_access,
-    Slice: check_slice,
-    Reinterpretation: check_reinterpretation,
-    ByteView: check_byte_view,
-    Cast: check_claims,
-    Reshape: check_claims,
-    Collapse: check_claims,
+    Transform: check_view,
+    Reinterpret: check_reinterpretation,
+    Retype: check_byte_view,
 }

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from memrefkit.analysis.conditions import Condition, all_of, below, differs
-from memrefkit.analysis.events import Cast, Collapse, Reshape
+from memrefkit.analysis.events import View
 from memrefkit.analysis.terms import Term, highest
 from memrefkit.ir.builtin.memref_type import MemRefType
-from memrefkit.layout.strided import Layout, collapse_conditions, product
-from memrefkit.rules.context import dims_are_filled, name_of
+from memrefkit.ir.interfaces.transforms import Cast, Factors, Transform
+from memrefkit.layout.strided import Layout, product
+from memrefkit.rules.context import dims_are_filled
 
 
 class Claim(NamedTuple):
@@ -24,7 +25,7 @@ class Claim(NamedTuple):
         return all_of(differs(self.asserted, self.real), self.matters)
 
 
-def claims_of_cast(event: Cast) -> Iterator[Claim]:
+def claims_of_cast(event: View) -> Iterator[Claim]:
     source, result = event.source, event.buffer
     if source.sizes is None or result.sizes is None:
         return
@@ -45,38 +46,24 @@ def claims_of_strides(asserted: Sequence[Term], real: Layout) -> Iterator[Claim]
         yield Claim(f"the stride of dim {dim}", strides[0], strides[1], below(1, size))
 
 
-def reshaped_sizes(event: Reshape) -> list[tuple[str, Term, Sequence[Term]]]:
-    """Each part of the source, its size, and the sizes that should multiply to that."""
-    source, sizes = event.source, event.buffer.sizes
-    if source.sizes is None or sizes is None:
-        return []
-    if event.groups is None:
-        return [(name_of(source), product(source.sizes), sizes)]
-    return [
-        (f"dim {dim} of {name_of(source)}", size, [sizes[one] for one in group])
-        for dim, (size, group) in enumerate(zip(source.sizes, event.groups, strict=True))
-    ]
-
-
-def failures_of(event: Cast | Reshape | Collapse) -> list[Condition] | None:
+def failures_of(event: View) -> list[Condition] | None:
     """The ways in which the view may show more than its source; None if too little is known."""
-    source, result = event.source, event.buffer
+    source, result, transform = event.source, event.buffer, event.transform
+    needs_strides = type(transform).stride_conditions is not Transform.stride_conditions
+    factors = [one for one in event.conditions if isinstance(one, Factors)]
     before, after = source.value.type, result.value.type
     if not isinstance(after, MemRefType):
         return []
     if source.sizes is None:
         return None
-    if isinstance(event, Reshape):
-        return [differs(size, product(parts)) for _, size, parts in reshaped_sizes(event)]
-    if source.layout is None or result.layout is None:
-        is_same = isinstance(before, MemRefType) and before.layout == after.layout
-        if not is_same:
+    if isinstance(transform, Cast):
+        is_kept = isinstance(before, MemRefType) and before.layout == after.layout
+        is_known = is_kept or (source.layout is not None and result.layout is not None)
+        return [claim.is_false for claim in claims_of_cast(event)] if is_known else None
+    failures = [differs(one.size, product(one.parts)) for one in factors]
+    if needs_strides:
+        if (layout := source.layout) is None:
             return None
-    if isinstance(event, Cast):
-        return [claim.is_false for claim in claims_of_cast(event)]
-    if (layout := source.layout) is None:
-        return []
-    return [
-        all_of(differs(one.actual, one.required), below(1, layout.sizes[one.dim]))
-        for one in collapse_conditions(layout, event.groups)
-    ]
+        for dim, actual, required in transform.stride_conditions(layout):
+            failures.append(all_of(differs(actual, required), below(1, layout.sizes[dim])))
+    return failures

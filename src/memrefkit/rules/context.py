@@ -25,6 +25,9 @@ from memrefkit.analysis.terms import Product, Symbolic, Term
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note
+from memrefkit.ir.interfaces.control import Forwarding
+from memrefkit.ir.interfaces.symbols import FunctionLike
+from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.rules.rule import Rule
 from memrefkit.rules.suppression import unsuppressed
 
@@ -157,7 +160,7 @@ def _describe(witness: Witness, fixed: list[str]) -> tuple[str, list[Note]]:
             values = [one for one in values if not one.startswith(f"{name} = ")]
             values.append(f"{name} = {value}")
             loop = getattr(atom.variable.owner, "parent_op", None)
-            if loop is not None and loop.name != "func.func":
+            if loop is not None and not isinstance(loop, FunctionLike):
                 loops = [one for one in loops if not one.message.startswith(f"{name} ")]
                 loops.append(note(f"{name} reaches {value} in this loop", loop))
     *others, last = (values + fixed)[-_MOST_VALUES_SHOWN:] or [""]
@@ -209,7 +212,7 @@ def history(buffer: Buffer) -> list[Note]:
         made = "is defined here"
         if current.source:
             op = current.value.op
-            is_view = op is not None and op.dialect == "memref" and not op.regions
+            is_view = isinstance(op, ViewLike | Forwarding) and not op.regions
             made = f"is {'a view of ' if is_view else ''}{name_of(current.source)}"
         notes.append(note(f"{name_of(current)} {made}", current.value.op))
         current = current.source

@@ -1,14 +1,15 @@
 from __future__ import annotations
 
 from memrefkit.analysis.conditions import differs
-from memrefkit.analysis.events import Reinterpretation
+from memrefkit.analysis.events import View
+from memrefkit.ir.interfaces.transforms import Reinterpret
 from memrefkit.rules.context import Context, dims_are_filled, history, name_of
 from memrefkit.rules.rule import Rule
 
 _NAME = "dropped-offset"
 
 
-def _check(context: Context, event: Reinterpretation) -> None:
+def _check(context: Context, event: View) -> None:
     source, after = event.source, event.buffer.layout
     if source.is_suspect or after is None or after.offset != 0 or source.layout is None:
         return
@@ -51,6 +52,6 @@ RULE = Rule(
       return %square : !square
     }
     """,
-    checks={Reinterpretation: _check},
+    checks={Reinterpret: _check},
     severity="warning",
 )

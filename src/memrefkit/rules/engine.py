@@ -2,21 +2,34 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
-from memrefkit.analysis.events import Access, EarlyEnd, Event, Pass, Release
+from memrefkit.analysis.events import Access, EarlyEnd, Event, Pass, Release, View
 from memrefkit.analysis.state import State
 from memrefkit.analysis.walk import Listener, walk
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.rules.catalog import RULE_NAMES, load_rule
 from memrefkit.rules.context import Context, Verdict
+from memrefkit.rules.rule import Rule
 
 PROVED, UNDECIDED = "accesses proved in bounds", "undecided"
 #: These come first, since what they find makes the bounds of a buffer meaningless.
 _FIRST = ("shape-mismatch", "size-overflow", "dropped-offset")
+
+
+class _Checks(dict[type, list[Callable[[Context, Any], None]]]):
+    """Those for each class of event or transform, in the order of the rules."""
+
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        self._all = [pair for rule in rules for pair in rule.checks.items()]
+        self[EarlyEnd] = [Context.withdraw_unreached]
+
+    def __missing__(self, kind: type) -> list[Callable[[Context, Any], None]]:
+        self[kind] = list(dict.fromkeys(check for key, check in self._all if issubclass(kind, key)))
+        return self[kind]
 
 
 def run_rules(
@@ -33,12 +46,7 @@ def run_rules(
     verdicts: dict[Operation, Verdict] = {}
     names = sorted((name for name in RULE_NAMES if name in selected), key=lambda n: n not in _FIRST)
     rules = {name: load_rule(name) for name in names}
-    checks: dict[type, list[Callable[[Context, Any], None]]] = defaultdict(list)
-    checks[EarlyEnd].append(Context.withdraw_unreached)
-    for rule in rules.values():
-        for kind, check in rule.checks.items():
-            if check not in checks[kind]:
-                checks[kind].append(check)
+    checks = _Checks(rules.values())
 
     def listen(state: State) -> Listener:
         context = Context(state, rules, found, verdicts)
@@ -46,7 +54,7 @@ def run_rules(
         def emit(event: Event | EarlyEnd) -> None:
             if state.is_replay and not isinstance(event, Access | Pass | Release | EarlyEnd):
                 return  # a later trip tells more only about what has been freed
-            for check in checks[type(event)]:
+            for check in checks[type(event.transform if type(event) is View else event)]:
                 check(context, event)
 
         return emit

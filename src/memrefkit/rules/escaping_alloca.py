@@ -1,24 +1,31 @@
 from __future__ import annotations
 
 from memrefkit.analysis.events import Escape
-from memrefkit.analysis.memory_ops import scope_around
+from memrefkit.ir.core import Operation
+from memrefkit.ir.interfaces.control import LoopLike, RegionChoice
+from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.rules.context import Context, history, name_of, note
 from memrefkit.rules.rule import Rule
 
 _NAME = "escaping-alloca"
 
 
+def _scope_around(op: Operation) -> Operation | None:
+    return next((one for one in op.ancestors() if one.is_allocation_scope), None)
+
+
 def _check(context: Context, event: Escape) -> None:
     buffer, scope = event.buffer, event.op.parent_op
+    if not isinstance(scope, FunctionLike | LoopLike | RegionChoice):
+        return  # it may be an allocation scope, but that is not sure
     stack = [one for _, one in buffer.places if one.kind == "stack"]
-    ending = [one for one in stack if one.op and scope_around(one.op) is scope]
-    if scope is not None and (found := context.certainly_in(buffer, ending)):
+    ending = [one for one in stack if one.op and _scope_around(one.op) is scope]
+    if found := context.certainly_in(buffer, ending):
         witness, allocation = found
-        ends = {"func.func": "function", "memref.alloca_scope": "scope"}.get(scope.name)
-        message = (
-            f"{name_of(buffer)} is {'returned' if ends else 'yielded'}, "
-            f"but its stack memory ends with this {ends or 'trip of the loop'}"
-        )
+        deed, end = "returned", "function" if isinstance(scope, FunctionLike) else "scope"
+        if isinstance(scope, LoopLike):
+            deed, end = "yielded", "trip of the loop"
+        message = f"{name_of(buffer)} is {deed}, but its stack memory ends with this {end}"
         notes = note("allocated on the stack here", allocation.op), *history(buffer)[:-1]
         help = "allocate it with `memref.alloc`, or outside"
         context.report(_NAME, event.op, witness, message, *notes, help=help)

@@ -9,7 +9,7 @@ _NAME = "invalid-free"
 
 def _check(context: Context, event: Release) -> None:
     buffer = event.buffer
-    unowned = [one for _, one in buffer.places if one.kind in ("stack", "global", "constant")]
+    unowned = [one for _, one in buffer.places if not one.can_be_freed]
     if found := context.certainly_in(buffer, unowned):
         witness, allocation = found
         where = "on the stack" if allocation.kind == "stack" else "in a global"

@@ -6,11 +6,12 @@ from math import gcd
 from memrefkit.analysis.atoms import remainder
 from memrefkit.analysis.buffers import Buffer, Promise, natural_alignment
 from memrefkit.analysis.conditions import all_of, below
-from memrefkit.analysis.events import Access, AlignmentClaim, ByteView, Event
+from memrefkit.analysis.events import Access, Event, View
 from memrefkit.analysis.terms import Term
 from memrefkit.ir.builtin.memref_type import MemRefType, element_bytes
 from memrefkit.ir.builtin.types import VectorType
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.transforms import Align, Retype
 from memrefkit.rules.context import Context, counted, history, name_of, note
 from memrefkit.rules.rule import Rule
 
@@ -28,7 +29,7 @@ def _needed_by(element: Type) -> int:
     return alignment
 
 
-def _check_view(context: Context, event: ByteView) -> None:
+def _check_view(context: Context, event: View) -> None:
     view, type = event.buffer, event.buffer.value.type
     if view.is_suspect or view.shift is None or not isinstance(type, MemRefType):
         return
@@ -74,14 +75,16 @@ def _breaks_promise(
     return False
 
 
-def _check_claim(context: Context, event: AlignmentClaim) -> None:
-    if _breaks_promise(context, event, event.source, event.alignment):
+def _check_claim(context: Context, event: View) -> None:
+    assert isinstance(event.transform, Align)
+    if _breaks_promise(context, event, event.source, event.transform.alignment):
         event.buffer.promise = event.source.promise
 
 
 def _check_access(context: Context, event: Access) -> None:
-    if event.alignment and event.indices is not None and not context.state.is_replay:
-        _breaks_promise(context, event, event.buffer, event.alignment, event.indices)
+    alignment = event.effect.alignment
+    if alignment and event.indices is not None and not context.state.is_replay:
+        _breaks_promise(context, event, event.buffer, alignment, event.indices)
 
 
 RULE = Rule(
@@ -111,5 +114,5 @@ RULE = Rule(
       return %body : memref<4xi64>
     }
     """,
-    checks={ByteView: _check_view, AlignmentClaim: _check_claim, Access: _check_access},
+    checks={Retype: _check_view, Align: _check_claim, Access: _check_access},
 )

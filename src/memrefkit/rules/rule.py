@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 if TYPE_CHECKING:
     from memrefkit.analysis.events import Event
     from memrefkit.ir.diagnostics import Severity
+    from memrefkit.ir.interfaces.transforms import Transform
     from memrefkit.rules.context import Context
 
 
@@ -20,5 +21,6 @@ class Rule(NamedTuple):
     #: MLIR with just one finding, of this rule; and the same put right.
     bad: str
     good: str
-    checks: Mapping[type[Event], Callable[[Context, Any], None]] = {}
+    #: By the class of the event that each judges; for views, by that of the transform.
+    checks: Mapping[type[Event | Transform], Callable[[Context, Any], None]] = {}
     severity: Severity = "error"

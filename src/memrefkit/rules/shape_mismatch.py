@@ -3,19 +3,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from memrefkit.analysis.conditions import below, differs
-from memrefkit.analysis.events import (
-    Allocate,
-    ByteView,
-    Copy,
-    Event,
-    Reinterpretation,
-    Reshape,
-    Slice,
-)
+from memrefkit.analysis.events import Allocate, Copy, Event, View
 from memrefkit.analysis.questions import Witness
 from memrefkit.analysis.terms import Term, lowest
+from memrefkit.ir.interfaces.transforms import Factors, Transform
 from memrefkit.layout.strided import product
-from memrefkit.rules.claims import reshaped_sizes
 from memrefkit.rules.context import Context, counted, history, name_of, unless_empty
 from memrefkit.rules.rule import Rule
 
@@ -71,19 +63,22 @@ def _check_copy(context: Context, event: Copy) -> None:
             return
 
 
-def _check_reshape(context: Context, event: Reshape) -> None:
-    _check_signs(context, event)
+def _check_view(context: Context, event: View) -> None:
+    if event.lists:
+        _check_signs(context, event)
     source, result = event.source, event.buffer
-    for whole, size, parts in () if result.is_suspect else reshaped_sizes(event):
-        total = product(parts)
+    for one in event.conditions:
+        if not isinstance(one, Factors) or result.is_suspect:
+            continue
+        parts, size, total = one.parts, one.size, product(one.parts)
         if witness := _witness_of_difference(context, size, total, *parts):
+            whole = name_of(source) if one.dim is None else f"dim {one.dim} of {name_of(source)}"
             message = (
                 f"the shape {_shape(witness, parts)} holds "
                 f"{counted(witness.value(total), 'element')}, but {whole} has {witness.value(size)}"
             )
             context.report(_NAME, event.op, witness, message, *history(source))
             result.is_suspect = True
-            return
 
 
 RULE = Rule(
@@ -118,12 +113,5 @@ RULE = Rule(
       return %pairs : memref<?x2xi32>
     }
     """,
-    checks={
-        Allocate: _check_signs,
-        Slice: _check_signs,
-        Reinterpretation: _check_signs,
-        ByteView: _check_signs,
-        Reshape: _check_reshape,
-        Copy: _check_copy,
-    },
+    checks={Allocate: _check_signs, Transform: _check_view, Copy: _check_copy},
 )

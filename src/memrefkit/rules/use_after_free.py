@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from memrefkit.analysis.events import Access, Escape, Pass
-from memrefkit.analysis.summaries import Parameter, is_touched
+from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.rules.context import Context
 from memrefkit.rules.lifetimes import report_if_freed
 from memrefkit.rules.rule import Rule
@@ -10,21 +10,17 @@ _NAME = "use-after-free"
 
 
 def _check(context: Context, event: Access) -> None:
-    if context.state.frees and any(allocation.frees for _, allocation in event.buffer.places):
+    if context.state.log.has_frees:
         report_if_freed(context, event, _NAME, event.verb)
 
 
 def _check_return(context: Context, event: Escape) -> None:
-    if event.op.name == "func.return":
+    if isinstance(event.op.parent_op, FunctionLike):
         report_if_freed(context, event, _NAME, "returns")
 
 
 def _check_call(context: Context, event: Pass) -> None:
-    state = context.state
-    if state.frees and any(allocation.frees for _, allocation in event.buffer.places):
-        callee = state.callees.of(event.op)
-        if callee is None or is_touched(Parameter(callee, event.position), state):
-            report_if_freed(context, event, _NAME, "passes")
+    report_if_freed(context, event, _NAME, "passes")
 
 
 RULE = Rule(

@@ -9,7 +9,7 @@ _NAME = "write-to-constant"
 
 
 def _check(context: Context, event: Access) -> None:
-    if not (event.is_write and context.state.globals):
+    if not (context.state.globals and event.is_write):
         return
     buffer = event.buffer
     constants = [one for _, one in buffer.places if one.kind == "constant"]

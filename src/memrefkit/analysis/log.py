@@ -1,0 +1,90 @@
+"""The effects of one function, in the order of its walk.
+
+An entry knows its path, which says when it may happen, and its scope, which says whether it surely
+has happened by the time of a later op. Adding one takes constant time.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from memrefkit.analysis.buffers import Allocation
+from memrefkit.analysis.conditions import ANY_DEPTH, Condition, all_of
+from memrefkit.analysis.events import Entry, Release
+from memrefkit.analysis.path import Path, varies
+
+EntryT = TypeVar("EntryT", bound=Entry)
+
+#: Through how many closed scopes an entry is followed.
+_MOST_SCOPES = 64
+
+
+class Scope:
+    """One walk of a branch, a loop's body or another region."""
+
+    __slots__ = ("is_open", "loop_depth", "oldest_freed", "parent", "ran")
+
+    def __init__(self, parent: Scope | None) -> None:
+        self.parent = parent
+        self.is_open = True
+        #: Once it is closed: when it has surely run. False if that is never sure.
+        self.ran: Condition = False
+        #: If it stands for all the trips of a loop, how many loops lie around its ops; else 0.
+        self.loop_depth = 0
+        #: The least `depth` of the allocations that are freed in it.
+        self.oldest_freed = ANY_DEPTH
+
+
+class Log:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._scope = Scope(None)
+        self.entries: list[Entry] = []
+        self.has_frees = False
+        self._index: dict[tuple[Allocation, type], list[Entry]] = {}
+        self._indexed = 0
+
+    def add(self, entry: Entry) -> None:
+        entry.path, entry.scope = self._path.last_step(), self._scope
+        self.entries.append(entry)
+        if type(entry) is Release:
+            self.has_frees = True
+            depths = [allocation.depth for _, allocation in entry.buffer.places]
+            self._scope.oldest_freed = min(self._scope.oldest_freed, *depths)
+
+    def open(self) -> Scope:
+        """Begin a scope, for the entries up to its `close`."""
+        self._scope = Scope(self._scope)
+        return self._scope
+
+    def close(self, scope: Scope, ran: Condition = False) -> None:
+        assert scope is self._scope and scope.parent is not None
+        scope.is_open, scope.ran, self._scope = False, ran, scope.parent
+        scope.parent.oldest_freed = min(scope.parent.oldest_freed, scope.oldest_freed)
+
+    def on(self, allocation: Allocation, kind: type[EntryT]) -> Sequence[EntryT]:
+        """The entries of a kind whose buffer may lie in an allocation."""
+        for entry in self.entries[self._indexed :]:
+            for place in entry.buffer.places:
+                self._index.setdefault((place.allocation, type(entry)), []).append(entry)
+        self._indexed = len(self.entries)
+        return self._index.get((allocation, kind), ())  # type: ignore[return-value]
+
+    def has_happened(self, entry: Entry, allocation: Allocation) -> Condition:
+        """When an entry has surely happened to an allocation by now.
+
+        A trip that stays in the condition stands for "in some trip".
+        """
+        condition = entry.buffer.lies_in(allocation)
+        scope = entry.scope
+        for _ in range(_MOST_SCOPES):
+            if scope.is_open or scope.parent is None or condition is False:
+                return condition
+            if depth := scope.loop_depth:
+                if allocation.depth >= depth:
+                    return False  # each trip has its own
+                if scope.ran is not True and varies(condition, depth):
+                    return False
+            condition, scope = all_of(scope.ran, condition), scope.parent
+        return False
