@@ -88,6 +88,16 @@ def test_an_access_in_a_loop_does_what_one_outside_does(type, preparation, write
             assert outcome(inside, *layout, *indices) == outcome(outside, *layout, *indices)
 
 
+def test_an_argument_is_unwritten_once_unwritten_memory_is_copied_to_it():
+    body = """%new = memref.alloc() : memref<2xi64>
+    affine.for %i = 0 to 2 {
+      %x = affine.load %m[%i] : memref<2xi64>
+      memref.copy %new, %m : memref<2xi64> to memref<2xi64>
+    }"""
+    message = outcome(function("%m: memref<2xi64>", body), np.arange(2))
+    assert message == "'affine.load' reads element [1], which has never been written"
+
+
 def test_memory_that_is_freed_in_a_loop_is_gone_in_its_next_iteration():
     body = """affine.for %i = 0 to 2 {
       %x = affine.load %m[%i] : memref<2xi64>

@@ -16,7 +16,7 @@ from memrefkit.layout.strided import Layout
 from memrefkit.runtime.interpreter.compiler import Compiler, runs
 from memrefkit.runtime.interpreter.elementwise import combine
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
-from memrefkit.runtime.interpreter.memory import WRITTEN, MemRef, check_sizes
+from memrefkit.runtime.interpreter.memory import WRITTEN, Closed, MemRef, check_sizes
 from memrefkit.runtime.interpreter.python_code import listed
 from memrefkit.runtime.interpreter.quantities import numbers
 
@@ -62,9 +62,21 @@ def _indices(compiler: Compiler, memref: Value, elements: Elements | Burst) -> l
 def _locate(compiler: Compiler, memref: Value, indices: Sequence[str]) -> tuple[str, str, str]:
     """The window, the element's position in it, and the start of a test that it is in bounds."""
     window, (sizes, strides, offset) = compiler.descriptor(memref)
-    terms = [f"{index} * {stride}" for index, stride in zip(indices, strides, strict=True)]
-    tests = [f"0 <= {index} < {size} and " for index, size in zip(indices, sizes, strict=True)]
-    return window, compiler.code.named(" + ".join([offset, *terms])), "".join(tests)
+    code, dims = compiler.code, list(zip(indices, sizes, strides, strict=True))
+
+    def position(dims: Sequence[tuple[str, str, str]]) -> str:
+        return " + ".join([offset, *(f"{index} * {stride}" for index, _, stride in dims)])
+
+    def tests(dims: Sequence[tuple[str, str, str]]) -> list[str]:
+        return [f"0 <= {index} < {size}" for index, size, _ in dims]
+
+    fixed = [dim for dim in dims if compiler.is_invariant(dim[0])]
+    if fixed and compiler.is_invariant(compiler.name(memref)):
+        in_bounds, dims = " and ".join(tests(fixed)), [dim for dim in dims if dim not in fixed]
+        window = compiler.before_loop(f"{window} if {in_bounds} else {code.constant(Closed)}")
+        offset = compiler.before_loop(position(fixed))
+    in_bounds = "".join(f"{test} and " for test in tests(dims))
+    return window, code.named(position(dims)) if dims else offset, in_bounds
 
 
 def _is_worth_writing_out(compiler: Compiler, indices: Sequence[str]) -> bool:
@@ -77,7 +89,7 @@ def _load(compiler: Compiler, memref: Value, indices: Sequence[str], result: str
         code.line(f"{result} = {load}")
         return
     window, position, in_bounds = _locate(compiler, memref, indices)
-    is_plain = f"{in_bounds}{window}.marks[{position}] == {WRITTEN}"
+    is_plain = f"{in_bounds}({window}.is_written or {window}.marks[{position}] == {WRITTEN})"
     code.line(f"{result} = {window}.plain_cells[{position}] if {is_plain} else {load}")
     if memref_type(memref).element_type == F32:
         code.line(f"if {result} != {result}: {result} = {load}")
@@ -92,7 +104,7 @@ def _store(compiler: Compiler, memref: Value, indices: Sequence[str], value: str
     is_number = f" and {value} == {value}" * (memref_type(memref).element_type == F32)
     with code.block(f"if {in_bounds}{window}.writable{is_number}"):
         code.line(f"{window}.plain_cells[{position}] = {value}")
-        code.line(f"{window}.marks[{position}] = {WRITTEN}")
+        code.line(f"if not {window}.is_written: {window}.marks[{position}] = {WRITTEN}")
     code.line(f"else: {store}")
 
 

@@ -17,7 +17,7 @@ from memrefkit.layout.strided import Layout
 from memrefkit.runtime.interpreter.compiler import Compiler, runs
 from memrefkit.runtime.interpreter.elementwise import dense_values
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
-from memrefkit.runtime.interpreter.memory import WRITTEN_BYTE, Allocation, Kind, MemRef, new_memref
+from memrefkit.runtime.interpreter.memory import Allocation, Kind, MemRef, new_memref
 from memrefkit.runtime.interpreter.quantities import sequence
 from memrefkit.runtime.interpreter.views import strided_reading
 
@@ -91,7 +91,7 @@ def _initialize(memref: MemRef, elements: DenseElementsAttr) -> None:
     else:
         for position, value in enumerate(dense_values(elements)):
             window.cells[position] = value
-    window.allocation.marks[:] = WRITTEN_BYTE
+    window.allocation.mark_written()
 
 
 def new_global(definition: GlobalLike, value: DenseElementsAttr | None) -> MemRef:

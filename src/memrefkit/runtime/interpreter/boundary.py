@@ -33,7 +33,6 @@ from memrefkit.runtime.interpreter import numbers
 from memrefkit.runtime.interpreter.cells import cells_in
 from memrefkit.runtime.interpreter.faults import Fault, error_at
 from memrefkit.runtime.interpreter.memory import (
-    WRITTEN_BYTE,
     Allocation,
     MemRef,
     share_bytes,
@@ -130,7 +129,7 @@ class Arguments:
         alias = self._lost_alias(view) if is_writable else None
         memory.flags.writeable = is_writable and alias is None
         allocation = Allocation(memory, "argument", self._function)
-        allocation.marks[:] = WRITTEN_BYTE
+        allocation.mark_written()
         if alias is not None:
             other = "itself" if alias is view else f"argument {min(alias.types) + 1}"
             allocation.refusal = _LostWrite(

@@ -71,6 +71,10 @@ class Compiler:
         self._region_depth = 0
         #: For each region of several blocks around here: its variable, and each block's number.
         self._block_numbers: list[tuple[str, dict[Block, int]]] = []
+        #: The line before each loop around here, and how many are around each definition.
+        self._loop_entries: list[int] = []
+        self._loop_depths: dict[str, int] = {}
+        #: The line after each memref's definition.
         self._definitions: dict[Value, int] = {}
         self._descriptors: dict[Value, tuple[str, Layout]] = {}
 
@@ -104,7 +108,7 @@ class Compiler:
             window, offset, *rest = (self.code.new_name() for _ in range(2 + 2 * memref.type.rank))
             sizes, strides = tuple(rest[::2]), tuple(rest[1::2])
             parts = f"{window}, ({listed(sizes)}, {listed(strides)}, {offset})"
-            self.code.fill_line(
+            self.code.add_to_line(
                 self._definitions[memref], f"{parts} = {self.name(memref)}.unpacked()"
             )
             self._descriptors[memref] = window, Layout(sizes, strides, offset)
@@ -112,6 +116,7 @@ class Compiler:
 
     def _note_definitions(self, values: Iterable[Value]) -> None:
         for value in values:
+            self._loop_depths[self.name(value)] = len(self._loop_entries)
             if isinstance(value.type, MemRefType):
                 self._definitions[value] = self.code.reserve_line()
 
@@ -192,9 +197,22 @@ class Compiler:
     def loop(self, header: str) -> Iterator[None]:
         """Each loop of the program is written through this."""
         outer, self.is_in_loop = self.is_in_loop, True
+        self._loop_entries.append(self.code.reserve_line())
         with self.code.block(header):
             yield
+        self._loop_entries.pop()
         self.is_in_loop = outer
+
+    def is_invariant(self, name: str) -> bool:
+        """Whether it is known before the innermost loop."""
+        depth = len(self._loop_entries)
+        return (self._loop_depths.get(name, depth) if name.isidentifier() else 0) < depth
+
+    def before_loop(self, expression: str) -> str:
+        """A variable for an expression of invariants that cannot fail."""
+        name = self.code.new_name()
+        self.code.add_to_line(self._loop_entries[-1], f"{name} = {expression}")
+        return name
 
     def region(self, region: Region, results: Sequence[str] = ()) -> None:
         """Run a region whose arguments are set. What it yields goes to `results`, if any."""
@@ -206,10 +224,11 @@ class Compiler:
         if is_scope := region.parent in self._scopes:
             # Weak, or an alloca in a `while` would pile up memory that nothing can reach.
             self.allocas = code.named(code.call(WeakSet))
-        if len(region.blocks) == 1:
-            self._block(region.blocks[0], results)
+        entry = region.blocks[0]
+        if entry.last and entry.last.successors:
+            self._blocks(reverse_postorder(entry), results)
         else:
-            self._blocks(reverse_postorder(region.blocks[0]), results)
+            self._block(entry, results)
         if is_scope:
             code.line(code.call(release_all, self.allocas, code.constant(region.parent)))
         self._region_depth -= 1
@@ -221,10 +240,11 @@ class Compiler:
             if not (block.last and block.last.successors):
                 self.code.line("break")
 
-        variable = self.code.named("0")
+        variable = self.code.new_name()
         self._block_numbers.append((variable, {block: at for at, block in enumerate(blocks)}))
+        write_block(0)  # to which nothing branches
         with self.loop("while True"):
-            self.code.switch(variable, range(len(blocks)), write_block)
+            self.code.switch(variable, range(1, len(blocks)), write_block)
         self._block_numbers.pop()
 
     def go_to(self, block: Block, values: Iterable[Value]) -> None:

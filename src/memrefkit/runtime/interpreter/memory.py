@@ -26,7 +26,7 @@ from memrefkit.runtime.memory import ALIGNMENT, address_of, allocate
 Kind = Literal["heap", "stack", "global", "argument"]
 #: An element's marks, read as one signed integer, once all its bytes have been written.
 WRITTEN = -1
-WRITTEN_BYTE = 0xFF
+_WRITTEN_BYTE = 0xFF
 _MOST_WORK = 100_000
 
 _BIRTHS = {
@@ -66,6 +66,8 @@ class Allocation:
         self.death: Operation | None = None
         #: What a write raises, for an argument that is read-only although its array is not.
         self.refusal: Exception | None = None
+        #: If so, all marks are known to be set, and need no look.
+        self.is_written = False
         self._windows: dict[tuple[Type, int, int], Window] = {}
 
     def window(self, element: Type, start: int = 0, end: int | None = None) -> Window:
@@ -73,6 +75,16 @@ class Allocation:
         if key not in self._windows:
             self._windows[key] = Window(self, *key)
         return self._windows[key]
+
+    def mark_written(self) -> None:
+        self.marks[:] = _WRITTEN_BYTE
+        self.note_written(True)
+
+    def note_written(self, is_written: bool) -> None:
+        if is_written != self.is_written:
+            self.is_written = is_written
+            for window in self._windows.values():
+                window.is_written = is_written
 
     def release(self, death: Operation) -> None:
         self.death = death
@@ -97,12 +109,13 @@ class Allocation:
             raise Fault("use-after-free", f"{action} memory that has been freed", *self.history)
 
 
-class _Closed:
+class Closed:
     """Stands in for a window through which nothing may be read or written."""
 
     #: 0 at any position.
     marks: Mapping[int, int] = MappingProxyType(Counter())
     writable = 0
+    is_written = False
 
 
 class Window:
@@ -121,11 +134,12 @@ class Window:
             memory.data.cast("f") if element == F32 and memory.size else self.cells
         )
         self.marks: Any = cells_in(self.part_of(allocation.marks), IntegerType(8 * self.size))
+        self.is_written = allocation.is_written
 
     def close(self) -> None:
         self.readable = self.writable = 0
         self.cells = self.plain_cells = None
-        self.marks = _Closed.marks
+        self.marks, self.is_written = Closed.marks, False
 
     def check_alignment(self, alignment: int, position: int, element: str) -> None:
         """An allocation is taken to start aligned, so that no verdict depends on an address."""
@@ -167,7 +181,7 @@ class MemRef(NamedTuple):
                 low += (size - 1) * stride
             else:
                 high += (size - 1) * stride
-        return window if low >= 0 and high < window.readable else _Closed, layout
+        return window if low >= 0 and high < window.readable else Closed, layout
 
     def checked_dim(self, dim: int) -> int:
         if not 0 <= dim < len(self.layout.sizes):
@@ -233,19 +247,20 @@ class MemRef(NamedTuple):
         return share_bytes(self.buffer(), other.buffer()) is True
 
     def load(self, indices: Sequence[int]) -> Any:
-        position = self.position(indices)
-        if self.window.marks[position] != WRITTEN:
+        window, position = self.window, self.position(indices)
+        if not window.is_written and window.marks[position] != WRITTEN:
             self.refuse_unwritten(indices)
-        return self.window.cells[position]
+        value = window.plain_cells[position]
+        return value if value == value else window.cells[position]
 
     def refuse_unwritten(self, indices: Sequence[int]) -> NoReturn:
         message = f"reads element {list(indices)}, which has never been written"
         raise Fault("uninitialized-read", message, *self.window.allocation.history)
 
     def store(self, indices: Sequence[int], value: Any) -> None:
-        position = self.position(indices, is_write=True)
-        self.window.cells[position] = value
-        self.window.marks[position] = WRITTEN
+        window, position = self.window, self.position(indices, True)
+        (window.plain_cells if value == value else window.cells)[position] = value
+        window.marks[position] = WRITTEN
 
     def buffer(self, *, of_marks: bool = False) -> Buffer:
         window = self.window
@@ -256,9 +271,13 @@ class MemRef(NamedTuple):
         """What has not been written in the source has not been in the target afterwards."""
         self.check_all()
         target.check_all(is_write=True)
-        if 0 not in self.layout.sizes:
-            for of_marks in False, True:
-                copy(self.buffer(of_marks=of_marks), target.buffer(of_marks=of_marks))
+        if 0 in self.layout.sizes:
+            return
+        copy(self.buffer(), target.buffer())
+        if not self.window.is_written:
+            target.window.allocation.note_written(False)
+        if not target.window.is_written:
+            copy(self.buffer(of_marks=True), target.buffer(of_marks=True))
 
 
 def release_all(allocas: Iterable[Allocation], scope: Operation) -> None:

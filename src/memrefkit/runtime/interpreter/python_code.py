@@ -71,18 +71,19 @@ class Code:
         self.ops: list[Operation] = []
         self.depth = 0
         self._lines: list[str] = []
+        self._additions: dict[int, list[str]] = {}
 
     def line(self, text: str) -> None:
         self._lines.append(" " * self.depth + text)
         self.ops.append(self.op)
 
     def reserve_line(self) -> int:
-        """A place for `fill_line`."""
+        """A place for `add_to_line`."""
         self.line("pass")
         return len(self._lines) - 1
 
-    def fill_line(self, place: int, text: str) -> None:
-        self._lines[place] = self._lines[place].replace("pass", text)
+    def add_to_line(self, place: int, statement: str) -> None:
+        self._additions.setdefault(place, []).append(statement)
 
     @contextmanager
     def block(self, header: str) -> Iterator[None]:
@@ -124,4 +125,6 @@ class Code:
 
     def define(self) -> None:
         """Put the function in the namespace."""
+        for place, statements in self._additions.items():
+            self._lines[place] = self._lines[place].replace("pass", "; ".join(statements))
         exec(compile("\n".join(self._lines), "<memref run>", "exec"), self._namespace.objects)

@@ -60,26 +60,27 @@ class _View:
         # Where the type's attribute may be a layout, only a cast is held to it as a memory space.
         is_clear = isinstance(self.transform, transforms.Cast) or len(self._type.readings()) == 1
         self._surely_fits = _quick_test(self._type if is_clear else None)
+        self._has_unit_strides = isinstance(self.transform, transforms.Collapse | transforms.Expand)
 
     def of(self, memref: MemRef, *lists: Numbers) -> MemRef:
         transform, (window, source) = self.transform, memref
         layout = transform.apply(source, *lists)
         check_sizes(layout.sizes)
+        is_empty = 0 in layout.sizes
         for condition in transform.conditions(source.sizes, *lists):
             if isinstance(condition, Factors):
                 _check_factors(condition, memref)
-            elif 0 not in layout.sizes:
+            elif not is_empty:
                 _check_within(condition, source)
         for dim, actual, required in transform.stride_conditions(source):
-            if actual != required and 0 not in source.sizes:
-                raise self._gap(
-                    memref, layout, f"the stride of dim {dim} would have to be {required}"
-                )
-        if isinstance(transform, transforms.Collapse | transforms.Expand):
+            if actual != required and not is_empty:
+                reason = f"the stride of dim {dim} would have to be {required}"
+                raise self._gap(memref, layout, reason)
+        if self._has_unit_strides:
             layout = self._with_unit_strides(source, layout)
         elif isinstance(transform, transforms.Retype):
             window = self._retyped(memref, shift=lists[0][0])
-        elif isinstance(transform, transforms.Align) and 0 not in layout.sizes:
+        elif isinstance(transform, transforms.Align) and not is_empty:
             window.check_alignment(transform.alignment, layout.offset, "the first element")
         view = MemRef(window, layout)
         if not self._surely_fits(layout):
