@@ -109,6 +109,28 @@ def early_exits(count):
     return _function([_FAULT, *_each(count, step), "cf.br ^end", "^end:"])
 
 
+def loops_of_blocks(count):
+    step = """cf.br ^head{k}(%c0 : index)
+      ^head{k}(%i{k}: index): %t{k} = arith.cmpi slt, %i{k}, %n : index
+      cf.cond_br %t{k}, ^body{k}, ^end{k}
+      ^body{k}: memref.store %x, %d[%i{k}] : memref<?xf32>
+      %j{k} = arith.addi %i{k}, %c1 : index
+      cf.br ^head{k}(%j{k} : index)
+      ^end{k}:"""
+    return _function([*_each(count, step), _FAULT])
+
+
+def nested_loops_of_blocks(count):
+    opening = """cf.br ^head{k}(%c0 : index)
+      ^head{k}(%i{k}: index): %t{k} = arith.cmpi slt, %i{k}, %c8 : index
+      cf.cond_br %t{k}, ^body{k}, ^end{k}
+      ^body{k}: memref.store %x, %a[%i{k}] : memref<8xf32>"""
+    closing = """%j{k} = arith.addi %i{k}, %c1 : index
+      cf.br ^head{k}(%j{k} : index)
+      ^end{k}:"""
+    return _function([*_each(count, opening), *_each(count, closing)[::-1], _FAULT])
+
+
 #: Each with the largest count that the limits on input allow, or None.
 KINDS = {
     view_chain: None,
@@ -124,4 +146,6 @@ KINDS = {
     conditional_frees: None,
     diamonds: None,
     early_exits: None,
+    loops_of_blocks: None,
+    nested_loops_of_blocks: None,
 }

@@ -30,7 +30,16 @@ class Junction(NamedTuple):
 class Unknown(Atom):
     """A value that nothing in the function fixes. It may change with the `depth` outer loops."""
 
-    __slots__ = ("depth", "first", "is_external", "is_size", "name", "operands", "origin")
+    __slots__ = (
+        "depth",
+        "first",
+        "has_range_of_size",
+        "is_external",
+        "is_size",
+        "name",
+        "operands",
+        "origin",
+    )
 
     def __init__(self, name: str | None, origin: str, depth: int, low: int, high: int) -> None:
         self.name, self.origin, self.depth = name, origin, depth
@@ -38,6 +47,7 @@ class Unknown(Atom):
         self.operands = ()
         #: It is a dim of a memref.
         self.is_size = False
+        self.has_range_of_size = False
         #: It is no result of the function's own loops, so it may be taken for a size.
         self.is_external = True
         #: For a hidden value, a state that it is known to be in at some time.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from typing import Any, TypeVar
 
 import islpy as isl
@@ -76,6 +76,8 @@ def _spell(condition: Condition, names: Mapping[Atom, str]) -> str:
 def _spell_sum(term: Term, names: Mapping[Atom, str]) -> str:
     if isinstance(term, int):
         return str(term)
+    if not term.parts.keys() <= names.keys():
+        raise TooHard  # a condition has grown so large that an unknown stands for it
     parts = "".join([f" {factor:+}{names[atom]}" for atom, factor in term.parts.items()])
     return f"{term.constant}{parts}"
 
@@ -102,6 +104,11 @@ def _within_budget(work: Callable[..., T], *texts: str) -> T | None:
         return None
 
 
+def _filled_parts(points: Any) -> list[Any]:
+    """isl gets the extremes of a union wrong if one of its parts is empty."""
+    return [isl.Set.from_basic_set(part) for part in points.get_basic_sets() if not part.is_empty()]
+
+
 @lru_cache(_REMEMBERED)
 def _sample(text: str) -> tuple[int, ...] | None:
     def work(points: Any) -> tuple[int, ...]:
@@ -111,7 +118,10 @@ def _sample(text: str) -> tuple[int, ...] | None:
         for dim in dims:
             # Bring each variable in turn as close to 0 as it goes, from above if possible.
             positive = points.lower_bound_val(isl.dim_type.set, dim, isl.Val.zero(_context()))
-            value = points.dim_max_val(dim) if positive.is_empty() else positive.dim_min_val(dim)
+            if above := _filled_parts(positive):
+                value = reduce(isl.Val.min, [part.dim_min_val(dim) for part in above])
+            else:
+                value = reduce(isl.Val.max, [one.dim_max_val(dim) for one in _filled_parts(points)])
             points = points.fix_val(isl.dim_type.set, dim, value)
         point = points.sample_point()
         return tuple(int(point.get_coordinate_val(isl.dim_type.set, dim).to_str()) for dim in dims)

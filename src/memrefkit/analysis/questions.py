@@ -26,7 +26,6 @@ from memrefkit.analysis.conditions import (
 )
 from memrefkit.analysis.path import MOST_ATOMS, Path, Region
 from memrefkit.analysis.points import complete, every_point, has_harmless_input, passes
-from memrefkit.analysis.sizes import LARGEST_SIZE
 from memrefkit.analysis.terms import Atom, Computed, Point, Term, evaluate, rank_of
 from memrefkit.analysis.wrapping import Wrapped
 
@@ -225,7 +224,7 @@ def _ask_isl(region: Region, fault: Condition, given: list[Atom], for_any_input:
     unknowns = [atom for atom in given if isinstance(atom, Unknown)]
     common: Condition = True
     if any(isinstance(atom, Wrapped | UnlessOverflowed) for atom in region.atoms):
-        sizes = [atom for atom in unknowns if atom.high == LARGEST_SIZE]
+        sizes = [atom for atom in unknowns if atom.is_size or atom.has_range_of_size]
         common = all_of(
             *[all_of(at_most(-_COMMON_SIZE, n), at_most(n, _COMMON_SIZE)) for n in sizes]
         )

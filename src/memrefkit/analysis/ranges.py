@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from math import prod
+from typing import Any, NamedTuple
 
+from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.conditions import Condition, Junction, conjuncts
 from memrefkit.analysis.terms import (
     Atom,
+    ConditionalBound,
     Parts,
+    Product,
     Symbolic,
     Term,
     accumulate,
@@ -38,8 +42,13 @@ def newest_atom(term: Symbolic) -> Atom:
 
 
 def facts_from(inequality: Symbolic) -> Iterator[Fact]:
-    """It may also say something of the terms inside, such as `%i + 4`, where they do not wrap."""
+    """It may also say something of older atoms than its newest."""
     yield Fact(inequality)
+    newest = newest_atom(inequality)
+    if type(newest) is Trip and (own := inequality.parts[newest]) < 0:
+        if isinstance(at_first := inequality - own * newest, Symbolic):
+            yield Fact(at_first)
+        return
     plain: Term = inequality
     needed: list[Term] = []
     for atom, factor in inequality.parts.items():
@@ -54,13 +63,13 @@ def facts_from(inequality: Symbolic) -> Iterator[Fact]:
 class Prover:
     """A `False` from it means only that it found no proof within its steps."""
 
-    __slots__ = ("_facts", "_fixed", "_is_nested", "_steps")
+    __slots__ = ("_facts", "_fixed", "_nesting", "_steps")
 
     def __init__(self, facts: Facts, fixed: Mapping[Atom, int] | None = None) -> None:
         self._facts = facts
         self._fixed = fixed
         self._steps = 0
-        self._is_nested = False
+        self._nesting = 0
 
     def proves_sum_fits(self, start: Term, length: Term, limit: Term) -> bool:
         """Whether `start + length <= limit`."""
@@ -102,19 +111,8 @@ class Prover:
         newest = max(parts, key=rank_of)
         factor = parts.pop(newest)
         upper = factor < 0
-        for divisor, bound in newest.bounds(upper):
-            if self._holds_with(parts, constant, factor, divisor, bound, given):
-                return True
-        if given or self._facts:
-            for fact, needed in self._facts_on(newest, given):
-                own = fact.parts[newest]
-                if (own < 0) is upper and (not needed or self._all_hold_plainly(needed, given)):
-                    rest = fact - own * newest
-                    bound = rest if upper else -rest
-                    if self._holds_with(parts, constant, factor, abs(own), bound, given):
-                        return True
-        for needed, divisor, bound in newest.conditional_bounds(upper):
-            is_valid = all(self._holds_with({}, 0, 1, 1, term, given) for term in needed)
+        for needed, divisor, bound in self._bounds(newest, upper, given):
+            is_valid = not needed or self._all_hold(needed, given)
             if is_valid and self._holds_with(parts, constant, factor, divisor, bound, given):
                 return True
         if cases := newest.cases(upper):
@@ -127,13 +125,36 @@ class Prover:
         worst = factor * (newest.high if upper else newest.low)
         return self._is_non_negative(parts, constant + worst, given)
 
-    def _all_hold_plainly(self, terms: Sequence[Term], given: Sequence[Condition]) -> bool:
-        """With no facts that need others, or a fact would be tried again for its own sake."""
-        if self._is_nested:
-            return False
-        self._is_nested = True
+    def _bounds(
+        self, atom: Atom, upper: bool, given: Sequence[Condition]
+    ) -> Iterator[ConditionalBound]:
+        # A test of a trip, such as that of a `while` loop, is tighter than the trip's own bound.
+        is_trip = type(atom) is Trip
+        for divisor, bound in () if is_trip else atom.bounds(upper):
+            yield (), divisor, bound
+        for fact, needed in self._facts_on(atom, given) if given or self._facts else ():
+            own = fact.parts[atom]
+            # In the proof of what it needs, a fact would be tried again without end.
+            if (own < 0) is upper and not (needed and self._nesting):
+                rest = fact - own * atom
+                yield needed, abs(own), rest if upper else -rest
+        for divisor, bound in atom.bounds(upper) if is_trip else ():
+            yield (), divisor, bound
+        yield from atom.conditional_bounds(upper)
+        if type(atom) is Product:
+            *others, last = atom.operands
+            signs = [other for other in others if other.low < 0]
+            if last not in others:
+                scale: Any = prod(others)
+                for needed, divisor, bound in self._bounds(last, upper, given):
+                    yield [*signs, *needed], divisor, scale * bound
+            if not upper and atom.low < 0:
+                yield [*signs, last], 1, 0
+
+    def _all_hold(self, terms: Sequence[Term], given: Sequence[Condition]) -> bool:
+        self._nesting += 1
         hold = all(self._holds_with({}, 0, 1, 1, term, given) for term in terms)
-        self._is_nested = False
+        self._nesting -= 1
         return hold
 
     def _facts_on(self, atom: Atom, given: Sequence[Condition]) -> list[Fact]:

@@ -15,6 +15,8 @@ from memrefkit.analysis.wrapping import unwrapped
 LARGEST_SIZE = 2**48
 #: A larger factor belongs to a hash, which is meant to wrap.
 _LARGEST_FACTOR = 2**24
+#: A few parts of a sum, each this large, still fit 64 bits.
+_LARGEST_PART = 2**60
 
 
 def as_size(term: Term) -> Term:
@@ -28,21 +30,23 @@ def as_size(term: Term) -> Term:
     unknowns = [atom for atom in atoms_in([plain], MOST_ATOMS) or () if isinstance(atom, Unknown)]
     if isinstance(plain, int) or not unknowns or not all(one.is_external for one in unknowns):
         return term
-    wide: set[Atom] = set()
+    limits: dict[Atom, int] = {}
     pending: list[Term] = [plain]
     while pending:
         if isinstance(part := pending.pop(), int):
             continue
-        if (
-            max(map(abs, part.parts.values())) > _LARGEST_FACTOR
-            or abs(part.constant) > LARGEST_SIZE
-        ):
+        if abs(part.constant) > LARGEST_SIZE:
             return term
-        for atom in part.parts.keys() - wide:
-            if atom.low < -LARGEST_SIZE or atom.high > LARGEST_SIZE:
-                wide.add(atom)
+        for atom, factor in part.parts.items():
+            if abs(factor) > _LARGEST_FACTOR:
+                return term
+            limit = min(LARGEST_SIZE, _LARGEST_PART // abs(factor))
+            if atom not in limits and (atom.low < -limit or atom.high > limit):
+                limits[atom] = limit
                 if isinstance(atom, Product) or not isinstance(atom, Computed):
                     pending += atom.operands
-    for atom in wide:
-        atom.low, atom.high = max(atom.low, -LARGEST_SIZE), min(atom.high, LARGEST_SIZE)
+    for atom, limit in limits.items():
+        atom.low, atom.high = max(atom.low, -limit), min(atom.high, limit)
+        if isinstance(atom, Unknown):
+            atom.has_range_of_size = True
     return linear(plain.parts, plain.constant)

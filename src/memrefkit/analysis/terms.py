@@ -132,14 +132,6 @@ class Product(Computed):
         super().__init__(_product, factors, *_range_of_product(factors))
         self.rank = factors[-1].rank + 1
 
-    def conditional_bounds(self, upper: bool) -> Sequence[ConditionalBound]:
-        *others, last = self.operands
-        signs = [other for other in others if other.low < 0]
-        scale: Any = prod(others)
-        bounds = () if last in others else last.bounds(upper)
-        found: list[ConditionalBound] = [(signs, n, scale * bound) for n, bound in bounds]
-        return found if upper or self.low >= 0 else [*found, ([*signs, last], 1, 0)]
-
 
 def range_of_sum(parts: Parts, constant: int) -> tuple[int, int]:
     low = high = constant

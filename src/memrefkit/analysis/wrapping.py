@@ -69,13 +69,13 @@ def wrapped(term: Term, width: int, path: Path | None = None) -> Term:
     half = 1 << (width - 1)
     if lowest(term) >= -half and highest(term) < half:
         return term
-    if path and path.proves_within(term, -half, half - 1):
-        return term
     plain = unwrapped(term, width)
     if isinstance(plain, int):
         return moved_into(plain, -half, 2 * half)
-    if path and plain is not term and path.proves_within(plain, -half, half - 1):
+    if path and path.proves_within(plain, -half, half - 1):
         return plain
+    if path and plain is not term and path.proves_within(term, -half, half - 1):
+        return term
     # Short factors keep a long chain of multiplications from growing.
     factors = {atom: (n + half) % (2 * half) - half for atom, n in plain.parts.items()}
     parts = {atom: factor for atom, factor in factors.items() if factor}
