@@ -44,9 +44,14 @@ empty buffers is reported.
 Each function is looked at on its own, and only if it verifies. Sizes, strides and offsets are
 followed through every view and cast. Integers are followed through `arith`, the `affine` index
 ops, `memref.dim`, `extract_strided_metadata`, loops, branches and `cf.assert`, but not through
-memory. They wrap as on the machine, except that inputs are taken to be far from 2^63. What ranges
-cannot settle goes to isl, with a fixed budget for each question. A loop whose carried values
-follow no formula is walked trip by trip, also within a budget.
+memory. What ranges cannot settle goes to isl, with a fixed budget for each question; where isl is
+not installed, it is undecided. A loop whose carried values follow no formula is walked trip by
+trip, also within a budget.
+
+Integers of every width wrap as on the machine, and so do loop counters; `index` has 64 bits. One
+thing is assumed: a memref's sizes and strides, a loop's bounds and step, and the 64-bit inputs that
+they are computed from lie within 2^48 of zero, and that computation does not overflow. An op that
+is right only where a size above 2^30 wraps is reported.
 
 ## Silencing a finding
 
