@@ -22,7 +22,7 @@ from memrefkit.layout.affine_expr import (
     symbol,
 )
 from memrefkit.layout.dynamic import DYNAMIC, Dynamic, Size, wrap_size
-from memrefkit.layout.terms import ONE, canonical_sum, read_plain_sum
+from memrefkit.layout.terms import ONE, Terms, canonical_sum, read_plain_sum
 
 if TYPE_CHECKING:
     import sympy
@@ -73,8 +73,9 @@ def strides_and_offset(layout: AffineMap) -> tuple[tuple[Size, ...], Size] | Non
     """
     if len(layout.results) != 1:
         return None
-    if plain := _read_plain_sum(layout):
-        return plain
+    terms = read_plain_sum(layout.results[0])
+    if terms is not None and (found := _constant_strides(terms, layout.num_dims)):
+        return found
     strides = [constant(0)] * layout.num_dims
     offset = constant(0)
     pending = [(simplify(layout.results[0]), ONE)]
@@ -95,22 +96,15 @@ def strides_and_offset(layout: AffineMap) -> tuple[tuple[Size, ...], Size] | Non
     return tuple(map(_static_value, strides)), _static_value(offset)
 
 
-def _read_plain_sum(layout: AffineMap) -> tuple[tuple[int, ...], int] | None:
-    """The usual map, such as `d0 * 8 + d1 + 2`, with numbers too small to wrap."""
-    strides, offset = [0] * layout.num_dims, 0
-    pending = [layout.results[0]]
-    while pending:
-        term, factor = pending.pop(), 1
-        if isinstance(term, AffineBinary):
-            if term.kind == "+":
-                pending += term.lhs, term.rhs
-                continue
-            if term.kind == "*" and isinstance(term.rhs, AffineConstant):
-                factor, term = term.rhs.value, term.lhs
-        if isinstance(term, AffineDim) and abs(factor) < 2**40:
-            strides[term.position] += factor
-        elif isinstance(term, AffineConstant) and abs(term.value * factor) < 2**40:
-            offset += term.value * factor
+def _constant_strides(terms: Terms, rank: int) -> tuple[tuple[Size, ...], Size] | None:
+    """A short cut for the usual sum, which has no symbol."""
+    strides: list[Size] = [0] * rank
+    offset: Size = 0
+    for term, factor in terms.items():
+        if isinstance(term, AffineDim):
+            strides[term.position] = wrap_size(factor)
+        elif term is ONE:
+            offset = wrap_size(factor)
         else:
             return None
     return tuple(strides), offset

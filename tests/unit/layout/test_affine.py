@@ -3,12 +3,14 @@ import subprocess
 import sys
 
 import pytest
+import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memrefkit.layout import symbolic
+from memrefkit.layout import symbolic, sympy_algebra
 from memrefkit.layout.affine import AffineMap, IntegerSet, constant, dim, symbol
 from memrefkit.layout.dynamic import DYNAMIC, Dynamic, wrap_size
+from memrefkit.layout.terms import read_plain_sum
 
 d0, d1, s0, s1 = dim(0), dim(1), symbol(0), symbol(1)
 
@@ -142,3 +144,19 @@ print(view.canonical(), {"sympy", "numpy"} & set(sys.modules))
 """
     run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert run.stdout == "memref<4x7xf32, strided<[1, ?], offset: ?>> set()\n"
+
+
+PLAIN_TERMS = st.sampled_from([d0, d1, s0, s1, d0 * s0, d1 * s0, d1 * s1, constant(1)])
+
+
+@given(st.lists(st.tuples(PLAIN_TERMS, st.integers(-(2**40), 2**40) | st.integers(-2, 2))))
+def test_a_plain_sum_is_read_as_sympy_reads_it(summands):
+    expr = sum((term * factor for term, factor in summands), constant(0))
+    assert read_plain_sum(expr) is not None
+    assert symbolic.simplify(expr) == sympy_algebra.simplify(expr)
+
+    address = sympy_algebra.to_sympy(expr)
+    dims = sympy.symbols("d:2", integer=True)
+    numbers = [*map(address.diff, dims), address.subs(dict.fromkeys(dims, 0))]
+    *strides, offset = (int(number) if number.is_Integer else DYNAMIC for number in numbers)
+    assert symbolic.strides_and_offset(AffineMap(2, 2, [expr])) == (tuple(strides), offset)
