@@ -22,7 +22,3 @@ OUT_OF_FRAMES = (
 def exceeded(what: str, limit: int) -> str:
     """The message for input past a limit."""
     return f"{what} exceeds the limit of {limit}"
-
-
-def allow_deep_nesting() -> None:
-    """Going away: the commands set the recursion limit."""

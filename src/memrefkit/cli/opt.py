@@ -12,7 +12,7 @@ from memrefkit.cli.process import make_parser, run_command
 from memrefkit.ir import registry
 from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError
 from memrefkit.ir.source import Source, Span
-from memrefkit.ir.verifier import verify
+from memrefkit.ir.verification.verifier import verify
 from memrefkit.report.text_safety import printable
 from memrefkit.syntax.chunks import MARKER, Chunk, split_as_mlir_does, split_for_checking
 from memrefkit.syntax.files import STDIN, encode, load_source

@@ -8,11 +8,9 @@ from typing import Any, cast
 
 import numpy as np
 
-from memrefkit.ir.attributes import fits
-from memrefkit.ir.element import Type
-from memrefkit.ir.interfaces.symbols import FunctionLike
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType
-from memrefkit.ir.types import (
+from memrefkit.ir.builtin.attributes import fits
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.builtin.types import (
     I1,
     ComplexType,
     FloatType,
@@ -22,6 +20,8 @@ from memrefkit.ir.types import (
     TensorType,
     VectorType,
 )
+from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.layout import packing
 from memrefkit.layout.dynamic import DYNAMIC, may_equal
 from memrefkit.layout.strided import Layout

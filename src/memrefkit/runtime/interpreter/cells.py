@@ -8,9 +8,8 @@ from math import prod
 from typing import Any, NamedTuple
 
 from memrefkit import limits
-from memrefkit.ir.element import Type
-from memrefkit.ir.memref_type import BaseMemRefType, MemRefType, element_bytes
-from memrefkit.ir.types import (
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, element_bytes
+from memrefkit.ir.builtin.types import (
     BF16,
     F16,
     F32,
@@ -26,6 +25,7 @@ from memrefkit.ir.types import (
     TensorType,
     VectorType,
 )
+from memrefkit.ir.element import Type
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.runtime.dtypes import Array, dtype_of
 from memrefkit.runtime.interpreter import numbers

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from memrefkit.ir.builtin.types import FloatType
 from memrefkit.ir.interfaces.arithmetic import Operator
-from memrefkit.ir.types import FloatType
 from memrefkit.runtime.interpreter.numbers import exact_rounder, float_from_bits, rounder
 
 Function = Callable[..., Any]

@@ -9,9 +9,8 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TextIO
 
-from memrefkit.ir.element import Type
-from memrefkit.ir.memref_type import BaseMemRefType, element_bytes
-from memrefkit.ir.types import (
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, element_bytes
+from memrefkit.ir.builtin.types import (
     BF16,
     F16,
     F32,
@@ -26,6 +25,7 @@ from memrefkit.ir.types import (
     FunctionType,
     IntegerType,
 )
+from memrefkit.ir.element import Type
 from memrefkit.layout.strided import Layout
 from memrefkit.runtime.interpreter.faults import Unsupported
 from memrefkit.runtime.interpreter.memory import WRITTEN, MemRef

@@ -10,10 +10,10 @@ from typing import Any, Literal, NamedTuple, NoReturn
 
 import numpy as np
 
+from memrefkit.ir.builtin.types import F32, IntegerType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.element import Type
-from memrefkit.ir.types import F32, IntegerType
 from memrefkit.layout.strided import Layout
 from memrefkit.runtime.buffer import Buffer
 from memrefkit.runtime.copying import copy

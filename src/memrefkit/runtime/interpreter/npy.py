@@ -7,8 +7,8 @@ from tokenize import TokenError
 
 import numpy as np
 
+from memrefkit.ir.builtin.types import FunctionType
 from memrefkit.ir.element import Type
-from memrefkit.ir.types import FunctionType
 from memrefkit.runtime.dtypes import Array, dtype_of
 from memrefkit.runtime.errors import InvalidArgumentError
 

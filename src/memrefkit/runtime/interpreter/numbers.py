@@ -15,9 +15,17 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+from memrefkit.ir.builtin.floats import from_bits, to_bits
+from memrefkit.ir.builtin.types import (
+    F32,
+    F64,
+    FloatType,
+    IndexType,
+    IntegerType,
+    TensorType,
+    VectorType,
+)
 from memrefkit.ir.element import Type
-from memrefkit.ir.floats import from_bits, to_bits
-from memrefkit.ir.types import F32, F64, FloatType, IndexType, IntegerType, TensorType, VectorType
 
 #: The fraction bits of the types whose NaNs have a sign and a payload, which must not get lost.
 _PAYLOAD_BITS = {"f8E3M4": 4, "f8E4M3": 3, "f8E4M3FN": 3, "f8E5M2": 2}

@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from memrefkit.ir.attributes import StringAttr, unescape
+from memrefkit.ir.builtin.attributes import StringAttr, unescape
+from memrefkit.ir.builtin.types import I1, INDEX, FloatType, IntegerType, VectorType
 from memrefkit.ir.element import Type
 from memrefkit.ir.opaque import OpaqueOp
-from memrefkit.ir.types import I1, INDEX, FloatType, IntegerType, VectorType
 from memrefkit.runtime.interpreter.compiler import Compiler, runs
 from memrefkit.runtime.interpreter.faults import Unsupported
 from memrefkit.runtime.interpreter.library import PUNCTUATION, number_text

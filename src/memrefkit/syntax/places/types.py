@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from memrefkit.ir.memref_type import MemRefType
+from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.syntax.places.nodes import Node
 
 _LAYOUTS = ("strided_layout", "old_strided_layout", "affine_map")

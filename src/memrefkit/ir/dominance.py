@@ -1,3 +1,0 @@
-"""Moved to `ir.verification.dominance`."""
-
-from memrefkit.ir.verification.dominance import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""Moved to `ir.builtin.memref_type`."""
-
-from memrefkit.ir.builtin.memref_type import *  # noqa: F403

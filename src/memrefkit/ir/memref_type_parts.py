@@ -1,3 +1,0 @@
-"""Moved to `ir.builtin.memref_parts`."""
-
-from memrefkit.ir.builtin.memref_parts import *  # noqa: F403

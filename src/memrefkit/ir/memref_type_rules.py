@@ -1,3 +1,0 @@
-"""Moved to `ir.builtin.view_rules`."""
-
-from memrefkit.ir.builtin.view_rules import *  # noqa: F403

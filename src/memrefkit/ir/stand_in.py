@@ -1,5 +1,0 @@
-"""Moved to `ir.unresolved`."""
-
-from memrefkit.ir.unresolved import UnresolvedValue
-
-StandIn = UnresolvedValue

@@ -1,3 +1,0 @@
-"""Moved to `ir.verification.verifier`."""
-
-from memrefkit.ir.verification.verifier import *  # noqa: F403
