@@ -15,12 +15,13 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # Compiled code enforces its annotations, and mypy's narrowing of them too. CI tests both forms.
 HOT_MODULES = {
-    "ir": "constraints core draft origin schema_checks unresolved",
+    "ir": "constraints core directives draft enums origin schema_checks unresolved",
     "ir/builtin": "view_rules",
     "ir/verification": "verifier",
-    "syntax": "actions affine_actions aliases forms fragments kinds "
+    "syntax": "actions affine_actions aliases custom_forms forms fragments kinds "
     "literals mixed names outline plans printer printer_aliases "
     "printer_names reader scanner statements",
+    "syntax/formats": "directives elements parser printer",
     "syntax/opaque": "boundaries mentions statements",
     "dialects/memref": "subview_rules",
 }

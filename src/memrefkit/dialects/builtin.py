@@ -4,20 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from memrefkit.dialects.common import (
-    Attributes,
-    TypedValues,
-    show_typed_values,
-    typed_operands,
-    with_inherent,
-)
-from memrefkit.ir.builtin.attributes import StringAttr, SymbolRefAttr
 from memrefkit.ir.constraints import STRING_ATTR
 from memrefkit.ir.core import Block, Operation, Region
-from memrefkit.ir.draft import Draft
-from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.effects import Effect
-from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import OptionalAttr, RegionField, VariadicOperand, VariadicResult
 from memrefkit.ir.symbols import verify_symbol
@@ -38,6 +27,7 @@ class ModuleOp(Operation):
 
     #: The `{-# ... #-}` blocks of the file, as written.
     metadata: Sequence[str] = ()
+    assembly_format = "($sym_name^)? attr-dict-with-keyword $body_region"
 
     @classmethod
     def build(cls) -> ModuleOp:
@@ -49,11 +39,6 @@ class ModuleOp(Operation):
 
     def effects(self) -> Iterable[Effect]:
         return ()
-
-    @classmethod
-    def parse(cls, name: str | None, attributes: Attributes | None, body: int) -> Draft:
-        sym_name = None if name is None else StringAttr(name)
-        return Draft(attributes=with_inherent(attributes, sym_name=sym_name), regions=(body,))
 
     def finish_parsing(self) -> None:
         if not self.body_region.blocks:
@@ -72,14 +57,6 @@ class ModuleOp(Operation):
         if self.body.arguments:
             raise self.error("region should have no arguments")
 
-    def print(self, printer: OpPrinter) -> None:
-        if self.symbol_name is not None:
-            printer.write(f" {SymbolRefAttr(self.symbol_name)}")
-        if attributes := printer.attributes(self, ["sym_name"]):
-            printer.write(f" attributes{attributes}")
-        printer.write(" ")
-        printer.region(self.body_region)
-
 
 @register_op
 class UnrealizedConversionCastOp(Operation):
@@ -88,17 +65,8 @@ class UnrealizedConversionCastOp(Operation):
 
     inputs = VariadicOperand()
     outputs = VariadicResult()
-
-    @classmethod
-    def parse(
-        cls, typed: TypedValues | None, types: Sequence[Type], attributes: Attributes | None
-    ) -> Draft:
-        return Draft(*typed_operands(typed), types, attributes or {})
+    assembly_format = "($inputs^ `:` type($inputs))? `to` type($outputs) attr-dict"
 
     def verify_types(self) -> None:
         if not self.results:
             raise self.error("expected at least one result for cast operation")
-
-    def print(self, printer: OpPrinter) -> None:
-        inputs = show_typed_values(printer, self.operands)
-        printer.write(f"{inputs} to {printer.types(self.results)}{printer.attributes(self)}")

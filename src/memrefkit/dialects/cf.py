@@ -9,7 +9,7 @@ from typing import cast
 from memrefkit.dialects.common import Attributes, TypedValues, typed_operands, with_inherent
 from memrefkit.ir.builtin.attributes import DenseArrayAttr, StringAttr, wrap
 from memrefkit.ir.builtin.dense import DenseElementsAttr
-from memrefkit.ir.builtin.types import I1, I32, IndexType, IntegerType, VectorType
+from memrefkit.ir.builtin.types import I32, IndexType, IntegerType, VectorType
 from memrefkit.ir.constraints import I1_TYPE, I32_ARRAY_ATTR, STRING_ATTR, Constraint
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.draft import Draft, SyntaxFault
@@ -39,6 +39,7 @@ class AssertOp(Operation):
 
     condition = Operand(I1_TYPE)
     msg = Attr(STRING_ATTR)
+    assembly_format = "$condition `,` $msg attr-dict"
 
     @classmethod
     def build(cls, condition: Value, message: str) -> AssertOp:
@@ -46,14 +47,6 @@ class AssertOp(Operation):
 
     def effects(self) -> Iterable[Effect]:
         return (Require(self.condition, self.msg.value),)
-
-    @classmethod
-    def parse(cls, condition: str, message: str, written: Attributes | None) -> Draft:
-        return Draft((condition,), (I1,), (), with_inherent(written, msg=StringAttr(message)))
-
-    def print(self, printer: OpPrinter) -> None:
-        attributes = printer.attributes(self, ["msg"])
-        printer.write(f" {printer.value(self.condition)}, {printer.show(self.msg)}{attributes}")
 
 
 class Branch(BranchLike):
@@ -99,6 +92,7 @@ class BranchOp(Branch):
 
     values = VariadicOperand()
     destination = Successor()
+    assembly_format = "$destination (`(` $values^ `:` type($values) `)`)? attr-dict"
 
     @classmethod
     def build(cls, destination: Block, values: Sequence[Value] = ()) -> BranchOp:
@@ -107,13 +101,6 @@ class BranchOp(Branch):
     @property
     def edges(self) -> list[Edge]:
         return [Edge(self.successors[0], self.operands)]
-
-    @classmethod
-    def parse(cls, destination: _Destination, written: Attributes | None) -> Draft:
-        return _branch_draft(((), ()), [destination], written or {})
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(f" {_show_edge(printer, self.edges[0])}{printer.attributes(self)}")
 
 
 @register_op
@@ -126,6 +113,11 @@ class CondBranchOp(Branch):
     branch_weights = OptionalAttr(I32_ARRAY_ATTR)
     true_destination = Successor()
     false_destination = Successor()
+    assembly_format = """
+        $condition (`weights` `(` $branch_weights^ `)`)?
+        `,` $true_destination (`(` $true_values^ `:` type($true_values) `)`)?
+        `,` $false_destination (`(` $false_values^ `:` type($false_values) `)`)? attr-dict
+    """
 
     @classmethod
     def build(
@@ -150,24 +142,6 @@ class CondBranchOp(Branch):
     def guards(self) -> Sequence[Guard]:
         return self.condition, None
 
-    @classmethod
-    def parse(
-        cls,
-        condition: str,
-        weights: Sequence[int] | None,
-        on_true: _Destination,
-        on_false: _Destination,
-        written: Attributes | None,
-    ) -> Draft:
-        if weights and any(wrap(weight, I32) != weight for weight in weights):
-            raise SyntaxFault("integer value too large", in_op=True)
-        attributes = with_inherent(
-            written,
-            branch_weights=None if weights is None else DenseArrayAttr(I32, weights),
-            operandSegmentSizes=segment_sizes(1, _count(on_true), _count(on_false)),
-        )
-        return _branch_draft(([condition], [I1]), [on_true, on_false], attributes)
-
     def verify_types(self) -> None:
         weights = self.branch_weights.values if self.branch_weights else ()
         if len(weights) not in (0, 2):
@@ -178,13 +152,6 @@ class CondBranchOp(Branch):
             )
         if weights and not any(weights):
             raise self.error("branch weights cannot all be zero", prefixed=False)
-
-    def print(self, printer: OpPrinter) -> None:
-        weights = self.branch_weights
-        shown = f" weights({list(weights.values)})" if weights else ""
-        edges = ", ".join([_show_edge(printer, edge) for edge in self.edges])
-        attributes = printer.attributes(self, ["branch_weights"])
-        printer.write(f" {printer.value(self.condition)}{shown}, {edges}{attributes}")
 
 
 @register_op

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from memrefkit.ir.builtin.types import FunctionType
 from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.schema import VariadicOperand
+from memrefkit.syntax.formats.parser import check_type_count as check_type_count
 
 Attributes = Mapping[str, Attribute]
 TypedValues = tuple[Sequence[str], Sequence[Type]]
@@ -21,26 +21,11 @@ def with_inherent(written: Attributes | None, **inherent: Attribute | None) -> A
     return {**written, **attributes} if written else attributes
 
 
-def check_type_count(names: Sequence[str], types: Sequence[Type]) -> None:
-    if len(names) != len(types):
-        raise SyntaxFault(
-            f"number of operands and types do not match: got {len(names)} operands and "
-            f"{len(types)} types",
-            names[0] if names else "",
-            in_op=True,
-        )
-
-
 def typed_operands(typed: TypedValues | None) -> TypedValues:
     """The names and types of an optional `%a, %b : f32, f32`."""
     names, types = typed or ((), ())
     check_type_count(names, types)
     return names, types
-
-
-def show_typed_values(printer: OpPrinter, values: Sequence[Value]) -> str:
-    """` %a, %b : f32, f32` with its leading space; nothing if there are no values."""
-    return f" {printer.values(values)} : {printer.types(values)}" if values else ""
 
 
 def types_of(values: Iterable[Value]) -> tuple[Type, ...]:
@@ -52,14 +37,6 @@ def show_signature(printer: OpPrinter, inputs: Iterable[Value], results: Iterabl
 
 
 class ReturnLike(Operation):
-    """A terminator written `name {attributes} %a, %b : f32, f32`."""
-
     is_terminator = True
     values = VariadicOperand()
-
-    @classmethod
-    def parse(cls, attributes: Attributes | None, typed: TypedValues | None) -> Draft:
-        return Draft(*typed_operands(typed), attributes=attributes or {})
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(printer.attributes(self) + show_typed_values(printer, self.operands))
+    assembly_format = "attr-dict ($values^ `:` type($values))?"

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import NamedTuple, cast
 
 from memrefkit.dialects.common import (
     Attributes,
     ReturnLike,
-    check_type_count,
-    show_signature,
     types_of,
     with_inherent,
 )
@@ -24,6 +23,7 @@ from memrefkit.ir.builtin.types import FunctionType
 from memrefkit.ir.constraints import FLAT_SYMBOL_ATTR, STRING_ATTR, UNIT_ATTR, Constraint
 from memrefkit.ir.core import Block, Region, Value
 from memrefkit.ir.diagnostics import Note
+from memrefkit.ir.directives import Derived
 from memrefkit.ir.draft import Argument, Draft, SyntaxFault
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike, SymbolReference
@@ -256,6 +256,9 @@ class CallOp(CallLike):
     no_inline = OptionalAttr(UNIT_ATTR)
     arguments = VariadicOperand()
     outputs = VariadicResult()
+    assembly_format = """
+        $callee `(` $arguments `)` attr-dict `:` functional-type($arguments, results)
+    """
 
     @classmethod
     def build(cls, function: FuncOp, arguments: Iterable[Value] = ()) -> CallOp:
@@ -265,14 +268,6 @@ class CallOp(CallLike):
     @property
     def call_target(self) -> SymbolRefAttr:
         return self.callee
-
-    @classmethod
-    def parse(
-        cls, callee: str, names: Sequence[str], written: Attributes | None, type: FunctionType
-    ) -> Draft:
-        check_type_count(names, type.inputs)
-        attributes = with_inherent(written, callee=SymbolRefAttr(callee))
-        return Draft(names, type.inputs, type.results, attributes)
 
     def verify_symbols(self, symbols: SymbolTables) -> None:
         function = symbols.lookup(self, self.callee.root)
@@ -301,12 +296,6 @@ class CallOp(CallLike):
                     cause=SignatureMismatch(value, type, function),
                 )
 
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(
-            f" {self.callee}({printer.values(self.operands)}){printer.attributes(self, ['callee'])}"
-            f" : {show_signature(printer, self.operands, self.results)}"
-        )
-
 
 def _quoted(types: Iterable[Type]) -> str:
     return ", ".join(f"'{type}'" for type in types)
@@ -317,10 +306,11 @@ class CallIndirectOp(CallLike):
     name = "func.call_indirect"
 
     callee = Operand(Constraint("function type", FunctionType))
-    arguments = VariadicOperand()
+    arguments = VariadicOperand(type=Derived(attrgetter("inputs"), "callee"))
     arg_attrs = OptionalAttr(_DICTIONARIES)
     res_attrs = OptionalAttr(_DICTIONARIES)
-    outputs = VariadicResult()
+    outputs = VariadicResult(type=Derived(attrgetter("results"), "callee"))
+    assembly_format = "$callee `(` $arguments `)` attr-dict `:` type($callee)"
 
     @property
     def call_target(self) -> Value:
@@ -330,25 +320,12 @@ class CallIndirectOp(CallLike):
     def call_arguments(self) -> Sequence[Value]:
         return self.arguments
 
-    @classmethod
-    def parse(
-        cls, callee: str, names: Sequence[str], written: Attributes | None, type: FunctionType
-    ) -> Draft:
-        check_type_count(names, type.inputs)
-        return Draft((callee, *names), (type, *type.inputs), type.results, written or {})
-
     def verify_types(self) -> None:
         signature = cast("FunctionType", self.callee.type)
         if types_of(self.arguments) != signature.inputs:
             raise self.error("failed to verify that callee input types match argument types")
         if types_of(self.results) != signature.results:
             raise self.error("failed to verify that callee result types match result types")
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(
-            f" {printer.value(self.callee)}({printer.values(self.arguments)})"
-            f"{printer.attributes(self)} : {printer.show(self.callee.type)}"
-        )
 
 
 @register_op
@@ -357,14 +334,11 @@ class ConstantOp(SymbolReference):
 
     value = Attr(FLAT_SYMBOL_ATTR)
     result = Result()
+    assembly_format = "attr-dict $value `:` type($result)"
 
     @property
     def reference(self) -> SymbolRefAttr:
         return self.value
-
-    @classmethod
-    def parse(cls, written: Attributes | None, symbol: str, type: Type) -> Draft:
-        return Draft((), (), (type,), with_inherent(written, value=SymbolRefAttr(symbol)))
 
     def verify_symbols(self, symbols: SymbolTables) -> None:
         function = symbols.lookup(self, self.value.root)
@@ -377,7 +351,3 @@ class ConstantOp(SymbolReference):
 
     def result_names(self) -> Iterable[str | None]:
         return ("f",)
-
-    def print(self, printer: OpPrinter) -> None:
-        attributes = printer.attributes(self, ["value"])
-        printer.write(f"{attributes} {self.value} : {printer.show(self.result.type)}")

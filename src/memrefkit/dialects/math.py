@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable
 
 from memrefkit.dialects.arith import traits
 from memrefkit.dialects.arith.base import (
@@ -12,14 +11,11 @@ from memrefkit.dialects.arith.base import (
     FloatUnaryOp,
     IntegerBinaryOp,
     IntegerUnaryOp,
-    Signature,
+    bools_like,
 )
-from memrefkit.dialects.arith.modifiers import FASTMATH
+from memrefkit.dialects.arith.modifiers import WITH_FASTMATH
 from memrefkit.dialects.arith.traits import BOOL_LIKE, FLOAT_LIKE, INTEGER_LIKE
-from memrefkit.ir.builtin.types import I1
-from memrefkit.ir.draft import Draft
-from memrefkit.ir.element import Type
-from memrefkit.ir.printing import OpPrinter
+from memrefkit.ir.directives import same_as
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Operand, Result
 
@@ -28,25 +24,11 @@ class ClassificationOp(FastMathOp):
     """Its flags have no syntax of their own: they stand among the attributes."""
 
     operand = Operand(FLOAT_LIKE)
-    result = Result(BOOL_LIKE)
-
-    @classmethod
-    def parse(cls, *parts: Any) -> Draft:
-        return super().parse(parts[0], None, *parts[1:])
-
-    @classmethod
-    def _result_types(cls, operand: Type) -> Sequence[Type]:
-        return (traits.with_element(operand, I1),)
+    result = Result(BOOL_LIKE, bools_like("operand"))
+    assembly_format = "$operand attr-dict `:` type($operand)"
 
     def verify_types(self) -> None:
         traits.verify_bool_result(self)
-
-    def print(self, printer: OpPrinter) -> None:
-        attributes = dict(self.attributes_with_defaults())
-        if attributes[FASTMATH.name] == FASTMATH.default:
-            del attributes[FASTMATH.name]
-        printer.write(f" {printer.value(self.operand)}{printer.dictionary(attributes)}")
-        printer.write(f" : {printer.show(self.operand.type)}")
 
 
 @register_op
@@ -55,9 +37,10 @@ class FmaOp(FastMathOp):
     computes = "fma"
 
     a = Operand(FLOAT_LIKE)
-    b = Operand(FLOAT_LIKE)
-    c = Operand(FLOAT_LIKE)
-    result = Result(FLOAT_LIKE)
+    b = Operand(FLOAT_LIKE, same_as("a"))
+    c = Operand(FLOAT_LIKE, same_as("a"))
+    result = Result(FLOAT_LIKE, same_as("a"))
+    assembly_format = f"$a `,` $b `,` $c {WITH_FASTMATH} attr-dict `:` type($a)"
 
 
 @register_op
@@ -66,12 +49,12 @@ class ClampFOp(FastMathOp):
     computes = "clampf"
 
     value = Operand(FLOAT_LIKE)
-    min = Operand(FLOAT_LIKE)
-    max = Operand(FLOAT_LIKE)
-    result = Result(FLOAT_LIKE)
-
-    def _show_operands(self, printer: OpPrinter) -> str:
-        return f"{printer.value(self.value)} to [{printer.values(self.operands[1:])}]"
+    min = Operand(FLOAT_LIKE, same_as("value"))
+    max = Operand(FLOAT_LIKE, same_as("value"))
+    result = Result(FLOAT_LIKE, same_as("value"))
+    assembly_format = f"""
+        $value `to` ` ` `[` $min `,` $max `]` {WITH_FASTMATH} attr-dict `:` type($value)
+    """
 
 
 @register_op
@@ -80,8 +63,9 @@ class SincosOp(FastMathOp):
     computes = "sincos"
 
     operand = Operand(FLOAT_LIKE)
-    sin = Result(FLOAT_LIKE)
-    cos = Result(FLOAT_LIKE)
+    sin = Result(FLOAT_LIKE, same_as("operand"))
+    cos = Result(FLOAT_LIKE, same_as("operand"))
+    assembly_format = f"$operand {WITH_FASTMATH} attr-dict `:` type($operand)"
 
     def verify_types(self) -> None:
         traits.verify_all_match(self, "operand", "sin", "cos")
@@ -97,20 +81,14 @@ class FPowIOp(FastMathOp):
 
     lhs = Operand(FLOAT_LIKE)
     rhs = Operand(INTEGER_LIKE)
-    result = Result(FLOAT_LIKE)
-
-    @classmethod
-    def _signature(cls, *written: Type) -> Signature:
-        return written, written[:1]
+    result = Result(FLOAT_LIKE, same_as("lhs"))
+    assembly_format = f"$lhs `,` $rhs {WITH_FASTMATH} attr-dict `:` type($lhs) `,` type($rhs)"
 
     def verify_types(self) -> None:
         traits.verify_all_match(self, "lhs", "result")
         if not self._is_undecidable:
             traits.verify_same_shape(self)
             traits.verify_elementwise(self)
-
-    def _show_types(self, printer: OpPrinter) -> str:
-        return printer.types(self.operands)
 
 
 @register_op

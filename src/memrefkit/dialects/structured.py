@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from typing import cast
 
-from memrefkit.dialects.memref.base import show_mixed
 from memrefkit.ir.builtin.types import FunctionType
 from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.diagnostics import Note
@@ -263,4 +262,5 @@ def constant_integer(value: Value) -> int | None:
 
 def show_paren_mixed(printer: OpPrinter, entries: Iterable[int | Value]) -> str:
     """`(%n, 4)`"""
-    return f"({show_mixed(printer, entries)[1:-1]})"
+    shown = [printer.value(entry) if isinstance(entry, Value) else str(entry) for entry in entries]
+    return f"({', '.join(shown)})"

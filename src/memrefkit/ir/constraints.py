@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
@@ -13,13 +14,22 @@ E_co = TypeVar("E_co", bound=Element, covariant=True)
 
 
 class Constraint(Generic[E_co]):
-    """An instance of `kind` for which `condition`, if there is one, holds."""
+    """An instance of `kind` for which `condition`, if there is one, holds.
 
-    __slots__ = ("condition", "kind", "summary")
+    `type` is the only type that it allows a value, a number or the elements of an array. An
+    assembly format need not write that.
+    """
+
+    __slots__ = ("condition", "kind", "summary", "type")
 
     def __init__(
-        self, summary: str, kind: type[E_co], condition: Callable[[Any], object] | None = None
+        self,
+        summary: str,
+        kind: builtins.type[E_co],
+        condition: Callable[[Any], object] | None = None,
+        type: Type | None = None,
     ) -> None:
+        self.type = type
         self.summary = summary
         self.kind = kind
         self.condition = condition
@@ -35,28 +45,30 @@ def _dense_array(element_type: Type) -> Constraint[attributes.DenseArrayAttr]:
         f"{element_type} dense array attribute",
         attributes.DenseArrayAttr,
         lambda array: array.element_type == element_type,
+        element_type,
     )
 
 
-def _signless_integer(type: types.IntegerType) -> Constraint[attributes.IntegerAttr]:
-    return Constraint(
-        f"{type.width}-bit signless integer attribute",
-        attributes.IntegerAttr,
-        lambda integer: integer.type == type,
-    )
+def _integer(type: Type, summary: str) -> Constraint[attributes.IntegerAttr]:
+    return Constraint(summary, attributes.IntegerAttr, lambda number: number.type == type, type)
+
+
+def exactly(wanted: Type, summary: str) -> Constraint[Type]:
+    return Constraint(summary, type(wanted), lambda type: type == wanted, wanted)
 
 
 ANY_TYPE = Constraint("any type", Type)
-INDEX_TYPE = Constraint("index", types.IndexType)
-I1_TYPE = Constraint("1-bit signless integer", types.IntegerType, lambda type: type == types.I1)
+INDEX_TYPE = Constraint("index", types.IndexType, None, types.INDEX)
+I1_TYPE = exactly(types.I1, "1-bit signless integer")
 RANKED_MEMREF = Constraint("memref of any type values", MemRefType)
 ANY_MEMREF = Constraint("ranked or unranked memref of any type values", BaseMemRefType)
 
 ANY_ATTR = Constraint("any attribute", Attribute)
 UNIT_ATTR = Constraint("unit attribute", attributes.UnitAttr)
-BOOL_ATTR = Constraint("bool attribute", attributes.IntegerAttr, lambda bit: bit.type == types.I1)
-I32_ATTR = _signless_integer(types.I32)
-I64_ATTR = _signless_integer(types.I64)
+BOOL_ATTR = _integer(types.I1, "bool attribute")
+I32_ATTR = _integer(types.I32, "32-bit signless integer attribute")
+I64_ATTR = _integer(types.I64, "64-bit signless integer attribute")
+INDEX_ATTR = _integer(types.INDEX, "index attribute")
 STRING_ATTR = Constraint("string attribute", attributes.StringAttr)
 AFFINE_MAP_ATTR = Constraint("AffineMap attribute", attributes.AffineMapAttr)
 I32_ARRAY_ATTR = _dense_array(types.I32)

@@ -148,7 +148,9 @@ class Operation:
     has_local_checks: ClassVar[bool] = False
     #: `finish_parsing` is called for the generic form too.
     finishes_generic: ClassVar[bool] = False
-    #: For an op of a user's dialect: its custom form after the name, as the body of a lark rule.
+    #: Its custom form after the name, in MLIR's notation. It then needs no `parse` or `print`.
+    assembly_format: ClassVar[str | None] = None
+    #: For a user's op with a `parse`: its custom form after the name, as the body of a lark rule.
     syntax: ClassVar[str | None] = None
 
     def __init__(
@@ -193,6 +195,11 @@ class Operation:
         """Adjust what the generic form gave: supply defaults, upgrade older attributes."""
         return draft
 
+    @classmethod
+    def complete_custom(cls, draft: Draft) -> Draft:
+        """Adjust or refuse what the `assembly_format` gave."""
+        return draft
+
     def finish_parsing(self) -> None:
         """Supply what the custom form leaves out. The op is in its block, with its regions."""
 
@@ -217,7 +224,8 @@ class Operation:
 
     def attributes_with_defaults(self) -> Mapping[str, Attribute]:
         """The attributes as the generic form has them, with those that go without saying."""
-        return self.attributes
+        defaults = self.schema.defaults
+        return {**defaults, **self.attributes} if defaults else self.attributes
 
     def result_names(self) -> Iterable[str | None]:
         """The names that MLIR's printer suggests for the results, without `%`."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 if TYPE_CHECKING:
     from memrefkit.ir.core import Operation
     from memrefkit.ir.diagnostics import Diagnostic
+    from memrefkit.ir.directives import Directive
 
 OpClass = TypeVar("OpClass", bound="type[Operation]")
 
@@ -16,6 +17,10 @@ _definitions: dict[str, type[Operation]] = {}
 #: The module that defines each modelled dialect. It is imported when one of its ops is met.
 dialect_modules: dict[str, str] = {}
 _loaded: set[str] = set()
+#: The dialects whose ops change from release to release; each adds itself. An op that release 22
+#: does not have, or whose custom form is not that release's, is opaque there and no error.
+changing_dialects: set[str] = set()
+bodies: dict[str, Directive] = {}
 #: What `str(op)` and `op.verify()` call. The package's top level sets them, since the printer and
 #: the verifier import the ops.
 print_op: Callable[..., str]
@@ -29,6 +34,19 @@ def register_op(definition: OpClass) -> OpClass:
     definition.schema = Schema(definition)
     _definitions[definition.name] = definition
     return definition
+
+
+def register_body(name: str, directive: Directive) -> None:
+    """Have a dialect's `#name<...>` or `!name<...>` read, by a rule named `..._body`.
+
+    The directive's `parse` gives the attribute or the type. Without this, it is kept as text.
+    """
+    bodies[name] = directive
+
+
+def body_of(name: str) -> Directive | None:
+    _load(name[1:].partition(".")[0])
+    return bodies.get(name)
 
 
 def lookup(name: str) -> type[Operation] | None:

@@ -11,6 +11,7 @@ from memrefkit.ir.builtin.types import I32
 from memrefkit.ir.constraints import ANY_TYPE, Constraint
 from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.diagnostics import RewriteError
+from memrefkit.ir.directives import Derived
 from memrefkit.ir.element import Attribute, Type
 
 SEGMENT_SIZES = "operandSegmentSizes"
@@ -26,14 +27,20 @@ def segment_sizes(*sizes: int) -> DenseArrayAttr:
 
 
 class Field(Generic[T]):
-    """Some of an op's operands, results, regions or successors."""
+    """Some of an op's operands, results, regions or successors.
+
+    `type` says what their type is where the op's assembly format does not write it.
+    """
 
     part: str
     is_variadic = False
     is_optional = False
 
-    def __init__(self, constraint: Constraint[Type] = ANY_TYPE) -> None:
+    def __init__(
+        self, constraint: Constraint[Type] = ANY_TYPE, type: Derived | None = None
+    ) -> None:
         self.constraint = constraint
+        self.derived = type
         self.name = ""
         #: Where it lies, unless `operandSegmentSizes` says so; the schema sets these.
         self.key: int | slice = 0
@@ -86,6 +93,10 @@ class Result(Field[Value]):
     part = "results"
 
 
+class OptionalResult(Field[Value | None]):
+    part, is_variadic, is_optional = "results", True, True
+
+
 class VariadicResult(Field[tuple[Value, ...]]):
     part, is_variadic = "results", True
 
@@ -117,11 +128,15 @@ class VariadicSuccessor(Field[tuple[Block, ...]]):
 
 
 class OptionalAttr(Generic[A]):
-    """An inherent attribute. `name` is MLIR's name for it, if that is not the field's."""
+    """An inherent attribute. `name` is MLIR's name for it, if that is not the field's.
+
+    The custom form leaves it out if it is the `default`.
+    """
 
     is_required = False
 
-    def __init__(self, constraint: Constraint[A], name: str = "") -> None:
+    def __init__(self, constraint: Constraint[A], name: str = "", default: A | None = None) -> None:
+        self.default = default
         self.constraint = constraint
         self.name = name
 
@@ -133,6 +148,13 @@ class OptionalAttr(Generic[A]):
 
     def __set__(self, op: Operation, value: object) -> None:
         raise RewriteError(f"cannot assign to '{self.name}'; use `set_attribute`")
+
+
+class DefaultAttr(OptionalAttr[A]):
+    """One that has its `default` wherever it is not given, in the generic form too."""
+
+    def __get__(self, op: Operation | None, owner: type | None = None) -> A:
+        return self if op is None else op.attributes.get(self.name) or self.default  # type: ignore[return-value]
 
 
 class Attr(OptionalAttr[A]):

@@ -5,9 +5,16 @@ from __future__ import annotations
 from typing import Any, Final, cast
 
 from memrefkit.ir.constraints import I32_ARRAY_ATTR, Constraint
-from memrefkit.ir.core import Operation
-from memrefkit.ir.element import Type
-from memrefkit.ir.schema import SEGMENT_SIZES, Field, OptionalAttr, RegionField, segment_sizes
+from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.schema import (
+    SEGMENT_SIZES,
+    DefaultAttr,
+    Field,
+    OptionalAttr,
+    RegionField,
+    segment_sizes,
+)
 
 _MOST_ARRANGEMENTS: Final = 256
 _COUNT_MESSAGES = {
@@ -64,7 +71,16 @@ class Schema:
         )
         for fields in self.fields.values():
             _place(fields)
-        self.has_custom_form = "print" in members
+        self.defaults: dict[str, Attribute] = {
+            one.name: one.default
+            for one in attributes
+            if isinstance(one, DefaultAttr) and one.default is not None
+        }
+        values = self.fields["operands"] + self.fields["results"]
+        self._checked_types = [one for one in values if one.derived and one.derived.check]
+        self.has_parse = "parse" in members
+        self.has_custom_form = "print" in members or definition.assembly_format is not None
+        self.completes_custom = "complete_custom" in members
         self.suggests_names = "result_names" in members
         self.finishes_parsing = "finish_parsing" in members
         self.verifies_regions = "verify_regions" in members
@@ -111,6 +127,8 @@ class Schema:
                 constraint.condition and not constraint.condition(value.type)
             ):
                 self._verify_values(op)
+        for field in self._checked_types:
+            _verify_derived(op, field)
 
     def _arrange(self, op: Operation) -> list[Constraint[Type]]:
         """Check how many parts the op has. Gives the constraint on each operand and result."""
@@ -181,6 +199,21 @@ class Schema:
                     f"attribute '{declared.name}' failed to satisfy constraint: "
                     f"{declared.constraint.summary}"
                 )
+
+
+def _verify_derived(op: Operation, field: Field[Any]) -> None:
+    derived, found = field.derived, [value.type for value in field.members(op)]
+    if derived is None or (field.is_optional and not found):
+        return
+    wanted = derived.function(*[_type_of(getattr(op, name)) for name in derived.sources])
+    if found != ([wanted] * len(found) if isinstance(wanted, Type) else list(wanted or ())):
+        raise op.error(f"failed to verify that {derived.check}")
+
+
+def _type_of(member: object) -> object:
+    if isinstance(member, tuple):
+        return tuple([value.type for value in member])
+    return member.type if isinstance(member, Value) else member
 
 
 def _place(fields: list[Field[Any]]) -> None:

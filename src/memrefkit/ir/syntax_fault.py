@@ -1,8 +1,12 @@
-"""The exception for a statement that cannot be read. It has subclasses, so it is not compiled."""
+"""The exceptions for a statement that cannot be read. They have subclasses, so are not compiled."""
 
 from __future__ import annotations
 
 from memrefkit.ir.diagnostics import Note, VerifyError
+
+
+class IsOpaque(Exception):
+    """The statement is an op whose syntax we do not know, such as another release's form of it."""
 
 
 class SyntaxFault(Exception):
@@ -24,6 +28,8 @@ class SyntaxFault(Exception):
         #: How far into `at` the fault lies.
         self.offset = 0
         self.notes: list[Note] = []
+        #: The text does not follow the op's rule.
+        self.is_mismatch = False
 
     @classmethod
     def of(cls, error: VerifyError, at: str = "") -> SyntaxFault:

@@ -141,16 +141,23 @@ def _symbol(token: str) -> str:
     return attrs.unescape(token[1:]) if token[1] == '"' else token[1:]
 
 
-def _result(name: str, count: str | None) -> list[str]:
-    """The name of each result: `%a:2` defines `%a` and `%a#1`."""
+def _result(name: str, count: str | None) -> tuple[str, int]:
     number = 1 if count is None else whole_number(count)
     if "#" in name:
         raise SyntaxFault("expected '=' after SSA name", name)
     if number == 0:
         raise SyntaxFault("expected named operation to have at least 1 result", name)
-    if number > limits.RESULTS:
-        raise SyntaxFault(limits.exceeded("the number of results", limits.RESULTS), name)
-    return [name, *(f"{name}#{position}" for position in range(1, number))]
+    return name, number
+
+
+def _results(*groups: tuple[str, int]) -> list[str]:
+    """The name of each result: `%a:2` defines `%a` and `%a#1`."""
+    names: list[str] = []
+    for name, number in groups:
+        if len(names) + number > limits.RESULTS:
+            raise SyntaxFault(limits.exceeded("the number of results", limits.RESULTS), name)
+        names += [name, *[f"{name}#{position}" for position in range(1, number)]]
+    return names
 
 
 def _misplaced_region() -> None:
@@ -159,7 +166,7 @@ def _misplaced_region() -> None:
 
 ACTIONS: dict[str, Callable[..., Any]] = {
     "operation": lambda op, location: op,
-    "results": lambda *groups: [name for group in groups for name in group],
+    "results": _results,
     "result": _result,
     "region": _misplaced_region,
     "argument": lambda name, type, location: Argument(name, type),

@@ -99,6 +99,7 @@ class Unexpected(SyntaxFault):
             mark = next((mark for mark in _LAST_RESORT if mark in expected), None)
             super().__init__(f"expected {mark or ' or '.join(expected).lower()}")
             self.follows_previous = True
+        self.is_mismatch = True
 
 
 def _first_wanted(choices: Iterable[tuple[str, str]], expected: Collection[str]) -> str | None:

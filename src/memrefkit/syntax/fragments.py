@@ -10,21 +10,22 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, Final
 
+from memrefkit.ir import registry
 from memrefkit.ir.attributes import DialectAttr, LocationAttr
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import SyntaxFault
-from memrefkit.ir.element import Element
+from memrefkit.ir.element import Element, Foreign
 from memrefkit.ir.types import DialectType, scalar_type
 from memrefkit.syntax.actions import ACTIONS, dimensions
 from memrefkit.syntax.expectations import Unexpected
-from memrefkit.syntax.grammar import Grammar, standard_grammar
+from memrefkit.syntax.grammar import Grammar, grammar_of_rule, index
 from memrefkit.syntax.kinds import WORD, Kinds
 from memrefkit.syntax.plans import Plans, plans
 from memrefkit.syntax.tokens import ALIAS, COMMENT, GAP, STRING
 
 _SPACE = r"(?:\s|//[^\n]*+)*"
 _SIZES = rf"(?:(?:\d++|[?*]|\[\s*\d++\s*\]){_SPACE}x{_SPACE})*"
-_type_opening: Final = re.compile(rf"(\w++){GAP}<{GAP}({_SIZES})", re.ASCII).match
+_type_opening: Final = re.compile(rf"(\w*+){GAP}<{GAP}({_SIZES})", re.ASCII).match
 _gap: Final = re.compile(GAP).match
 #: Before a list's rule: a list of one item, which means the tuple of that item.
 _ITEM: Final = "item of "
@@ -33,7 +34,7 @@ _BRACKETS = frozenset("()[]{}<>")
 
 def _placed_in(text: str, fault: SyntaxFault) -> SyntaxFault:
     placed = SyntaxFault(fault.message, text, in_op=fault.in_op, rule=fault.rule)
-    placed.notes = fault.notes
+    placed.notes, placed.is_mismatch = fault.notes, fault.is_mismatch
     placed.offset = max(text.find(fault.at), 0) + fault.offset
     return placed
 
@@ -42,8 +43,8 @@ class Fragments:
     """What each lifted text means. Aliases make that particular to one input."""
 
     def __init__(self) -> None:
-        self.grammar = standard_grammar()
-        self.kinds = Kinds(self.grammar.keywords)
+        self._keywords = index().keywords
+        self.kinds = Kinds(self._keywords)
         self.aliases: dict[str, Element] = {}
         self.broken_aliases: set[str] = set()
         #: The offset and the tokens of each definition of an alias. A pass dump may have several.
@@ -84,8 +85,8 @@ class Fragments:
         """What tokens of this shape mean as a rule of the grammar."""
         found = self._plans.get(rule)
         if found is None:
-            found = plans(self.grammar, rule.removeprefix(_ITEM), rule.startswith(_ITEM))
-            self._plans[rule] = found
+            whole = rule.removeprefix(_ITEM)
+            found = self._plans[rule] = plans(grammar_of_rule(whole), whole, whole != rule)
         return found.run(shape, self, tokens)
 
     def parse(self, rule: str, tokens: list[str], start: int = 0) -> Any:
@@ -105,7 +106,8 @@ class Fragments:
 
     def shape_like(self, tokens: list[str], grammar: Grammar) -> str:
         """The shape of tokens for a grammar that may have keywords of its own."""
-        return (self.kinds if grammar is self.grammar else Kinds(grammar.keywords)).shape(tokens)
+        keywords = grammar.keywords
+        return (self.kinds if keywords is self._keywords else Kinds(keywords)).shape(tokens)
 
     def aliases_in(self, text: str) -> tuple[tuple[str, Element], ...]:
         names = (
@@ -115,29 +117,43 @@ class Fragments:
 
     def _type(self, text: str) -> Any:
         if text[0] == "!":
-            return DialectType(text, self._foreign_aliases(text))
+            return self._with_body(DialectType(text, self._foreign_aliases(text)))
         if text[-1] != ">":
             return DialectType(text) if text == "token" else scalar_type(text)  # `token` is newer
         return self._whole("type", text)
 
     def _attribute(self, text: str) -> Any:
         if text[0] == "#":
-            return DialectAttr(text, self._foreign_aliases(text))
+            return self._with_body(DialectAttr(text, self._foreign_aliases(text)))
         return self._whole("named_attribute", text)
+
+    def _with_body(self, foreign: Foreign) -> Any:
+        """The type or attribute as its dialect reads it, if that is modelled and has a way."""
+        name, bracket, _ = foreign.key.partition("<")
+        directive = registry.body_of(name) if bracket else None
+        if directive is None:
+            return foreign
+        text = foreign.text if foreign.text.startswith(name) else foreign.key
+        try:
+            return directive.parse(self._whole(directive.rule, text[len(name) :]))
+        except SyntaxFault as fault:
+            fault.in_op = False
+            raise
 
     def split(self, rule: str, text: str) -> tuple[list[str], str]:
         """The tokens inside one token, such as a memref type or a list, and their shape."""
         if rule == "location":
             tokens, shape = self.kinds.cut(text[4:])
             return ["loc", "(", *tokens], f"loc ( {shape}"
-        if rule == "type":
+        if rule == "type" or text[0] == "<":
             opening = _type_opening(text)
             assert opening is not None
             keyword, sizes = opening.groups()
+            head, start = ([keyword, "<"], f"{keyword} <") if keyword else (["<"], "<")
             tokens, shape = self.kinds.cut(text[opening.end() :])
             if sizes:
-                return [keyword, "<", sizes, *tokens], f"{keyword} < 1x {shape}"
-            return [keyword, "<", *tokens], f"{keyword} < {shape}"
+                return [*head, sizes, *tokens], f"{start} 1x {shape}"
+            return head + tokens, f"{start} {shape}"
         if rule == "named_attribute":
             return self._split_attribute(text)
         tokens, shape = self.kinds.cut(text[1:-1])
@@ -166,6 +182,7 @@ class Fragments:
         except Unexpected as fault:
             placed = SyntaxFault(fault.message, text, in_op=fault.in_op)
             placed.offset = token_offsets(text, 0, tokens[: fault.position + 1])[-1] + fault.offset
+            placed.is_mismatch = rule.endswith("_list")
             raise placed from None
 
     def _foreign_aliases(self, text: str) -> tuple[tuple[str, Element], ...]:

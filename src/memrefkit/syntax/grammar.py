@@ -1,7 +1,9 @@
-"""The lark grammar, and the parse trees of shapes.
+"""The lark grammars, and the parse trees of shapes.
 
-The trees of common shapes are made when the package is built (`precompile.py`), so an ordinary
-file is read without importing lark.
+The core grammar has types, attributes and the generic form. Each dialect's file extends it to a
+grammar of its own, so that no input pays for the dialects that it does not use. The trees of
+common shapes are made when the package is built (`precompile.py`), so an ordinary file is read
+without importing lark.
 """
 
 from __future__ import annotations
@@ -27,32 +29,91 @@ _INSTALLED = os.path.join(_PACKAGE, "grammar")
 _CHECKED_OUT = os.path.join(_PACKAGE, os.pardir, os.pardir, "grammar")
 GRAMMAR_FOLDER = _INSTALLED if os.path.isdir(_INSTALLED) else _CHECKED_OUT
 COMPILED_FOLDER = os.path.join(_PACKAGE, "syntax", "compiled")
-TREES_FILE, TABLES_FILE = "trees.marshal", "tables.lark-cache"
+CORE = "builtin"
+_CORE_RULES = ["results", "label", "location", "type", "attribute", "named_attribute"]
+
+
+@cache
+def file_text(name: str) -> str:
+    """The text of `grammar/<name>.lark`; empty if there is none."""
+    path = os.path.join(GRAMMAR_FOLDER, f"{name}.lark")
+    if not os.path.exists(path):
+        return ""
+    with open(path, encoding="utf-8") as file:
+        return file.read()
+
+
+def core_text() -> str:
+    return f"{file_text('core')}\n{file_text(CORE)}"
+
+
+def dialects() -> list[str]:
+    """Those that have a file."""
+    names = [name[:-5] for name in os.listdir(GRAMMAR_FOLDER) if name.endswith(".lark")]
+    return sorted(name for name in names if name != "core")
+
+
+def lifted_rules(text: str) -> list[str]:
+    """The rules whose text is parsed apart from its statement."""
+    return re.findall(r"^(\w+_(?:list|body)):", text, re.MULTILINE)
+
+
+def _keywords_in(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r'"([A-Za-z_][\w.]*)"', text))
+
+
+def _stored(name: str) -> bytes:
+    path = os.path.join(COMPILED_FOLDER, name)
+    if not os.path.exists(path):
+        return b""
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def _load(name: str, text: str) -> Any:
+    """What `packed` made of a text; None in a checkout where that text has been edited since."""
+    data = _stored(name)
+    return marshal.loads(data[4:]) if data[:4] == _digest(text) else None
+
+
+def packed(text: str, value: Any) -> bytes:
+    return _digest(text) + marshal.dumps(value)
+
+
+def _digest(text: str) -> bytes:
+    return zlib.crc32(text.encode()).to_bytes(4)
+
+
+class Index:
+    """What the reader must know of all the files before it meets an op."""
+
+    FILE = "index.marshal"
+
+    def __init__(self) -> None:
+        texts = {name: file_text(name) for name in dialects()} | {CORE: core_text()}
+        self.text = "".join(texts.values())
+        self.facts = _load(self.FILE, self.text) or (
+            sorted(_keywords_in(self.text)),
+            {rule: name for name, text in texts.items() for rule in lifted_rules(text)},
+        )
+        self.keywords: frozenset[str] = frozenset([*self.facts[0], *BARE_NAMES])
+        #: The dialect whose grammar has each rule that is parsed apart.
+        self.owners: dict[str, str] = self.facts[1]
+
+
+index = cache(Index)
 
 
 class Grammar:
-    """A grammar's text. `folder` is where its LALR tables and common trees are kept."""
+    """The core grammar with `rules` added. Only a dialect's has stored tables and trees."""
 
-    def __init__(self, text: str, name: str, folder: str | None = None) -> None:
-        self.text = text
-        self._name = name
-        self.digest = zlib.crc32(text.encode())
-        self._folder = folder
+    def __init__(self, name: str, rules: str, is_stored: bool = True) -> None:
+        self.name = name
+        self.text = f"{core_text()}\n{rules}"
+        self._rules, self._is_stored = rules, is_stored
+        self.keywords = index().keywords if is_stored else index().keywords | _keywords_in(rules)
         #: Marshalled trees by rule and shape; each is unpacked only when it is needed.
-        self.common: dict[str, bytes] = {}
-        self.keywords = self._load_common() or frozenset(re.findall(r'"([A-Za-z_][\w.]*)"', text))
-        self.keywords |= frozenset(BARE_NAMES)
-
-    def _load_common(self) -> frozenset[str] | None:
-        path = os.path.join(self._folder or "", TREES_FILE)
-        if self._folder is None or not os.path.exists(path):
-            return None
-        with open(path, "rb") as file:
-            digest, keywords, common = marshal.loads(file.read())
-        if digest != self.digest:  # a checkout whose grammar was edited
-            return None
-        self.common = common
-        return frozenset(keywords)
+        self.common: dict[str, bytes] = (is_stored and _load(f"{name}.trees", self.text)) or {}
 
     @cached_property
     def parser(self) -> ShapeParser:
@@ -60,33 +121,41 @@ class Grammar:
 
         from memrefkit.syntax.trees import ShapeParser
 
+        start = ["operation", *lifted_rules(self._rules or self.text)]
+        start += [] if self._rules else _CORE_RULES
+        tables = _stored(f"{self.name}.tables") if self._is_stored else b""
         try:
-            return ShapeParser(self.text, self._folder and os.path.join(self._folder, TABLES_FILE))
+            return ShapeParser(self.text, start, tables)
         except LarkError as error:
-            raise MemrefkitError(f"the syntax of {self._name} is no valid rule: {error}") from None
+            raise MemrefkitError(f"the syntax of '{self.name}' is no valid rule: {error}") from None
 
     def tree(self, rule: str, shape: str) -> Tree:
-        packed = self.common.get(f"{rule} {shape}")
-        return marshal.loads(packed) if packed else self.parser.parse(rule, shape)
-
-
-def grammar_text(*names: str) -> str:
-    """The named files of the grammar, or all of them, as one text."""
-    present = sorted(name for name in os.listdir(GRAMMAR_FOLDER) if name.endswith(".lark"))
-    parts = []
-    for name in names or sorted(present, key=lambda name: name != "core.lark"):
-        with open(os.path.join(GRAMMAR_FOLDER, name), encoding="utf-8") as file:
-            parts.append(file.read())
-    return "\n".join(parts)
+        stored = self.common.get(f"{rule} {shape}")
+        return marshal.loads(stored) if stored else self.parser.parse(rule, shape)
 
 
 @cache
-def standard_grammar() -> Grammar:
-    return Grammar(grammar_text(), "MLIR", COMPILED_FOLDER)
+def grammar_of_dialect(name: str) -> Grammar:
+    return Grammar(name, "" if name == CORE else file_text(name))
+
+
+def grammar_of_rule(rule: str) -> Grammar:
+    return grammar_of_dialect(index().owners.get(rule, CORE))
 
 
 @cache
-def grammar_of_op(name: str, syntax: str) -> Grammar:
-    """The grammar for an op that a user registered with its own `syntax`."""
-    rule = f'%extend custom_op: users_op\nusers_op: "{name}" {syntax}\n'
-    return Grammar(f"{grammar_text('core.lark', 'builtin.lark')}\n{rule}", f"'{name}'")
+def grammar_of_op(name: str, body: str | None) -> Grammar | None:
+    """The grammar that has an op's custom form, which is `body` if that is given.
+
+    That is its dialect's, unless the op is a user's or its format has changed since the file was
+    written.
+    """
+    dialect = name.partition(".")[0]
+    text = file_text(dialect) if dialect.isidentifier() else ""
+    start = text.find(f'"{name}"')
+    if start >= 0 and (body is None or text[start : text.find("\n", start)].endswith(f" {body}")):
+        return grammar_of_dialect(dialect)
+    if body is None:
+        return None
+    own = text.replace(f'"{name}"', f'"{name}.replaced"') if dialect != CORE else ""
+    return Grammar(name, f'{own}\n%extend custom_op: own_op\nown_op: "{name}" {body}\n', False)

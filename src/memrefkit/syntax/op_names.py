@@ -6,15 +6,11 @@ from functools import lru_cache
 
 from memrefkit.ir import registry
 from memrefkit.ir.core import Operation
-from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.ir.syntax_fault import IsOpaque, SyntaxFault
 from memrefkit.syntax.spellings import BARE_NAMES, FULL_NAMES, OTHER_RELEASES
 
 _LIKELY_TYPO = 0.88
-
-
-class IsOpaque(Exception):
-    """The statement is an op whose syntax we do not know."""
 
 
 class BareNames:
@@ -56,6 +52,8 @@ def check_unknown_op(name: str, is_generic: bool) -> None:
         raise SyntaxFault("empty operation name is invalid")
     dialect = name.partition(".")[0]
     if dialect not in registry.dialect_modules or name in OTHER_RELEASES:
+        return
+    if dialect in registry.changing_dialects:
         return
     # Other releases have further ops in the other dialects, so there only a near miss is an error.
     nearest = _nearest(

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from memrefkit.ir.directives import identity
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.syntax.actions import ACTIONS
 from memrefkit.syntax.expectations import Unexpected
@@ -41,39 +42,39 @@ class Plan:
         return None
 
 
-class _Text(Plan):
-    def __init__(self, position: int) -> None:
-        self._position = position
+class _Slot:
+    """Where a child of a rule comes from: a `plan`, a token read as a `rule`, or a token's text."""
 
-    def run(self, fragments: Fragments, tokens: list[str]) -> Any:
-        return tokens[self._position]
-
-
-class _Lifted(Plan):
-    def __init__(self, rule: str, position: int) -> None:
-        self._rule, self._position = rule, position
-
-    def run(self, fragments: Fragments, tokens: list[str]) -> Any:
-        return fragments.read(self._rule, tokens[self._position])
-
-
-class _Braces(Plan):
-    def __init__(self, rule: str, number: int) -> None:
-        self._is_region, self._number = rule == "region", number
-
-    def run(self, fragments: Fragments, tokens: list[str]) -> Any:
-        if not self._is_region:
-            raise BracesAreDictionary(self._number)
-        return self._number
+    def __init__(self, index: int, position: int, rule: str = "", plan: Plan | None = None) -> None:
+        self.index, self.position, self.rule, self.plan = index, position, rule, plan
 
 
 class _Rule(Plan):
-    def __init__(self, action: Callable[..., Any] | None, children: list[Plan]) -> None:
-        self._action, self._children = action, children
+    """A flat table for one node. `constants` has the children that the shape alone decides."""
+
+    def __init__(
+        self, action: Callable[..., Any] | None, constants: list[Any], slots: list[_Slot]
+    ) -> None:
+        self._action, self._constants, self._slots = action, constants, slots
 
     def run(self, fragments: Fragments, tokens: list[str]) -> Any:
-        values = tuple([child.run(fragments, tokens) for child in self._children])
-        return values if self._action is None else self._action(*values)
+        values = self._constants[:]
+        for slot in self._slots:
+            if slot.rule:
+                values[slot.index] = fragments.read(slot.rule, tokens[slot.position])
+            elif slot.plan is None:
+                values[slot.index] = tokens[slot.position]
+            else:
+                values[slot.index] = slot.plan.run(fragments, tokens)
+        return tuple(values) if self._action is None else self._action(*values)
+
+
+class _Dictionary(Plan):
+    def __init__(self, number: int) -> None:
+        self._number = number
+
+    def run(self, fragments: Fragments, tokens: list[str]) -> Any:
+        raise BracesAreDictionary(self._number)
 
 
 class _Failure(Plan):
@@ -91,23 +92,32 @@ class _Unfolding(Plan):
         self._plans, self._positions = plans, set(positions)
 
     def run(self, fragments: Fragments, tokens: list[str]) -> Any:
-        places = [
-            (part, position, offset)
-            for position, token in enumerate(tokens)
-            for part, offset in (unfold(token) if position in self._positions else [(token, 0)])
-        ]
-        parts = [part for part, _, _ in places]
+        parts: list[str] = []
+        for position, token in enumerate(tokens):
+            if position in self._positions:
+                parts += fragments.split("location" if token[0] == "l" else "", token)[0]
+            else:
+                parts.append(token)
         try:
             shape = fragments.shape_like(parts, self._plans.grammar)
             return self._plans.run(shape, fragments, parts)
         except Unexpected as fault:
-            if fault.is_incomplete:
-                fault.position = len(tokens)
-            else:
-                _, fault.position, offset = places[fault.position]
-                fault.offset += offset
-                fault.follows_previous &= not fault.offset
+            self._move(fault, tokens)
             raise
+
+    def _move(self, fault: Unexpected, tokens: list[str]) -> None:
+        """Make the fault point into the tokens as they were folded."""
+        places = [
+            (position, offset)
+            for position, token in enumerate(tokens)
+            for _, offset in (unfold(token) if position in self._positions else [(token, 0)])
+        ]
+        if fault.is_incomplete:
+            fault.position = len(tokens)
+        else:
+            fault.position, offset = places[fault.position]
+            fault.offset += offset
+            fault.follows_previous &= not fault.offset
 
 
 class Plans:
@@ -143,14 +153,23 @@ def plans(grammar: Grammar, rule: str, items: bool = False) -> Plans:
 
 def _compile(node: Tree, words: list[str]) -> Plan:
     # Of a location only the syntax matters, and its aliases may be defined later.
-    if node is None or node[0] == "location":
+    if node[0] == "location":
         return Plan()
-    head = node[0]
-    if head == "lifted" and words[node[2]] == BRACES:
-        return _Braces(node[1], words[: node[2]].count(BRACES))
-    if head == "lifted":
-        return _Lifted(node[1], node[2])
-    if len(node) == 2:
-        rule = LIFTED_TERMINALS.get(head)
-        return _Text(node[1]) if rule is None else _Lifted(rule, node[1])
-    return _Rule(ACTIONS.get(head), [_compile(child, words) for child in node[3]])
+    is_token = len(node) < 4
+    children = [node] if is_token else node[3]
+    constants: list[Any] = [None] * len(children)
+    slots = []
+    for index, child in enumerate(children):
+        if child is None:
+            continue
+        if len(child) == 4:
+            slots.append(_Slot(index, 0, "", _compile(child, words)))
+        elif len(child) == 2:
+            slots.append(_Slot(index, child[1], LIFTED_TERMINALS.get(child[0], "")))
+        elif words[child[2]] != BRACES:
+            slots.append(_Slot(index, child[2], child[1]))
+        elif child[1] == "region":
+            constants[index] = words[: child[2]].count(BRACES)
+        else:
+            slots.append(_Slot(index, 0, "", _Dictionary(words[: child[2]].count(BRACES))))
+    return _Rule(identity if is_token else ACTIONS.get(node[0]), constants, slots)

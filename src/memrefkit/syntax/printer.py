@@ -12,6 +12,8 @@ from memrefkit.ir.diagnostics import MemrefkitError
 from memrefkit.ir.element import Attribute, Element
 from memrefkit.ir.opaque import AliasSlot, OpaqueOp, Template
 from memrefkit.ir.schema import SEGMENT_SIZES
+from memrefkit.syntax.formats.elements import per_class, uses_format
+from memrefkit.syntax.formats.printer import FormatPrinter
 from memrefkit.syntax.printer_aliases import Speller
 from memrefkit.syntax.printer_names import Names
 
@@ -29,7 +31,7 @@ def print_op(
     `is_verified` says that there is none.
     """
     is_file = op.parent is None and op.name == "builtin.module"
-    printer = _Printer(op, generic, local_scope or not is_file, is_verified)
+    printer = Printer(op, generic, local_scope or not is_file, is_verified)
     printer.op(op)
     pieces = printer.finish()
     if is_file and not local_scope:
@@ -50,7 +52,7 @@ class _LateProperties(NamedTuple):
     properties: Attribute
 
 
-class _Printer:
+class Printer:
     """Implements `memrefkit.ir.printing.OpPrinter`."""
 
     def __init__(self, op: Operation, generic: bool, inline: bool, is_verified: bool) -> None:
@@ -130,7 +132,7 @@ class _Printer:
             if op.is_as_written and not (op.regions or op.successors):
                 self._print_as_before(op)
             else:
-                op.print(self)
+                self._custom_form(op)
         elif isinstance(op, OpaqueOp) and op.template is not None:
             self.write(start + op.name)
             self._template(op, op.template())
@@ -138,13 +140,20 @@ class _Printer:
             self.write(start + quote(op.name))
             self._generic_form(op)
 
+    def _custom_form(self, op: Operation) -> None:
+        format = _format_printer(type(op))
+        if format is None:
+            op.print(self)
+        else:
+            format.print(op, self)
+
     def _print_as_before(self, op: Operation) -> None:
         """Ops written alike print alike, if their operands have the same names."""
         key = (op.origin, self.values(op.operands))
         text = self._printed.get(key)
         if text is None:
             first = len(self._pieces)
-            op.print(self)
+            self._custom_form(op)
             self._printed[key] = "".join(self._pieces[first:])
         else:
             self.write(text)
@@ -241,6 +250,11 @@ class _Printer:
             return label if is_entry else f"{label}  // no predecessors"
         count = "pred" if len(predecessors) == 1 else f"{len(predecessors)} preds"
         return f"{label}  // {count}: {', '.join(map(self.block, predecessors))}"
+
+
+@per_class
+def _format_printer(definition: type[Operation]) -> FormatPrinter | None:
+    return FormatPrinter(definition) if uses_format(definition, "print") else None
 
 
 def _naming_scope(op: Operation) -> Operation:

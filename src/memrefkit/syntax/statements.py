@@ -11,17 +11,18 @@ from memrefkit.ir.diagnostics import Diagnostic, VerifyError
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source
+from memrefkit.ir.syntax_fault import IsOpaque
 from memrefkit.syntax import boundaries
 from memrefkit.syntax import kinds as kind
 from memrefkit.syntax.aliases import Aliases
+from memrefkit.syntax.custom_forms import custom_form
 from memrefkit.syntax.expectations import Unexpected
 from memrefkit.syntax.forms import Form, Label
 from memrefkit.syntax.fragments import Fragments
 from memrefkit.syntax.generic import generic_draft
-from memrefkit.syntax.grammar import Grammar, grammar_of_op, standard_grammar
-from memrefkit.syntax.op_names import BareNames, IsOpaque, check_unknown_op
+from memrefkit.syntax.op_names import BareNames, check_unknown_op
 from memrefkit.syntax.opaque_statements import OpaqueStatements, spell_out
-from memrefkit.syntax.plans import BracesAreDictionary, plans
+from memrefkit.syntax.plans import BracesAreDictionary
 from memrefkit.syntax.scanner import Braces, Piece
 from memrefkit.syntax.spellings import FULL_NAMES
 
@@ -36,7 +37,6 @@ class Statements:
         self.fragments = Fragments()
         self.metadata: list[str] = []
         self._aliases = Aliases(self.fragments, len(source.text), may_redefine=is_dump)
-        self._op_plans = plans(self.fragments.grammar, "operation")
         self._definitions: dict[str, type[Operation]] = {}
         self._forms: dict[tuple[str, ...], Form] = {}
         self._bare_names = BareNames()
@@ -62,6 +62,8 @@ class Statements:
             except SyntaxFault as fault:
                 is_incomplete = isinstance(fault, Unexpected) and fault.is_incomplete
                 if not is_incomplete or stop == len(pieces):
+                    if fault.is_mismatch and self._may_be_of_other_release(tokens):
+                        return self._opaque.read(pieces, index, index + 1, parent, None)
                     return self._opaque.recover(fault, pieces, index, stop, tokens, braces, parent)
                 tokens, braces = [*tokens, *pieces[stop][0].tokens], [*braces, *pieces[stop][2]]
                 stop += 1
@@ -179,7 +181,7 @@ class Statements:
     def _parse_op(
         self, tokens: list[str], shape: str, position: int, definition: type[Operation]
     ) -> Form:
-        fragments, op_plans = self.fragments, self._op_plans
+        fragments = self.fragments
         written = tokens[position]
         names = self._result_names(tokens, position)
         if position:
@@ -188,17 +190,16 @@ class Statements:
         if shape.endswith(_LOCATED):
             fragments.check_location(rest.pop())
             shape = shape.removesuffix(_LOCATED)
-        is_generic = written[0] == '"'
-        if not is_generic and not shape.startswith(definition.name):
-            rest[0] = definition.name
-            op_plans = plans(grammar_of(definition), "operation")
-            shape = fragments.shape_like(rest, op_plans.grammar)
         try:
-            parts = op_plans.run(shape, fragments, rest)
-            if is_generic:
-                draft, properties = generic_draft(definition, *parts)
+            if written[0] == '"':
+                parts = fragments.run("operation", shape, rest)
+                try:
+                    draft, properties = generic_draft(definition, *parts)
+                except IsOpaque:
+                    definition = OpaqueOp
+                    draft, properties = generic_draft(definition, *parts)
             else:
-                draft = definition.parse(*parts)
+                draft = self._parse_custom(rest, shape, definition)
         except Unexpected as fault:
             fault.position += position
             raise
@@ -210,14 +211,21 @@ class Statements:
             form.properties = None if properties is None else DictionaryAttr(properties)
         return form
 
+    def _parse_custom(self, tokens: list[str], shape: str, definition: type[Operation]) -> Draft:
+        custom = custom_form(definition)
+        if custom is None:
+            raise IsOpaque
+        if custom.has_own_keywords or tokens[0] != custom.name:
+            tokens[0] = custom.name
+            shape = self.fragments.shape_like(tokens, custom.grammar)
+        return custom.parse(custom.plans.run(shape, self.fragments, tokens))
 
-def grammar_of(definition: type[Operation]) -> Grammar:
-    """The grammar that has the op's custom form."""
-    if definition.name in standard_grammar().keywords:
-        return standard_grammar()
-    if definition.syntax is None:
-        raise IsOpaque
-    return grammar_of_op(definition.name, definition.syntax)
+    def _may_be_of_other_release(self, tokens: list[str]) -> bool:
+        position = boundaries.name_position(tokens)
+        definition = self._definitions.get(tokens[position]) if position < len(tokens) else None
+        if definition is None or tokens[position][0] == '"':
+            return False
+        return definition.name.partition(".")[0] in registry.changing_dialects
 
 
 def _wrong_result_count(draft: Draft, names: Sequence[str]) -> SyntaxFault:

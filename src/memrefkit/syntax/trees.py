@@ -12,7 +12,6 @@ The result is made of tuples, so that it can be stored, and it names tokens by t
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_right
 from itertools import accumulate
 from typing import Any
@@ -21,9 +20,8 @@ import lark
 
 from memrefkit import limits
 from memrefkit.syntax.kinds import BRACES, FOLDED
+from memrefkit.syntax.tables import lalr_parser, stored_tables
 from memrefkit.syntax.tokens import TOO_MANY_BRACKETS, is_too_deep
-
-_START_RULES = ["operation", "results", "label", "location", "type", "attribute", "named_attribute"]
 
 #: Unfolding just the list that fails keeps shapes common, but takes a parse for each.
 _MOST_ROUNDS = 3
@@ -34,16 +32,12 @@ class _TooDeep(Exception):
 
 
 class ShapeParser:
-    def __init__(self, grammar: str, tables: str | None) -> None:
-        lists = re.findall(r"^(\w+_list):", grammar, re.MULTILINE)
-        self._liftable = {*lists, "location", "region"}
-        self._lark = lark.Lark(
-            grammar,
-            parser="lalr",
-            start=_START_RULES + lists,
-            propagate_positions=True,
-            cache=tables or False,
-        )
+    def __init__(self, grammar: str, start: list[str], tables: bytes) -> None:
+        self._grammar, self._start = grammar, start
+        self._lark = lalr_parser(grammar, start, tables)
+
+    def tables(self) -> bytes:
+        return stored_tables(self._grammar, self._start, self._lark)
 
     def parse(self, rule: str, shape: str) -> Any:
         words = shape.split(" ")
@@ -75,7 +69,7 @@ class ShapeParser:
                 start = bisect_right(starts, node.meta.start_pos) - 1
                 stop = bisect_right(starts, node.meta.end_pos - 1)
             is_folded = stop == start + 1 and words[start] in (*FOLDED, BRACES)
-            if is_folded and node.data in self._liftable:
+            if is_folded and node.data.endswith(("_list", "location", "region")):
                 folded.discard(start)
                 return "lifted", str(node.data), start
             children = tuple(convert(child, depth + 1) for child in node.children)

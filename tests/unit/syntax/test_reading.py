@@ -12,6 +12,7 @@ import memrefkit as mk
 from memrefkit.checking import DEFAULT_RULES, check_share, check_source, merged
 from memrefkit.ir.source import Source
 from memrefkit.syntax import grammar, plans
+from memrefkit.syntax.custom_forms import custom_form
 from support.programs import random_program
 
 SAMPLE = """
@@ -88,13 +89,14 @@ def test_a_byte_order_mark_takes_no_column():
 
 def test_empty_caches_change_nothing(monkeypatch):
     expected = printed(SAMPLE)
-    monkeypatch.setattr(grammar.standard_grammar(), "common", {})
+    monkeypatch.setattr(grammar.grammar_of_dialect("memref"), "common", {})
     plans.plans.cache_clear()
+    custom_form.cache_clear()
     assert printed(SAMPLE) == expected
 
 
 def test_an_ordinary_file_imports_nothing_heavy(tmp_path):
-    if not grammar.standard_grammar().common:
+    if not grammar.grammar_of_dialect("memref").common:
         pytest.fail("the grammar has changed: run `python -m memrefkit.syntax.precompile`")
     program = f"""
 import sys

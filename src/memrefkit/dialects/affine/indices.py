@@ -26,6 +26,7 @@ from memrefkit.ir.constraints import (
     Constraint,
 )
 from memrefkit.ir.core import Value
+from memrefkit.ir.directives import Derived
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.interfaces.quantities import Largest, Quantity, Smallest, affine_results
@@ -195,9 +196,16 @@ def _written_index(type: Type) -> Type:
 class DelinearizeIndexOp(_BasisOp):
     name = "affine.delinearize_index"
 
-    linear_index = Operand(_INDEX_LIKE)
+    linear_index = Operand(
+        _INDEX_LIKE,
+        Derived(lambda types: types[0] if _is_index_like(types[0]) else INDEX, "multi_index"),
+    )
     dynamic_basis = VariadicOperand(INDEX_TYPE)
     multi_index = VariadicResult(_INDEX_LIKE)
+    assembly_format = """
+        $linear_index `into` custom<ParenIndexList>($dynamic_basis, $static_basis) attr-dict `:`
+        type($multi_index)
+    """
 
     @classmethod
     def build(
@@ -219,17 +227,6 @@ class DelinearizeIndexOp(_BasisOp):
         return dict(zip(self.results, indices, strict=True))
 
     @classmethod
-    def parse(
-        cls, index: str, basis: MixedList, written: Attributes | None, types: Sequence[Type]
-    ) -> Draft:
-        operand_types = (
-            types[0] if _is_index_like(types[0]) else INDEX,
-            *[INDEX] * len(basis.names),
-        )
-        attributes = with_inherent(written, static_basis=basis.static)
-        return Draft((index, *basis.names), operand_types, types, attributes)
-
-    @classmethod
     def complete_generic(cls, draft: Draft) -> Draft:
         """Before release 20 the whole basis was values."""
         if "static_basis" in draft.attributes or len(draft.operands) < 2:
@@ -246,12 +243,6 @@ class DelinearizeIndexOp(_BasisOp):
         self._verify_basis(self.dynamic_basis)
         if any(DYNAMIC_SENTINEL < size <= 0 for size in sizes):
             raise self.error("no basis element may be statically non-positive")
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(
-            f" {printer.value(self.linear_index)} into {show_paren_mixed(printer, self.basis)}"
-            f"{printer.attributes(self, ['static_basis'])} : {printer.types(self.results)}"
-        )
 
 
 @register_op

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from memrefkit.dialects.arith import traits
 from memrefkit.dialects.arith.base import (
@@ -10,25 +10,24 @@ from memrefkit.dialects.arith.base import (
     FloatBinaryOp,
     FloatUnaryOp,
     IntegerBinaryOp,
-    Signature,
+    bools_like,
 )
-from memrefkit.dialects.arith.modifiers import EXACT, OVERFLOW
+from memrefkit.dialects.arith.modifiers import OVERFLOW, WITH_OVERFLOW
 from memrefkit.dialects.arith.traits import BOOL_LIKE, INTEGER_LIKE
-from memrefkit.ir.builtin.types import I1
-from memrefkit.ir.element import Type
-from memrefkit.ir.printing import OpPrinter
+from memrefkit.ir.constraints import UNIT_ATTR
+from memrefkit.ir.directives import same_as
 from memrefkit.ir.registry import register_op
-from memrefkit.ir.schema import Operand, Result
+from memrefkit.ir.schema import DefaultAttr, Operand, OptionalAttr, Result
 
 
 class OverflowingOp(IntegerBinaryOp):
-    overflow = OVERFLOW
-    modifiers = (OVERFLOW,)
+    overflow = DefaultAttr(OVERFLOW, "overflowFlags", OVERFLOW.attribute("none"))
+    assembly_format = f"$lhs `,` $rhs {WITH_OVERFLOW} attr-dict `:` type($lhs)"
 
 
 class ExactOp(IntegerBinaryOp):
-    exact = EXACT
-    modifiers = (EXACT,)
+    exact = OptionalAttr(UNIT_ATTR, "isExact")
+    assembly_format = "$lhs `,` $rhs (`exact` $exact^)? attr-dict `:` type($lhs)"
 
 
 @register_op
@@ -217,17 +216,10 @@ class AddUIExtendedOp(Elementwise):
     computes = "addu_extended"
 
     lhs = Operand(INTEGER_LIKE)
-    rhs = Operand(INTEGER_LIKE)
-    sum = Result(INTEGER_LIKE)
-    overflow = Result(BOOL_LIKE)
-
-    @classmethod
-    def _signature(cls, *written: Type) -> Signature:
-        return (written[0], written[0]), written
-
-    @classmethod
-    def _result_types(cls, operand: Type) -> Sequence[Type]:
-        return operand, traits.with_element(operand, I1)
+    rhs = Operand(INTEGER_LIKE, same_as("lhs"))
+    sum = Result(INTEGER_LIKE, same_as("lhs"))
+    overflow = Result(BOOL_LIKE, bools_like("lhs"))
+    assembly_format = "$lhs `,` $rhs attr-dict `:` type($lhs) `,` type($overflow)"
 
     def verify_types(self) -> None:
         traits.verify_all_match(self, "lhs", "rhs", "sum")
@@ -236,15 +228,13 @@ class AddUIExtendedOp(Elementwise):
     def result_names(self) -> Iterable[str | None]:
         return "sum", "overflow"
 
-    def _show_types(self, printer: OpPrinter) -> str:
-        return printer.types(self.results)
-
 
 class MulExtendedOp(Elementwise):
     lhs = Operand(INTEGER_LIKE)
-    rhs = Operand(INTEGER_LIKE)
-    low = Result(INTEGER_LIKE)
-    high = Result(INTEGER_LIKE)
+    rhs = Operand(INTEGER_LIKE, same_as("lhs"))
+    low = Result(INTEGER_LIKE, same_as("lhs"))
+    high = Result(INTEGER_LIKE, same_as("lhs"))
+    assembly_format = "$lhs `,` $rhs attr-dict `:` type($lhs)"
 
     def verify_types(self) -> None:
         traits.verify_all_match(self, "lhs", "rhs", "low", "high")

@@ -3,60 +3,51 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, Self
+from functools import partial
+from typing import Any, Self
 
 from memrefkit.dialects.arith import traits
-from memrefkit.dialects.arith.modifiers import FASTMATH, Modifier
+from memrefkit.dialects.arith.modifiers import FASTMATH, WITH_FASTMATH
 from memrefkit.dialects.arith.traits import FLOAT_LIKE, INTEGER_LIKE
-from memrefkit.dialects.common import Attributes, types_of
+from memrefkit.dialects.common import types_of
+from memrefkit.ir.builtin.attributes import UNIT
+from memrefkit.ir.builtin.types import I1
 from memrefkit.ir.core import Value
 from memrefkit.ir.diagnostics import VerifyError
-from memrefkit.ir.draft import Draft, SyntaxFault
+from memrefkit.ir.directives import Derived, same_as
+from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.enums import DialectEnum, IntegerEnum
 from memrefkit.ir.interfaces.arithmetic import Arithmetic
-from memrefkit.ir.printing import OpPrinter
-from memrefkit.ir.schema import Operand, Result
-
-Signature = tuple[Sequence[Type], Sequence[Type]]
+from memrefkit.ir.schema import DefaultAttr, Operand, OptionalAttr, Result
 
 
 class Elementwise(Arithmetic):
-    """An op written `name %a, %b modifiers {attributes} : types`.
-
-    Unless a subclass says otherwise, its operands and results all have the one written type.
-    """
-
-    #: In the order in which they are written. One that is not also a field is a later release's:
-    #: it is read, and printed as a plain attribute, which release 22 accepts.
-    modifiers: ClassVar[tuple[Modifier[Any], ...]] = ()
+    """An op on numbers, or on each element of vectors or tensors of them."""
 
     @classmethod
     def build(cls, *operands: Value, **modifiers: Any) -> Self:
         """Modifiers are given by field, as in `fastmath=["nnan"]` or `exact=True`."""
-        count = len(cls.schema.fields["operands"])
-        if len(operands) != count:
+        fields = cls.schema.fields
+        if len(operands) != (count := len(fields["operands"])):
             raise VerifyError(f"'{cls.name}' op takes {count} operands, not {len(operands)}")
-        return cls._built(operands, cls._result_types(operands[0].type), modifiers)
+        derivations = [field.derived for field in fields["results"] if field.derived]
+        return cls._built(
+            operands, [one.function(operands[0].type) for one in derivations], modifiers
+        )
 
     @classmethod
     def _built(
-        cls,
-        operands: Sequence[Value],
-        results: Sequence[Type],
-        modifiers: dict[str, Any],
-        attributes: Attributes | None = None,
+        cls, operands: Sequence[Value], results: Sequence[Type], modifiers: dict[str, Any]
     ) -> Self:
-        given = {}
-        for field, value in modifiers.items():
-            modifier = getattr(cls, field, None)
-            if not isinstance(modifier, Modifier):
-                raise VerifyError(f"'{cls.name}' op has no modifier '{field}'")
-            given[modifier] = value or None
-        try:
-            complete = cls._with_modifiers(attributes, [given.get(one) for one in cls.modifiers])
-        except SyntaxFault as fault:
-            raise VerifyError(fault.message) from None
-        op = cls(operands, results, complete)
+        attributes = dict(cls.schema.defaults)
+        for name, value in modifiers.items():
+            field = getattr(cls, name, None)
+            if not isinstance(field, OptionalAttr):
+                raise VerifyError(f"'{cls.name}' op has no modifier '{name}'")
+            if value:
+                attributes[field.name] = _modifier(field, value)
+        op = cls(operands, results, attributes)
         try:
             cls.schema.verify(op)
             op.verify_types()
@@ -64,42 +55,6 @@ class Elementwise(Arithmetic):
             op.set_operands(())  # or its operands would keep it as a user
             raise
         return op
-
-    @classmethod
-    def parse(cls, *parts: Any) -> Draft:
-        count = len(cls.schema.fields["operands"])
-        end = count + len(cls.modifiers)
-        attributes = cls._with_modifiers(parts[end], parts[count:end])
-        return Draft(parts[:count], *cls._signature(*parts[end + 1 :]), attributes)
-
-    @classmethod
-    def _with_modifiers(cls, written: Attributes | None, words: Sequence[Any]) -> Attributes:
-        attributes = dict(written or {})
-        for modifier, word in zip(cls.modifiers, words, strict=True):
-            if word is not None:
-                attributes[modifier.name] = modifier.read(word)
-            elif modifier.default is not None:
-                attributes.setdefault(modifier.name, modifier.default)
-        return attributes
-
-    @classmethod
-    def _signature(cls, *written: Type) -> Signature:
-        """The operand and result types, from the types after the colon."""
-        return written * len(cls.schema.fields["operands"]), cls._result_types(written[0])
-
-    @classmethod
-    def _result_types(cls, operand: Type) -> Sequence[Type]:
-        return [operand] * len(cls.schema.fields["results"])
-
-    def attributes_with_defaults(self) -> Attributes:
-        """The attributes as the generic form has them."""
-        attributes: dict[str, Attribute] = dict(self.attributes)
-        for declared in self.schema.attributes:
-            if isinstance(declared, Modifier):
-                value = attributes.get(declared.name, declared.default)
-                if value is not None and declared.constraint.holds(value):
-                    attributes[declared.name] = declared.canonical(value)
-        return attributes
 
     def verify_types(self) -> None:
         traits.verify_same_type(self)
@@ -111,52 +66,50 @@ class Elementwise(Arithmetic):
                 f"'{result}'"
             )
 
-    def print(self, printer: OpPrinter) -> None:
-        words = ""
-        elided = ["predicate"] if "predicate" in self.schema.attribute_names else []
-        for modifier in self.modifiers:
-            value = self.attributes.get(modifier.name)
-            if value is not None and modifier.name in self.schema.attribute_names:
-                elided.append(modifier.name)
-                if value is not modifier.default:
-                    words += modifier.spell(value)
-        if len(self.attributes) > len(elided):
-            words += printer.attributes(self, elided)
-        printer.write(f" {self._show_operands(printer)}{words} : {self._show_types(printer)}")
-
-    def _show_operands(self, printer: OpPrinter) -> str:
-        return printer.values(self.operands)
-
-    def _show_types(self, printer: OpPrinter) -> str:
-        return printer.show(self.operands[0].type)
-
     @property
     def _is_undecidable(self) -> bool:
         return any(map(traits.is_undecidable, types_of(self.operands + self.results)))
 
 
+def _modifier(field: OptionalAttr[Any], value: Any) -> Attribute:
+    if not isinstance(field.constraint, IntegerEnum | DialectEnum):
+        return UNIT
+    try:
+        attribute: Attribute = field.constraint.directive(field.name).parse(value)
+    except SyntaxFault as fault:
+        raise VerifyError(fault.message) from None
+    return attribute
+
+
+def bools_like(operand: str) -> Derived:
+    return Derived(partial(traits.with_element, element=I1), operand)
+
+
 class IntegerUnaryOp(Elementwise):
     operand = Operand(INTEGER_LIKE)
-    result = Result(INTEGER_LIKE)
+    result = Result(INTEGER_LIKE, same_as("operand"))
+    assembly_format = "$operand attr-dict `:` type($operand)"
 
 
 class IntegerBinaryOp(Elementwise):
     lhs = Operand(INTEGER_LIKE)
-    rhs = Operand(INTEGER_LIKE)
-    result = Result(INTEGER_LIKE)
+    rhs = Operand(INTEGER_LIKE, same_as("lhs"))
+    result = Result(INTEGER_LIKE, same_as("lhs"))
+    assembly_format = "$lhs `,` $rhs attr-dict `:` type($lhs)"
 
 
 class FastMathOp(Elementwise):
-    fastmath = FASTMATH
-    modifiers = (FASTMATH,)
+    fastmath = DefaultAttr(FASTMATH, default=FASTMATH.attribute("none"))
 
 
 class FloatUnaryOp(FastMathOp):
     operand = Operand(FLOAT_LIKE)
-    result = Result(FLOAT_LIKE)
+    result = Result(FLOAT_LIKE, same_as("operand"))
+    assembly_format = f"$operand {WITH_FASTMATH} attr-dict `:` type($operand)"
 
 
 class FloatBinaryOp(FastMathOp):
     lhs = Operand(FLOAT_LIKE)
-    rhs = Operand(FLOAT_LIKE)
-    result = Result(FLOAT_LIKE)
+    rhs = Operand(FLOAT_LIKE, same_as("lhs"))
+    result = Result(FLOAT_LIKE, same_as("lhs"))
+    assembly_format = f"$lhs `,` $rhs {WITH_FASTMATH} attr-dict `:` type($lhs)"

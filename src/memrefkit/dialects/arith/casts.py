@@ -5,22 +5,21 @@ from __future__ import annotations
 from typing import Any, Self
 
 from memrefkit.dialects.arith import traits
-from memrefkit.dialects.arith.base import Elementwise, Signature
+from memrefkit.dialects.arith.base import Elementwise
 from memrefkit.dialects.arith.modifiers import (
-    EXACT,
-    NON_NEGATIVE,
-    OPTIONAL_FASTMATH,
+    FASTMATH,
     OVERFLOW,
     ROUNDING_MODE,
     ROUNDING_MODES,
+    WITH_FASTMATH,
+    WITH_OVERFLOW,
 )
 from memrefkit.dialects.arith.traits import FIXED_INTEGER_LIKE, FLOAT_LIKE
 from memrefkit.ir.builtin.types import INDEX, TensorType, UnrankedTensorType
 from memrefkit.ir.core import Value
 from memrefkit.ir.element import Type
-from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
-from memrefkit.ir.schema import Operand, Result
+from memrefkit.ir.schema import DefaultAttr, Operand, OptionalAttr, Result
 
 _INDEX_CASTABLE = traits.like(
     "signless-integer-like or memref of signless-integer", traits.is_signless_or_index, memrefs=True
@@ -31,20 +30,20 @@ _BIT_CASTABLE = traits.like(
     memrefs=True,
 )
 
+_TYPES = "attr-dict `:` type($source) `to` type($result)"
+_SCALING_TYPES = "attr-dict `:` type($source) `,` type($scale) `to` type($result)"
+# Later releases have these. They are printed as plain attributes, which release 22 takes.
+_EXACT, _NON_NEGATIVE = "accepts(`exact` $isExact)", "accepts(`nneg` $nonNeg)"
+
 
 class CastOp(Elementwise):
-    """An op written `name %source : type to type`."""
-
     source = Operand(FIXED_INTEGER_LIKE)
     result = Result(FIXED_INTEGER_LIKE)
+    assembly_format = f"$source {_TYPES}"
 
     @classmethod
     def build(cls, source: Value, type: Type, **modifiers: Any) -> Self:  # type: ignore[override]
         return cls._built([source], [type], modifiers)
-
-    @classmethod
-    def _signature(cls, *written: Type) -> Signature:
-        return written[:-1], written[-1:]
 
     @staticmethod
     def _can_cast(source: Any, result: Any) -> bool:
@@ -71,9 +70,6 @@ class CastOp(Elementwise):
             )
         traits.verify_elementwise(self)
 
-    def _show_types(self, printer: OpPrinter) -> str:
-        return f"{printer.types(self.operands)} to {printer.show(self.results[0].type)}"
-
 
 def _tensor_shape(type: Type) -> tuple[object, ...]:
     return type.shape if isinstance(type, TensorType) else ()
@@ -94,7 +90,8 @@ class _Narrowing(CastOp):
 class _BetweenFloats(CastOp):
     source = Operand(FLOAT_LIKE)
     result = Result(FLOAT_LIKE)
-    fastmath = OPTIONAL_FASTMATH
+    #: These tell `fastmath<none>` from no flags at all.
+    fastmath = OptionalAttr(FASTMATH)
 
     @property
     def rounding(self) -> str:
@@ -120,45 +117,45 @@ class ExtSIOp(_Widening):
 class ExtUIOp(_Widening):
     name = "arith.extui"
     computes = "castu"
-    modifiers = (NON_NEGATIVE,)
+    assembly_format = f"$source {_NON_NEGATIVE} {_TYPES}"
 
 
 @register_op
 class TruncIOp(_Narrowing):
     name = "arith.trunci"
     computes = "casts"
-    overflow = OVERFLOW
-    modifiers = (OVERFLOW,)
+    overflow = DefaultAttr(OVERFLOW, "overflowFlags", OVERFLOW.attribute("none"))
+    assembly_format = f"$source {WITH_OVERFLOW} {_TYPES}"
 
 
 @register_op
 class ExtFOp(_BetweenFloats, _Widening):
     name = "arith.extf"
     computes = "castf"
-    modifiers = (OPTIONAL_FASTMATH,)
+    assembly_format = f"$source {WITH_FASTMATH} {_TYPES}"
 
 
 @register_op
 class TruncFOp(_BetweenFloats, _Narrowing):
     name = "arith.truncf"
     computes = "castf"
-    rounding_mode = ROUNDING_MODE
-    modifiers = ROUNDING_MODE, OPTIONAL_FASTMATH
+    rounding_mode = OptionalAttr(ROUNDING_MODE, "roundingmode")
+    assembly_format = f"$source ($rounding_mode^)? {WITH_FASTMATH} {_TYPES}"
 
 
 @register_op
 class ScalingExtFOp(_Scaling, _Widening):
     name = "arith.scaling_extf"
     computes = "scaling_extf"
-    modifiers = (OPTIONAL_FASTMATH,)
+    assembly_format = f"$source `,` $scale {WITH_FASTMATH} {_SCALING_TYPES}"
 
 
 @register_op
 class ScalingTruncFOp(_Scaling, _Narrowing):
     name = "arith.scaling_truncf"
     computes = "scaling_truncf"
-    rounding_mode = ROUNDING_MODE
-    modifiers = ROUNDING_MODE, OPTIONAL_FASTMATH
+    rounding_mode = OptionalAttr(ROUNDING_MODE, "roundingmode")
+    assembly_format = f"$source `,` $scale ($rounding_mode^)? {WITH_FASTMATH} {_SCALING_TYPES}"
 
 
 @register_op
@@ -172,8 +169,8 @@ class SIToFPOp(CastOp):
 class UIToFPOp(CastOp):
     name = "arith.uitofp"
     computes = "uitofp"
-    modifiers = (NON_NEGATIVE,)
     result = Result(FLOAT_LIKE)
+    assembly_format = f"$source {_NON_NEGATIVE} {_TYPES}"
 
 
 @register_op
@@ -203,14 +200,14 @@ class _IndexCast(CastOp):
 class IndexCastOp(_IndexCast):
     name = "arith.index_cast"
     computes = "casts"
-    modifiers = (EXACT,)
+    assembly_format = f"$source {_EXACT} {_TYPES}"
 
 
 @register_op
 class IndexCastUIOp(_IndexCast):
     name = "arith.index_castui"
     computes = "castu"
-    modifiers = EXACT, NON_NEGATIVE
+    assembly_format = f"$source {_EXACT} {_NON_NEGATIVE} {_TYPES}"
 
 
 @register_op

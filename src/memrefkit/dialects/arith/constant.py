@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from memrefkit.dialects.arith import traits
-from memrefkit.dialects.common import Attributes, with_inherent
 from memrefkit.ir.builtin.attributes import (
     DialectAttr,
     FloatAttr,
@@ -18,10 +17,10 @@ from memrefkit.ir.builtin.attributes import (
 from memrefkit.ir.builtin.types import F64, I1, INDEX, FloatType, IntegerType, NoneType, VectorType
 from memrefkit.ir.constraints import Constraint
 from memrefkit.ir.core import Value
-from memrefkit.ir.draft import Draft, SyntaxFault
+from memrefkit.ir.directives import Derived
+from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.interfaces.arithmetic import ConstantLike
-from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Result
 
@@ -32,12 +31,20 @@ def _type_of(attribute: Attribute) -> Type | None:
     return None if isinstance(attribute, TypeAttr) else getattr(attribute, "type", None)
 
 
+def _written_type(attribute: Attribute) -> Type:
+    type = _type_of(attribute)
+    if type is None:
+        raise SyntaxFault("invalid kind of attribute specified", in_op=True)
+    return type
+
+
 @register_op
 class ConstantOp(ConstantLike):
     name = "arith.constant"
 
     value = Attr(Constraint("TypedAttr instance", Attribute, _type_of))
-    result = Result()
+    result = Result(type=Derived(_written_type, "value"))
+    assembly_format = "attr-dict $value"
 
     @classmethod
     def build(cls, value: Attribute | float, type: Type | None = None) -> ConstantOp:
@@ -56,13 +63,6 @@ class ConstantOp(ConstantLike):
     @property
     def constant(self) -> Attribute:
         return self.value
-
-    @classmethod
-    def parse(cls, written: Attributes | None, value: Attribute) -> Draft:
-        type = _type_of(value)
-        if type is None:
-            raise SyntaxFault("invalid kind of attribute specified", in_op=True)
-        return Draft((), (), (type,), with_inherent(written, value=value))
 
     def verify_types(self) -> None:
         value: Any = self.value
@@ -90,9 +90,6 @@ class ConstantOp(ConstantLike):
         if not isinstance(value.type, IntegerType):
             return (f"c{value.value}",)
         return (str(value) if value.type.width == 1 else f"c{value.value}_{value.type}",)
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(f"{printer.attributes(self, ('value',))} {printer.show(self.value)}")
 
 
 def constant_integer(value: Value) -> int | None:

@@ -12,8 +12,6 @@ from memrefkit.dialects.memref.base import (
     memref_type,
     ranked_type,
     show_indexed,
-    written_attributes,
-    written_memref,
     written_ranked,
 )
 from memrefkit.dialects.memref.causes import CastMismatch, CountMismatch
@@ -29,8 +27,9 @@ from memrefkit.ir.constraints import (
     RANKED_MEMREF,
     Constraint,
 )
-from memrefkit.ir.core import NO_ATTRIBUTES, Value
+from memrefkit.ir.core import Value
 from memrefkit.ir.diagnostics import VerifyError
+from memrefkit.ir.directives import element_type_of
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.effects import Effect, Elements, Read, Write
@@ -66,21 +65,13 @@ class AccessOp(MemRefOp):
 
 
 class _HintedAccessOp(AccessOp):
-    nontemporal = OptionalAttr(BOOL_ATTR)
+    nontemporal = OptionalAttr(BOOL_ATTR, default=FALSE)
     alignment_attr = OptionalAttr(ALIGNMENT_ATTR, "alignment")
 
     @property
     def alignment(self) -> int | None:
         """In bytes."""
         return None if self.alignment_attr is None else self.alignment_attr.value
-
-    def _show_access(self, printer: OpPrinter) -> str:
-        memref = self.memref
-        elided = ("nontemporal",) if self.attributes.get("nontemporal") == FALSE else ()
-        return (
-            f"{show_indexed(printer, memref, self.indices)}{printer.attributes(self, elided)}"
-            f" : {printer.show(memref.type)}"
-        )
 
 
 @register_op
@@ -89,7 +80,8 @@ class LoadOp(_HintedAccessOp):
 
     memref = Operand(RANKED_MEMREF)
     indices = VariadicOperand(INDEX_TYPE)
-    result = Result()
+    result = Result(type=element_type_of("memref"))
+    assembly_format = "$memref `[` $indices `]` attr-dict `:` type($memref)"
 
     @classmethod
     def build(cls, memref: Value, indices: Iterable[Value] = ()) -> LoadOp:
@@ -97,17 +89,6 @@ class LoadOp(_HintedAccessOp):
 
     def effects(self) -> Iterable[Effect]:
         return (Read(self.memref, self.element, self.results[0], self.alignment),)
-
-    @classmethod
-    def parse(
-        cls, memref: str, indices: Sequence[str], written: Attributes | None, type: Type
-    ) -> Draft:
-        return Draft(
-            (memref, *indices),
-            (type,) + (INDEX,) * len(indices),
-            (written_ranked(type).element_type,),
-            written_attributes(cls, written) if written else NO_ATTRIBUTES,
-        )
 
     def verify_types(self) -> None:
         type: MemRefType = self.operands[0].type  # type: ignore[assignment]
@@ -120,17 +101,15 @@ class LoadOp(_HintedAccessOp):
                 f"{len(self.indices)}"
             )
 
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(f" {self._show_access(printer)}")
-
 
 @register_op
 class StoreOp(_HintedAccessOp):
     name = "memref.store"
 
-    value = Operand()
+    value = Operand(type=element_type_of("memref"))
     memref = Operand(RANKED_MEMREF)
     indices = VariadicOperand(INDEX_TYPE)
+    assembly_format = "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)"
 
     @classmethod
     def build(cls, value: Value, memref: Value, indices: Iterable[Value] = ()) -> StoreOp:
@@ -138,17 +117,6 @@ class StoreOp(_HintedAccessOp):
 
     def effects(self) -> Iterable[Effect]:
         return (Write(self.memref, self.element, self.operands[0], self.alignment),)
-
-    @classmethod
-    def parse(
-        cls, value: str, memref: str, indices: Sequence[str], written: Attributes | None, type: Type
-    ) -> Draft:
-        return Draft(
-            (value, memref, *indices),
-            (written_ranked(type).element_type, type) + (INDEX,) * len(indices),
-            (),
-            written_attributes(cls, written) if written else NO_ATTRIBUTES,
-        )
 
     def verify_types(self) -> None:
         operands = self.operands
@@ -160,9 +128,6 @@ class StoreOp(_HintedAccessOp):
             )
         if len(operands) != len(type.shape) + 2:
             raise self.wrong_index_count("store index operand count not equal to memref rank")
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(f" {printer.value(self.operands[0])}, {self._show_access(printer)}")
 
 
 @register_op
@@ -237,6 +202,7 @@ class CopyOp(MemRefOp):
 
     source = Operand(ANY_MEMREF)
     target = Operand(ANY_MEMREF)
+    assembly_format = "$source `,` $target attr-dict `:` type($source) `to` type($target)"
 
     @classmethod
     def build(cls, source: Value, target: Value) -> CopyOp:
@@ -244,13 +210,6 @@ class CopyOp(MemRefOp):
 
     def effects(self) -> Iterable[Effect]:
         return Read(self.source), Write(self.target, data=self.source)
-
-    @classmethod
-    def parse(
-        cls, source: str, target: str, written: Attributes | None, read: Type, filled: Type
-    ) -> Draft:
-        types = written_memref(read), written_memref(filled)
-        return Draft((source, target), types, (), written or NO_ATTRIBUTES)
 
     def verify_types(self) -> None:
         source, target = memref_type(self.operands[0]), memref_type(self.operands[1])
@@ -271,9 +230,3 @@ class CopyOp(MemRefOp):
         if conflict is not None:
             message = "requires the same shape for all operands"
             raise self.error(message, cause=CastMismatch(conflict))
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(
-            f" {printer.values(self.operands)}{printer.attributes(self)}"
-            f" : {printer.show(self.source.type)} to {printer.show(self.target.type)}"
-        )

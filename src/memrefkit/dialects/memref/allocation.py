@@ -18,13 +18,9 @@ from memrefkit.dialects.memref.base import (
     join_mixed,
     may_be_identity,
     ranked_type,
-    show_typed_operand,
     split_mixed,
     static_array,
     under_each_reading,
-    written_attributes,
-    written_memref,
-    written_ranked,
 )
 from memrefkit.dialects.memref.causes import (
     CountMismatch,
@@ -33,7 +29,6 @@ from memrefkit.dialects.memref.causes import (
     UnsupportedSource,
 )
 from memrefkit.ir.builtin.memref_type import MemRefType
-from memrefkit.ir.builtin.types import INDEX
 from memrefkit.ir.constraints import ANY_MEMREF, INDEX_TYPE, RANKED_MEMREF, Constraint
 from memrefkit.ir.core import NO_ATTRIBUTES, Block, Region, Value
 from memrefkit.ir.draft import Draft
@@ -55,6 +50,9 @@ from memrefkit.ir.schema import (
 )
 
 _RANK_ONE = Constraint("1D memref of any type values", MemRefType, lambda type: type.rank == 1)
+
+# Releases after 22 write the alignment outside the braces.
+_ALIGNMENT = "accepts(`alignment` `=` $alignment_attr)"
 
 
 class AllocatingOp(MemRefOp):
@@ -78,6 +76,9 @@ class AllocLikeOp(AllocatingOp):
 
     dynamic_sizes = VariadicOperand(INDEX_TYPE)
     symbols = VariadicOperand(INDEX_TYPE)
+    assembly_format = f"""
+        `(` $dynamic_sizes `)` (`` `[` $symbols^ `]`)? {_ALIGNMENT} attr-dict `:` type($result)
+    """
 
     @classmethod
     def build(
@@ -96,22 +97,6 @@ class AllocLikeOp(AllocatingOp):
     def sizes(self) -> tuple[Mixed, ...]:
         return join_mixed(static_array(self.result_type.shape), self.dynamic_sizes)
 
-    @classmethod
-    def parse(
-        cls,
-        sizes: Sequence[str],
-        symbols: Sequence[str] | None,
-        alignment: int | None,
-        written: Attributes | None,
-        type: Type,
-    ) -> Draft:
-        names = (*sizes, *symbols) if symbols else sizes
-        attributes = {
-            **written_attributes(cls, written, alignment),
-            SEGMENT_SIZES: segment_sizes(len(sizes), len(names) - len(sizes)),
-        }
-        return Draft(names, (INDEX,) * len(names), (written_ranked(type),), attributes)
-
     def verify_types(self) -> None:
         type = self.result_type
         if not self.operands and type.layout is None and type.has_static_shape:
@@ -126,13 +111,6 @@ class AllocLikeOp(AllocatingOp):
                 f"expected {expected}, got {count}",
                 cause=CountMismatch("symbols", expected, count),
             )
-
-    def print(self, printer: OpPrinter) -> None:
-        symbols = f"[{printer.values(self.symbols)}]" if self.symbols else ""
-        printer.write(
-            f"({printer.values(self.dynamic_sizes)}){symbols}{printer.attributes(self)}"
-            f" : {printer.show(self.result_type)}"
-        )
 
 
 @register_op
@@ -166,6 +144,10 @@ class ReallocOp(AllocatingOp):
     source = Operand(_RANK_ONE)
     dynamic_size = OptionalOperand(INDEX_TYPE)
     result = Result(_RANK_ONE)
+    assembly_format = f"""
+        $source (`(` $dynamic_size^ `)`)? accepts(`(` `)`) {_ALIGNMENT} attr-dict
+        `:` type($source) `to` qualified(type($result))
+    """
 
     @classmethod
     def build(cls, source: Value, size: Mixed, *, alignment: int | None = None) -> ReallocOp:
@@ -180,20 +162,6 @@ class ReallocOp(AllocatingOp):
     def effects(self) -> Iterable[Effect]:
         return Free(self.source), Allocate(self.result, self.sizes, alignment=self.alignment)
 
-    @classmethod
-    def parse(
-        cls,
-        name: str,
-        size: str | None,
-        alignment: int | None,
-        written: Attributes | None,
-        source: Type,
-        result: Type,
-    ) -> Draft:
-        attributes = written_attributes(cls, written, alignment)
-        names = (name, size) if size else (name,)
-        return Draft(names, (written_ranked(source), INDEX)[: len(names)], (result,), attributes)
-
     def verify_types(self) -> None:
         result = self.result_type
         if refusal := under_each_reading(_refuse_realloc, ranked_type(self.source), result):
@@ -206,13 +174,6 @@ class ReallocOp(AllocatingOp):
                 prefixed=False,
                 cause=CountMismatch("dynamic sizes", expected, count),
             )
-
-    def print(self, printer: OpPrinter) -> None:
-        size = f"({printer.value(self.dynamic_size)})" if self.dynamic_size else ""
-        printer.write(
-            f" {printer.value(self.source)}{size}{printer.attributes(self)}"
-            f" : {printer.show(self.source.type)} to {printer.show(self.result_type)}"
-        )
 
 
 def _refuse_realloc(source: MemRefType, result: MemRefType) -> Refusal | None:
@@ -242,6 +203,7 @@ class DeallocOp(MemRefOp):
     name = "memref.dealloc"
 
     memref = Operand(ANY_MEMREF)
+    assembly_format = "$memref attr-dict `:` type($memref)"
 
     @classmethod
     def build(cls, memref: Value) -> DeallocOp:
@@ -249,13 +211,6 @@ class DeallocOp(MemRefOp):
 
     def effects(self) -> Iterable[Effect]:
         return (Free(self.memref),)
-
-    @classmethod
-    def parse(cls, name: str, written: Attributes | None, type: Type) -> Draft:
-        return Draft((name,), (written_memref(type),), (), written or NO_ATTRIBUTES)
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(show_typed_operand(printer, self))
 
 
 @register_op

@@ -2,29 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
-from memrefkit.dialects.common import Attributes
 from memrefkit.dialects.memref.access import AccessOp
 from memrefkit.dialects.memref.base import (
     MemRefOp,
     ranked_type,
-    show_indexed,
-    show_typed_operand,
-    written_attributes,
-    written_ranked,
 )
-from memrefkit.ir.builtin.attributes import IntegerAttr, unescape
 from memrefkit.ir.builtin.memref_type import MemRefType
-from memrefkit.ir.builtin.types import I64, INDEX, DialectType, FloatType, IntegerType
+from memrefkit.ir.builtin.types import DialectType, FloatType, IntegerType
 from memrefkit.ir.constraints import INDEX_TYPE, Constraint
-from memrefkit.ir.core import NO_ATTRIBUTES, Block, Operation, Region, Value
+from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.diagnostics import Note, VerifyError
-from memrefkit.ir.draft import Draft, SyntaxFault
+from memrefkit.ir.directives import element_type_of
 from memrefkit.ir.element import Type
+from memrefkit.ir.enums import IntegerEnum
 from memrefkit.ir.interfaces.effects import Effect, Read, Write
 from memrefkit.ir.opaque import OpaqueOp
-from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Operand, RegionField, Result, VariadicOperand
 
@@ -50,11 +44,7 @@ _NUMBER = Constraint("signless integer or floating-point", Type, _is_number)
 _NUMBERS = Constraint(
     f"memref of {_NUMBER.summary} values", MemRefType, lambda type: _is_number(type.element_type)
 )
-_KIND_ATTR = Constraint(
-    f"allowed 64-bit signless integer cases: {', '.join(map(str, range(len(ATOMIC_KINDS))))}",
-    IntegerAttr,
-    lambda kind: kind.type == I64 and 0 <= kind.value < len(ATOMIC_KINDS),
-)
+_KIND_ATTR = IntegerEnum(ATOMIC_KINDS, renamed=RENAMED_KINDS)
 
 
 @register_op
@@ -68,6 +58,10 @@ class AtomicRMWOp(AccessOp):
     memref = Operand(_NUMBERS)
     indices = VariadicOperand(INDEX_TYPE)
     result = Result(_NUMBER)
+    assembly_format = """
+        $kind_attr $value `,` $memref `[` $indices `]` attr-dict `:` `(` type($value) `,`
+        type($memref) `)` `->` type($result)
+    """
 
     @classmethod
     def build(
@@ -75,7 +69,7 @@ class AtomicRMWOp(AccessOp):
     ) -> AtomicRMWOp:
         if kind not in ATOMIC_KINDS:
             raise VerifyError(f"expected one of {', '.join(ATOMIC_KINDS)}, but got {kind!r}")
-        attributes = {"kind": IntegerAttr(ATOMIC_KINDS.index(kind))}
+        attributes = {"kind": _KIND_ATTR.attribute(kind)}
         return cls([value, memref, *indices], [value.type], attributes)
 
     @property
@@ -86,22 +80,6 @@ class AtomicRMWOp(AccessOp):
     def effects(self) -> Iterable[Effect]:
         yield Read(self.memref, self.element, self.result, is_atomic=True)
         yield Write(self.memref, self.element, is_atomic=True)
-
-    @classmethod
-    def parse(
-        cls,
-        word: str,
-        value: str,
-        memref: str,
-        indices: Sequence[str],
-        written: Attributes | None,
-        value_type: Type,
-        type: Type,
-        result: Type,
-    ) -> Draft:
-        attributes = {"kind": _written_kind(word), **written_attributes(cls, written)}
-        types = (value_type, written_ranked(type), *[INDEX] * len(indices))
-        return Draft((value, memref, *indices), types, (result,), attributes)
 
     def verify_types(self) -> None:
         type = self.value.type
@@ -119,30 +97,6 @@ class AtomicRMWOp(AccessOp):
         if not self.kind.endswith("f") and not isinstance(type, IntegerType):
             raise self.error(f"with kind '{self.kind}' expects an integer type")
 
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(
-            f" {self.kind} {printer.value(self.value)}, "
-            f"{show_indexed(printer, self.memref, self.indices)}"
-            f"{printer.attributes(self, ['kind'])} : ({printer.types(self.operands[:2])})"
-            f" -> {printer.show(self.result.type)}"
-        )
-
-
-def _written_kind(word: str) -> IntegerAttr:
-    is_quoted = word.startswith('"')
-    kind = unescape(word) if is_quoted else word
-    kind = RENAMED_KINDS.get(kind, kind)
-    if kind in ATOMIC_KINDS:
-        return IntegerAttr(ATOMIC_KINDS.index(kind))
-    if is_quoted:
-        raise SyntaxFault(f"invalid kind attribute specification: {word}", word, in_op=True)
-    raise SyntaxFault(
-        "expected string or keyword containing one of the following enum values for attribute "
-        f"'kind' [{', '.join(ATOMIC_KINDS)}]",
-        word,
-        in_op=True,
-    )
-
 
 @register_op
 class GenericAtomicRMWOp(AccessOp):
@@ -153,8 +107,9 @@ class GenericAtomicRMWOp(AccessOp):
 
     memref = Operand(_NUMBERS)
     indices = VariadicOperand(INDEX_TYPE)
-    result = Result(_NUMBER)
+    result = Result(_NUMBER, element_type_of("memref"))
     body_region = RegionField(name="atomic_body")
+    assembly_format = "$memref `[` $indices `]` `:` type($memref) $body_region attr-dict"
 
     @classmethod
     def build(cls, memref: Value, indices: Iterable[Value] = ()) -> GenericAtomicRMWOp:
@@ -173,14 +128,6 @@ class GenericAtomicRMWOp(AccessOp):
     def effects(self) -> Iterable[Effect]:
         yield Read(self.memref, self.element, self.result, is_atomic=True)
         yield Write(self.memref, self.element, is_atomic=True)
-
-    @classmethod
-    def parse(
-        cls, memref: str, indices: Sequence[str], type: Type, body: int, written: Attributes | None
-    ) -> Draft:
-        types = (type, *[INDEX] * len(indices))
-        result = written_ranked(type).element_type
-        return Draft((memref, *indices), types, (result,), written or NO_ATTRIBUTES, (body,))
 
     def verify_types(self) -> None:
         if self.result.type != self.memref_type.element_type:
@@ -209,12 +156,6 @@ class GenericAtomicRMWOp(AccessOp):
                 f"expects regions to end with '{wanted}', found '{end.name}'", Note(note, self.span)
             )
 
-    def print(self, printer: OpPrinter) -> None:
-        access = show_indexed(printer, self.memref, self.indices)
-        printer.write(f" {access} : {printer.show(self.memref.type)} ")
-        printer.region(self.body_region)
-        printer.write(printer.attributes(self))
-
 
 def _effects_in(parent: Operation) -> Iterator[Operation]:
     """The ops inside that are known to touch memory. An op with regions does what they do."""
@@ -231,14 +172,11 @@ class AtomicYieldOp(MemRefOp):
     parents = ("memref.generic_atomic_rmw",)
 
     value = Operand()
+    assembly_format = "$value attr-dict `:` type($value)"
 
     @classmethod
     def build(cls, value: Value) -> AtomicYieldOp:
         return cls([value])
-
-    @classmethod
-    def parse(cls, name: str, written: Attributes | None, type: Type) -> Draft:
-        return Draft((name,), (type,), (), written or NO_ATTRIBUTES)
 
     def verify_context(self) -> None:
         parent = self.parent_op
@@ -249,6 +187,3 @@ class AtomicYieldOp(MemRefOp):
                 f"types mismatch between yield op: '{self.value.type}' and its parent: "
                 f"'{parent.result.type}'"
             )
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(show_typed_operand(printer, self))

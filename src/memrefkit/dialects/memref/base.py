@@ -14,12 +14,12 @@ from memrefkit.ir.builtin.types import I64
 from memrefkit.ir.constraints import ANY_MEMREF, I64_ATTR, RANKED_MEMREF, Constraint
 from memrefkit.ir.core import NO_ATTRIBUTES, Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
-from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.schema import Operand, Result
 from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL, Size
+from memrefkit.syntax.formats.parser import check_inherent, of_kind
 
 #: An entry of a list such as `[%i, 0]`.
 Mixed = int | Value
@@ -44,6 +44,7 @@ ALIGNMENT_ATTR = Constraint(
     f"{I64_ATTR.summary} whose value is positive and whose value is a power of two > 0",
     IntegerAttr,
     lambda number: number.type == I64 and number.value > 0 and number.value.bit_count() == 1,
+    I64,
 )
 
 
@@ -52,16 +53,7 @@ ALIGNMENT_ATTR = Constraint(
 
 def written_ranked(type: Type) -> MemRefType:
     """A type in a place where the custom form takes only a ranked memref."""
-    if isinstance(type, MemRefType):
-        return type
-    message = f"invalid kind of type specified: expected builtin.memref, but found '{type}'"
-    raise SyntaxFault(message, str(type), in_op=True)
-
-
-def written_memref(type: Type) -> BaseMemRefType:
-    if isinstance(type, BaseMemRefType):
-        return type
-    raise SyntaxFault("invalid kind of type specified", str(type), in_op=True)
+    return cast("MemRefType", of_kind(type, MemRefType))
 
 
 def written_attributes(
@@ -72,15 +64,7 @@ def written_attributes(
         written = {**(written or {}), "alignment": IntegerAttr(alignment)}
     if not written:
         return NO_ATTRIBUTES
-    for declared in definition.schema.attributes:
-        if declared.name in written and not declared.constraint.holds(written[declared.name]):
-            raise SyntaxFault(
-                f"'{definition.name}' op attribute '{declared.name}' failed to satisfy "
-                f"constraint: {declared.constraint.summary}",
-                "{",
-                in_op=True,
-                rule="verify",
-            )
+    check_inherent(definition, written)
     return written
 
 
@@ -138,19 +122,9 @@ def join_mixed(static: DenseArrayAttr, values: Iterable[Value]) -> tuple[Mixed, 
 # Printing
 
 
-def show_mixed(printer: OpPrinter, entries: Iterable[Mixed]) -> str:
-    shown = [printer.value(entry) if isinstance(entry, Value) else str(entry) for entry in entries]
-    return f"[{', '.join(shown)}]"
-
-
 def show_indexed(printer: OpPrinter, memref: Value, indices: Sequence[Value]) -> str:
     """`%m[%i, %j]`"""
     return f"{printer.value(memref)}[{printer.values(indices)}]"
-
-
-def show_typed_operand(printer: OpPrinter, op: Operation) -> str:
-    """` %m {attributes} : type`, for all of the op's operands."""
-    return f" {printer.values(op.operands)}{printer.attributes(op)} : {printer.types(op.operands)}"
 
 
 # Verifying
@@ -256,11 +230,6 @@ class ViewLikeOp(MemRefOp, ViewLike):
 
     source = Operand(ANY_MEMREF)
     result = Result(ANY_MEMREF)
-
-    def show_types(self, printer: OpPrinter, elided: Sequence[str] = (), word: str = "to") -> str:
-        """` {attributes} : source to result`"""
-        source, result = printer.show(self.operands[0].type), printer.show(self.results[0].type)
-        return f"{printer.attributes(self, elided)} : {source} {word} {result}"
 
     def check(self, check: Callable[..., Refusal | None], *rest: Any) -> None:
         refusal = under_each_reading(check, self.source_type, self.result_type, *rest)

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from memrefkit.dialects.common import Attributes
 from memrefkit.dialects.memref.base import (
     Refusal,
     ViewLikeOp,
     first_difference,
     memref_type,
     under_each_reading,
-    written_memref,
 )
 from memrefkit.dialects.memref.causes import CastMismatch
 from memrefkit.ir.builtin.memref_type import (
@@ -18,12 +16,10 @@ from memrefkit.ir.builtin.memref_type import (
     MemRefType,
     UnrankedMemRefType,
 )
-from memrefkit.ir.core import NO_ATTRIBUTES, Value
+from memrefkit.ir.core import Value
 from memrefkit.ir.diagnostics import VerifyError
-from memrefkit.ir.draft import Draft
-from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.element import Attribute
 from memrefkit.ir.interfaces.transforms import Cast, Transform
-from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.layout.dynamic import DYNAMIC, Size, may_equal
 from memrefkit.layout.strided import Layout
@@ -32,14 +28,7 @@ from memrefkit.layout.strided import Layout
 class CastLikeOp(ViewLikeOp):
     """A view with the sizes, strides and offset of its source."""
 
-    @classmethod
-    def parse(cls, name: str, written: Attributes | None, source: Type, result: Type) -> Draft:
-        return Draft(
-            (name,), (written_memref(source),), (written_memref(result),), written or NO_ATTRIBUTES
-        )
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(f" {printer.value(self.source)}{self.show_types(printer)}")
+    assembly_format = "$source attr-dict `:` type($source) `to` type($result)"
 
 
 def _refuse(

@@ -11,7 +11,6 @@ from memrefkit.dialects.memref.base import (
     memref_type,
     ranked_type,
     show_indexed,
-    written_ranked,
 )
 from memrefkit.dialects.memref.causes import CountMismatch
 from memrefkit.ir.builtin.memref_type import MemRefType
@@ -175,6 +174,9 @@ class DmaWaitOp(MemRefOp):
     tag_memref = Operand(RANKED_MEMREF)
     tag_indices = VariadicOperand(INDEX_TYPE)
     num_elements = Operand(INDEX_TYPE)
+    assembly_format = """
+        $tag_memref `[` $tag_indices `]` `,` $num_elements attr-dict `:` type($tag_memref)
+    """
 
     @classmethod
     def build(cls, tag: Value, indices: Iterable[Value], num_elements: Value) -> DmaWaitOp:
@@ -187,13 +189,6 @@ class DmaWaitOp(MemRefOp):
     def effects(self) -> Iterable[Effect]:
         return (Signal(self.tag_memref, Elements(self.tag_indices)),)
 
-    @classmethod
-    def parse(
-        cls, tag: str, indices: Sequence[str], count: str, written: Attributes | None, type: Type
-    ) -> Draft:
-        types = (written_ranked(type), INDEX, *[INDEX] * len(indices))
-        return Draft((tag, *indices, count), types, (), written or NO_ATTRIBUTES)
-
     def verify_types(self) -> None:
         rank, count = ranked_type(self.tag_memref).rank, len(self.tag_indices)
         if count != rank:
@@ -202,9 +197,3 @@ class DmaWaitOp(MemRefOp):
                 f"expected {rank}, but got {count}",
                 cause=CountMismatch("indices", rank, count),
             )
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(
-            f" {show_indexed(printer, *self.tag)}, {printer.value(self.num_elements)}"
-            f"{printer.attributes(self)} : {printer.show(self.tag_memref.type)}"
-        )

@@ -12,7 +12,6 @@ from memrefkit.dialects.memref.base import (
     alignment_attributes,
     describe_mismatch,
     written_attributes,
-    written_ranked,
 )
 from memrefkit.ir.builtin.attributes import (
     UNIT,
@@ -217,6 +216,7 @@ class GetGlobalOp(MemRefOp, SymbolReference):
 
     symbol = Attr(FLAT_SYMBOL_ATTR, "name")
     result = Result(_STATIC_MEMREF)
+    assembly_format = "$symbol `:` type($result) attr-dict"
 
     @classmethod
     def build(cls, definition: GlobalOp) -> GetGlobalOp:
@@ -231,12 +231,6 @@ class GetGlobalOp(MemRefOp, SymbolReference):
     def reference(self) -> SymbolRefAttr:
         return self.symbol
 
-    @classmethod
-    def parse(cls, symbol: str, type: Type, written: Attributes | None) -> Draft:
-        result = written_ranked(type)
-        attributes = with_inherent(written_attributes(cls, written), name=SymbolRefAttr(symbol))
-        return Draft((), (), (result,), attributes)
-
     def verify_symbols(self, symbols: SymbolTables) -> None:
         name = self.symbol.root
         found = symbols.lookup(self, name)
@@ -250,7 +244,3 @@ class GetGlobalOp(MemRefOp, SymbolReference):
                 f"global memref @{name}",
                 cause=describe_mismatch(found.type, cast("MemRefType", self.result.type)),
             )
-
-    def print(self, printer: OpPrinter) -> None:
-        attributes = printer.attributes(self, ["name"])
-        printer.write(f" {self.symbol} : {printer.show(self.result.type)}{attributes}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from memrefkit.dialects.common import Attributes, check_type_count, types_of
+from memrefkit.dialects.common import types_of
 from memrefkit.dialects.memref.base import (
     STRIDED_MEMREF,
     MemRefOp,
@@ -13,16 +13,13 @@ from memrefkit.dialects.memref.base import (
     as_ranked,
     describe_mismatch,
     ranked_type,
-    show_typed_operand,
-    written_attributes,
-    written_memref,
-    written_ranked,
 )
 from memrefkit.ir.builtin.attributes import IntegerAttr
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.builtin.types import I32, INDEX
 from memrefkit.ir.constraints import ANY_MEMREF, I32_ATTR, INDEX_TYPE, RANKED_MEMREF, Constraint
-from memrefkit.ir.core import NO_ATTRIBUTES, Operation, Value
+from memrefkit.ir.core import Value
+from memrefkit.ir.directives import same_as
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.control import Flow, Forwarding
@@ -37,7 +34,6 @@ from memrefkit.ir.interfaces.quantities import (
 )
 from memrefkit.ir.interfaces.transforms import Align, Base, Transform
 from memrefkit.ir.interfaces.values import Computation
-from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Operand, Result, VariadicOperand, VariadicResult
 
@@ -55,6 +51,7 @@ _POSITIVE_I32_ATTR = Constraint(
     f"{I32_ATTR.summary} whose value is positive",
     IntegerAttr,
     lambda number: number.type == I32 and number.value > 0,
+    I32,
 )
 
 
@@ -66,6 +63,7 @@ class DimOp(MemRefOp, Computation):
     source = Operand(_HAS_DIMS)
     index = Operand(INDEX_TYPE)
     result = Result(INDEX_TYPE)
+    assembly_format = "attr-dict $source `,` $index `:` qualified(type($source))"
 
     @classmethod
     def build(cls, source: Value, index: Value) -> DimOp:
@@ -74,16 +72,6 @@ class DimOp(MemRefOp, Computation):
     def formulas(self) -> Mapping[Value, Quantity]:
         return {self.result: SizeOf(self.source, self.index)}
 
-    @classmethod
-    def parse(cls, written: Attributes | None, source: str, index: str, type: Type) -> Draft:
-        return Draft((source, index), (type, INDEX), (INDEX,), written or NO_ATTRIBUTES)
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(
-            f"{printer.attributes(self)} {printer.values(self.operands)}"
-            f" : {printer.show(self.source.type)}"
-        )
-
 
 @register_op
 class RankOp(MemRefOp, Computation):
@@ -91,6 +79,7 @@ class RankOp(MemRefOp, Computation):
 
     source = Operand(ANY_MEMREF)
     result = Result(INDEX_TYPE)
+    assembly_format = "$source attr-dict `:` type($source)"
 
     @classmethod
     def build(cls, source: Value) -> RankOp:
@@ -98,20 +87,6 @@ class RankOp(MemRefOp, Computation):
 
     def formulas(self) -> Mapping[Value, Quantity]:
         return {self.result: RankOf(self.source)}
-
-    @classmethod
-    def parse(cls, name: str, written: Attributes | None, type: Type) -> Draft:
-        return Draft((name,), (written_memref(type),), (INDEX,), written or NO_ATTRIBUTES)
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(show_typed_operand(printer, self))
-
-
-def _show_extraction(printer: OpPrinter, op: Operation) -> str:
-    return (
-        f" {printer.values(op.operands)} : {printer.types(op.operands)}"
-        f" -> {printer.types(op.results)}{printer.attributes(op)}"
-    )
 
 
 @register_op
@@ -123,6 +98,7 @@ class ExtractAlignedPointerAsIndexOp(MemRefOp, Computation):
 
     source = Operand(ANY_MEMREF)
     result = Result(INDEX_TYPE)
+    assembly_format = "$source `:` type($source) `->` type(results) attr-dict"
 
     @classmethod
     def build(cls, source: Value) -> ExtractAlignedPointerAsIndexOp:
@@ -133,15 +109,6 @@ class ExtractAlignedPointerAsIndexOp(MemRefOp, Computation):
 
     def effects(self) -> Iterable[Effect]:
         return (Capture(self.source),)
-
-    @classmethod
-    def parse(
-        cls, name: str, type: Type, results: Sequence[Type], written: Attributes | None
-    ) -> Draft:
-        return Draft((name,), (written_memref(type),), results, written or NO_ATTRIBUTES)
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(_show_extraction(printer, self))
 
 
 @register_op
@@ -154,6 +121,7 @@ class ExtractStridedMetadataOp(RankedViewOp, Computation):
     result = Result(_BASE_BUFFER)
     base_offset = Result(INDEX_TYPE)
     sizes_and_strides = VariadicResult()
+    assembly_format = "$source `:` type($source) `->` type(results) attr-dict"
 
     @classmethod
     def build(cls, source: Value) -> ExtractStridedMetadataOp:
@@ -184,12 +152,6 @@ class ExtractStridedMetadataOp(RankedViewOp, Computation):
             **{stride: StrideOf(self.source, dim) for dim, stride in enumerate(self.strides)},
         }
 
-    @classmethod
-    def parse(
-        cls, name: str, type: Type, results: Sequence[Type], written: Attributes | None
-    ) -> Draft:
-        return Draft((name,), (written_ranked(type),), results, written or NO_ATTRIBUTES)
-
     def verify_types(self) -> None:
         # MLIR splits the rest into two halves, and so never looks at an odd one out.
         paired = self.results[: len(self.results) // 2 * 2]
@@ -203,9 +165,6 @@ class ExtractStridedMetadataOp(RankedViewOp, Computation):
     def result_names(self) -> Iterable[str | None]:
         rest = [None] * (len(self.sizes) - 1)
         return ["base_buffer", "offset", "sizes", *rest, "strides", *rest][: len(self.results)]
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(_show_extraction(printer, self))
 
 
 def _metadata_types(source: MemRefType) -> tuple[Type, ...]:
@@ -233,8 +192,9 @@ class AssumeAlignmentOp(RankedViewOp):
     result_name = "assume_align"
 
     source = Operand(RANKED_MEMREF)
-    result = Result(RANKED_MEMREF)
+    result = Result(RANKED_MEMREF, same_as("source"))
     alignment_attr = Attr(_POSITIVE_I32_ATTR, "alignment")
+    assembly_format = "$source `,` $alignment_attr attr-dict `:` type($source)"
 
     @classmethod
     def build(cls, source: Value, alignment: int) -> AssumeAlignmentOp:
@@ -249,11 +209,6 @@ class AssumeAlignmentOp(RankedViewOp):
 
     def transform(self) -> Transform:
         return Align(self.alignment)
-
-    @classmethod
-    def parse(cls, name: str, alignment: int, written: Attributes | None, type: Type) -> Draft:
-        attributes = {"alignment": IntegerAttr(alignment, I32), **written_attributes(cls, written)}
-        return Draft((name,), (written_ranked(type),), (type,), attributes)
 
     @classmethod
     def complete_generic(cls, draft: Draft) -> Draft:
@@ -278,12 +233,6 @@ class AssumeAlignmentOp(RankedViewOp):
                 cause=describe_mismatch(source, result),
             )
 
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(
-            f" {printer.value(self.source)}, {self.alignment}"
-            f"{printer.attributes(self, ['alignment'])} : {printer.show(self.source_type)}"
-        )
-
 
 @register_op
 class DistinctObjectsOp(MemRefOp, Forwarding):
@@ -293,7 +242,8 @@ class DistinctObjectsOp(MemRefOp, Forwarding):
     is_pure = True
 
     sources = VariadicOperand(RANKED_MEMREF)
-    outputs = VariadicResult(RANKED_MEMREF)
+    outputs = VariadicResult(RANKED_MEMREF, same_as("sources"))
+    assembly_format = "$sources attr-dict `:` type($sources)"
 
     @classmethod
     def build(cls, sources: Sequence[Value]) -> DistinctObjectsOp:
@@ -305,18 +255,8 @@ class DistinctObjectsOp(MemRefOp, Forwarding):
     def effects(self) -> Iterable[Effect]:
         return (Distinct(self.operands),)
 
-    @classmethod
-    def parse(
-        cls, names: Sequence[str], written: Attributes | None, types: Sequence[Type]
-    ) -> Draft:
-        check_type_count(names, types)
-        return Draft(names, types, types, written or NO_ATTRIBUTES)
-
     def verify_types(self) -> None:
         if types_of(self.operands) != types_of(self.results):
             raise self.error("operand types and result types must match")
         if not self.operands:
             raise self.error("expected at least one operand")
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(show_typed_operand(printer, self))

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from math import prod
 from typing import Any, cast
 
-from memrefkit.dialects.common import Attributes
 from memrefkit.dialects.memref.base import (
     STRIDED_MEMREF,
     Mixed,
@@ -19,11 +18,8 @@ from memrefkit.dialects.memref.base import (
     literals_of,
     ranked_type,
     refuse_other_type,
-    show_mixed,
     split_mixed,
     static_array,
-    written_attributes,
-    written_ranked,
 )
 from memrefkit.dialects.memref.causes import BadReassociation, NonContiguous, ResultMismatch
 from memrefkit.ir import registry
@@ -35,13 +31,11 @@ from memrefkit.ir.constraints import I64_ARRAY_ATTR, I64_ATTR, INDEX_TYPE, Const
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import Draft
-from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.element import Attribute
 from memrefkit.ir.interfaces.transforms import Collapse, Expand, Transform
-from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Operand, Result, VariadicOperand
 from memrefkit.layout.dynamic import DYNAMIC, wrap64
-from memrefkit.syntax.mixed import MixedList
 
 Groups = tuple[tuple[int, ...], ...]
 
@@ -138,6 +132,7 @@ def _refuse_result(
 class CollapseShapeOp(ReassociatingOp):
     name = "memref.collapse_shape"
     result_name = "collapse_shape"
+    assembly_format = "$source $reassociation_attr attr-dict `:` type($source) `into` type($result)"
 
     @classmethod
     def build(cls, source: Value, reassociation: Iterable[Iterable[int]]) -> CollapseShapeOp:
@@ -151,24 +146,11 @@ class CollapseShapeOp(ReassociatingOp):
     def transform(self) -> Transform:
         return Collapse(self.reassociation)
 
-    @classmethod
-    def parse(
-        cls, name: str, groups: Attribute, written: Attributes | None, source: Type, result: Type
-    ) -> Draft:
-        attributes = {"reassociation": groups, **written_attributes(cls, written)}
-        return Draft((name,), (written_ranked(source),), (written_ranked(result),), attributes)
-
     def verify_types(self) -> None:
         if self.source_type.rank < self.result_type.rank:
             raise self._refuse_ranks("a collapse", "<", self.source_type)
         self._check_groups(self.result_type, self.source_type)
         self.check(_refuse_collapse, self.reassociation)
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(
-            f" {printer.value(self.source)} {printer.show(self.reassociation_attr)}"
-            f"{self.show_types(printer, ['reassociation'], 'into')}"
-        )
 
 
 def _refuse_collapse(source: MemRefType, result: MemRefType, groups: Groups) -> Refusal | None:
@@ -190,6 +172,11 @@ class ExpandShapeOp(ReassociatingOp):
 
     dynamic_sizes = VariadicOperand(INDEX_TYPE)
     static_output_shape = Attr(I64_ARRAY_ATTR)
+    assembly_format = """
+        $source $reassociation_attr (`output_shape`
+        custom<DynamicIndexList>($dynamic_sizes, $static_output_shape)^)? attr-dict `:`
+        type($source) `into` type($result)
+    """
 
     @classmethod
     def build(
@@ -221,25 +208,6 @@ class ExpandShapeOp(ReassociatingOp):
         return Expand(self.reassociation, self.output_shape)
 
     @classmethod
-    def parse(
-        cls,
-        name: str,
-        groups: Attribute,
-        sizes: MixedList | None,
-        written: Attributes | None,
-        source: Type,
-        result: Type,
-    ) -> Draft:
-        attributes = {"reassociation": groups, **written_attributes(cls, written)}
-        names = sizes.names if sizes else ()
-        if sizes:
-            attributes.setdefault(_OUTPUT_SHAPE, sizes.static)
-        types = (written_ranked(source), *[INDEX] * len(names))
-        return cls.complete_generic(
-            Draft((name, *names), types, (written_ranked(result),), attributes)
-        )
-
-    @classmethod
     def complete_generic(cls, draft: Draft) -> Draft:
         """Before release 19 there was no `output_shape`. A static one is the result's shape."""
         result = draft.result_types[0] if draft.result_types else None
@@ -248,6 +216,8 @@ class ExpandShapeOp(ReassociatingOp):
             return draft
         shape = static_array(cast("MemRefType", result).shape)
         return draft.replace(attributes={**draft.attributes, _OUTPUT_SHAPE: shape})
+
+    complete_custom = complete_generic
 
     def finish_parsing(self) -> None:
         """Compute the dynamic sizes of a missing `output_shape` from the source's dims."""
@@ -308,13 +278,6 @@ class ExpandShapeOp(ReassociatingOp):
             raise Refusal(message, None, True, help).at(self)
         if (dim := _first_unlisted(result.shape, listed)) is not None:
             raise self.error(f"invalid output shape provided at pos {dim}")
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(
-            f" {printer.value(self.source)} {printer.show(self.reassociation_attr)} output_shape "
-            f"{show_mixed(printer, self.output_shape)}"
-            f"{self.show_types(printer, ['reassociation', _OUTPUT_SHAPE], 'into')}"
-        )
 
 
 def _first_unlisted(shape: rules.Sizes, listed: rules.Sizes) -> int | None:

@@ -10,14 +10,12 @@ from memrefkit.dialects.memref.base import (
     Mixed,
     Refusal,
     memref_type,
-    show_mixed,
 )
 from memrefkit.dialects.memref.causes import Field, ResultMismatch
-from memrefkit.dialects.memref.slices import STATIC_LISTS, Slices, SlicingOp, refuse_lists
+from memrefkit.dialects.memref.slices import Slices, SlicingOp, refuse_lists
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces.transforms import Reinterpret, Transform
-from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Result
 from memrefkit.layout.dynamic import DYNAMIC, Size
@@ -31,6 +29,12 @@ class ReinterpretCastOp(SlicingOp):
     result_name = "reinterpret_cast"
 
     result = Result(STRIDED_MEMREF)
+    assembly_format = """
+        $source `to` `offset` `` `:` custom<DynamicIndexList>($dynamic_offsets, $static_offsets)
+        `,` `sizes` `` `:` custom<DynamicIndexList>($dynamic_sizes, $static_sizes) `,` `strides`
+        `` `:` custom<DynamicIndexList>($dynamic_strides, $static_strides) attr-dict `:`
+        type($source) `to` type($result)
+    """
 
     @classmethod
     def build(
@@ -66,13 +70,6 @@ class ReinterpretCastOp(SlicingOp):
     def verify_types(self) -> None:
         self._check_lists(self.result_type.rank)
         self.check(_refuse_types, self.literals)
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(
-            f" {printer.value(self.source)} to offset: {show_mixed(printer, self.offsets)}, sizes: "
-            f"{show_mixed(printer, self.sizes)}, strides: {show_mixed(printer, self.strides)}"
-            f"{self.show_types(printer, STATIC_LISTS)}"
-        )
 
 
 def _closest_type(source: BaseMemRefType, written: MemRefType, slices: Slices) -> MemRefType:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
-from memrefkit.dialects.common import Attributes
 from memrefkit.dialects.memref.base import (
     Mixed,
     Refusal,
@@ -14,14 +13,11 @@ from memrefkit.dialects.memref.base import (
     literals_of,
     split_mixed,
     static_array,
-    written_attributes,
-    written_memref,
-    written_ranked,
 )
 from memrefkit.dialects.memref.causes import CountMismatch
 from memrefkit.ir.builtin import view_rules as rules
 from memrefkit.ir.builtin.attributes import ArrayAttr, DenseArrayAttr, IntegerAttr
-from memrefkit.ir.builtin.types import I64, INDEX
+from memrefkit.ir.builtin.types import I64
 from memrefkit.ir.constraints import I64_ARRAY_ATTR, INDEX_TYPE
 from memrefkit.ir.core import Value
 from memrefkit.ir.diagnostics import VerifyError
@@ -29,7 +25,6 @@ from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Type
 from memrefkit.ir.schema import SEGMENT_SIZES, Attr, VariadicOperand, segment_sizes
 from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL, Size
-from memrefkit.syntax.mixed import MixedList
 
 STATIC_LISTS = ("static_offsets", "static_sizes", "static_strides")
 
@@ -85,8 +80,6 @@ def _refuse_lengths(slices: Slices, num_offsets: int, rank: int) -> Refusal | No
 class SlicingOp(ViewLikeOp):
     """A subview or a reinterpret_cast."""
 
-    _written_source = staticmethod(written_memref)
-
     dynamic_offsets = VariadicOperand(INDEX_TYPE)
     dynamic_sizes = VariadicOperand(INDEX_TYPE)
     dynamic_strides = VariadicOperand(INDEX_TYPE)
@@ -123,31 +116,6 @@ class SlicingOp(ViewLikeOp):
         attributes = dict(zip(STATIC_LISTS, map(static_array, slices), strict=True))
         attributes[SEGMENT_SIZES] = segment_sizes(1, *map(len, values))
         return cls([source, *values[0], *values[1], *values[2]], [result], attributes)
-
-    @classmethod
-    def parse(
-        cls,
-        source: str,
-        offsets: MixedList,
-        sizes: MixedList,
-        strides: MixedList,
-        written: Attributes | None,
-        source_type: Type,
-        result_type: Type,
-    ) -> Draft:
-        names = offsets.names + sizes.names + strides.names
-        attributes: Attributes = {
-            "static_offsets": offsets.static,
-            "static_sizes": sizes.static,
-            "static_strides": strides.static,
-            SEGMENT_SIZES: segment_sizes(
-                1, len(offsets.names), len(sizes.names), len(strides.names)
-            ),
-        }
-        if written:
-            attributes = {**attributes, **written_attributes(cls, written)}
-        types = (cls._written_source(source_type),) + (INDEX,) * len(names)
-        return Draft((source, *names), types, (written_ranked(result_type),), attributes)
 
     @classmethod
     def complete_generic(cls, draft: Draft) -> Draft:

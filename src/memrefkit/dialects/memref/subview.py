@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Any, cast
 
 from memrefkit.dialects.memref.base import (
@@ -11,18 +10,15 @@ from memrefkit.dialects.memref.base import (
     RankedViewOp,
     as_ranked,
     ranked_type,
-    written_ranked,
 )
-from memrefkit.dialects.memref.slices import STATIC_LISTS, SlicingOp
+from memrefkit.dialects.memref.slices import SlicingOp
 from memrefkit.dialects.memref.subview_rules import closest_type, find_dropped_dims, refuse_subview
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.constraints import RANKED_MEMREF
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces.transforms import Slice, Transform
-from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import SEGMENT_SIZES, Operand, Result
-from memrefkit.layout.dynamic import DYNAMIC_SENTINEL
 
 _NAMES_OF_2021 = "subview", "std.subview", '"std.subview"'
 
@@ -34,10 +30,14 @@ class SubViewOp(SlicingOp, RankedViewOp):
     name = "memref.subview"
     result_name = "subview"
 
-    _written_source = staticmethod(written_ranked)
-
     source = Operand(RANKED_MEMREF)
     result = Result(RANKED_MEMREF)
+    assembly_format = """
+        $source `` custom<DynamicIndexList>($dynamic_offsets, $static_offsets)
+        custom<DynamicIndexList>($dynamic_sizes, $static_sizes)
+        custom<DynamicIndexList>($dynamic_strides, $static_strides) attr-dict `:` type($source)
+        `to` type($result)
+    """
 
     @classmethod
     def build(
@@ -94,18 +94,3 @@ class SubViewOp(SlicingOp, RankedViewOp):
             if self.origin and self.origin.written_name in _NAMES_OF_2021:
                 refusal = refuse_subview(*facts, in_2021_words=True) or refusal
             raise refusal.at(self)
-
-    def print(self, printer: OpPrinter) -> None:
-        attributes = cast("Any", self.attributes)
-        pattern = _pattern(*[attributes[name].values for name in STATIC_LISTS])
-        printer.write(
-            pattern.format(*map(printer.value, self.operands))
-            + self.show_types(printer, STATIC_LISTS)
-        )
-
-
-@lru_cache(maxsize=4096)
-def _pattern(*lists: tuple[int, ...]) -> str:
-    """The source and the lists as they are printed, with `{}` in the place of each value."""
-    shown = [["{}" if n == DYNAMIC_SENTINEL else str(n) for n in entries] for entries in lists]
-    return " {}" + " ".join(f"[{', '.join(entries)}]" for entries in shown)

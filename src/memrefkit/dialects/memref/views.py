@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from memrefkit.dialects.common import Attributes, check_type_count, show_signature
+from memrefkit.dialects.common import Attributes
 from memrefkit.dialects.memref.base import (
     STRIDED_MEMREF,
     Mixed,
@@ -20,7 +20,6 @@ from memrefkit.dialects.memref.base import (
     memref_type,
     ranked_type,
     refuse_other_type,
-    show_indexed,
     split_mixed,
     static_array,
     written_ranked,
@@ -28,9 +27,9 @@ from memrefkit.dialects.memref.base import (
 from memrefkit.dialects.memref.causes import ResultMismatch, UnsupportedSource
 from memrefkit.ir.builtin.attributes import AffineMapAttr
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, UnrankedMemRefType
-from memrefkit.ir.builtin.types import I8, INDEX, FunctionType, IndexType, IntegerType
+from memrefkit.ir.builtin.types import I8, IndexType, IntegerType
 from memrefkit.ir.constraints import AFFINE_MAP_ATTR, INDEX_TYPE, RANKED_MEMREF, Constraint
-from memrefkit.ir.core import NO_ATTRIBUTES, Value
+from memrefkit.ir.core import Value
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.effects import Effect, Read
@@ -108,7 +107,8 @@ class TransposeOp(RankedViewOp):
     def print(self, printer: OpPrinter) -> None:
         printer.write(
             f" {printer.value(self.source)} {self.permutation_attr.map}"
-            f"{self.show_types(printer, ['permutation'])}"
+            f"{printer.attributes(self, ['permutation'])}"
+            f" : {printer.show(self.source_type)} to {printer.show(self.result_type)}"
         )
 
 
@@ -140,6 +140,10 @@ class ViewOp(RankedViewOp):
     byte_shift = Operand(INDEX_TYPE)
     dynamic_sizes = VariadicOperand(INDEX_TYPE)
     result = Result(RANKED_MEMREF)
+    assembly_format = """
+        $source `[` $byte_shift `]` `` `[` $dynamic_sizes `]` attr-dict `:` type($source) `to`
+        qualified(type($result))
+    """
 
     @classmethod
     def build(
@@ -158,28 +162,9 @@ class ViewOp(RankedViewOp):
     def transform(self) -> Transform:
         return Retype(self.byte_shift, self.sizes)
 
-    @classmethod
-    def parse(
-        cls,
-        name: str,
-        shift: str,
-        sizes: Sequence[str],
-        written: Attributes | None,
-        source: Type,
-        result: Type,
-    ) -> Draft:
-        types = (written_ranked(source), INDEX, *[INDEX] * len(sizes))
-        return Draft((name, shift, *sizes), types, (result,), written or NO_ATTRIBUTES)
-
     def verify_types(self) -> None:
         self.check(_refuse_view)
         check_dynamic_size_count(self, self.result_type, len(self.dynamic_sizes))
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(
-            f" {show_indexed(printer, self.source, [self.byte_shift])}"
-            f"[{printer.values(self.dynamic_sizes)}]{self.show_types(printer)}"
-        )
 
 
 def _refuse_view(source: MemRefType, result: MemRefType) -> Refusal | None:
@@ -215,6 +200,7 @@ class ReshapeOp(ViewLikeOp):
     result_name = "reshape"
 
     shape = Operand(_SHAPE)
+    assembly_format = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)"
 
     @classmethod
     def build(cls, source: Value, shape: Value, sizes: Iterable[Size] | None = None) -> ReshapeOp:
@@ -235,11 +221,6 @@ class ReshapeOp(ViewLikeOp):
     def effects(self) -> Iterable[Effect]:
         return (Read(self.shape),)
 
-    @classmethod
-    def parse(cls, name: str, shape: str, written: Attributes | None, type: FunctionType) -> Draft:
-        check_type_count((name, shape), type.inputs)
-        return Draft((name, shape), type.inputs, type.results, written or NO_ATTRIBUTES)
-
     def verify_types(self) -> None:
         self.check(_refuse_reshape)
         if isinstance(self.result_type, MemRefType):
@@ -251,12 +232,6 @@ class ReshapeOp(ViewLikeOp):
                 )
             if length != self.result_type.rank:
                 raise self.error("length of shape operand differs from the result's memref rank")
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(
-            f" {printer.value(self.source)}({printer.value(self.shape)}){printer.attributes(self)}"
-            f" : {show_signature(printer, self.operands, self.results)}"
-        )
 
 
 def _reshaped_type(source: BaseMemRefType, written: BaseMemRefType) -> BaseMemRefType:

@@ -187,10 +187,7 @@ class InParallelOp(Operation):
     parents = ("scf.forall",)
 
     region = RegionField(blocks=1)
-
-    @classmethod
-    def parse(cls, body: int, written: Attributes | None) -> Draft:
-        return Draft(attributes=written or {}, regions=(body,))
+    assembly_format = "$region attr-dict"
 
     def finish_parsing(self) -> None:
         if self.regions and not self.region.blocks:
@@ -199,8 +196,3 @@ class InParallelOp(Operation):
     def verify_context(self) -> None:
         if not all(isinstance(op, OpaqueOp) for op in self.region.blocks[0]):
             raise self.error("expected only ParallelCombiningOpInterface ops")
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(" ")
-        printer.region(self.region, arguments=False)
-        printer.write(printer.attributes(self))

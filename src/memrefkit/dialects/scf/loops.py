@@ -6,10 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from memrefkit.dialects.common import (
     Attributes,
-    TypedValues,
     show_signature,
-    show_typed_values,
-    typed_operands,
     types_of,
     with_inherent,
 )
@@ -26,7 +23,7 @@ from memrefkit.dialects.structured import (
     verify_single_block,
 )
 from memrefkit.ir.builtin.attributes import UNIT
-from memrefkit.ir.builtin.types import I1, INDEX, FunctionType, IndexType, IntegerType
+from memrefkit.ir.builtin.types import INDEX, FunctionType, IndexType, IntegerType
 from memrefkit.ir.constraints import I1_TYPE, UNIT_ATTR, Constraint
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import Note
@@ -145,21 +142,11 @@ class ConditionOp(Operation):
 
     condition = Operand(I1_TYPE)
     values = VariadicOperand()
+    assembly_format = "`(` $condition `)` attr-dict ($values^ `:` type($values))?"
 
     @classmethod
     def build(cls, condition: Value, values: Iterable[Value] = ()) -> ConditionOp:
         return cls([condition, *values])
-
-    @classmethod
-    def parse(cls, condition: str, written: Attributes | None, typed: TypedValues | None) -> Draft:
-        names, types = typed_operands(typed)
-        return Draft((condition, *names), (I1, *types), (), written or {})
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(
-            f"({printer.value(self.condition)}){printer.attributes(self)}"
-            + show_typed_values(printer, self.values)
-        )
 
 
 @register_op

@@ -104,6 +104,7 @@ class ParallelOp(Loop):
         if old:
             values = [value for op in old for value in op.operands]
             merged = ReduceOp(values, regions=[region for op in old for region in op.regions])
+            merged.replaced = old
             self.body.insert(merged.locate_at(old[0]))
             for op in old:
                 op.detach().set_operands(())
@@ -165,6 +166,9 @@ class ReduceOp(Operation):
     values = VariadicOperand()
     reductions = VariadicRegion(blocks=1)
 
+    #: The ops of an older release that were written in its place.
+    replaced: Sequence[Operation] = ()
+
     @property
     def is_old(self) -> bool:
         return _OLD_REDUCTION in self.attributes
@@ -213,19 +217,10 @@ class ReduceReturnOp(Operation):
     parents = ("scf.reduce",)
 
     value = Operand()
-
-    @classmethod
-    def parse(cls, value: str, written: Attributes | None, type: Type) -> Draft:
-        return Draft((value,), (type,), (), written or {})
+    assembly_format = "$value attr-dict `:` type($value)"
 
     def verify_context(self) -> None:
         inputs = self.parent.arguments if self.parent else ()
         if inputs and isinstance(self.parent_op, ReduceOp) and inputs[0].type != self.value.type:
             message = f"must have type '{inputs[0].type}' (the type of the reduction inputs)"
             raise self.error(message)
-
-    def print(self, printer: OpPrinter) -> None:
-        value = self.value
-        printer.write(
-            f" {printer.value(value)}{printer.attributes(self)} : {printer.show(value.type)}"
-        )

@@ -12,7 +12,7 @@ from memrefkit.ir.source import Source, Span
 from memrefkit.syntax import kinds as kind
 from memrefkit.syntax.actions import ACTIONS, dimensions
 from memrefkit.syntax.fragments import Fragments, list_items, token_offsets
-from memrefkit.syntax.grammar import Grammar, Tree
+from memrefkit.syntax.grammar import Grammar, Tree, grammar_of_rule
 from memrefkit.syntax.plans import LIFTED_TERMINALS
 from memrefkit.syntax.tokens import COMMENT, PastLimit, tokens_at, unfold
 
@@ -265,7 +265,7 @@ def parse(
     grammar: Grammar | None = None,
 ) -> Node | None:
     """The tree of the tokens as a rule of the grammar; None if they are not that."""
-    grammar = grammar or fragments.grammar
+    grammar = grammar or grammar_of_rule(rule)
     shape = shape or fragments.shape_like([token.text for token in tokens], grammar)
     tree = grammar.tree(rule, shape)
     if tree[0] in ("unexpected", "refused"):

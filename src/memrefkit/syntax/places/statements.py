@@ -11,6 +11,7 @@ from memrefkit.ir.draft import Draft
 from memrefkit.ir.source import Span
 from memrefkit.ir.types import FunctionType
 from memrefkit.syntax import kinds as kind
+from memrefkit.syntax.custom_forms import custom_form
 from memrefkit.syntax.forms import Form
 from memrefkit.syntax.generic import generic_draft
 from memrefkit.syntax.mixed import MixedList
@@ -24,7 +25,6 @@ from memrefkit.syntax.places.nodes import (
     loose_nodes,
     parse,
 )
-from memrefkit.syntax.statements import grammar_of
 from memrefkit.syntax.tokens import tokens_at
 
 _ATOMS = ("type", "named_attribute", "location")
@@ -72,14 +72,11 @@ class Statement:
         if rest and fragments.kinds.of(rest[-1].text) == kind.LOCATION:
             rest.pop()
         node = None
-        if not isinstance(form, OpaqueForm):
-            grammar = fragments.grammar
-            if not self.is_generic:
-                name, grammar = (
-                    name._replace(text=form.definition.name),
-                    grammar_of(form.definition),
-                )
-            node = parse(fragments, "operation", [name, *rest], grammar=grammar)
+        if self.is_generic and not isinstance(form, OpaqueForm):
+            node = parse(fragments, "operation", [name, *rest])
+        elif custom := custom_form(form.definition):
+            tokens = [name._replace(text=custom.name), *rest]
+            node = parse(fragments, "operation", tokens, grammar=custom.grammar)
         if node is None:
             own = [name, *rest]
             return Branch(fragments, "opaque_op", covering(own), loose_nodes(fragments, rest), own)
@@ -156,7 +153,8 @@ class Statement:
             return Draft()
         if self.is_generic:
             return generic_draft(definition, *self.tree.value)[0]
-        return definition.parse(*self.tree.value)
+        custom = custom_form(definition)
+        return custom.parse(self.tree.value) if custom else Draft()
 
     @cached_property
     def _nodes(self) -> dict[int, Node]:
