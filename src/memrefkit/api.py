@@ -37,11 +37,14 @@ from memrefkit.ir.constraints import (
     ANY_ATTR,
     ANY_MEMREF,
     ANY_TYPE,
+    I64_ARRAY_ATTR,
     I64_ATTR,
     INDEX_TYPE,
     RANKED_MEMREF,
     STRING_ATTR,
+    UNIT_ATTR,
     Constraint,
+    exactly,
 )
 from memrefkit.ir.core import Block, Operation, Region, Use, Value
 from memrefkit.ir.diagnostics import (
@@ -52,8 +55,10 @@ from memrefkit.ir.diagnostics import (
     RewriteError,
     VerifyError,
 )
+from memrefkit.ir.directives import Derived, Directive, element_type_of, same_as
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.enums import DialectEnum, DialectFlags, IntegerEnum
 from memrefkit.ir.interfaces.control import (
     Comparison,
     Flow,
@@ -91,9 +96,11 @@ from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.schema import (
     Attr,
+    DefaultAttr,
     Operand,
     OptionalAttr,
     OptionalOperand,
+    OptionalResult,
     RegionField,
     Result,
     VariadicOperand,
@@ -147,11 +154,13 @@ __all__ = [
     "I16",
     "I32",
     "I64",
+    "I64_ARRAY_ATTR",
     "I64_ATTR",
     "INDEX",
     "INDEX_TYPE",
     "RANKED_MEMREF",
     "STRING_ATTR",
+    "UNIT_ATTR",
     "AffineMap",
     "AffineMapAttr",
     "Allocate",
@@ -166,9 +175,14 @@ __all__ = [
     "Comparison",
     "Computation",
     "Constraint",
+    "DefaultAttr",
     "DenseArrayAttr",
+    "Derived",
     "Diagnostic",
+    "DialectEnum",
+    "DialectFlags",
     "DictionaryAttr",
+    "Directive",
     "Draft",
     "Effect",
     "Elements",
@@ -182,6 +196,7 @@ __all__ = [
     "FunctionType",
     "IndexType",
     "IntegerAttr",
+    "IntegerEnum",
     "IntegerType",
     "Layout",
     "Location",
@@ -196,6 +211,7 @@ __all__ = [
     "Operation",
     "OptionalAttr",
     "OptionalOperand",
+    "OptionalResult",
     "ParseError",
     "PassError",
     "PassManager",
@@ -234,6 +250,8 @@ __all__ = [
     "Write",
     "apply_patterns",
     "clone",
+    "element_type_of",
+    "exactly",
     "parse",
     "parse_attribute",
     "parse_file",
@@ -241,4 +259,5 @@ __all__ = [
     "pattern",
     "register_op",
     "register_pass",
+    "same_as",
 ]
