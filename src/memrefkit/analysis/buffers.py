@@ -17,7 +17,7 @@ from memrefkit.analysis.conditions import (
     negation,
 )
 from memrefkit.analysis.sizes import LARGEST_SIZE
-from memrefkit.analysis.terms import Term, highest, lowest
+from memrefkit.analysis.terms import Term
 from memrefkit.ir.builtin.memref_type import MemRefType, element_bytes
 from memrefkit.ir.builtin.types import ComplexType, VectorType
 from memrefkit.ir.core import Operation, Value
@@ -28,6 +28,7 @@ from memrefkit.layout.strided import Layout, product
 Kind = Literal["heap", "stack", "global", "constant", "argument", "unknown"]
 
 _MOST_PLACES = 8
+_HIGHEST_SANE = 2**512
 
 
 class Allocation:
@@ -166,7 +167,8 @@ class Buffer:
 def _if_sane(layout: Layout) -> Layout | None:
     """None for strides that have wrapped around."""
     for term in (layout.offset, *layout.strides):
-        if lowest(term) > INT64_MAX or highest(term) < INT64_MIN or highest(term) > 2**512:
+        low, high = (term, term) if isinstance(term, int) else (term.low, term.high)
+        if low > INT64_MAX or not INT64_MIN <= high <= _HIGHEST_SANE:
             return None
     return layout
 

@@ -10,9 +10,11 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from memrefkit.analysis.buffers import Allocation
-from memrefkit.analysis.conditions import ANY_DEPTH, Condition, all_of
+from memrefkit.analysis.conditions import ANY_DEPTH, Condition, all_of, below
 from memrefkit.analysis.events import Entry, Release
 from memrefkit.analysis.path import Path, varies
+from memrefkit.analysis.ranges import Prover
+from memrefkit.analysis.terms import Term
 
 EntryT = TypeVar("EntryT", bound=Entry)
 
@@ -20,10 +22,15 @@ EntryT = TypeVar("EntryT", bound=Entry)
 _MOST_SCOPES = 64
 
 
+def has_trips(spans: Sequence[Term]) -> Condition:
+    prover = Prover({})
+    return all_of(*[prover.proves_sum_fits(0, 1, span) or below(0, span) for span in spans])
+
+
 class Scope:
     """One walk of a branch, a loop's body or another region."""
 
-    __slots__ = ("is_open", "loop_depth", "oldest_freed", "parent", "ran")
+    __slots__ = ("is_open", "loop_depth", "oldest_freed", "parent", "ran", "spans")
 
     def __init__(self, parent: Scope | None) -> None:
         self.parent = parent
@@ -32,6 +39,8 @@ class Scope:
         self.ran: Condition = False
         #: If it stands for all the trips of a loop, how many loops lie around its ops; else 0.
         self.loop_depth = 0
+        #: Moreover, it has then run only if each of these is positive.
+        self.spans: Sequence[Term] = ()
         #: The least `depth` of the allocations that are freed in it.
         self.oldest_freed = ANY_DEPTH
 
@@ -61,7 +70,8 @@ class Log:
     def close(self, scope: Scope, ran: Condition = False) -> None:
         assert scope is self._scope and scope.parent is not None
         scope.is_open, scope.ran, self._scope = False, ran, scope.parent
-        scope.parent.oldest_freed = min(scope.parent.oldest_freed, scope.oldest_freed)
+        if self.has_frees:
+            scope.parent.oldest_freed = min(scope.parent.oldest_freed, scope.oldest_freed)
 
     def on(self, allocation: Allocation, kind: type[EntryT]) -> Sequence[EntryT]:
         """The entries of a kind whose buffer may lie in an allocation."""
@@ -84,7 +94,9 @@ class Log:
             if depth := scope.loop_depth:
                 if allocation.depth >= depth:
                     return False  # each trip has its own
-                if scope.ran is not True and varies(condition, depth):
+                runs = has_trips(scope.spans)
+                if runs is not True and varies(condition, depth):
                     return False
+                condition = all_of(runs, condition)
             condition, scope = all_of(scope.ran, condition), scope.parent
         return False

@@ -11,10 +11,9 @@ from memrefkit.analysis.carried import Carried, find_rotations, lasting_places
 from memrefkit.analysis.conditions import Condition, all_of, any_of, below, hidden_condition
 from memrefkit.analysis.counters import Counter
 from memrefkit.analysis.events import EarlyEnd
-from memrefkit.analysis.log import Scope
+from memrefkit.analysis.log import Scope, has_trips
 from memrefkit.analysis.path import varies
 from memrefkit.analysis.quantities import size_of
-from memrefkit.analysis.ranges import Prover
 from memrefkit.analysis.state import State, is_followed, renamed, width_of
 from memrefkit.analysis.unrolling import may_unroll, unroll_for
 from memrefkit.ir.core import Value
@@ -55,6 +54,7 @@ def end_trip(state: State, trips: Sequence[Trip], asserted: Sequence[Condition])
 class _Loop:
     def __init__(self, state: State, op: LoopLike, counters: Sequence[Counter]) -> None:
         self._state, self._op, self._counters = state, op, counters
+        self._spans = [counter.span for counter in counters]
         #: By the result that each ends as.
         self.carried: dict[Value, Carried] = {}
         if op.initial_values:
@@ -77,7 +77,7 @@ class _Loop:
             and state.replays < _MOST_REPLAYS
         ):
             self._replay(scope, trips)
-        scope.ran, scope.loop_depth = self._runs(), state.depth
+        scope.ran, scope.loop_depth, scope.spans = True, state.depth, self._spans
         state.depth -= 1
         for result, carried in self.carried.items():
             self._give_result(result, carried)
@@ -117,16 +117,12 @@ class _Loop:
         state.path.leave(start)
         return trips
 
-    def _runs(self) -> Condition:
-        prover, spans = Prover({}), [counter.span for counter in self._counters]
-        return all_of(*[prover.proves_sum_fits(0, 1, span) or below(0, span) for span in spans])
-
     def _give_result(self, result: Value, carried: Carried) -> None:
         state, counters = self._state, self._counters
         meaning = carried.after(counters[0].count if len(counters) == 1 else None, result)
         if meaning is None and isinstance(carried.initial, Buffer):
             last = lasting_places(state.buffer(self._op.yielded_values[result.position]))
-            places = last and merged_places(self._runs(), last, carried.initial.places)
+            places = last and merged_places(has_trips(self._spans), last, carried.initial.places)
             meaning = state.fresh(result).buffer(places)
         if meaning is not None:
             state.meanings[result] = meaning

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from memrefkit.analysis.atoms import Trip, atoms_in
 from memrefkit.analysis.conditions import (
@@ -35,18 +35,15 @@ class Guard(NamedTuple):
     subjects: Sequence[Atom]
 
 
-class Step(NamedTuple):
-    """A loop or a test on a path, and the one before it."""
-
-    step: Trip | Condition
-    earlier: Step | None
+#: A loop or a test on a path, and the one before it.
+Step: TypeAlias = "tuple[Trip | Condition, Step | None]"
 
 
 def steps_to(last: Step | None) -> Iterator[Trip | Condition]:
     """The steps of a path as it once was, from the last to the first."""
     while last is not None:
-        yield last.step
-        last = last.earlier
+        step, last = last
+        yield step
 
 
 class Region(NamedTuple):
@@ -84,7 +81,7 @@ class Path:
         """The path as it is now, in a form that lasts."""
         links, steps = self._links, self.steps
         while len(links) < len(steps):
-            links.append(Step(steps[len(links)], links[-1] if links else None))
+            links.append((steps[len(links)], links[-1] if links else None))
         return links[-1] if links else None
 
     def leave(self, length: int) -> None:

@@ -20,6 +20,7 @@ from memrefkit.analysis.sizes import as_size
 from memrefkit.analysis.state import State, width_of
 from memrefkit.analysis.terms import Term
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
+from memrefkit.ir.builtin.types import INDEX
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces import quantities
 from memrefkit.ir.interfaces.control import Comparison, Guard
@@ -46,7 +47,14 @@ def term_of(state: State, quantity: Quantity) -> Term:
 
 
 def terms_of(state: State, entries: Sequence[Quantity]) -> list[Term]:
-    return [one if isinstance(one, int) else term_of(state, one) for one in entries]
+    terms: list[Term] = []
+    known = state.meanings
+    for one in entries:
+        if type(one) is Value and one.type is INDEX and one in known:  # the usual case, in short
+            terms.append(known[one])
+        else:
+            terms.append(one if type(one) is int else term_of(state, one))
+    return terms
 
 
 def size_of(state: State, quantity: Quantity) -> Term:

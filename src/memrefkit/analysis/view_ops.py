@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 from memrefkit.analysis.buffers import Buffer, Promise
@@ -17,7 +18,7 @@ from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces import transforms
 from memrefkit.ir.interfaces.control import Forwarding
-from memrefkit.ir.interfaces.quantities import Contents, Quantities
+from memrefkit.ir.interfaces.quantities import Contents
 from memrefkit.ir.interfaces.transforms import Transform
 from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout import strided
@@ -26,6 +27,7 @@ from memrefkit.layout.strided import Layout
 
 #: The terms of a transform's lists. One that is not known is None.
 Lists = list[Any]
+_Follower = Callable[[State, Buffer, Value, Any, Lists], Buffer | None]
 
 _NO_LAYOUT = Layout((), ())
 
@@ -35,9 +37,13 @@ def run_view(state: State, op: ViewLike) -> None:
         return
     source, transform = state.buffer(op.operands[0]), op.transform()
     result = (op.results or op.operands)[0]  # an older `assume_alignment` has none
-    lists: Lists = [_terms(state, entries) for entries in transform.lists]
-    follow = next(_FOLLOWERS[kind] for kind in type(transform).__mro__ if kind in _FOLLOWERS)
-    view = follow(state, source, result, transform, lists)
+    lists: Lists = [
+        known_elements(state, one.value) if isinstance(one, Contents) else terms_of(state, one)
+        for one in transform.lists
+    ]
+    kind: type = type(transform)
+    can_follow = None not in lists or isinstance(transform, transforms.Reshape)
+    view = _follower(kind)(state, source, result, transform, lists) if can_follow else None
     if view is None or not _has_rank(view):
         state.meanings[result] = state.fresh(result).buffer(source.places)
         return
@@ -56,10 +62,9 @@ def forward(state: State, op: Forwarding) -> None:
                     state.meanings[value] = state.buffer(passed).alias(value)
 
 
-def _terms(state: State, entries: Quantities) -> Sequence[Term] | None:
-    if isinstance(entries, Contents):
-        return known_elements(state, entries.value)
-    return terms_of(state, entries)
+@cache
+def _follower(kind: type) -> _Follower:
+    return next(_FOLLOWERS[base] for base in kind.__mro__ if base in _FOLLOWERS)
 
 
 def _has_rank(view: Buffer) -> bool:
@@ -80,8 +85,6 @@ def _as_written(value: Value, sizes: Sequence[Term] | None) -> Sequence[Term] | 
 def _derived(
     state: State, source: Buffer, result: Value, transform: Transform, lists: Lists
 ) -> Buffer | None:
-    if None in lists:
-        return None
     sizes = None if source.sizes is None else transform.result_sizes(source.sizes, *lists)
 
     def infer(layout: Layout) -> Layout:
@@ -156,7 +159,7 @@ def _aligned(
     return view
 
 
-_FOLLOWERS: dict[type, Callable[[State, Buffer, Value, Any, Lists], Buffer | None]] = {
+_FOLLOWERS: dict[type, _Follower] = {
     Transform: _derived,
     transforms.Reinterpret: _reinterpreted,
     transforms.Retype: _retyped,

@@ -60,9 +60,9 @@ def _check_cast(context: Context, event: View) -> None:
 def _check_packing(context: Context, event: View) -> None:
     """MLIR takes the `?` strides of a type with no layout to match any others."""
     view, type = event.buffer, event.buffer.value.type
-    if not isinstance(type, MemRefType) or view.is_suspect or not has_plain_layout(type):
+    if not isinstance(type, MemRefType) or DYNAMIC not in type.shape[1:]:
         return
-    if DYNAMIC not in type.shape[1:] or (layout := view.layout) is None:
+    if view.is_suspect or not has_plain_layout(type) or (layout := view.layout) is None:
         return
     has_elements = all_of(*[below(0, size) for size in layout.sizes])
     claims = [

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
-from memrefkit.analysis.atoms import Trip, choice
+from memrefkit.analysis.atoms import choice
 from memrefkit.analysis.buffers import Buffer
 from memrefkit.analysis.conditions import Condition, all_of, any_of, at_most, below
 from memrefkit.analysis.events import Access, Event, View
 from memrefkit.analysis.foreign_ops import VECTOR_ACCESSES
 from memrefkit.analysis.questions import SAFE, UNDECIDED, Answer, Witness
-from memrefkit.analysis.ranges import Prover
 from memrefkit.analysis.terms import Term, highest, lowest
 from memrefkit.ir.builtin.types import VectorType
 from memrefkit.ir.core import Operation
@@ -76,6 +75,9 @@ def _settle(
 ) -> None:
     """Record the verdict of an access or a view, and explain its worst answer."""
     buffer = event.buffer
+    if not answers and buffer.rests_on is None:
+        context.record(event.op, Verdict.PROVED)
+        return
     is_proved = buffer.rests_on is None and all(answer.is_safe for answer in answers)
     verdict = Verdict.PROVED if is_proved else Verdict.UNDECIDED
     witnesses = [(n, answer.witness) for n, answer in enumerate(answers) if answer.witness]
@@ -102,12 +104,6 @@ def _is_skipped(context: Context, event: Event) -> bool:
     return event.buffer.is_suspect
 
 
-def _plainly_fits(prover: Prover, start: Term, length: Term, extent: Term) -> bool:
-    if type(start) is Trip and start.span is extent and length == 1:
-        return True
-    return lowest(start) >= 0 and prover.proves_sum_fits(start, length, extent)
-
-
 def _extent_of(witness: Witness, dim: int, extent: Term) -> str:
     return f"dim {dim} has {counted(witness.value(extent), 'element')}"
 
@@ -119,9 +115,8 @@ def check_access(context: Context, event: Access) -> None:
     if indices is None or buffer.sizes is None or _is_skipped(context, event):
         return
     if event.lengths is None and event.reach is None and not _may_be_longer(event):
-        prover = context.path.quick
         for index, extent in zip(indices, buffer.sizes, strict=True):
-            if not _plainly_fits(prover, index, 1, extent):
+            if not context.plainly_fits(index, 1, extent):
                 break
         else:
             _settle(context, event)
@@ -218,10 +213,12 @@ def _runs_off_rows(buffer: Buffer, indices: Sequence[Term], length: Term) -> Con
 def check_view(context: Context, event: View) -> None:
     """Nothing can be proved through a view whose own conditions are not."""
     view = event.buffer
-    windows = [one for one in event.conditions if isinstance(one, Within)]
-    if isinstance(event.transform, Slice) or windows:
+    if isinstance(event.transform, Slice):
+        _check_windows(context, event, cast("Sequence[Within]", event.conditions))
+        return
+    if windows := [one for one in event.conditions if isinstance(one, Within)]:
         _check_windows(context, event, windows)
-    if not isinstance(event.transform, Slice) and view.rests_on is None and not view.is_suspect:
+    if view.rests_on is None and not view.is_suspect:
         faults = failures_of(event)
         if faults is None or not all(one is False or context.ask(one).is_safe for one in faults):
             view.rests_on = event.op
@@ -230,9 +227,8 @@ def check_view(context: Context, event: View) -> None:
 def _check_windows(context: Context, event: View, windows: Sequence[Within]) -> None:
     if _is_skipped(context, event):
         return
-    prover = context.path.quick
     for one in windows:
-        if not (one.step == 1 and _plainly_fits(prover, one.first, one.count, one.extent)):
+        if not (one.step == 1 and context.plainly_fits(one.first, one.count, one.extent)):
             break
     else:
         _settle(context, event)
@@ -264,7 +260,11 @@ def _check_windows(context: Context, event: View, windows: Sequence[Within]) -> 
 
 def _ask_of_window(context: Context, window: Within, windows: Sequence[Within]) -> Answer:
     offset, size, step, extent = window.first, window.count, window.step, window.extent
-    if step == 1 and _plainly_fits(context.path.prover(), offset, size, extent):
+    if (
+        step == 1
+        and lowest(offset) >= 0
+        and context.path.prover().proves_sum_fits(offset, size, extent)
+    ):
         return SAFE
     last = offset + (size - 1) * step
     ends = [below(offset, 0), at_most(extent, last)]

@@ -19,9 +19,10 @@ from memrefkit.analysis.conditions import (
     negation,
 )
 from memrefkit.analysis.events import Access, EarlyEnd
+from memrefkit.analysis.path import Step
 from memrefkit.analysis.questions import Questions, Witness
 from memrefkit.analysis.state import State
-from memrefkit.analysis.terms import Product, Symbolic, Term
+from memrefkit.analysis.terms import Product, Symbolic, Term, lowest
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note
@@ -58,16 +59,30 @@ class Context:
         self.ask = Questions(state.path).ask
         #: Views that may overhang their allocation, each with the check for an access through it.
         self.overhanging: dict[Buffer, Callable[[Access], None]] = {}
+        #: What has been proved on the path up to `_step`. The ops of one body ask much the same.
+        self._fitting: set[tuple[Term, Term, Term]] = set()
+        self._step: Step | None = None
         self._found = found
         self._causes: set[Hashable] = set()
         #: The findings that need more than a loop's first trip, each with the trip that it needs.
         self._later: dict[Trip, list[tuple[Diagnostic, int]]] = {}
 
+    def plainly_fits(self, start: Term, length: Term, limit: Term) -> bool:
+        """Whether ranges alone show that `0 <= start` and `start + length <= limit`."""
+        if type(start) is Trip and start.span is limit and length == 1:
+            return True
+        if (step := self.path.last_step()) is not self._step:
+            self._step, self._fitting = step, set()
+        if (key := (start, length, limit)) not in self._fitting:
+            if lowest(start) < 0 or not self.path.quick.proves_sum_fits(start, length, limit):
+                return False
+            self._fitting.add(key)
+        return True
+
     def record(self, op: Operation, verdict: Verdict) -> None:
         # The first walk of a loop covers all its trips, so a single trip can only add a fault.
-        if verdict >= self._verdicts.get(op, 0) and (
-            verdict is Verdict.FAULTY or not self.state.unrolled
-        ):
+        is_news = not self.state.unrolled or verdict is Verdict.FAULTY
+        if is_news and verdict >= self._verdicts.get(op, 0):
             self._verdicts[op] = verdict
 
     def certain(self, fault: Condition, *shown: Term, assumed: Condition = True) -> Witness | None:

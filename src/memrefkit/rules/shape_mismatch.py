@@ -17,7 +17,7 @@ _NAME = "shape-mismatch"
 def _check_signs(context: Context, event: Event) -> None:
     buffer = event.buffer
     for dim, size in enumerate(buffer.sizes or ()):
-        if lowest(size) >= 0 or buffer.is_suspect or context.path.quick.proves_sum_fits(0, 0, size):
+        if lowest(size) >= 0 or buffer.is_suspect or context.plainly_fits(0, 0, size):
             continue
         if witness := context.certain(below(size, 0), size):
             message = f"dim {dim} of {name_of(buffer)} gets the negative size {witness.value(size)}"
@@ -68,7 +68,7 @@ def _check_view(context: Context, event: View) -> None:
         _check_signs(context, event)
     source, result = event.source, event.buffer
     for one in event.conditions:
-        if not isinstance(one, Factors) or result.is_suspect:
+        if type(one) is not Factors or result.is_suspect:
             continue
         parts, size, total = one.parts, one.size, product(one.parts)
         if witness := _witness_of_difference(context, size, total, *parts):

@@ -100,6 +100,8 @@ class Slice(Transform):
         return strided.drop_dims(window, self.dropped) if self.dropped else window
 
     def result_sizes(self, source: Numbers, *lists: Numbers) -> Numbers:
+        if not self.dropped:
+            return lists[1]
         return [size for dim, size in enumerate(lists[1]) if dim not in self.dropped]
 
     def conditions(self, source: Numbers, *lists: Numbers) -> Iterable[Within]:
