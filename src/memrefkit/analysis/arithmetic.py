@@ -79,21 +79,14 @@ _AFFINE: dict[str, Callable[[Term, Term], Term]] = {
 _PlainSum = tuple[int, list[tuple[int, int]]]
 
 
-def apply_map(map: AffineMap, operands: Sequence[Term]) -> list[Term]:
-    return [_apply(plan, map.num_dims, operands) for plan in _plans(map)]
-
-
 def apply_result(map: AffineMap, position: int, operands: Sequence[Term]) -> Term:
-    return _apply(_plans(map)[position], map.num_dims, operands)
-
-
-def _apply(plan: _PlainSum | AffineExpr, num_dims: int, operands: Sequence[Term]) -> Term:
+    plan = _plans(map)[position]
     if isinstance(plan, AffineExpr):
-        return apply_expression(plan, num_dims, operands)
+        return plan.fold(operands[: map.num_dims], operands[map.num_dims :], int, _combined)
     constant, factors = plan
     parts: Parts = {}
-    for position, factor in factors:
-        operand = operands[position]
+    for place, factor in factors:
+        operand = operands[place]
         if isinstance(operand, int):
             constant += factor * operand
         else:
@@ -102,11 +95,8 @@ def _apply(plan: _PlainSum | AffineExpr, num_dims: int, operands: Sequence[Term]
     return wrapped(linear(parts, constant), 64)
 
 
-def apply_expression(expression: AffineExpr, num_dims: int, operands: Sequence[Term]) -> Term:
-    def combine(kind: str, left: Term, right: Term) -> Term:
-        return wrapped(_AFFINE[kind](left, right), 64)
-
-    return expression.fold(operands[:num_dims], operands[num_dims:], int, combine)
+def _combined(kind: str, left: Term, right: Term) -> Term:
+    return wrapped(_AFFINE[kind](left, right), 64)
 
 
 @lru_cache(maxsize=4096)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import cast
 
 from memrefkit.analysis.atoms import Trip, remainder
 from memrefkit.analysis.branches import yielded_by
@@ -133,9 +134,13 @@ class Carried:
         amount = increment(state, is_argument, passed) if self._width > 1 else None
         self.increment = None if amount is None else wrapped(amount, self._width)
         is_memref = isinstance(argument.type, BaseMemRefType)
-        self.keeps_allocation = is_memref and is_view_of(passed, is_argument)
+        self._keeps_allocation = is_memref and is_view_of(passed, is_argument)
         is_open_index = isinstance(argument.type, IndexType) and self.increment is None
         self.needs_unrolling = is_open_index or (is_memref and not self._is_unchanged)
+
+    @property
+    def first_value(self) -> Term:
+        return cast("Term", self.initial)
 
     def after(self, trips: Term | None, value: Value) -> Meaning | None:
         """The meaning after some trips, if it follows from their number."""
@@ -143,13 +148,13 @@ class Carried:
             return renamed(self.initial, value)
         if self.increment is not None and trips is not None:
             added = multiply(self.increment, trips, self._width)
-            return wrapped(self.initial + added, self._width, self._state.path)
+            return wrapped(self.first_value + added, self._width, self._state.path)
         if self.rotation and trips is not None:
             phase, meaning = remainder(trips, len(self.rotation)), self.rotation[0]
             for turn, other in enumerate(self.rotation[1:], 1):
                 meaning = self._state.merged(value, equal(phase, turn), other, meaning)
             return meaning
-        if self.keeps_allocation:
+        if self._keeps_allocation and isinstance(self.initial, Buffer):
             buffer = self._state.fresh(value).buffer(self.initial.places)
             buffer.is_suspect = self.initial.is_suspect
             return buffer
@@ -159,20 +164,20 @@ class Carried:
         """Give the argument its meaning inside the loop, after `passed` trips."""
         state, argument = self._state, self.argument
         meaning = self.after(passed, argument)
-        if meaning is None:
-            meaning = state.unknown(argument, HIDDEN)
-            if not isinstance(meaning, Buffer):
-                self._tie_to_first_trip(meaning, trips)
-        state.meanings[argument] = meaning
-
-    def _tie_to_first_trip(self, meaning: Meaning, trips: Sequence[Trip]) -> None:
+        if meaning is not None:
+            state.meanings[argument] = meaning
+            return
+        state.meanings[argument] = state.unknown(argument, HIDDEN)
         if self._width == 1:
-            is_initial: Condition = either(self.initial, meaning, negation(meaning))
-            (atom,) = inequalities(meaning)[0].parts
+            flag = state.condition(argument)
+            is_initial = either(cast("Condition", self.initial), flag, negation(flag))
+            (atom,) = inequalities(flag)[0].parts
+        elif self._width:
+            atom = cast("Unknown", state.integer(argument))
+            is_initial = equal(atom, self.first_value)
         else:
-            is_initial, atom = equal(meaning, self.initial), meaning
-        assert isinstance(atom, Unknown)
-        atom.starts_as(all_of(is_initial, *[equal(trip, 0) for trip in trips]))
+            return
+        cast("Unknown", atom).starts_as(all_of(is_initial, *[equal(trip, 0) for trip in trips]))
 
 
 def find_rotations(carried: Iterable[Carried]) -> None:

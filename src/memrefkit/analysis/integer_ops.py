@@ -48,7 +48,7 @@ def _binary(compute: Binary, on_flags: Callable[..., Condition] | None = None) -
         if not width or (1 < width < 64 and left not in meanings and right not in meanings):
             return
         if width == 1 and on_flags:
-            meanings[result] = on_flags(state.meaning(left), state.meaning(right))
+            meanings[result] = on_flags(state.condition(left), state.condition(right))
             return
         term = compute(state, state.integer(left), state.integer(right), width)
         if term is not None:
@@ -155,7 +155,7 @@ def _select(state: State, op: Operation) -> None:
     result = op.results[0]
     if is_followed(result.type):
         arms = state.meaning(if_true), state.meaning(if_false)
-        state.meanings[result] = state.merged(result, state.meaning(test), *arms)
+        state.meanings[result] = state.merged(result, state.condition(test), *arms)
 
 
 def _cast(is_signed: bool) -> Handler:

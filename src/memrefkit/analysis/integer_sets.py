@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, lru_cache, reduce
+from functools import lru_cache, reduce
 from typing import Any, TypeVar
 
 import islpy as isl
@@ -88,16 +88,10 @@ def _answer(result: T | None) -> T:
     return result
 
 
-@cache
-def _context() -> Any:
-    return isl.Context()
-
-
 def _within_budget(work: Callable[..., T], *texts: str) -> T | None:
-    context = _context()
+    context = isl.Context()  # one is cheap, and must not be shared between threads
     has_long_numbers = re.search(r"\d{15}", texts[-1])
     context.set_max_operations(_OPERATIONS_ON_LONG_NUMBERS if has_long_numbers else _OPERATIONS)
-    context.reset_operations()
     try:
         return work(*[isl.Set(text, context) for text in texts])
     except isl.Error:
@@ -117,7 +111,7 @@ def _sample(text: str) -> tuple[int, ...] | None:
         dims = range(points.dim(isl.dim_type.set))
         for dim in dims:
             # Bring each variable in turn as close to 0 as it goes, from above if possible.
-            positive = points.lower_bound_val(isl.dim_type.set, dim, isl.Val.zero(_context()))
+            positive = points.lower_bound_val(isl.dim_type.set, dim, isl.Val.zero(points.get_ctx()))
             if above := _filled_parts(positive):
                 value = reduce(isl.Val.min, [part.dim_min_val(dim) for part in above])
             else:

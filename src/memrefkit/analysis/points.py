@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
 
 from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.conditions import Condition, Unknown, holds_at, inequalities, negation
@@ -10,6 +12,7 @@ from memrefkit.analysis.path import Path, Region
 from memrefkit.analysis.terms import HUGE, Atom, Point, evaluate
 from memrefkit.analysis.wrapping import unwrapped
 
+_LAST_FEW = 1000
 _ROOMY = 2**16 * 315 * 25  # many tile sizes divide it, and it fits 32 bits
 #: A value for the inputs that should be large, and one for the others.
 _LIKELY = [(_ROOMY, 1), (_ROOMY, 0), (_ROOMY, 64), (1, 1), (64, 64), (_ROOMY, _ROOMY)]
@@ -53,12 +56,14 @@ def passes(guards: Sequence[Condition], point: Point) -> bool:
     return all(holds_at(guard, point) for guard in guards)
 
 
-def every_point(atoms: Sequence[Atom], backwards: bool) -> Iterator[Point | None]:
-    """Each trip of some loops with no unknowns, in one dict that changes.
+def every_point(
+    atoms: Sequence[Atom], backwards: bool, inputs: Point | None = None
+) -> Iterator[Point | None]:
+    """Each trip of some loops whose unknowns are the `inputs`, in one dict that changes.
 
     None stands for a dead end. Raises `ArithmeticError` at a division by zero.
     """
-    point: dict[Atom, int] = {}
+    point = dict(inputs or {})
 
     def extend(start: int) -> Iterator[Point | None]:
         for position in range(start, len(atoms)):
@@ -71,10 +76,20 @@ def every_point(atoms: Sequence[Atom], backwards: bool) -> Iterator[Point | None
                     point[atom] = trip
                     yield from extend(position + 1)
                 return
-            point[atom] = _computed(atom, point)
+            if not isinstance(atom, Unknown):
+                point[atom] = _computed(atom, point)
         yield point
 
     return extend(0)
+
+
+def last_point(region: Region, inputs: Point) -> Point | None:
+    """The last trip that passes the guards, if it is among the last few."""
+    with suppress(ArithmeticError):
+        for point in islice(every_point(region.atoms, True, inputs), _LAST_FEW):
+            if point is not None and passes(region.guards, point):
+                return point
+    return None
 
 
 def has_harmless_input(

@@ -51,7 +51,7 @@ def terms_of(state: State, entries: Sequence[Quantity]) -> list[Term]:
     known = state.meanings
     for one in entries:
         if type(one) is Value and one.type is INDEX and one in known:  # the usual case, in short
-            terms.append(known[one])
+            terms.append(known[one])  # type: ignore[arg-type]
         else:
             terms.append(one if type(one) is int else term_of(state, one))
     return terms
@@ -96,8 +96,7 @@ def _are_cases(guards: Sequence[Guard]) -> bool:
 
 def _holds(state: State, guard: Value | Sequence[Comparison]) -> Condition:
     if isinstance(guard, Value):
-        test: Condition = state.meaning(guard)
-        return test
+        return state.condition(guard)
     tests = []
     for one in guard:
         term, bound = term_of(state, one.quantity), one.bound

@@ -123,7 +123,7 @@ class Questions:
             return answer
         point = dict(answer.witness.point)
         for other in path.other_regions(taken):
-            if other is None or (reached := self._reach(other)) is None:
+            if other is None or (reached := self.reach(other)) is None:
                 return UNDECIDED
             point = {**reached, **point}
         whole = _with_values_for([*shown, *region.atoms], point)
@@ -159,7 +159,7 @@ class Questions:
                 return SAFE if _before_overflow(region.atoms) is True else None
         return None
 
-    def _reach(self, region: Region) -> Point | None:
+    def reach(self, region: Region) -> Point | None:
         """A point that passes the guards."""
         unknowns = [atom for atom in region.atoms if isinstance(atom, Unknown)]
         if not unknowns and (answer := self._try_each_trip(region, True)) is not None:

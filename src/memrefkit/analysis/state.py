@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from memrefkit.analysis.atoms import choice
 from memrefkit.analysis.buffers import Allocation, Buffer, FreshSymbols, merged_buffer
@@ -22,7 +22,7 @@ from memrefkit.analysis.conditions import (
 from memrefkit.analysis.events import EarlyEnd, Entry, Event
 from memrefkit.analysis.log import Log
 from memrefkit.analysis.path import Path
-from memrefkit.analysis.terms import Term
+from memrefkit.analysis.terms import AtomTable, Term
 from memrefkit.ir.builtin.attributes import IntegerAttr
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.builtin.types import IndexType, IntegerType
@@ -35,7 +35,7 @@ from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.symbols import SymbolTables
 
 #: A term for an integer, read as signed; a condition for an `i1`; a buffer for a memref.
-Meaning: TypeAlias = Any
+Meaning: TypeAlias = "Term | Condition | Buffer"
 Handler: TypeAlias = "Callable[[State, Any], None]"
 
 _WIDEST = 128
@@ -55,8 +55,9 @@ def is_followed(type: Type) -> bool:
 
 def renamed(meaning: Meaning, value: Value) -> Meaning:
     """The meaning for another value that is the same, so that messages name the right one."""
-    is_other = isinstance(meaning, Buffer) and meaning.value is not value
-    return meaning.alias(value) if is_other else meaning
+    if isinstance(meaning, Buffer) and meaning.value is not value:
+        return meaning.alias(value)
+    return meaning
 
 
 def _states_a_number(op: OpaqueOp) -> bool:
@@ -83,6 +84,7 @@ class State:
         self.symbols = symbols
         self.callees = callees
         self.meanings: dict[Value, Meaning] = {}
+        self.atoms = AtomTable()
         self.path = Path()
         #: How many loops lie around the current op, and around each block.
         self.depth = 0
@@ -100,12 +102,19 @@ class State:
         #: Ops that did not verify, or that hold one outside any function.
         self.skipped = skipped
         self._handlers = handlers
+        self._watchers: dict[Operation, Callable[[State], None]] = {}
+
+    def watch(self, op: Operation, look: Callable[[State], None]) -> None:
+        """Have `look` called each time that the walk is just before an op."""
+        self._watchers[op] = look
 
     def run(self, block: Block) -> None:
         self.depths[block] = self.depth
-        handlers, skipped = self._handlers, self.skipped
+        handlers, skipped, watchers = self._handlers, self.skipped, self._watchers
         op = block.first
         while op is not None:
+            if watchers and op in watchers:
+                watchers[op](self)
             if op in skipped:
                 self.nested += [one for one in op.walk(FunctionLike) if one is not op]
             else:
@@ -135,16 +144,15 @@ class State:
             return found
 
     def integer(self, value: Value) -> Term:
-        found: Term = self.meaning(value)
-        return choice(found, -1, 0) if width_of(value.type) == 1 else found  # type: ignore[arg-type]
+        if width_of(value.type) == 1:
+            return choice(self.condition(value), -1, 0)
+        return cast("Term", self.meaning(value))
 
     def condition(self, value: Value) -> Condition:
-        found: Condition = self.meaning(value)
-        return found
+        return cast("Condition", self.meaning(value))
 
     def buffer(self, value: Value) -> Buffer:
-        found: Buffer = self.meaning(value)
-        return found
+        return cast("Buffer", self.meaning(value))
 
     def fresh(self, value: Value, origin: str = HIDDEN) -> FreshSymbols:
         owner = value.owner
@@ -169,8 +177,10 @@ class State:
         if isinstance(test, bool) or if_true is if_false:
             return renamed(if_false if test is False else if_true, value)
         if isinstance(if_true, Buffer):
-            return merged_buffer(self.fresh(value), test, if_true, if_false)
-        return (either if width_of(value.type) == 1 else choice)(test, if_true, if_false)
+            return merged_buffer(self.fresh(value), test, if_true, cast("Buffer", if_false))
+        if width_of(value.type) == 1:
+            return either(test, cast("Condition", if_true), cast("Condition", if_false))
+        return choice(test, cast("Term", if_true), cast("Term", if_false))
 
     def _origin(self, value: Value) -> str:
         owner = value.owner

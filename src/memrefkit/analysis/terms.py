@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from contextvars import ContextVar
 from itertools import count
 from math import gcd, prod
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -26,7 +26,28 @@ HUGE = 2**256
 _MOST_PARTS = 24
 _MOST_FACTORS = 8
 
-next_rank = count(0, 2).__next__
+
+class AtomTable:
+    """The atoms of one walk. Terms are made within `with table:`, and mix with no other's."""
+
+    def __init__(self) -> None:
+        self.interned: dict[tuple[object, ...], Atom] = {}
+        #: The odd ones are left to products.
+        self.ranks = count(0, 2)
+
+    def __enter__(self) -> None:
+        self._outer = _TABLE.set(self)
+
+    def __exit__(self, *exception: object) -> None:
+        _TABLE.reset(self._outer)
+
+
+#: Terms are made by operators, which have no other way to know their table.
+_TABLE: ContextVar[AtomTable] = ContextVar("atoms")
+
+
+def next_rank() -> int:
+    return next(_TABLE.get().ranks)
 
 
 class Symbolic:
@@ -145,10 +166,12 @@ def range_of_sum(parts: Parts, constant: int) -> tuple[int, int]:
     return low, high
 
 
-@lru_cache(maxsize=2**14)
 def interned(kind: Callable[..., Atom], *arguments: Any) -> Atom:
     """The one atom of a kind with these arguments, so that equal expressions cancel."""
-    return kind(*arguments)
+    atoms, key = _TABLE.get().interned, (kind, *arguments)
+    if (atom := atoms.get(key)) is None:
+        atom = atoms[key] = kind(*arguments)
+    return atom
 
 
 def linear(parts: Parts, constant: int) -> Term:

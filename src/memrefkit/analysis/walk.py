@@ -13,7 +13,6 @@ from memrefkit.analysis.foreign_ops import run_call, run_opaque, run_unknown_reg
 from memrefkit.analysis.loops import run_loop
 from memrefkit.analysis.quantities import compute
 from memrefkit.analysis.state import Handler, State, is_followed
-from memrefkit.analysis.terms import interned
 from memrefkit.analysis.while_loops import run_while
 from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike
@@ -129,7 +128,7 @@ def walk(
 
     Each gets a new state, and `listen` gives the listener for its events.
     """
-    symbols, skipped = SymbolTables(), frozenset(map(_spoiled_by, faulty))
+    symbols, skipped = SymbolTables(), frozenset(map(spoiled_by, faulty))
     callees = Callees(symbols, skipped)
     pending, seen = [*reversed(roots)], set()
     while pending:
@@ -137,7 +136,6 @@ def walk(
         if unit not in seen and not (unit in skipped and isinstance(unit, FunctionLike)):
             seen.add(unit)
             pending += reversed(walk_unit(unit, symbols, callees, skipped, listen).nested)
-            interned.cache_clear()
 
 
 def walk_unit(
@@ -145,24 +143,25 @@ def walk_unit(
     symbols: SymbolTables,
     callees: Callees,
     skipped: frozenset[Operation],
-    listen: Callable[[State], Listener] | None = None,
+    listen: Callable[[State], Listener | None] | None = None,
 ) -> State:
     """Walk one function, or the ops of a module outside its functions. Gives the last state."""
     state = State(_HANDLERS, symbols, callees, skipped)
-    state.emit = listen(state) if listen else _ignore
-    for region in unit.regions:
-        for entry in region.blocks[:1]:
-            state.depths[entry] = 0
-            for argument in entry.arguments:
-                if is_followed(argument.type):
-                    state.meanings[argument] = state.unknown(argument, INPUT)
-        run_region(state, region)
+    with state.atoms:
+        state.emit = (listen and listen(state)) or _ignore
+        for region in unit.regions:
+            for entry in region.blocks[:1]:
+                state.depths[entry] = 0
+                for argument in entry.arguments:
+                    if is_followed(argument.type):
+                        state.meanings[argument] = state.unknown(argument, INPUT)
+            run_region(state, region)
     # The listener refers back to the state, and the commands run with no cycle collector.
     del state.emit
     return state
 
 
-def _spoiled_by(faulty: Operation) -> Operation:
+def spoiled_by(faulty: Operation) -> Operation:
     """The function around a faulty op; or else the outermost op around it in its module."""
     op = faulty
     while True:

@@ -14,7 +14,7 @@ from memrefkit.analysis.loops import end_trip
 from memrefkit.analysis.path import varies
 from memrefkit.analysis.quantities import size_of
 from memrefkit.analysis.sizes import as_size
-from memrefkit.analysis.state import State, is_followed, renamed, width_of
+from memrefkit.analysis.state import State, is_followed, width_of
 from memrefkit.analysis.terms import Term
 from memrefkit.analysis.unrolling import may_unroll, unroll_while
 from memrefkit.ir.builtin.types import INDEX
@@ -53,7 +53,7 @@ class TestedLoop:
         one = self._carried.get(variable)
         if one is None or one.increment is None or (last := invariant(state, limit)) is None:
             return None
-        first, step = one.initial, one.increment
+        first, step = one.first_value, one.increment
         is_falling = isinstance(step, int) and step < 0
         if is_falling:
             step, order = -step, _MIRRORED[order]
@@ -95,10 +95,11 @@ class TestedLoop:
                 continue
             inner, carried = state.meanings.get(value), self._carried.get(value)
             meaning = None if carried is None else carried.after(count, target)
-            if meaning is None and isinstance(inner, Buffer):
-                meaning = state.fresh(target).buffer(lasting_places(inner))
-            elif meaning is None and inner is not None and not varies(inner, state.depth + 1):
-                meaning = renamed(inner, target)
+            if meaning is None and inner is not None:
+                if isinstance(inner, Buffer):
+                    meaning = state.fresh(target).buffer(lasting_places(inner))
+                elif not varies(inner, state.depth + 1):
+                    meaning = inner
             state.meanings[target] = state.unknown(target, HIDDEN) if meaning is None else meaning
 
 
@@ -120,7 +121,7 @@ def run_while(state: State, op: WhileLike) -> None:
     for argument, value in zip(after.arguments, forwarded, strict=True):
         if is_followed(value.type):
             state.meanings[argument] = state.meaning(value)
-    asserted = run_if(state, state.meaning(test), after)
+    asserted = run_if(state, state.condition(test), after)
     loop.leave([*state.path.steps[start:], *conjuncts(True if asserted is None else asserted)])
     state.log.close(scope)
     has_frees = scope.oldest_freed <= state.depth

@@ -14,13 +14,15 @@ from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError, ParseError
 from memrefkit.ir.source import Source, Span
+from memrefkit.ir.verification.verifier import verify
 from memrefkit.parsing import parse_type
 from memrefkit.report.layout_facts import address_formula, fact_lines
 from memrefkit.report.pictures.as_svg import grid_svg
 from memrefkit.report.pictures.as_text import grid_lines
 from memrefkit.report.pictures.coverage import TooIrregular
+from memrefkit.report.pictures.examples import scene_at
 from memrefkit.report.pictures.grid import Grid, grid_of_map, grid_of_scene
-from memrefkit.report.pictures.scene import Scene, scene_of_chain, scene_of_type
+from memrefkit.report.pictures.scene import Scene, scene_of_type
 from memrefkit.report.places import defined_value, name_of
 from memrefkit.report.terminal import BOLD, Terminal
 from memrefkit.report.text import render
@@ -90,14 +92,18 @@ def _on_line(path: str, number: int) -> list[_Subject]:
     line = source.line(number)
     end = source.line_starts[number - 1] + len(line)
     span = Span(source, end - len(line.lstrip()), end)
-    ops, errors = _read_line(source, span)
+    ops, errors, faulty = _read_line(source, span)
+    users = {value: op for op in reversed(ops) for value in _memrefs_of(op)}
     values = dict.fromkeys(value for op in ops for value in _memrefs_of(op))
-    chains = [view_chain(value) for value in values]
     subjects = [
         _Subject(
-            f"{name_of(last.value)} : {last.type}", last.type, scene_of_chain(chain), (*chain,)
+            f"{name_of(last.value)} : {last.type}",
+            last.type,
+            scene_at(users[value], chain, faulty),
+            (*chain,),
         )
-        for chain in chains
+        for value in values
+        for chain in [view_chain(value)]
         for last in chain[-1:]
     ] or [
         _Subject(str(type), type, scene_of_type(type))
@@ -113,11 +119,13 @@ def _on_line(path: str, number: int) -> list[_Subject]:
     return subjects
 
 
-def _read_line(source: Source, line: Span) -> tuple[list[Operation], list[Diagnostic]]:
-    """The ops that begin on the line or else run through it, and its syntax errors."""
+def _read_line(
+    source: Source, line: Span
+) -> tuple[list[Operation], list[Diagnostic], list[Operation]]:
+    """The ops that begin on the line or else run through it, its syntax errors, and faulty ops."""
     chunks = [one for one in split_for_checking(source.text) if one.start <= line.start <= one.end]
     if not chunks or not line.text or line.text.startswith(("//", "}")):
-        return [], []
+        return [], [], []
     reading = read(source, chunks[0].start, chunks[0].end, chunks[0].dump is not None)
     ops = [op for op in written_ops(reading.module) if line.start <= op.offset < line.end]
     around = op_at(reading.module, line.start)
@@ -126,7 +134,8 @@ def _read_line(source: Source, line: Span) -> tuple[list[Operation], list[Diagno
         for error in reading.diagnostics
         if error.rule == "syntax" and error.span and line.start <= error.span.start <= line.end
     ]
-    return [] if errors else ops or ([around] if around else []), errors
+    faulty = [*reading.faulty, *[one.op for one in verify(reading.module).diagnostics if one.op]]
+    return [] if errors else ops or ([around] if around else []), errors, faulty
 
 
 def _memrefs_of(op: Operation) -> list[Value]:

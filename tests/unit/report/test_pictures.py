@@ -136,3 +136,43 @@ def test_the_pictures_of_the_manual_are_current(tmp_path):
     subprocess.run([sys.executable, images / "draw.py", tmp_path], check=True, capture_output=True)
     fresh, kept = ({p.name: p.read_text() for p in top.glob("*.svg")} for top in (tmp_path, images))
     assert fresh == kept, "run: python docs/images/draw.py"
+
+
+TILE = "memref<?xf32, strided<[1], offset: ?>>"
+
+
+@pytest.mark.parametrize(
+    ("size", "opening", "result", "example"),
+    [
+        ("20", "affine.for %i = 0 to 20 step 8 {", TILE, "%i = 16, %n = 4"),
+        ("20", "affine.for %i = 0 to 20 step 8 {", "memref<?xf32>", "%i = 16, %n = 4"),
+        ("?", "affine.for %i = 0 to %size step 3 {", TILE, "sizes [4], %i = 3, %n = 1"),
+        ("?", "affine.for %i = 10 to %size step 8 {", TILE, "sizes [16], %i = 10, %n = 6"),
+        (
+            "?",
+            "affine.for %i = 2000 to %size step 8 {",
+            TILE,
+            "sizes [2001], %i = 2000, %n = 1",
+        ),
+        (
+            "20",
+            "affine.for %i = 0 to 20 step 8 { affine.if affine_set<(i) : (9 - i >= 0)>(%i) {",
+            TILE,
+            "%i = 8, %n = 8",
+        ),
+        ("20", "scf.execute_region { %i = arith.addi %k, %k : index", TILE, "%i = 8, %n = 8"),
+    ],
+)
+def test_the_example_values_occur_together(capsys, tmp_path, size, opening, result, example):
+    path = tmp_path / "tiles.mlir"
+    ending = "scf.yield }" if "execute" in opening else "}" * opening.count("{")
+    path.write_text(f"""func.func @f(%a: memref<{size}xf32>, %k: index) {{
+      %c0 = arith.constant 0 : index
+      %size = memref.dim %a, %c0 : memref<{size}xf32>
+      {opening}
+        %n = affine.min affine_map<(i)[size] -> (size - i, 8)>(%i)[%size]
+        %tile = memref.subview %a[%i] [%n] [1] : memref<{size}xf32> to {result}
+      {ending}
+      return
+    }}""")
+    assert f"as an example, with {example}\n" in explain(capsys, f"{path}:6")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from memrefkit.dialects import memref
@@ -35,11 +35,12 @@ class Scene(NamedTuple):
     examples: tuple[str, ...] = ()
 
 
-def scene_of_type(type: BaseMemRefType) -> Scene | None:
-    """None for a type that has no strides."""
+def scene_of_type(type: BaseMemRefType, sizes: Mapping[int, int] = {}) -> Scene | None:
+    """None for a type that has no strides. `sizes` are examples for some dims."""
     if not isinstance(type, MemRefType) or type.strided is None:
         return None
-    layout = _example_layout(type, type.strided)
+    shape = tuple(sizes.get(dim, size) for dim, size in enumerate(type.strided.sizes))
+    layout = _example_layout(type, type.strided._replace(sizes=shape))
     fields = zip(Layout._fields, type.strided, layout, strict=True)
     examples = [
         f"{name} {listed(chosen) if isinstance(chosen, tuple) else chosen}"
@@ -49,13 +50,18 @@ def scene_of_type(type: BaseMemRefType) -> Scene | None:
     return Scene(layout, layout, None, type.has_identity_layout, tuple(examples))
 
 
-def scene_of_chain(chain: Sequence[Link]) -> Scene | None:
-    """The last value in the buffer, or in the first view from which the way to it is known."""
+def scene_of_chain(
+    chain: Sequence[Link], numbers: Mapping[Value, int] = {}, sizes: Mapping[int, int] = {}
+) -> Scene | None:
+    """The last value in the buffer, or in the first view from which the way to it is known.
+
+    `numbers` are examples for some values, and `sizes` for some dims of the buffer.
+    """
     follower = None
     for link in chain:
         if follower is None or not follower.follow(link):
-            start = scene_of_type(link.type)
-            follower = _Follower(start, link) if start else None
+            start = scene_of_type(link.type, sizes if link is chain[0] else {})
+            follower = _Follower(start, link, numbers) if start else None
     return follower.scene if follower else None
 
 
@@ -84,7 +90,8 @@ def _example_layout(type: MemRefType, layout: Layout) -> Layout:
 class _Follower:
     """Applies each view op to integers. So a cast, which hides numbers, loses none."""
 
-    def __init__(self, start: Scene, first: Link) -> None:
+    def __init__(self, start: Scene, first: Link, numbers: Mapping[Value, int]) -> None:
+        self._examples = numbers
         self._chosen: dict[Value, int] = {}
         self._start = start._replace(buffer_name=name_of(first.value))
         maker = first.value.op
@@ -142,7 +149,7 @@ class _Follower:
         if isinstance(number := known_number(entry), int):
             return number
         assert isinstance(entry, Value)
-        return self._chosen.setdefault(defined_value(entry), example)
+        return self._chosen.setdefault(defined_value(entry), self._examples.get(entry, example))
 
     def _numbers(self, sizes: Sequence[Mixed], example: int) -> list[int]:
         return [max(self._number(size, example), 0) for size in sizes]
