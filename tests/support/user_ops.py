@@ -2,6 +2,7 @@
 
 import memrefkit as mk
 from memrefkit.ir.interfaces.arithmetic import Arithmetic
+from memrefkit.ir.interfaces.quantities import Smallest, affine_results
 
 
 @mk.register_op
@@ -29,6 +30,22 @@ class MirrorOp(mk.ViewLike):
 
     def transform(self):
         return mk.Transpose([1, 0])
+
+
+@mk.register_op
+class TileOp(mk.ViewLike):
+    """The tile of four elements, or of fewer at the end of a list, that has an index in it."""
+
+    name = "user.tile"
+
+    source = mk.Operand(mk.RANKED_MEMREF)
+    index = mk.Operand()
+    result = mk.Result(mk.RANKED_MEMREF)
+
+    def transform(self):
+        map = mk.parse_attribute("affine_map<(i, n) -> (i - i mod 4, n - i + i mod 4)>").map
+        start, rest = affine_results(map, [self.index, mk.SizeOf(self.source, 0)])
+        return mk.Slice([start], [Smallest([rest, 4])])
 
 
 @mk.register_op

@@ -16,6 +16,7 @@ from memrefkit.ir.builtin.types import FunctionType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.control import Forwarding, LoopLike
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.layout.symbolic import is_same_function
@@ -25,19 +26,6 @@ from memrefkit.rewriting.rewriter import Rewriter
 
 #: The member of the class that stays as it is.
 _FIXED = "fixed"
-#: These hand values on to their results, regions, successors or parents.
-_FORWARDING = (
-    "affine.for",
-    "affine.if",
-    "affine.parallel",
-    "affine.yield",
-    "arith.select",
-    "cf.",
-    "memref.alloca_scope",
-    "memref.assume_alignment",
-    "memref.distinct_objects",
-    "scf.",
-)
 
 
 def canonicalize_layouts(module: Operation) -> None:
@@ -78,6 +66,13 @@ def _respell(op: memref.RankedViewOp, is_alone: bool, rewriter: Rewriter) -> Non
             cast = rewriter.after(op).insert(memref.CastOp([op.result], [wanted]))
             rewriter.replace_uses(op.result, cast.result)
         op.result.set_type(required)
+
+
+def _hands_values_on(op: Operation | None) -> bool:
+    """To its results, its regions or its successors; or, as a terminator, to such an op."""
+    if isinstance(op, Forwarding | memref.AssumeAlignmentOp):
+        return True
+    return op is not None and op.is_terminator and _hands_values_on(op.parent_op)
 
 
 def _defined_by(op: Operation) -> Iterator[Value]:
@@ -164,7 +159,7 @@ class _Classes:
             self._join(op.results[0], target)
         elif isinstance(op, OpaqueOp):
             self._tie_unknown(op)
-        elif op.name.startswith(_FORWARDING):
+        elif _hands_values_on(op):
             self._tie_forwarding(op)
         elif isinstance(op, memref.MemRefOp | affine.Access | affine.DmaStartOp | affine.DmaWaitOp):
             self._tie_memref_op(op)
@@ -175,11 +170,12 @@ class _Classes:
         entries = [block for region in op.regions for block in region.blocks[:1]]
         arguments = [value for block in (*entries, *op.successors) for value in block.arguments]
         self._join_by_type(op, [*op.operands, *op.results, *arguments])
-        parent = op.parent_op
-        if op.is_terminator and not op.successors and parent is not None:
-            if isinstance(parent, OpaqueOp) or not parent.name.startswith(_FORWARDING):
-                self._fix(op.operands)
-            self._join_by_type(parent, op.operands)
+        if op.is_terminator and not op.successors and op.parent_op is not None:
+            self._join_by_type(op.parent_op, op.operands)
+        elif isinstance(op, Forwarding):
+            passed = {value for flow in op.flows() for values in flow.passed for value in values}
+            reductions = op.result_reductions() if isinstance(op, LoopLike) else ()
+            self._fix(set(op.operands) - passed - {one.initial for one in reductions})
 
     def _tie_memref_op(self, op: Operation) -> None:
         if isinstance(op, memref.AccessOp | affine.Access):

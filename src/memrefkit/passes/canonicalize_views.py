@@ -24,6 +24,8 @@ from memrefkit.dialects.memref.base import memref_type, ranked_type, split_mixed
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
+from memrefkit.ir.interfaces.transforms import Align, Expand, Reinterpret, Retype, Slice
+from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout import strided
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.rank_reduction import dropped_by_counting
@@ -32,10 +34,11 @@ from memrefkit.rewriting.indices import IndexMath, Term, folded
 from memrefkit.rewriting.patterns import apply_patterns, pattern
 from memrefkit.rewriting.rewriter import Rewriter
 from memrefkit.rewriting.views import (
+    DERIVING,
     asked_dim,
     has_known_layouts,
-    is_derived_view,
     keep_attributes,
+    transform_of,
 )
 
 
@@ -111,10 +114,10 @@ def _folded(entries: Iterable[Mixed], *, signed: bool = False) -> tuple[Mixed, .
 # Ops that do nothing
 
 
-@pattern(memref.ViewLikeOp)
-def erase_dead_view(op: memref.ViewLikeOp, rewriter: Rewriter) -> None:
-    is_promise = isinstance(op, memref.AssumeAlignmentOp)
-    if not is_promise and not any(result.is_used for result in op.results):
+@pattern(ViewLike)
+def erase_dead_view(op: ViewLike, rewriter: Rewriter) -> None:
+    is_dead = op.is_pure and not any(result.is_used for result in op.results)
+    if is_dead and not isinstance(op.transform(), Align):
         rewriter.erase(op)
 
 
@@ -143,11 +146,14 @@ def _known_size(buffer: Value, dim: int) -> Mixed | None:
     size, op = ranked_type(buffer).shape[dim], buffer.op
     if isinstance(size, int):
         return size
-    if isinstance(op, SubViewOp):
-        return op.sizes[op.kept_dims[dim]]
-    if isinstance(op, ReinterpretCastOp | ViewOp | memref.AllocLikeOp):
+    if isinstance(op, memref.AllocLikeOp):
         return op.sizes[dim]
-    return op.output_shape[dim] if isinstance(op, ExpandShapeOp) else None
+    transform = op.transform() if isinstance(op, ViewLike) and buffer is op.results[0] else None
+    if not isinstance(transform, Slice | Expand | Reinterpret | Retype):
+        return None
+    is_slice = isinstance(transform, Slice)
+    known = (transform.result_sizes((), (), transform.sizes) if is_slice else transform.sizes)[dim]
+    return known if isinstance(known, int | Value) else None
 
 
 # Casts
@@ -380,10 +386,8 @@ def simplify_transpose(op: TransposeOp, rewriter: Rewriter) -> None:
 @pattern(ReinterpretCastOp)
 def simplify_reinterpret_cast(op: ReinterpretCastOp, rewriter: Rewriter) -> None:
     inner = op.source.op
-    if is_derived_view(inner) or (
-        isinstance(inner, ReinterpretCastOp) and has_known_layouts(inner)
-    ):
-        rewriter.set_operand(op, 0, inner.source)
+    if inner and isinstance(transform_of(inner), (*DERIVING, Reinterpret)):
+        rewriter.set_operand(op, 0, inner.operands[0])
         return
     if len(op.result_type.readings()) > 1 or not op.result_type.is_strided:
         return

@@ -4,29 +4,22 @@ from __future__ import annotations
 
 from typing import NamedTuple, cast
 
-from memrefkit.dialects.memref import (
-    CastOp,
-    CollapseShapeOp,
-    DimOp,
-    ExtractStridedMetadataOp,
-    ReinterpretCastOp,
-)
+from memrefkit.dialects.memref import DimOp, ExtractStridedMetadataOp, ReinterpretCastOp
 from memrefkit.dialects.memref.base import ranked_type
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Operation, Value
-from memrefkit.layout import strided
+from memrefkit.ir.interfaces.transforms import Cast, Collapse, Reinterpret, Transform
 from memrefkit.layout.dynamic import DYNAMIC
-from memrefkit.layout.strided import Layout, Number
+from memrefkit.layout.strided import Groups, Layout, Number
 from memrefkit.rewriting.indices import IndexMath, refined
 from memrefkit.rewriting.order import in_definition_order
 from memrefkit.rewriting.rewriter import Rewriter
 from memrefkit.rewriting.views import (
-    DerivedView,
+    DERIVING,
     asked_dim,
-    has_known_layouts,
-    is_derived_view,
     keep_attributes,
     through_view,
+    transform_of,
 )
 
 
@@ -52,13 +45,14 @@ class _Expander:
     def visit(self, op: Operation) -> None:
         self.rewriter.before(op)
         known = self._known.get(op.operands[0]) if op.operands else None
-        if is_derived_view(op):
-            if not isinstance(op, CastOp):
-                self._expand(op)
-            elif known:
-                self._remember(op.result, known)
-        elif isinstance(op, ReinterpretCastOp) and has_known_layouts(op):
-            self._rebase(op, known)
+        transform = transform_of(op)
+        if isinstance(transform, Cast):
+            if known:
+                self._remember(op.results[0], known)
+        elif isinstance(transform, Reinterpret) and isinstance(op, ReinterpretCastOp):
+            self._rebase(op, transform, known)
+        elif isinstance(transform, (*DERIVING, Reinterpret)):
+            self._expand(op, transform)
         elif known and isinstance(op, DimOp) and (dim := asked_dim(op)) is not None:
             self.rewriter.replace(op, self._math.value(known.layout.sizes[dim]))
         elif known and isinstance(op, ExtractStridedMetadataOp):
@@ -74,37 +68,36 @@ class _Expander:
             return self._known[buffer]
         if isinstance(buffer.op, ExtractStridedMetadataOp):
             return _Descriptor(buffer, Layout((), ()))
-        parts = self._math.once(ExtractStridedMetadataOp.build, buffer)
-        assert isinstance(parts, ExtractStridedMetadataOp)
+        parts = self._math.metadata(buffer)
         sizes, strides = self._math.numbers(parts.sizes), self._math.numbers(parts.strides)
         layout = Layout(sizes, strides, self._math.number(parts.base_offset))
         return _Descriptor(parts.base_buffer, _as_typed(layout, buffer))
 
-    def _expand(self, op: DerivedView) -> None:
-        math = self._math
-        base, source = self._descriptor(op.source)
-        (layout,) = through_view(op, [source], math)
-        if isinstance(op, CollapseShapeOp) and not op.source_type.has_identity_layout:
-            layout = layout._replace(strides=self._collapsed_strides(op, source, layout))
-        layout = _as_typed(layout, op.result)
+    def _expand(self, op: Operation, transform: Transform) -> None:
+        math, result, source_type = self._math, op.results[0], ranked_type(op.operands[0])
+        base, source = self._descriptor(op.operands[0])
+        (layout,) = through_view(op, transform, [source], math)
+        if isinstance(transform, Collapse) and not source_type.has_identity_layout:
+            strides = self._collapsed_strides(transform.groups, source_type, source, layout)
+            layout = layout._replace(strides=strides)
+        layout = _as_typed(layout, result)
         offset, *sizes = math.entries([layout.offset, *layout.sizes], signed=False)
-        strides, type = math.entries(layout.strides), ranked_type(op.result)
+        steps, type = math.entries(layout.strides), ranked_type(result)
         if type.offset is not DYNAMIC and offset != type.offset:
             # No literal may be negative, so the type can state such an offset only after a cast.
             type = type.with_layout(Layout(type.shape, type.strides, DYNAMIC))
-        new = ReinterpretCastOp.build(base, offset, sizes, strides, result_type=type)
+        new = ReinterpretCastOp.build(base, offset, sizes, steps, result_type=type)
         keep_attributes(op, self.rewriter.insert(new))
-        view = self.rewriter.cast(new.result, op.result_type)
+        view = self.rewriter.cast(new.result, ranked_type(result))
         self._remember(view, _Descriptor(base, layout))
         self.rewriter.replace(op, view)
 
     def _collapsed_strides(
-        self, op: CollapseShapeOp, source: Layout, result: Layout
+        self, groups: Groups, type: MemRefType, source: Layout, result: Layout
     ) -> tuple[Number, ...]:
         """A `?` size may turn out to be 1, and then the stride of the next dim out is the one."""
-        strides = list(result.strides)
-        shape = op.source_type.shape
-        for position, group in enumerate(op.reassociation):
+        strides, shape = list(result.strides), type.shape
+        for position, group in enumerate(groups):
             moving = [dim for dim in group if shape[dim] != 1]
             if moving and shape[moving[-1]] is DYNAMIC:
                 stride = source.strides[moving[-1]]
@@ -113,10 +106,10 @@ class _Expander:
                 strides[position] = stride
         return tuple(strides)
 
-    def _rebase(self, op: ReinterpretCastOp, known: _Descriptor | None) -> None:
-        base, math = self._descriptor(op.source).base, self._math
-        lists = math.number(op.offsets[0]), math.numbers(op.sizes), math.numbers(op.strides)
-        self._remember(op.result, _Descriptor(base, strided.reinterpret_cast(*lists)))
+    def _rebase(self, op: Operation, transform: Reinterpret, known: _Descriptor | None) -> None:
+        base, source = self._descriptor(op.operands[0])
+        (layout,) = through_view(op, transform, [source], self._math)
+        self._remember(op.results[0], _Descriptor(base, layout))
         if known:
             self.rewriter.set_operand(op, 0, base)
 

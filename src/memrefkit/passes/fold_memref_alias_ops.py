@@ -10,10 +10,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from memrefkit.dialects import affine, arith, func, memref
+from memrefkit.dialects import affine, arith, memref
 from memrefkit.ir.builtin.attributes import AffineMapAttr
 from memrefkit.ir.core import Operation, Value
-from memrefkit.layout import strided
+from memrefkit.ir.interfaces.symbols import FunctionLike
+from memrefkit.ir.interfaces.transforms import Cast, Collapse, Transform
 from memrefkit.layout.affine import (
     AffineBinary,
     AffineConstant,
@@ -28,7 +29,7 @@ from memrefkit.layout.strided import Groups, Layout, Number
 from memrefkit.rewriting.indices import IndexMath, Term, folded
 from memrefkit.rewriting.order import in_definition_order
 from memrefkit.rewriting.rewriter import Rewriter
-from memrefkit.rewriting.views import DerivedView, is_derived_view, keep_attributes, through_view
+from memrefkit.rewriting.views import DERIVING, keep_attributes, through_view, transform_of
 
 #: Each division copies its dividend in an affine map, so the map could grow exponentially.
 _MOST_AFFINE_SPLITS = 3
@@ -101,25 +102,25 @@ class _Folder:
 
     def visit(self, op: Operation) -> None:
         self.rewriter.before(op)
-        if is_derived_view(op):
-            if op.source in self._paths or not isinstance(op, memref.CastOp):
-                self._paths[op.result] = self._path_of(op)
+        if isinstance(transform := transform_of(op), DERIVING):
+            if op.operands[0] in self._paths or not isinstance(transform, Cast):
+                self._paths[op.results[0]] = self._path_of(op, transform)
         elif isinstance(op, memref.AccessOp) and op.memref in self._paths:
             self._redirect(op, op.operands[: -1 - len(op.indices)], op.memref, op.indices)
         elif isinstance(op, _AffineAccess) and op.memref in self._paths:
             self._redirect_affine(op)
 
-    def _path_of(self, op: DerivedView) -> _Path:
-        math = self._math
-        path = self._paths.get(op.source) or _Path.identity(op.source, math.sizes(op.source), ())
+    def _path_of(self, op: Operation, transform: Transform) -> _Path:
+        math, source = self._math, op.operands[0]
+        path = self._paths.get(source) or _Path.identity(source, math.sizes(source), ())
         # A row of zeros carries the sizes, since a source of rank 0 has no rows.
         zeros = Layout(path.sizes, (0,) * len(path.sizes))
-        if isinstance(op, memref.CollapseShapeOp):
-            groups = op.reassociation
-            conditions = (c for row in path.rows for c in strided.collapse_conditions(row, groups))
+        if isinstance(transform, Collapse):
+            conditions = (one for row in path.rows for one in transform.stride_conditions(row))
             if any(condition.actual != condition.required for condition in conditions):
-                return _Path.identity(path, through_view(op, [zeros], math)[0].sizes, groups)
-        zeros, *rows = through_view(op, [zeros, *path.rows], math)
+                (zeros,) = through_view(op, transform, [zeros], math)
+                return _Path.identity(path, zeros.sizes, transform.groups)
+        zeros, *rows = through_view(op, transform, [zeros, *path.rows], math)
         return path._replace(sizes=zeros.sizes, rows=[_wrapped(row) for row in rows])
 
     def _redirect(
@@ -190,7 +191,9 @@ class _AffineInputs:
         if isinstance(value, int):
             return constant(value)
         op = value.op
-        if not isinstance(op, arith.AddIOp | arith.MulIOp) or isinstance(op.parent_op, func.FuncOp):
+        if not isinstance(op, arith.AddIOp | arith.MulIOp) or isinstance(
+            op.parent_op, FunctionLike
+        ):
             return self._input(value)
         lhs, rhs = (self._expression(one, depth - 1) if depth else None for one in op.operands)
         if lhs is None or rhs is None:

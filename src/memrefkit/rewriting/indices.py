@@ -4,17 +4,25 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable
+from functools import partial, reduce
+from typing import TypeVar, cast
 
-from memrefkit.dialects import arith, memref
-from memrefkit.dialects.memref import Mixed
-from memrefkit.ir.builtin.memref_type import MemRefType
+from memrefkit.dialects import arith
+from memrefkit.dialects.memref import DimOp, ExtractStridedMetadataOp, Mixed
+from memrefkit.dialects.memref.base import ranked_type
 from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.diagnostics import RewriteError
+from memrefkit.ir.interfaces import quantities
+from memrefkit.ir.interfaces.quantities import Quantity
+from memrefkit.layout.affine_expr import ARITHMETIC
 from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL, wrap64
 from memrefkit.layout.strided import Number
 from memrefkit.rewriting.rewriter import Rewriter
 
+_Entry = TypeVar("_Entry", bound=Quantity)
 
-def folded(entry: Mixed) -> Mixed:
+
+def folded(entry: _Entry) -> _Entry | int:
     """The number of a constant, if a list of literals can hold it; else the entry itself."""
     number = arith.constant_integer(entry) if isinstance(entry, Value) else None
     return entry if number is None or number == DYNAMIC_SENTINEL else number
@@ -31,13 +39,47 @@ class IndexMath:
         self._rewriter = rewriter
         self._made: dict[tuple[object, ...], Operation] = {}
 
-    def number(self, entry: Mixed) -> Number:
+    def number(self, quantity: Quantity) -> Number:
         """An `int`, or else a `Term`."""
-        entry = folded(entry)
-        return Term(entry, self) if isinstance(entry, Value) else entry
+        quantity = folded(quantity)
+        if isinstance(quantity, int):
+            return quantity
+        if isinstance(quantity, Value):
+            return Term(quantity, self)
+        if isinstance(quantity, quantities.AffineResult):
+            inputs, count = self.numbers(quantity.operands), quantity.map.num_dims
+            result = quantity.map.results[quantity.position]
+            return result.fold(inputs[:count], inputs[count:], int, self._affine)
+        if isinstance(quantity, quantities.Extreme):
+            kind = arith.MinSIOp if isinstance(quantity, quantities.Smallest) else arith.MaxSIOp
+            return reduce(partial(self._apply, kind.build), self.numbers(quantity.choices))
+        return self._metadata(quantity)
 
-    def numbers(self, entries: Iterable[Mixed]) -> tuple[Number, ...]:
+    def numbers(self, entries: Iterable[Quantity]) -> tuple[Number, ...]:
         return tuple(map(self.number, entries))
+
+    def _affine(self, kind: str, lhs: Number, rhs: Number) -> Number:
+        if kind in ("+", "*"):
+            return ARITHMETIC[kind](lhs, rhs)
+        if kind == "mod":
+            return lhs + self._affine("floordiv", lhs, rhs) * rhs * -1
+        op = arith.FloorDivSIOp if kind == "floordiv" else arith.CeilDivSIOp
+        return self._divide(op.build, ARITHMETIC[kind], lhs, rhs)
+
+    def _metadata(self, quantity: quantities.Formula) -> Number:
+        match quantity:
+            case quantities.SizeOf(value=buffer, dim=int(dim)):
+                size = ranked_type(buffer).shape[dim]
+                is_static = size is not DYNAMIC
+                return size if is_static else self._apply(DimOp.build, Term(buffer, self), dim)
+            case quantities.StrideOf(value=buffer, dim=int(dim)):
+                return Term(self.metadata(buffer).strides[dim], self)
+            case quantities.OffsetOf(value=buffer):
+                return Term(self.metadata(buffer).base_offset, self)
+        raise RewriteError(f"a pass cannot work out {quantity}")
+
+    def metadata(self, buffer: Value) -> ExtractStridedMetadataOp:
+        return cast("ExtractStridedMetadataOp", self.once(ExtractStridedMetadataOp.build, buffer))
 
     def value(self, number: Number) -> Value:
         value = number.value if isinstance(number, Term) else self._rewriter.index(wrap64(number))
@@ -53,11 +95,8 @@ class IndexMath:
         ]
 
     def sizes(self, buffer: Value) -> tuple[Number, ...]:
-        assert isinstance(buffer.type, MemRefType)
-        return tuple(
-            self._apply(memref.DimOp.build, Term(buffer, self), dim) if size is DYNAMIC else size
-            for dim, size in enumerate(buffer.type.shape)
-        )
+        dims = range(ranked_type(buffer).rank)
+        return self.numbers(quantities.SizeOf(buffer, dim) for dim in dims)
 
     def floordiv(self, lhs: Number, rhs: Number) -> Number:
         """For numbers that are not negative, as is `mod`."""

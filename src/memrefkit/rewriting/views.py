@@ -3,25 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TypeGuard
+from typing import cast
 
-from memrefkit.dialects.arith import constant_integer
-from memrefkit.dialects.memref import (
-    CastOp,
-    CollapseShapeOp,
-    DimOp,
-    ExpandShapeOp,
-    SubViewOp,
-    TransposeOp,
-)
+from memrefkit.dialects.memref import DimOp
+from memrefkit.dialects.memref.base import ranked_type
 from memrefkit.ir.builtin.memref_type import MemRefType
-from memrefkit.ir.core import Operation
-from memrefkit.layout import strided
-from memrefkit.layout.strided import Layout
-from memrefkit.rewriting.indices import IndexMath, refined
+from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.interfaces.quantities import Quantity, SizeOf
+from memrefkit.ir.interfaces.transforms import Cast, Collapse, Expand, Slice, Transform, Transpose
+from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.layout.strided import Layout, Number
+from memrefkit.rewriting.indices import IndexMath, folded, refined
 
-#: A view whose sizes, strides and offset follow from its source's.
-DerivedView = SubViewOp | CollapseShapeOp | ExpandShapeOp | TransposeOp | CastOp
+#: The result's sizes, strides and offset follow from the source's, and nothing more is promised.
+DERIVING = Slice, Collapse, Expand, Transpose, Cast
 
 
 def has_known_layouts(op: Operation) -> bool:
@@ -40,35 +35,42 @@ def has_known_layouts(op: Operation) -> bool:
     )
 
 
-def is_derived_view(op: Operation | None) -> TypeGuard[DerivedView]:
-    return isinstance(op, DerivedView) and has_known_layouts(op)
+def transform_of(op: Operation | None) -> Transform | None:
+    """That of a view which does nothing else, and whose layouts are known."""
+    if isinstance(op, ViewLike) and op.is_pure and len(op.results) == 1 and has_known_layouts(op):
+        return op.transform()
+    return None
 
 
-def through_view(op: DerivedView, sources: Sequence[Layout], math: IndexMath) -> list[Layout]:
+def through_view(
+    op: Operation, transform: Transform, sources: Sequence[Layout], math: IndexMath
+) -> list[Layout]:
     """What a view makes of each of these layouts over its source's dims."""
-    if isinstance(op, SubViewOp):
-        lists = math.numbers(op.offsets), math.numbers(op.sizes), math.numbers(op.strides)
-        dropped = op.dropped_dims
-        results = [strided.drop_dims(strided.subview(one, *lists), dropped) for one in sources]
-    elif isinstance(op, CollapseShapeOp):
-        groups = op.reassociation
-        results = [strided.collapse(one, groups) for one in sources]
-    elif isinstance(op, ExpandShapeOp):
-        groups, sizes = op.reassociation, math.numbers(op.output_shape)
-        results = [strided.expand(one, groups, sizes) for one in sources]
-    elif isinstance(op, TransposeOp):
-        results = [strided.transpose(one, op.permutation) for one in sources]
-    else:
-        results = list(sources)
-    assert isinstance(op.result_type, MemRefType)
-    return [one._replace(sizes=refined(one.sizes, op.result_type.shape)) for one in results]
+
+    def number(quantity: Quantity) -> Number:
+        dim = _dim_of(quantity, op.operands[0])
+        return math.number(quantity) if dim is None else sources[0].sizes[dim]
+
+    lists = [tuple(map(number, cast("Sequence[Quantity]", one))) for one in transform.lists]
+    results = [transform.apply(source, *lists) for source in sources]
+    shape = ranked_type(op.results[0]).shape
+    return [one._replace(sizes=refined(one.sizes, shape)) for one in results]
 
 
 def asked_dim(op: DimOp) -> int | None:
-    """The dim that a `memref.dim` asks for, if that is a constant within the rank."""
-    dim, type = constant_integer(op.index), op.source.type
-    is_valid = dim is not None and isinstance(type, MemRefType) and 0 <= dim < type.rank
-    return dim if is_valid else None
+    return _dim_of(op.formulas()[op.result], op.source)
+
+
+def _dim_of(quantity: Quantity, buffer: Value) -> int | None:
+    """The dim of the buffer whose size it is, if that is a constant within the rank."""
+    if not (isinstance(quantity, SizeOf) and quantity.value is buffer):
+        return None
+    dim, type = folded(quantity.dim), buffer.type
+    return (
+        dim
+        if isinstance(dim, int) and isinstance(type, MemRefType) and 0 <= dim < type.rank
+        else None
+    )
 
 
 def keep_attributes(old: Operation, new: Operation) -> None:

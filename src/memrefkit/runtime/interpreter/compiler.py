@@ -16,6 +16,7 @@ from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.interfaces.control import passed_by
 from memrefkit.ir.interfaces.effects import Allocate
 from memrefkit.ir.interfaces.symbols import FunctionLike
+from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.verification.dominance import reverse_postorder
 from memrefkit.layout.strided import Layout
 from memrefkit.runtime.interpreter.cells import check_type
@@ -180,7 +181,7 @@ class Compiler:
         self._note_definitions(op.results)
 
     def _handle(self, op: Operation) -> None:
-        for result in op.results:
+        for result in () if isinstance(op, OpaqueOp) else op.results:
             check_type(result.type)
         for handler in _handlers_of(cast("Any", type(op))):
             handler(self, op)

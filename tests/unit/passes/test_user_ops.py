@@ -1,0 +1,63 @@
+"""The passes know a user's ops by their interfaces."""
+
+import numpy as np
+import pytest
+
+import memrefkit as mk
+from memrefkit.rewriting.catalog import pass_names
+from memrefkit.runtime import run
+from support.running import function
+from support.user_ops import COLUMN, COLUMN_SUM
+
+LOADED = COLUMN_SUM.replace(
+    f'"user.get"(%column, %i) : ({COLUMN}, index) -> i64', f"memref.load %column[%i] : {COLUMN}"
+)
+
+
+def after(name, text):
+    module = mk.parse(text)
+    mk.PassManager([name]).run(module)
+    return module
+
+
+@pytest.mark.parametrize("name", pass_names())
+def test_each_pass_keeps_the_results(name):
+    matrix = np.arange(12).reshape(3, 4)
+    assert [run(after(name, LOADED), matrix, n) for n in range(4)] == matrix.sum(0).tolist()
+
+
+def test_a_users_views_are_expanded():
+    module = after("expand-strided-metadata", LOADED)
+    assert module.walk(mk.ViewLike) == [
+        *module.walk("memref.extract_strided_metadata"),
+        *module.walk("memref.reinterpret_cast"),
+    ]
+    assert module.walk("memref.dim") == []
+
+
+def test_a_load_goes_through_a_users_views():
+    module = after("fold-memref-alias-ops", LOADED)
+    (load,), (loop,) = module.walk("memref.load"), module.walk("user.each")
+    matrix, column = module.body.first.arguments
+    assert load.operands == (matrix, *loop.induction_variables, column)
+
+
+def test_the_formulas_of_a_view_become_arithmetic():
+    type = "memref<?xi64, strided<[1], offset: ?>>"
+    body = f'%v = "user.tile"(%m, %at) : (memref<?xi64>, index) -> {type}'
+    text = function("%m: memref<?xi64>, %at: index", body, f"%v : {type}")
+    module = after("expand-strided-metadata", text)
+    assert module.walk("user.tile") == []
+    for at, expected in (1, [0, 1, 2, 3]), (5, [4, 5, 6, 7]), (9, [8, 9]):
+        assert [run(one, np.arange(10), at).tolist() for one in (text, module)] == [expected] * 2
+
+
+def test_layouts_change_where_a_users_loop_only_hands_them_on():
+    carried, walked = (f"memref<{n}xf32, affine_map<(d0) -> (d0 * 2)>>" for n in (2, 3))
+    body = f"""%r = "user.each"(%list, %m) ({{
+    ^bb0(%i: index, %so_far: {carried}):
+      "user.next"(%so_far) : ({carried}) -> ()
+    }}) : ({walked}, {carried}) -> {carried}"""
+    module = after("canonicalize-layouts", function(f"%list: {walked}, %m: {carried}", body))
+    types = [str(argument.type) for argument in module.body.first.arguments]
+    assert types == [walked, "memref<2xf32, strided<[2]>>"]
