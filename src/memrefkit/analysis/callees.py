@@ -18,6 +18,8 @@ class Callees:
         """The `skipped` functions are faulty, or their bodies have not been read."""
         self._skipped = skipped
         self._symbols = symbols
+        #: Whether a function touches its argument at a position, once `summaries` has found out.
+        self.touches: dict[tuple[FunctionLike, int], bool] = {}
         self._may_stop: dict[Operation, bool] = {}
 
     def of(self, call: Operation) -> FunctionLike | None:

@@ -21,11 +21,22 @@ class Parameter(NamedTuple):
 
 def is_touched(parameter: Parameter, caller: State) -> bool:
     """Whether each call touches the buffer, or hands it to a function that we cannot look into."""
-    pending, seen = [parameter], {parameter}
+    known, seen = caller.callees.touches, {parameter}
+    if _leads_to_touch(seen, caller):
+        known[parameter] = True
+    else:
+        known.update(dict.fromkeys(seen, False))
+    return known[parameter]
+
+
+def _leads_to_touch(seen: set[Parameter], caller: State) -> bool:
+    pending, known = list(seen), caller.callees.touches
     while pending:
-        function, position = pending.pop()
-        if function.is_declaration or function in caller.skipped:
+        function, position = current = pending.pop()
+        if known.get(current) or function.is_declaration or function in caller.skipped:
             return True
+        if current in known:
+            continue
         state = walk_unit(function, caller.symbols, caller.callees, caller.skipped)
         allocation = state.buffer(function.arguments[position]).places[0].allocation
         for kind in Access, Release, Pass:

@@ -65,7 +65,8 @@ class ReinterpretCastOp(SlicingOp):
             raise refusal.at(self)
 
     def transform(self) -> Transform:
-        return Reinterpret(self.offsets[0], self.sizes, self.strides)
+        offsets, sizes, strides = map(tuple, self.mixed_lists)
+        return Reinterpret(offsets[0], sizes, strides)
 
     def verify_types(self) -> None:
         self._check_lists(self.result_type.rank)

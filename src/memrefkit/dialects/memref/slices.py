@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 from memrefkit.dialects.memref.base import (
     Mixed,
@@ -98,6 +98,15 @@ class SlicingOp(ViewLikeOp):
     @property
     def strides(self) -> tuple[Mixed, ...]:
         return join_mixed(self.static_strides, self.dynamic_strides)
+
+    @property
+    def mixed_lists(self) -> list[list[Mixed]]:
+        """The offsets, the sizes and the strides, in one pass over the operands."""
+        values, attributes = iter(self.operands[1:]), cast("Any", self.attributes)
+        return [
+            [next(values) if n == DYNAMIC_SENTINEL else n for n in attributes[name].values]
+            for name in STATIC_LISTS
+        ]
 
     @property
     def literals(self) -> Slices:

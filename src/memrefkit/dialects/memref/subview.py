@@ -76,9 +76,9 @@ class SubViewOp(SlicingOp, RankedViewOp):
         return expected
 
     def transform(self) -> Transform:
-        sizes = self.sizes
+        offsets, sizes, steps = map(tuple, self.mixed_lists)
         dropped = () if len(sizes) == len(self.result_type.shape) else self.dropped_dims
-        return Slice(self.offsets, sizes, self.strides, dropped)
+        return Slice(offsets, sizes, steps, dropped)
 
     def verify_types(self) -> None:
         attributes = cast("Any", self.attributes)

@@ -1,0 +1,118 @@
+"""The bounds of reads and writes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from memrefkit.analysis.buffers import Buffer
+from memrefkit.analysis.conditions import Condition, any_of, at_most, below
+from memrefkit.analysis.events import Access
+from memrefkit.analysis.questions import UNDECIDED, Answer, Witness
+from memrefkit.analysis.terms import Term, highest, lowest
+from memrefkit.ir.builtin.types import VectorType
+from memrefkit.ir.interfaces import effects
+from memrefkit.layout.strided import Layout, row_major_strides
+from memrefkit.rules.bounds.verdicts import are_filled, ask, extent_of, is_skipped, report, settle
+from memrefkit.rules.context import Context, history, name_of
+
+
+def check_access(context: Context, event: Access) -> None:
+    indices, buffer = event.indices, event.buffer
+    if buffer in context.overhanging:
+        context.overhanging[buffer](event)
+    if indices is None or buffer.sizes is None or is_skipped(context, event):
+        return
+    if event.lengths is None and event.reach is None and not _may_be_longer(event):
+        for index, extent in zip(indices, buffer.sizes, strict=True):
+            if not context.plainly_fits(index, 1, extent):
+                break
+        else:
+            settle(context, event)
+            return
+    _check_each_index(context, event, indices, buffer.sizes)
+
+
+def _may_be_longer(event: Access) -> bool:
+    """A scalable vector may have more lanes than its type says."""
+    data = event.effect.data
+    return data is not None and isinstance(data.type, VectorType) and bool(data.type.scalable)
+
+
+def _check_each_index(
+    context: Context, event: Access, indices: Sequence[Term], extents: Sequence[Term]
+) -> None:
+    buffer, lanes = event.buffer, event.effect.elements
+    lengths = event.lengths or [1] * len(indices)
+    is_row = isinstance(lanes, effects.Elements) and len(lanes.extents) == 1
+    is_moving = True if event.reach is None else are_filled(context, [event.reach])
+    answers = []
+    for index, length, extent in zip(indices, lengths, extents, strict=True):
+        if _is_callers_choice(context, index, length, extent):
+            answers.append(UNDECIDED)
+            continue
+        overrun = below(extent, index + length)
+        may_spill = overrun is True and is_row
+        if may_spill:
+            overrun = any_of(at_most(extent, index), _runs_off_rows(buffer, indices, length))
+        answer = ask(context, any_of(below(index, 0), overrun), (index, extent, length), is_moving)
+        answers.append(UNDECIDED if may_spill and answer.is_safe else answer)
+    if _may_be_longer(event):
+        answers.append(UNDECIDED)
+    if event.reach is not None:
+        whole = Layout.row_major(extents)
+        start, run = whole.address(indices), event.reach
+        answers.append(_ask_of_run(context, buffer, start, run, whole.num_elements))
+
+    def explain(dim: int, witness: Witness) -> None:
+        verb = event.verb
+        if dim == len(indices):
+            first, count = witness.value(start), witness.value(run)
+            message = (
+                f"this {verb} as far as element {first + count - 1} of {name_of(buffer)}, "
+                f"which has {witness.value(whole.num_elements)}"
+            )
+            report(context, event, witness, message, history(buffer))
+            return
+        first, length = witness.value(indices[dim]), witness.value(lengths[dim])
+        place = f"index {first}" if length == 1 else f"{first}..{first + length - 1}"
+        message = f"this {verb} {place}, but {extent_of(witness, dim, extents[dim])}"
+        cause = buffer.places[0].allocation, dim, indices[dim], extents[dim]
+        report(context, event, witness, message, history(buffer), cause)
+
+    # Lanes that are left out may be just those that do not fit.
+    is_partial = isinstance(lanes, effects.Elements) and (lanes.mask or lanes.clipped or lanes.map)
+    settle(context, event, answers, None if is_partial else explain)
+
+
+def _ask_of_run(context: Context, buffer: Buffer, start: Term, run: Term, total: Term) -> Answer:
+    """A transfer goes on through memory, which we can follow only where that has no gaps."""
+    layout = buffer.layout
+    if run != 1 and (layout is None or not layout.is_contiguous):
+        return UNDECIDED
+    answer = ask(context, below(total, start + run), (start, run, total))
+    return answer if answer.witness or context.path.proves_non_negative(run) else UNDECIDED
+
+
+def _is_callers_choice(context: Context, index: Term, length: Term, extent: Term) -> bool:
+    """The commonest open question needs no search: the index may be 0, and it may be -1."""
+    path = context.path
+    return (
+        lowest(index) < 0 <= highest(index)
+        and "unproven-bounds" not in context.rules
+        and path.leaves_open(index)
+        and (
+            lowest(extent) >= highest(length) or (extent is not index and path.leaves_open(extent))
+        )
+    )
+
+
+def _runs_off_rows(buffer: Buffer, indices: Sequence[Term], length: Term) -> Condition:
+    """A vector at a fixed column may run on into the next rows, as far as those touch."""
+    layout = buffer.layout
+    if layout is None:
+        return True
+    dense, first = row_major_strides(layout.sizes), layout.rank - 1
+    while first and layout.strides[first - 1] == dense[first - 1]:
+        first -= 1
+    rows = Layout.row_major(layout.sizes[first:])
+    return below(rows.num_elements, rows.address(indices[first:]) + length)
