@@ -59,6 +59,7 @@ from memrefkit.ir.directives import Derived, Directive, element_type_of, same_as
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.enums import DialectEnum, DialectFlags, IntegerEnum
+from memrefkit.ir.interfaces.arithmetic import Arithmetic
 from memrefkit.ir.interfaces.control import (
     Comparison,
     Flow,
@@ -164,6 +165,7 @@ __all__ = [
     "AffineMap",
     "AffineMapAttr",
     "Allocate",
+    "Arithmetic",
     "ArrayAttr",
     "Attr",
     "Attribute",

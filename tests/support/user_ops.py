@@ -1,7 +1,6 @@
 """Ops of a user's dialect that say what they mean only through the interfaces."""
 
 import memrefkit as mk
-from memrefkit.ir.interfaces.arithmetic import Arithmetic
 from memrefkit.ir.interfaces.quantities import Smallest, affine_results
 
 
@@ -48,6 +47,35 @@ class TileOp(mk.ViewLike):
         return mk.Slice([start], [Smallest([rest, 4])])
 
 
+class Backwards(mk.Transform):
+    def apply(self, source):
+        (size,), (stride,), offset = source
+        return source._replace(strides=(-stride,), offset=offset + (size - 1) * stride)
+
+
+@mk.register_op
+class BackwardsOp(mk.ViewLike):
+    name = "user.backwards"
+
+    source = mk.Operand(mk.RANKED_MEMREF)
+    result = mk.Result(mk.RANKED_MEMREF)
+
+    def transform(self):
+        return Backwards()
+
+
+@mk.register_op
+class MoveOp(mk.Operation):
+    name = "user.move"
+
+    source = mk.Operand(mk.RANKED_MEMREF)
+    target = mk.Operand(mk.RANKED_MEMREF)
+
+    def effects(self):
+        yield mk.Write(self.target, data=self.source)
+        yield mk.Free(self.source)
+
+
 @mk.register_op
 class EachOp(mk.LoopLike):
     """A loop over the indices of a list."""
@@ -88,7 +116,7 @@ class GetOp(mk.Operation):
 
 
 @mk.register_op
-class PlusOp(Arithmetic):
+class PlusOp(mk.Arithmetic):
     name = "user.plus"
     computes = "addi"
 

@@ -8,14 +8,21 @@ from memrefkit.dialects.memref import DimOp, ExtractStridedMetadataOp, Reinterpr
 from memrefkit.dialects.memref.base import ranked_type
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.interfaces.transforms import Cast, Collapse, Reinterpret, Transform
+from memrefkit.ir.interfaces.transforms import (
+    Align,
+    Cast,
+    Collapse,
+    Reinterpret,
+    Reshape,
+    Retype,
+    Transform,
+)
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.strided import Groups, Layout, Number
 from memrefkit.rewriting.indices import IndexMath, refined
 from memrefkit.rewriting.order import in_definition_order
 from memrefkit.rewriting.rewriter import Rewriter
 from memrefkit.rewriting.views import (
-    DERIVING,
     asked_dim,
     keep_attributes,
     through_view,
@@ -51,7 +58,7 @@ class _Expander:
                 self._remember(op.results[0], known)
         elif isinstance(transform, Reinterpret) and isinstance(op, ReinterpretCastOp):
             self._rebase(op, transform, known)
-        elif isinstance(transform, (*DERIVING, Reinterpret)):
+        elif transform and _is_expanded(transform):
             self._expand(op, transform)
         elif known and isinstance(op, DimOp) and (dim := asked_dim(op)) is not None:
             self.rewriter.replace(op, self._math.value(known.layout.sizes[dim]))
@@ -112,6 +119,11 @@ class _Expander:
         self._remember(op.results[0], _Descriptor(base, layout))
         if known:
             self.rewriter.set_operand(op, 0, base)
+
+
+def _is_expanded(transform: Transform) -> bool:
+    """Not if it changes no layout, moves the base pointer, or may read its sizes from memory."""
+    return type(transform) is not Transform and not isinstance(transform, Align | Retype | Reshape)
 
 
 def _as_typed(layout: Layout, buffer: Value) -> Layout:

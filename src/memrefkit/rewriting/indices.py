@@ -62,7 +62,7 @@ class IndexMath:
         if kind in ("+", "*"):
             return ARITHMETIC[kind](lhs, rhs)
         if kind == "mod":
-            return lhs + self._affine("floordiv", lhs, rhs) * rhs * -1
+            return lhs - self._affine("floordiv", lhs, rhs) * rhs
         op = arith.FloorDivSIOp if kind == "floordiv" else arith.CeilDivSIOp
         return self._divide(op.build, ARITHMETIC[kind], lhs, rhs)
 
@@ -160,6 +160,21 @@ class Term:
         if other in (0, 1):
             return self if other else 0
         return self._math._apply(arith.MulIOp.build, self, other)
+
+    def __neg__(self) -> Number:
+        return self * -1
+
+    def __sub__(self, other: Number) -> Number:
+        return self + -other
+
+    def __rsub__(self, other: Number) -> Number:
+        return -self + other
+
+    def __floordiv__(self, other: Number) -> Number:
+        return self._math._affine("floordiv", self, other)
+
+    def __mod__(self, other: Number) -> Number:
+        return self._math._affine("mod", self, other)
 
     __radd__ = __add__
     __rmul__ = __mul__

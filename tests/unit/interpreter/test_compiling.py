@@ -23,6 +23,15 @@ def test_a_users_ops_run_by_their_interfaces():
         run(COLUMN_SUM, matrix, 4)
 
 
+def test_a_users_effects_happen_in_order():
+    move = '"user.move"(%a, %b) : (memref<2xi64>, memref<2xi64>) -> ()\n'
+    parameters, target = "%a: memref<2xi64>, %b: memref<2xi64>", np.arange(2)
+    run(function(parameters, move), np.array([7, 8]), target)
+    assert target.tolist() == [7, 8]
+    with pytest.raises(ExecutionError, match="reads memory that has been freed"):
+        run(function(parameters, move * 2), np.arange(2), target)
+
+
 def test_a_users_view_is_held_to_its_type():
     body = '%t = "user.mirror"(%m) : (memref<2x2xi64>) -> memref<2x2xi64, strided<[2, 1]>>'
     with pytest.raises(ExecutionError, match="the stride of dim 0 is 1, not 2"):

@@ -52,6 +52,14 @@ def test_the_formulas_of_a_view_become_arithmetic():
         assert [run(one, np.arange(10), at).tolist() for one in (text, module)] == [expected] * 2
 
 
+def test_a_transform_of_the_users_own_is_expanded():
+    body = f'%v = "user.backwards"(%m) : ({COLUMN}) -> {COLUMN}'
+    text = function(f"%m: {COLUMN}", body, f"%v : {COLUMN}")
+    module = after("expand-strided-metadata", text)
+    assert module.walk("user.backwards") == []
+    assert [run(one, np.arange(8)[1::3]).tolist() for one in (text, module)] == [[7, 4, 1]] * 2
+
+
 def test_layouts_change_where_a_users_loop_only_hands_them_on():
     carried, walked = (f"memref<{n}xf32, affine_map<(d0) -> (d0 * 2)>>" for n in (2, 3))
     body = f"""%r = "user.each"(%list, %m) ({{

@@ -5,12 +5,14 @@ from __future__ import annotations
 from itertools import combinations
 
 from memrefkit.ir.builtin.attributes import quote
+from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces.effects import (
     Access,
     Allocate,
     Capture,
     Distinct,
+    Elements,
     Free,
     Read,
     Require,
@@ -27,12 +29,12 @@ def _effects(compiler: Compiler, op: Operation) -> None:
     code, effects = compiler.code, list(op.effects())
     # A copy reads a memref, and then names it as the data that it writes.
     written = [effect.data for effect in effects if isinstance(effect, Write)]
-    copied: dict[Value | None, Read] = {}
+    copied: dict[Value, Read] = {}
     for effect in effects:
         if isinstance(effect, Read) and effect.data is None and effect.value in written:
             copied[effect.value] = effect
-        elif isinstance(effect, Write) and effect.data in copied:
-            accesses.copy(compiler, copied[effect.data], effect)
+        elif isinstance(effect, Write) and effect.data and _is_copy(effect, effect.data):
+            accesses.copy(compiler, copied.get(effect.data, Read(effect.data)), effect)
         elif isinstance(effect, Access):
             accesses.access(compiler, effect)
         elif isinstance(effect, Allocate):
@@ -46,6 +48,10 @@ def _effects(compiler: Compiler, op: Operation) -> None:
             code.line(code.call(_check_distinct, *compiler.names(effect.values)))
         elif not isinstance(effect, Capture):
             raise Unsupported
+
+
+def _is_copy(write: Write, data: Value) -> bool:
+    return isinstance(data.type, BaseMemRefType) and not isinstance(write.elements, Elements)
 
 
 def _fail(message: str) -> None:
