@@ -137,6 +137,12 @@ def _dense_elements(body: str | None) -> Untyped:
     return lambda type: dense_attribute(body or "", type)
 
 
+def _sparse_elements(body: str | None) -> Untyped:
+    from memrefkit.ir.builtin.dense import canonical_sparse_body
+
+    return lambda type: attrs.SparseElementsAttr(canonical_sparse_body(body or "", type), type)
+
+
 def _symbol(token: str) -> str:
     return attrs.unescape(token[1:]) if token[1] == '"' else token[1:]
 
@@ -204,7 +210,7 @@ ACTIONS: dict[str, Callable[..., Any]] = {
     "old_strided_layout": lambda offset, strides: _strided_layout(strides, offset),
     "dense_array": _dense_array,
     "dense_elements": _dense_elements,
-    "sparse_elements": lambda body: partial(attrs.SparseElementsAttr, body or ""),
+    "sparse_elements": _sparse_elements,
     "dense_resource": lambda handle: partial(attrs.DenseResourceAttr, handle),
     **affine_actions.ACTIONS,
 }

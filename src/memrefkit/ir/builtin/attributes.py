@@ -360,16 +360,14 @@ class DenseResourceAttr(Attribute):
 
 
 class SparseElementsAttr(Attribute):
-    """`sparse<indices, values> : type`. `body` is the text between the angle brackets."""
+    """`sparse<indices, values> : type`. `body` is what MLIR prints between the angle brackets."""
 
     __slots__ = ("body", "type")
     body: str
     type: Type
 
     def __init__(self, body: str, type: Type) -> None:
-        from memrefkit.ir.builtin.dense import canonical_sparse_body
-
-        Frozen.__init__(self, canonical_sparse_body(body, type), type)
+        Frozen.__init__(self, body, type)
 
     def format(self, show: Show) -> str:
         return f"sparse<{self.body}> : {show(self.type)}"

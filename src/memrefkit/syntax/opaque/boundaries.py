@@ -16,6 +16,7 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.syntax import kinds as kind
+from memrefkit.syntax.custom_forms import custom_form
 from memrefkit.syntax.expectations import Unexpected
 from memrefkit.syntax.fragments import Fragments
 from memrefkit.syntax.plans import BracesAreDictionary
@@ -180,8 +181,10 @@ class OpEnds:
 
     def _parses(self, index: int, tokens: list[str]) -> bool:
         """Whether the grammar reads an op from a piece on, be it a valid one or not."""
-        pieces = self._pieces
+        pieces, fragments = self._pieces, self._fragments
         name, *rest = tokens[name_position(tokens) :]
+        definition = None if name[0] == '"' else self._definition(name)
+        custom = None if definition is None else custom_form(definition)
         count = 0
         for following in range(index, len(pieces)):
             more = pieces[following][0].tokens
@@ -189,11 +192,17 @@ class OpEnds:
                 continue
             rest += more if count > len(tokens) else ()
             try:
-                self._fragments.parse("operation", [FULL_NAMES.get(name, name), *rest])
+                if custom is None:
+                    fragments.parse("operation", [name, *rest])
+                else:
+                    written = [custom.name, *rest]
+                    custom.plans.run(
+                        fragments.shape_like(written, custom.grammar), fragments, written
+                    )
             except Unexpected as fault:
                 if fault.is_incomplete:
                     continue
-                return fault.position == 0  # an op with a grammar of its own
+                return False
             except (SyntaxFault, VerifyError, BracesAreDictionary):
                 pass
             return True
