@@ -18,9 +18,10 @@ HOT_MODULES = {
     "ir": "constraints core directives draft enums origin schema_checks unresolved",
     "ir/builtin": "view_rules",
     "ir/verification": "verifier",
-    "syntax": "actions affine_actions aliases custom_forms forms fragments kinds "
-    "literals mixed names outline plans printer printer_aliases "
-    "printer_names reader scanner statements",
+    "syntax": "actions affine_actions aliases custom_forms forms kinds literals mixed names "
+    "outline reader scanner statements",
+    "syntax/cache": "fragments plans",
+    "syntax/printer": "aliases names ops",
     "syntax/formats": "directives elements parser printer",
     "syntax/opaque": "boundaries mentions statements",
     "dialects/memref": "subview_rules",

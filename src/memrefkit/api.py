@@ -108,6 +108,7 @@ from memrefkit.ir.schema import (
     VariadicResult,
 )
 from memrefkit.ir.source import Location
+from memrefkit.ir.syntax_fault import SyntaxFault
 from memrefkit.layout.affine import AffineMap
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.strided import Layout
@@ -234,6 +235,7 @@ __all__ = [
     "StridedLayout",
     "StringAttr",
     "SymbolRefAttr",
+    "SyntaxFault",
     "Transform",
     "Transpose",
     "Type",

@@ -11,10 +11,10 @@ from memrefkit.ir.diagnostics import Diagnostic, ParseError
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.source import Source, Span
+from memrefkit.syntax.cache.fragments import Fragments
 from memrefkit.syntax.fault_places import fault_span
 from memrefkit.syntax.files import load_source
 from memrefkit.syntax.forms import find_tokens
-from memrefkit.syntax.fragments import Fragments
 from memrefkit.syntax.reader import read
 from memrefkit.syntax.tokens import PastLimit
 
@@ -56,7 +56,7 @@ def _parse_source(source: Source) -> ModuleOp:
 def _parse_element(rule: str, text: str) -> object:
     source, fragments = Source(_checked(text)), Fragments()
     try:
-        tokens, _ = fragments.kinds.cut(text)
+        tokens, _ = fragments.kinds.tokenize(text)
         return fragments.parse(rule, tokens)
     except RecursionError:
         raise ParseError(Diagnostic(limits.OUT_OF_FRAMES, rule="syntax")) from None

@@ -9,6 +9,7 @@ from memrefkit.ir.core import Block, Operation, Region
 from memrefkit.ir.interfaces.effects import Effect
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import OptionalAttr, RegionField, VariadicOperand, VariadicResult
+from memrefkit.ir.source import Span
 from memrefkit.ir.symbols import verify_symbol
 
 
@@ -25,8 +26,8 @@ class ModuleOp(Operation):
     sym_visibility = OptionalAttr(STRING_ATTR)
     body_region = RegionField(blocks=1, name="bodyRegion")
 
-    #: The `{-# ... #-}` blocks of the file, as written.
-    metadata: Sequence[str] = ()
+    #: The `{-# ... #-}` blocks of the file.
+    metadata: Sequence[Span] = ()
     assembly_format = "($sym_name^)? attr-dict-with-keyword $body_region"
 
     @classmethod

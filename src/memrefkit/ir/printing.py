@@ -1,4 +1,4 @@
-"""What an op's `print` may ask of the printer. `syntax/printer.py` implements it."""
+"""What an op's `print` may ask of the printer. `syntax/printer/ops.py` implements it."""
 
 from __future__ import annotations
 

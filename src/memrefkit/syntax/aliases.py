@@ -9,7 +9,7 @@ from itertools import accumulate
 from memrefkit import limits
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.element import Element, Foreign
-from memrefkit.syntax.fragments import Fragments
+from memrefkit.syntax.cache.fragments import Fragments
 from memrefkit.syntax.tokens import ALIAS, STRING
 
 

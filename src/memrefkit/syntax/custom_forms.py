@@ -7,10 +7,10 @@ from typing import Any
 
 from memrefkit.ir.core import Operation
 from memrefkit.ir.draft import Draft
+from memrefkit.syntax.cache.plans import plans
 from memrefkit.syntax.formats.elements import elements_of, per_class, rule_of, uses_format
 from memrefkit.syntax.formats.parser import FormatParser
 from memrefkit.syntax.grammar import Grammar, grammar_of_op, index
-from memrefkit.syntax.plans import plans
 
 
 class CustomForm:
@@ -20,7 +20,7 @@ class CustomForm:
         self.name = definition.name
         self.grammar = grammar
         self.plans = plans(grammar, "operation")
-        #: The scanner does not know them, so a statement's shape must be worked out again.
+        #: The scanner does not know them, so a statement's skeleton must be worked out again.
         self.has_own_keywords = grammar.keywords is not index().keywords
         self._definition, self._parser = definition, parser
 

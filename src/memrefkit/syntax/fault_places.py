@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.source import Span
-from memrefkit.syntax.expectations import STRAY_CHARACTER, Unexpected
+from memrefkit.syntax.hints import STRAY_CHARACTER, Unexpected
 from memrefkit.syntax.spellings import SHORT_NAMES
 
 

@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from memrefkit.ir.attributes import DictionaryAttr
+from memrefkit.ir.builtin.attributes import DictionaryAttr
 from memrefkit.ir.core import Operation
 from memrefkit.ir.draft import Argument, Draft, SyntaxFault
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.origin import Origin, WrittenType
 from memrefkit.ir.source import Source, Span
 from memrefkit.syntax import kinds as kind
-from memrefkit.syntax.fragments import Fragments
+from memrefkit.syntax.cache.fragments import Fragments
 from memrefkit.syntax.tokens import GAP, unfold
 
 _gap = re.compile(GAP).match

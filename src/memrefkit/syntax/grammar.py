@@ -1,8 +1,8 @@
-"""The lark grammars, and the parse trees of shapes.
+"""The lark grammars, and the parse trees of skeletons.
 
 The core grammar has types, attributes and the generic form. Each dialect's file extends it to a
 grammar of its own, so that no input pays for the dialects that it does not use. The trees of
-common shapes are made when the package is built (`precompile.py`), so an ordinary file is read
+common skeletons are made when the package is built (`precompile.py`), so an ordinary file is read
 without importing lark.
 """
 
@@ -19,7 +19,7 @@ from memrefkit.ir.diagnostics import MemrefkitError
 from memrefkit.syntax.spellings import BARE_NAMES
 
 if TYPE_CHECKING:
-    from memrefkit.syntax.trees import ShapeParser
+    from memrefkit.syntax.cache.trees import SkeletonParser
 
 #: Nested tuples, as `trees.py` describes them.
 Tree = Any
@@ -30,7 +30,7 @@ _CHECKED_OUT = os.path.join(_PACKAGE, os.pardir, os.pardir, "grammar")
 GRAMMAR_FOLDER = _INSTALLED if os.path.isdir(_INSTALLED) else _CHECKED_OUT
 COMPILED_FOLDER = os.path.join(_PACKAGE, "syntax", "compiled")
 CORE = "builtin"
-_CORE_RULES = ["results", "label", "location", "type", "attribute", "named_attribute"]
+_CORE_RULES = ["results", "label", "location", "type", "attribute", "named_attribute", "metadata"]
 
 
 @cache
@@ -45,6 +45,19 @@ def file_text(name: str) -> str:
 
 def core_text() -> str:
     return f"{file_text('core')}\n{file_text(CORE)}"
+
+
+@cache
+def terminals() -> dict[str, str]:
+    """The regular expression of each terminal that has one. The scanner's are made of these."""
+    lines = [line.partition(": /") for line in core_text().split("\n") if line[:1].isupper()]
+    return {name.partition(".")[0]: pattern[:-1] for name, found, pattern in lines if found}
+
+
+def words_with_body() -> dict[str, bool]:
+    """The builtin keywords that a body in `<>` follows, and whether each begins a type."""
+    lines = [line.split(" ", 3) for line in file_text(CORE).split("\n")]
+    return {w[1].strip('"'): w[0].endswith("_type:") for w in lines if w[2:3] == ['"<"']}
 
 
 def dialects() -> list[str]:
@@ -112,26 +125,26 @@ class Grammar:
         self.text = f"{core_text()}\n{rules}"
         self._rules, self._is_stored = rules, is_stored
         self.keywords = index().keywords if is_stored else index().keywords | _keywords_in(rules)
-        #: Marshalled trees by rule and shape; each is unpacked only when it is needed.
+        #: Marshalled trees by rule and skeleton; each is unpacked only when it is needed.
         self.common: dict[str, bytes] = (is_stored and _load(f"{name}.trees", self.text)) or {}
 
     @cached_property
-    def parser(self) -> ShapeParser:
+    def parser(self) -> SkeletonParser:
         from lark import LarkError
 
-        from memrefkit.syntax.trees import ShapeParser
+        from memrefkit.syntax.cache.trees import SkeletonParser
 
         start = ["operation", *lifted_rules(self._rules or self.text)]
         start += [] if self._rules else _CORE_RULES
         tables = _stored(f"{self.name}.tables") if self._is_stored else b""
         try:
-            return ShapeParser(self.text, start, tables)
+            return SkeletonParser(self.text, start, tables)
         except LarkError as error:
             raise MemrefkitError(f"the syntax of '{self.name}' is no valid rule: {error}") from None
 
-    def tree(self, rule: str, shape: str) -> Tree:
-        stored = self.common.get(f"{rule} {shape}")
-        return marshal.loads(stored) if stored else self.parser.parse(rule, shape)
+    def tree(self, rule: str, skeleton: str) -> Tree:
+        stored = self.common.get(f"{rule} {skeleton}")
+        return marshal.loads(stored) if stored else self.parser.parse(rule, skeleton)
 
 
 @cache

@@ -1,6 +1,6 @@
-"""The shape of a statement: its text with each token replaced by the simplest one of its kind.
+"""The skeleton of a statement: its text with each token replaced by the simplest one of its kind.
 
-A shape is still MLIR, so the grammar parses it, and statements of one shape share that parse.
+A skeleton is still MLIR, so the grammar parses it, and statements of one skeleton share that parse.
 """
 
 from __future__ import annotations
@@ -8,7 +8,13 @@ from __future__ import annotations
 import re
 from typing import Final
 
-from memrefkit.syntax.tokens import CLOSED_STRING, TYPE_KEYWORDS, quick_tokens, tokens_at
+from memrefkit.syntax.tokens import (
+    CLOSED_STRING,
+    SCALAR_TYPE,
+    TYPE_KEYWORDS,
+    quick_tokens,
+    tokens_at,
+)
 
 TYPE = "f32"
 ATTRIBUTE = "#a"
@@ -32,56 +38,53 @@ FOLDED = ("()", "[]", DICTIONARY, LOCATION)
 _LONGEST_KEPT_TEXT: Final = 100_000
 _SIGILS = {"%": "%v", "@": "@s", "^": "^b", "(": "()", "[": "[]", "/": COMMENT, "-": "->"}
 _PUNCTUATION = frozenset("=,:()[]{}<>+-*?")
-_is_scalar_type = re.compile(
-    r"(?:[su]?i\d+|index|none|token|[bt]?f\d+|f\dE\d\w+)\Z",
-    re.ASCII,
-).match
+_is_scalar_type = re.compile(SCALAR_TYPE, re.ASCII).fullmatch
 
 
-class Cut:
-    """The tokens of a text, and their shape."""
+class Tokenized:
+    """The tokens of a text, and their skeleton."""
 
-    __slots__ = ("is_whole", "shape", "tokens")
+    __slots__ = ("is_whole", "skeleton", "tokens")
 
-    def __init__(self, tokens: list[str], shape: str) -> None:
+    def __init__(self, tokens: list[str], skeleton: str) -> None:
         self.tokens = tokens
-        self.shape = shape
+        self.skeleton = skeleton
         #: It is not empty, and has no part of a list.
         self.is_whole = bool(tokens) and "(" not in tokens and "[" not in tokens
 
 
 class Kinds:
-    """The kinds of tokens, and the shapes of texts. A keyword is a kind of its own."""
+    """The kinds of tokens, and the skeletons of texts. A keyword is a kind of its own."""
 
     def __init__(self, keywords: frozenset[str]) -> None:
         self._keywords = keywords
         self._kinds: dict[str, str] = {}
-        self._cuts: dict[str, Cut] = {}
+        self._tokenized: dict[str, Tokenized] = {}
 
     def of(self, token: str) -> str:
         return self._kinds.get(token) or self._find_kind(token)
 
-    def shape(self, tokens: list[str]) -> str:
+    def skeleton(self, tokens: list[str]) -> str:
         known = self._kinds
         return " ".join([known.get(token) or self._find_kind(token) for token in tokens])
 
-    def quick_cut(self, text: str) -> Cut:
-        """As `quick_tokens` cuts it. Equal texts share the result, so it must not be changed."""
-        cut = self._cuts.get(text)
-        if cut is None:
+    def quick_tokenize(self, text: str) -> Tokenized:
+        """As `quick_tokens` has it. Equal texts share the result, so it must not be changed."""
+        found = self._tokenized.get(text)
+        if found is None:
             tokens = quick_tokens(text.rstrip())
-            cut = Cut(tokens, self.shape(tokens))
+            found = Tokenized(tokens, self.skeleton(tokens))
             if len(text) <= _LONGEST_KEPT_TEXT:
-                self._cuts[text] = cut
-        return cut
+                self._tokenized[text] = found
+        return found
 
-    def cut(self, text: str) -> tuple[list[str], str]:
-        """The tokens of a part of a statement, and their shape."""
-        cut = self.quick_cut(text)
-        if "~" not in cut.shape:
-            return cut.tokens, cut.shape
+    def tokenize(self, text: str) -> tuple[list[str], str]:
+        """The tokens of a part of a statement, and their skeleton."""
+        found = self.quick_tokenize(text)
+        if "~" not in found.skeleton:
+            return found.tokens, found.skeleton
         tokens = [token for token, _ in tokens_at(text, 0, len(text), len(text))]
-        return tokens, self.shape(tokens)
+        return tokens, self.skeleton(tokens)
 
     def _find_kind(self, token: str) -> str:
         first, last = token[0], token[-1]

@@ -12,10 +12,10 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from memrefkit.ir.core import Operation
-from memrefkit.syntax.tokens import GENERIC_SYMBOL_NAME
+from memrefkit.syntax.tokens import ALIAS, GENERIC_SYMBOL_NAME
 
 _KEYWORD = "func.func"
-_ALIAS_LINE = r"^([#!][\w$.-]+) = (.*[^\s,=(\[{<])\r?\n(?=[#!][\w$.-]+ = )"
+_ALIAS_LINE = rf"^({ALIAS}) = (.*[^\s,=(\[{{<])\r?\n(?={ALIAS} = )"
 _function_name = re.compile(rf"[^@\n]*?(?:func (?:\w+ )?@([\w$.]+)|{GENERIC_SYMBOL_NAME})").match
 
 

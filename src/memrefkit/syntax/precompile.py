@@ -1,4 +1,4 @@
-"""Generating the LALR tables and the trees of common shapes from the grammar.
+"""Generating the LALR tables and the trees of common skeletons from the grammar.
 
 The build runs `precompile`. After a change to `grammar/` or to an op's `assembly_format`, run
 `python -m memrefkit.syntax.precompile`: it writes the formats' rules to `grammar/`, and brings back
@@ -48,9 +48,9 @@ def _record_trees(one: grammar.Grammar) -> dict[str, bytes]:
     one.common.clear()
     parse, trees = one.parser.parse, {}
 
-    def record(rule: str, shape: str) -> grammar.Tree:
-        tree = parse(rule, shape)
-        trees[f"{rule} {shape}"] = marshal.dumps(tree)
+    def record(rule: str, skeleton: str) -> grammar.Tree:
+        tree = parse(rule, skeleton)
+        trees[f"{rule} {skeleton}"] = marshal.dumps(tree)
         return tree
 
     one.parser.parse = record  # type: ignore[method-assign]

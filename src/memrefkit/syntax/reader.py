@@ -12,9 +12,9 @@ from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.ir.draft import Argument, SyntaxFault
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source, Span
-from memrefkit.syntax.expectations import UNCLOSED_STRING
 from memrefkit.syntax.fault_places import fault_diagnostic
 from memrefkit.syntax.forms import Form, Label, find_tokens
+from memrefkit.syntax.hints import UNCLOSED_STRING
 from memrefkit.syntax.names import BlockNames, Undeclared, ValueNames
 from memrefkit.syntax.opaque.mentions import OpaqueForm, describe_opaque
 from memrefkit.syntax.scanner import Braces, Piece, Scanner

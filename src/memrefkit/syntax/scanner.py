@@ -34,7 +34,7 @@ _RESULT = rf"%[\w$.-]++{GAP}(?::{GAP}\d++{GAP})?"
 _results_and_name = re.compile(
     rf'{_RESULT}(?:,{GAP}{_RESULT})*={GAP}(?!(?:affine_map|max|min)\b)[A-Za-z_"]'
 ).match
-#: The end of a shape where only the next line can tell whether a statement begins.
+#: The end of a skeleton where only the next line can tell whether a statement begins.
 _may_begin_at_end = re.compile(
     r' (?:%v(?: :(?: 0)?)?(?: [,=])?|"s")$|(?<![:,>=o]) (?:f32|#a)$'  # `o` as in `to` and `into`
 ).search
@@ -45,12 +45,12 @@ _lone_value = re.compile(r"\s*+%[\w$.#-]++\s*+,[^=]*+\Z").match
 class Phrase:
     """The tokens of a piece. Equal lines share one, and with it the `form` that it was read as."""
 
-    __slots__ = ("column", "form", "role", "shape", "tokens")
+    __slots__ = ("column", "form", "role", "skeleton", "tokens")
 
-    def __init__(self, tokens: list[str], shape: str, role: int) -> None:
+    def __init__(self, tokens: list[str], skeleton: str, role: int) -> None:
         self.tokens = tokens
         #: Empty if the phrase was put together token by token.
-        self.shape = shape
+        self.skeleton = skeleton
         self.role = role
         #: Where the brace is, in a line that opens or closes one.
         self.column = 0
@@ -95,18 +95,18 @@ def indentation(text: str, offset: int) -> int | None:
     return start - position if not position or text[position - 1] in "\n\ufeff" else None
 
 
-def _begins_statement(token: str, shape: str, text: str, offset: int, previous: str) -> bool:
+def _begins_statement(token: str, skeleton: str, text: str, offset: int, previous: str) -> bool:
     """Whether a statement may begin with this token. `previous` is empty at the start of a line."""
     first = token[0]
     if first == "%":
         return previous != "," and _results_and_name(text, offset) is not None
     if first == "^":
         return previous not in (",", ":", "[") and not previous.endswith("br")
-    if shape == kind.METADATA:
+    if skeleton == kind.METADATA:
         return True
-    is_name = first.isalpha() and "." in shape
-    if previous == "=" or not (is_name or first in '"#!' or shape in BARE_NAMES):
-        return not previous and shape == kind.WORD
+    is_name = first.isalpha() and "." in skeleton
+    if previous == "=" or not (is_name or first in '"#!' or skeleton in BARE_NAMES):
+        return not previous and skeleton == kind.WORD
     gap = _gap(text, offset + len(token))
     following = text[gap.end() : gap.end() + 1] if gap else ""
     if first == '"':
@@ -117,21 +117,23 @@ def _begins_statement(token: str, shape: str, text: str, offset: int, previous: 
 
 
 @lru_cache(maxsize=20_000)
-def _role(shape: str) -> int:
-    """What a line is, by its shape."""
-    if shape in ("", "}"):
-        return _CLOSING if shape else _BLANK
-    words = shape.split(" ")
+def _role(skeleton: str) -> int:
+    """What a line is, by its skeleton."""
+    if skeleton in ("", "}"):
+        return _CLOSING if skeleton else _BLANK
+    words = skeleton.split(" ")
     opens = words[-1] == "{" and len(words) > 1
     offset, previous = 0, ""
     for word in words[:-1] if opens else words:
         is_plain = word not in ("{", "}") and word[0] != "~" and word not in ANGLED
-        if not is_plain or _begins_statement(word, word, shape, offset, previous) != (not offset):
+        if not is_plain or _begins_statement(word, word, skeleton, offset, previous) != (
+            not offset
+        ):
             return _MIXED
         offset, previous = offset + len(word) + 1, word
     if opens:
         return _OPENING
-    return _MIXED if _may_begin_at_end(shape) else _WHOLE
+    return _MIXED if _may_begin_at_end(skeleton) else _WHOLE
 
 
 def _phrase(line: str, kinds: Kinds) -> Phrase:
@@ -140,20 +142,20 @@ def _phrase(line: str, kinds: Kinds) -> Phrase:
     # What comes before the types is the same in many lines, and so are the types.
     head, colon, tail = line.rpartition(" : ")
     if colon and not tail.endswith(">)"):  # as in `outs(%c : memref<4xf32>)`
-        first, second = kinds.quick_cut(head), kinds.quick_cut(tail)
-        shape = f"{first.shape} : {second.shape}"
-        if first.is_whole and second.is_whole and _role(shape) == _WHOLE:
-            return Phrase([*first.tokens, ":", *second.tokens], shape, _WHOLE)
+        first, second = kinds.quick_tokenize(head), kinds.quick_tokenize(tail)
+        skeleton = f"{first.skeleton} : {second.skeleton}"
+        if first.is_whole and second.is_whole and _role(skeleton) == _WHOLE:
+            return Phrase([*first.tokens, ":", *second.tokens], skeleton, _WHOLE)
     code = line.rstrip()
     tokens = quick_tokens(code)
     if tokens and tokens[-1].startswith("//"):
         code = code[: -len(tokens.pop())].rstrip()
-    shape = kinds.shape(tokens)
-    phrase = Phrase(tokens, shape, _role(shape))
+    skeleton = kinds.skeleton(tokens)
+    phrase = Phrase(tokens, skeleton, _role(skeleton))
     phrase.column = len(code) - 1
     if phrase.role == _OPENING:
         tokens[-1] = kind.BRACES
-        phrase.shape += "}"
+        phrase.skeleton += "}"
     return phrase
 
 

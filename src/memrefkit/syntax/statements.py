@@ -5,24 +5,24 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from memrefkit.ir import registry
-from memrefkit.ir.attributes import DictionaryAttr, unescape
+from memrefkit.ir.builtin.attributes import DictionaryAttr, unescape
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, VerifyError
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.opaque import OpaqueOp
-from memrefkit.ir.source import Source
+from memrefkit.ir.source import Source, Span
 from memrefkit.ir.syntax_fault import IsOpaque
-from memrefkit.syntax import boundaries
 from memrefkit.syntax import kinds as kind
 from memrefkit.syntax.aliases import Aliases
+from memrefkit.syntax.cache.fragments import Fragments
+from memrefkit.syntax.cache.plans import BracesAreDictionary
 from memrefkit.syntax.custom_forms import custom_form
-from memrefkit.syntax.expectations import Unexpected
-from memrefkit.syntax.forms import Form, Label
-from memrefkit.syntax.fragments import Fragments
+from memrefkit.syntax.forms import Form, Label, find_tokens
 from memrefkit.syntax.generic import generic_draft
+from memrefkit.syntax.hints import Unexpected
 from memrefkit.syntax.op_names import BareNames, check_unknown_op
-from memrefkit.syntax.opaque_statements import OpaqueStatements, spell_out
-from memrefkit.syntax.plans import BracesAreDictionary
+from memrefkit.syntax.opaque import boundaries
+from memrefkit.syntax.opaque.statements import OpaqueStatements, spell_out
 from memrefkit.syntax.scanner import Braces, Piece
 from memrefkit.syntax.spellings import FULL_NAMES
 
@@ -35,7 +35,7 @@ class Statements:
     def __init__(self, source: Source, diagnostics: list[Diagnostic], is_dump: bool) -> None:
         self.source = source
         self.fragments = Fragments()
-        self.metadata: list[str] = []
+        self.metadata: list[Span] = []
         self._aliases = Aliases(self.fragments, len(source.text), may_redefine=is_dump)
         self._definitions: dict[str, type[Operation]] = {}
         self._forms: dict[tuple[str, ...], Form] = {}
@@ -47,11 +47,11 @@ class Statements:
     ) -> tuple[Form | Label | None, Sequence[Braces], int]:
         """The statement that starts at a piece, its regions, and the index of the next one."""
         phrase, _, braces = pieces[index]
-        tokens, shape = phrase.tokens, phrase.shape
+        tokens, skeleton = phrase.tokens, phrase.skeleton
         stop = index + 1
         while True:
             try:
-                statement = self._parse(tokens, shape, parent)
+                statement = self._parse(tokens, skeleton, parent)
             except IsOpaque:
                 return self._opaque.read(pieces, index, stop, parent, None)
             except BracesAreDictionary as found:
@@ -75,30 +75,34 @@ class Statements:
                 elif tokens[0][0] in "#!":
                     written = self.fragments.definitions.setdefault(tokens[0], [])
                     written.append((pieces[index][1], tokens))
+                elif statement is None:
+                    self.metadata += find_tokens(self.source, pieces[index][1], tokens, {})
                 return statement, braces, stop
-            shape = ""
+            skeleton = ""
 
     def _parse(
-        self, tokens: list[str], shape: str, parent: Operation | None
+        self, tokens: list[str], skeleton: str, parent: Operation | None
     ) -> Form | Label | None:
         first = tokens[0][0]
         if first in "^#!{":
-            return self._parse_other(tokens, shape or self.fragments.kinds.shape(tokens), parent)
+            return self._parse_other(
+                tokens, skeleton or self.fragments.kinds.skeleton(tokens), parent
+            )
         position = boundaries.name_position(tokens)
         if position >= len(tokens):
             self.fragments.parse("results", tokens)
-            raise Unexpected(position, self.fragments.kinds.shape(tokens), ["$END"])
+            raise Unexpected(position, self.fragments.kinds.skeleton(tokens), ["$END"])
         name = tokens[position]
         definition = self._definitions.get(name) or self._look_up(tokens, position, parent)
         if name[0] == '"':
-            return self._parse_generic(tokens, shape, position, definition)
-        if shape and "." in name:
-            return self._parse_op(tokens, shape, position, definition)
+            return self._parse_generic(tokens, skeleton, position, definition)
+        if skeleton and "." in name:
+            return self._parse_op(tokens, skeleton, position, definition)
         key = tuple(tokens)
         if key not in self._forms:
-            shape = self.fragments.kinds.shape(tokens)
+            skeleton = self.fragments.kinds.skeleton(tokens)
             try:
-                self._forms[key] = self._parse_op(tokens, shape, position, definition)
+                self._forms[key] = self._parse_op(tokens, skeleton, position, definition)
             except Unexpected as fault:
                 # The standard dialect's other ops had other forms, which we do not model.
                 is_ours = definition.name.startswith(("memref.", "func.", "builtin."))
@@ -108,14 +112,15 @@ class Statements:
                 raise
         return self._forms[key]
 
-    def _parse_other(self, tokens: list[str], shape: str, parent: Operation | None) -> Label | None:
+    def _parse_other(
+        self, tokens: list[str], skeleton: str, parent: Operation | None
+    ) -> Label | None:
         if tokens[0][0] == "^":
-            name, arguments = self.fragments.run("label", shape, tokens)
+            name, arguments = self.fragments.run("label", skeleton, tokens)
             return Label(name, arguments or ())
         if parent is None and tokens[0].startswith("{-#") and len(tokens) == 1:
             if not tokens[0].endswith("#-}"):
                 raise SyntaxFault("expected '#-}' to close this '{-#'", tokens[0])
-            self.metadata.append(tokens[0])
         elif parent is None and tokens[0][0] != "{" and tokens[1:2] == ["="]:
             rule = "type" if tokens[0][0] == "!" else "attribute"
             self._aliases.define(tokens[0], tokens[2:], self.fragments.parse(rule, tokens, 2))
@@ -123,7 +128,7 @@ class Statements:
             noun = "type" if tokens[0][0] == "!" else "attribute"
             raise SyntaxFault(f"expected '=' in {noun} alias definition", tokens[0])
         else:
-            raise Unexpected(0, shape, ["$END"])
+            raise Unexpected(0, skeleton, ["$END"])
         return None
 
     def _look_up(
@@ -133,7 +138,7 @@ class Statements:
         name_kind = self.fragments.kinds.of(written)
         is_generic = name_kind == '"s"'
         if not is_generic and (not (written[0].isalpha() or written[0] == "_") or "<" in written):
-            raise Unexpected(position, self.fragments.kinds.shape(tokens), ["$END"])
+            raise Unexpected(position, self.fragments.kinds.skeleton(tokens), ["$END"])
         name = unescape(written) if is_generic else written
         is_bare = "." not in name
         if is_bare and not is_generic:
@@ -149,7 +154,7 @@ class Statements:
         return definition
 
     def _parse_generic(
-        self, tokens: list[str], shape: str, position: int, definition: type[Operation]
+        self, tokens: list[str], skeleton: str, position: int, definition: type[Operation]
     ) -> Form:
         """Printers number the values of the generic form throughout, so no two lines are equal.
 
@@ -167,7 +172,9 @@ class Statements:
             results = self._result_names(tokens, position)
             if len(names) == len(model.draft.operands) and len(results) == len(model.result_names):
                 return model.renamed(tokens, position, results, names)
-        form = self._parse_op(tokens, shape or fragments.kinds.shape(tokens), position, definition)
+        form = self._parse_op(
+            tokens, skeleton or fragments.kinds.skeleton(tokens), position, definition
+        )
         if len(operands) > 1:
             self._forms[key] = form
         return form
@@ -179,27 +186,27 @@ class Statements:
         return names
 
     def _parse_op(
-        self, tokens: list[str], shape: str, position: int, definition: type[Operation]
+        self, tokens: list[str], skeleton: str, position: int, definition: type[Operation]
     ) -> Form:
         fragments = self.fragments
         written = tokens[position]
         names = self._result_names(tokens, position)
         if position:
-            shape = shape.partition("= ")[2]
+            skeleton = skeleton.partition("= ")[2]
         rest = tokens[position:]
-        if shape.endswith(_LOCATED):
+        if skeleton.endswith(_LOCATED):
             fragments.check_location(rest.pop())
-            shape = shape.removesuffix(_LOCATED)
+            skeleton = skeleton.removesuffix(_LOCATED)
         try:
             if written[0] == '"':
-                parts = fragments.run("operation", shape, rest)
+                parts = fragments.run("operation", skeleton, rest)
                 try:
                     draft, properties = generic_draft(definition, *parts)
                 except IsOpaque:
                     definition = OpaqueOp
                     draft, properties = generic_draft(definition, *parts)
             else:
-                draft = self._parse_custom(rest, shape, definition)
+                draft = self._parse_custom(rest, skeleton, definition)
         except Unexpected as fault:
             fault.position += position
             raise
@@ -211,14 +218,14 @@ class Statements:
             form.properties = None if properties is None else DictionaryAttr(properties)
         return form
 
-    def _parse_custom(self, tokens: list[str], shape: str, definition: type[Operation]) -> Draft:
+    def _parse_custom(self, tokens: list[str], skeleton: str, definition: type[Operation]) -> Draft:
         custom = custom_form(definition)
         if custom is None:
             raise IsOpaque
         if custom.has_own_keywords or tokens[0] != custom.name:
             tokens[0] = custom.name
-            shape = self.fragments.shape_like(tokens, custom.grammar)
-        return custom.parse(custom.plans.run(shape, self.fragments, tokens))
+            skeleton = self.fragments.skeleton_like(tokens, custom.grammar)
+        return custom.parse(custom.plans.run(skeleton, self.fragments, tokens))
 
     def _may_be_of_other_release(self, tokens: list[str]) -> bool:
         position = boundaries.name_position(tokens)

@@ -12,27 +12,23 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from memrefkit import limits
+from memrefkit.syntax.grammar import terminals, words_with_body
 
-CLOSED_STRING = r'"(?:[^"\\\n]++|\\.|(?!))*+"'
+CLOSED_STRING, COMMENT, BARE_NAME, VALUE, BLOCK, DIMENSIONS, SCALAR_TYPE = (
+    terminals()[name]
+    for name in ("STRING", "COMMENT", "NAME", "VALUE", "BLOCK", "DIMENSIONS", "SCALAR_TYPE")
+)
 #: For searching: a search that failed on an unclosed string would try again at each `\"` in it.
 STRING = f"{CLOSED_STRING}?"
-COMMENT = r"//[^\n\r]*+"
 GAP = rf"[ \t-\r]*+(?:{COMMENT}[ \t-\r]*+)*"
-BARE_NAME = r"[A-Za-z_][\w$.]*+"
-_SUFFIX = r"(?:\d++|[A-Za-z_$.-][\w$.-]*+)"
-VALUE = rf"%{_SUFFIX}(?:#\d++)?"
-BLOCK = rf"\^{_SUFFIX}"
 SYMBOL = rf"@(?:{BARE_NAME}|{CLOSED_STRING})"
-ALIAS = r"[#!][\w$.-]++"
+ALIAS = "[#!]" + terminals()["TYPE_NAME"].removeprefix("!")
+_NUMBER = f"{terminals()['FLOAT']}|{terminals()['INTEGER']}"
 GENERIC_SYMBOL_NAME = r'sym_name"?\s*=\s*"([\w$.]+)"'
 
-TYPE_KEYWORDS = ("memref", "tensor", "vector", "complex", "tuple")
-ATTRIBUTE_KEYWORDS = (
-    *("strided", "affine_map", "affine_set"),
-    *("array", "dense", "sparse", "dense_resource"),
-)
 #: The words that a body in `<>` follows.
-ANGLED = frozenset(TYPE_KEYWORDS + ATTRIBUTE_KEYWORDS)
+ANGLED = words_with_body()
+TYPE_KEYWORDS = tuple(word for word, is_type in ANGLED.items() if is_type)
 TOO_MANY_BRACKETS = limits.exceeded("the nesting of brackets", limits.BRACKET_DEPTH)
 CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
@@ -49,7 +45,7 @@ _TOKEN = re.compile(
     rf"""|(?:(?:{"|".join(sorted(ANGLED))})\s*+|{ALIAS})<(?:{_balanced(3)}>)?"""
     rf"""|(?:\[|\((?!\s*\{{)|loc\(|\{{(?=\s*+(?:{BARE_NAME}|{STRING})\s*+[=,]))"""
     rf"""{_balanced(4)}[)\]}}]"""
-    rf"""|{BARE_NAME}|0x[0-9A-Fa-f]++|\d++(?:\.\d*+(?:[eE][-+]?\d++)?)?"""
+    rf"""|{BARE_NAME}|{_NUMBER}"""
     rf"""|{STRING}|{COMMENT}|{ALIAS}|{BLOCK}|{SYMBOL}|->|\{{-#|\S)""",
     re.ASCII,
 )

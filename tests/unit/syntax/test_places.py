@@ -121,3 +121,13 @@ def test_text_that_stands_alone():
     type = places.parsed_node("type", Span(Source("vector<2x[4]xi8>"), 0, 16))
     assert texts(places.type_parts(type).sizes) == ["2", "[4]"]
     assert [one.rule for one in type.path_to(10)][-2:] == ["DIMENSIONS", "size"]
+
+
+def test_resources():
+    block = '{-# dialect_resources: {builtin: {a: "0x01", // b\n"c d": "0x02"}, x: {}} #-}'
+    module = mk.parse(f"module {{}}\n{block}\n{{-# no colon #-}}")
+    found = [
+        (one.key, one.value.text, one.value.span.location.line) for one in places.resources(module)
+    ]
+    assert found == [("a", '"0x01"', 2), ("c d", '"0x02"', 3)]
+    assert "{-# no colon #-}" in str(module)

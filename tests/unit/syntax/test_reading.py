@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 import memrefkit as mk
 from memrefkit.checking import DEFAULT_RULES, check_share, check_source, merged
 from memrefkit.ir.source import Source
-from memrefkit.syntax import grammar, plans
+from memrefkit.syntax import grammar
+from memrefkit.syntax.cache import plans
 from memrefkit.syntax.custom_forms import custom_form
 from support.programs import random_program
 

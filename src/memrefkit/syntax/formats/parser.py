@@ -8,6 +8,7 @@ same type share its slot.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, Final
 
 from memrefkit.ir.builtin import types
@@ -212,6 +213,12 @@ class FormatParser:
                 else:
                     slot = self._types.setdefault(name, self._new_slot())
                     self._steps.append(_Derive(slot, derived.function, sources))
+            elif field.part == "operands" and self._operand_types >= 0:
+                fields = self._definition.schema.fields["operands"]
+                sources = [self._operand_types, *[self._value_slot(one) for one in fields]]
+                self._types[name] = self._new_slot()
+                pick = partial(_types_of_field, field, fields.index(field))
+                self._steps.append(_Derive(self._types[name], pick, sources))
             elif name not in self._types and field.constraint.type is not None:
                 self._types[name] = self._new_slot(field.constraint.type)
         if name not in self._types:
@@ -280,6 +287,15 @@ class FormatParser:
 
 def _as_list(found: Any) -> list[Type]:
     return [found] if isinstance(found, Type) else [] if found is None else list(found)
+
+
+def _types_of_field(field: Field[Any], number: int, types: Any, *written: Any) -> Any:
+    """One field's share of `type(operands)`, given the names that each field has."""
+    groups = [[names] if isinstance(names, str) else list(names or ()) for names in written]
+    check_type_count([name for group in groups for name in group], types)
+    start = sum([len(group) for group in groups[:number]])
+    own = tuple(types[start : start + len(groups[number])])
+    return own if field.is_variadic and not field.is_optional else own[0] if own else None
 
 
 def _in_dictionary(field: OptionalAttr[Any]) -> Callable[..., Any]:

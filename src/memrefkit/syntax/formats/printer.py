@@ -20,7 +20,7 @@ from memrefkit.syntax.formats.elements import (
 )
 
 if TYPE_CHECKING:
-    from memrefkit.syntax.printer import Printer
+    from memrefkit.syntax.printer.ops import Printer
 
 
 class _Getter:

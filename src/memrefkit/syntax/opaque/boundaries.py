@@ -16,10 +16,10 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.syntax import kinds as kind
+from memrefkit.syntax.cache.fragments import Fragments
+from memrefkit.syntax.cache.plans import BracesAreDictionary
 from memrefkit.syntax.custom_forms import custom_form
-from memrefkit.syntax.expectations import Unexpected
-from memrefkit.syntax.fragments import Fragments
-from memrefkit.syntax.plans import BracesAreDictionary
+from memrefkit.syntax.hints import Unexpected
 from memrefkit.syntax.scanner import Braces, Piece, indentation
 from memrefkit.syntax.spellings import BARE_NAMES, FULL_NAMES, SHORT_NAMES
 from memrefkit.syntax.tokens import BARE_NAME, GAP, STRING
@@ -197,7 +197,7 @@ class OpEnds:
                 else:
                     written = [custom.name, *rest]
                     custom.plans.run(
-                        fragments.shape_like(written, custom.grammar), fragments, written
+                        fragments.skeleton_like(written, custom.grammar), fragments, written
                     )
             except Unexpected as fault:
                 if fault.is_incomplete:

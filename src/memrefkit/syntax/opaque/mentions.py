@@ -15,8 +15,8 @@ from memrefkit.ir.draft import Draft
 from memrefkit.ir.opaque import AliasSlot, OpaqueOp, Slot, Template
 from memrefkit.ir.source import Source
 from memrefkit.syntax import kinds as kind
+from memrefkit.syntax.cache.fragments import Fragments
 from memrefkit.syntax.forms import Form, find_tokens
-from memrefkit.syntax.fragments import Fragments
 from memrefkit.syntax.names import ValueNames
 from memrefkit.syntax.scanner import Braces
 from memrefkit.syntax.tokens import (

@@ -12,10 +12,10 @@ from memrefkit.ir.draft import Argument, SyntaxFault
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source
 from memrefkit.syntax import kinds as kind
-from memrefkit.syntax.expectations import Unexpected
+from memrefkit.syntax.cache.fragments import Fragments
 from memrefkit.syntax.fault_places import fault_diagnostic, fault_span
 from memrefkit.syntax.forms import Form, Label, find_tokens, type_tokens
-from memrefkit.syntax.fragments import Fragments
+from memrefkit.syntax.hints import Unexpected
 from memrefkit.syntax.op_names import BareNames
 from memrefkit.syntax.opaque import boundaries
 from memrefkit.syntax.opaque.mentions import OpaqueForm
@@ -93,11 +93,11 @@ class OpaqueStatements:
     def _check(self, tokens: list[str]) -> None:
         """Raise for what is wrong in any dialect: open brackets or strings, invalid memrefs."""
         fragments = self.fragments
-        shape = fragments.kinds.shape(tokens)
-        if "~" in shape:
+        skeleton = fragments.kinds.skeleton(tokens)
+        if "~" in skeleton:
             for position, token in enumerate(tokens):
                 if fragments.kinds.of(token) in (kind.UNCLOSED_BODY, kind.UNCLOSED_STRING):
-                    raise Unexpected(position, shape, ())
+                    raise Unexpected(position, skeleton, ())
         if is_too_deep(tokens):
             raise SyntaxFault(TOO_MANY_BRACKETS)
         for opener, closer in "()", "[]":

@@ -9,6 +9,7 @@ with a span for each node:
 """
 
 from memrefkit.syntax.places.nodes import Node, loose_node, parsed_node
+from memrefkit.syntax.places.resources import Resource, resources
 from memrefkit.syntax.places.statements import (
     Statement,
     alias_definitions,
@@ -21,6 +22,7 @@ from memrefkit.syntax.places.types import Term, TypeParts, layout_parts, map_ter
 
 __all__ = [
     "Node",
+    "Resource",
     "Statement",
     "Term",
     "TypeParts",
@@ -32,6 +34,7 @@ __all__ = [
     "of",
     "op_at",
     "parsed_node",
+    "resources",
     "type_parts",
     "written_ops",
 ]

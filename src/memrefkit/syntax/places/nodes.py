@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from memrefkit.ir.source import Source, Span
 from memrefkit.syntax import kinds as kind
 from memrefkit.syntax.actions import ACTIONS, dimensions
-from memrefkit.syntax.fragments import Fragments, list_items, token_offsets
+from memrefkit.syntax.cache.fragments import Fragments, list_items, token_offsets
+from memrefkit.syntax.cache.plans import LIFTED_TERMINALS
 from memrefkit.syntax.grammar import Grammar, Tree, grammar_of_rule
-from memrefkit.syntax.plans import LIFTED_TERMINALS
 from memrefkit.syntax.tokens import COMMENT, PastLimit, tokens_at, unfold
 
 _LOOSE_RULES = {
@@ -172,7 +172,7 @@ class _Lifted(Node):
         if not start:
             return ()
         source, offset, end = self.span
-        return _tokens_in(Span(source, offset + start, end - 1))
+        return tokens_in(Span(source, offset + start, end - 1))
 
     @property
     def _is_composite(self) -> bool:
@@ -184,18 +184,18 @@ class _Lifted(Node):
         fragments, tokens = self.fragments, self.tokens
         if not self._is_composite or self.rule == "brackets":
             return loose_nodes(fragments, tokens[1:-1] if self._is_composite else tokens)
-        shape = fragments.split(self.rule, self.text)[1]
-        if self.rule.endswith("_list") and (items := self._items(shape)):
+        skeleton = fragments.split(self.rule, self.text)[1]
+        if self.rule.endswith("_list") and (items := self._items(skeleton)):
             return items
-        node = parse(fragments, self.rule, tokens, shape)
+        node = parse(fragments, self.rule, tokens, skeleton)
         if node is None:
             return loose_nodes(fragments, tokens)
         return node.parts if node.rule == self.rule else [node]
 
-    def _items(self, shape: str) -> list[Node]:
+    def _items(self, skeleton: str) -> list[Node]:
         opener, *tokens, closer = self.tokens
         items = []
-        for start, stop, item in list_items(opener.text, shape[2:-2], closer.text):
+        for start, stop, item in list_items(opener.text, skeleton[2:-2], closer.text):
             alone = parse(self.fragments, self.rule, [opener, *tokens[start:stop], closer], item)
             if alone is None:
                 return []
@@ -244,7 +244,7 @@ def locate(span: Span, texts: Sequence[str]) -> list[Token]:
     return [Token(text, Span(source, offset, offset + len(text))) for text, offset in pairs]
 
 
-def _tokens_in(span: Span) -> list[Token]:
+def tokens_in(span: Span) -> list[Token]:
     source, start, end = span
     try:
         found = list(tokens_at(source.text, start, end, end))
@@ -261,13 +261,13 @@ def parse(
     fragments: Fragments,
     rule: str,
     tokens: Sequence[Token],
-    shape: str = "",
+    skeleton: str = "",
     grammar: Grammar | None = None,
 ) -> Node | None:
     """The tree of the tokens as a rule of the grammar; None if they are not that."""
     grammar = grammar or grammar_of_rule(rule)
-    shape = shape or fragments.shape_like([token.text for token in tokens], grammar)
-    tree = grammar.tree(rule, shape)
+    skeleton = skeleton or fragments.skeleton_like([token.text for token in tokens], grammar)
+    tree = grammar.tree(rule, skeleton)
     if tree[0] in ("unexpected", "refused"):
         return None
     if tree[0] != "unfold":
@@ -333,10 +333,10 @@ def alias_node(fragments: Fragments, source: Source, offset: int, texts: Sequenc
 
 def loose_node(span: Span) -> Node:
     """Any text, with a child for each token. It knows of no aliases."""
-    fragments, tokens = Fragments(), _tokens_in(span)
+    fragments, tokens = Fragments(), tokens_in(span)
     return Branch(fragments, "text", span, loose_nodes(fragments, tokens), tokens)
 
 
 def parsed_node(rule: str, span: Span) -> Node | None:
     """Text that stands alone as a `type`, an `attribute` or the like. It knows of no aliases."""
-    return parse(Fragments(), rule, _tokens_in(span))
+    return parse(Fragments(), rule, tokens_in(span))

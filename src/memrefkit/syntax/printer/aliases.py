@@ -29,7 +29,7 @@ class _Alias(NamedTuple):
     value: Element
 
 
-class Speller:
+class AliasState:
     """Spells each type and attribute once.
 
     Maps, sets and the like get aliases numbered in the order in which they are shown, unless

@@ -1,4 +1,4 @@
-"""Parsing a shape with lark.
+"""Parsing a skeleton with lark.
 
 The result is made of tuples, so that it can be stored, and it names tokens by their position:
 
@@ -6,7 +6,7 @@ The result is made of tuples, so that it can be stored, and it names tokens by t
   included, and an absent optional child is None;
 - `(TERMINAL, position)`;
 - `("lifted", rule, position)`: the token is a folded `rule`, to be parsed on its own;
-- at the root only, `("unfold", positions)`: the shape cannot be read while these are folded;
+- at the root only, `("unfold", positions)`: the skeleton cannot be read while these are folded;
 - at the root only, `("unexpected", position, expected)` and `("refused", message)`.
 """
 
@@ -19,11 +19,11 @@ from typing import Any
 import lark
 
 from memrefkit import limits
+from memrefkit.syntax.cache.tables import lalr_parser, stored_tables
 from memrefkit.syntax.kinds import BRACES, FOLDED
-from memrefkit.syntax.tables import lalr_parser, stored_tables
 from memrefkit.syntax.tokens import TOO_MANY_BRACKETS, is_too_deep
 
-#: Unfolding just the list that fails keeps shapes common, but takes a parse for each.
+#: Unfolding just the list that fails keeps skeletons common, but takes a parse for each.
 _MOST_ROUNDS = 3
 
 
@@ -31,7 +31,7 @@ class _TooDeep(Exception):
     pass
 
 
-class ShapeParser:
+class SkeletonParser:
     def __init__(self, grammar: str, start: list[str], tables: bytes) -> None:
         self._grammar, self._start = grammar, start
         self._lark = lalr_parser(grammar, start, tables)
@@ -39,18 +39,18 @@ class ShapeParser:
     def tables(self) -> bytes:
         return stored_tables(self._grammar, self._start, self._lark)
 
-    def parse(self, rule: str, shape: str) -> Any:
-        words = shape.split(" ")
+    def parse(self, rule: str, skeleton: str) -> Any:
+        words = skeleton.split(" ")
         if is_too_deep(words):
             return "refused", TOO_MANY_BRACKETS
         starts = [0, *accumulate(len(word) + 1 for word in words)]
         try:
-            tree = self._lark.parse(shape, start=rule)
+            tree = self._lark.parse(skeleton, start=rule)
         except lark.UnexpectedInput as error:
             is_end = isinstance(error, lark.UnexpectedToken) and error.token.type == "$END"
-            offset = len(shape) + 1 if is_end else error.pos_in_stream or 0
-            position = bisect_right(starts, offset) - 1 if shape else 0
-            if offset > starts[position] and shape and words[position] in FOLDED:
+            offset = len(skeleton) + 1 if is_end else error.pos_in_stream or 0
+            position = bisect_right(starts, offset) - 1 if skeleton else 0
+            if offset > starts[position] and skeleton and words[position] in FOLDED:
                 alike = tuple(at for at, word in enumerate(words) if word == words[position])
                 return "unfold", alike if len(alike) > _MOST_ROUNDS else (position,)
             return "unexpected", position, self._expected(error)

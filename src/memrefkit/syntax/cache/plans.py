@@ -1,4 +1,4 @@
-"""Turning the parse tree of a shape into a plan, which works out what real tokens mean."""
+"""Turning the parse tree of a skeleton into a plan, which works out what real tokens mean."""
 
 from __future__ import annotations
 
@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any
 from memrefkit.ir.directives import identity
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.syntax.actions import ACTIONS
-from memrefkit.syntax.expectations import Unexpected
 from memrefkit.syntax.grammar import Grammar, Tree
+from memrefkit.syntax.hints import Unexpected
 from memrefkit.syntax.kinds import BRACES
 from memrefkit.syntax.tokens import unfold
 
 if TYPE_CHECKING:
-    from memrefkit.syntax.fragments import Fragments
+    from memrefkit.syntax.cache.fragments import Fragments
 
 _MOST_PLANS = 5000
-_LONGEST_KEPT_SHAPE = 2000
+_LONGEST_KEPT_SKELETON = 2000
 #: The terminals whose text is read as a fragment; any other stands for its text.
 LIFTED_TERMINALS = {
     "SCALAR_TYPE": "type",
@@ -36,7 +36,7 @@ class BracesAreDictionary(Exception):
 
 
 class Plan:
-    """Works out what tokens of one shape mean. The base class means None."""
+    """Works out what tokens of one skeleton mean. The base class means None."""
 
     def run(self, fragments: Fragments, tokens: list[str]) -> Any:
         return None
@@ -50,7 +50,7 @@ class _Slot:
 
 
 class _Rule(Plan):
-    """A flat table for one node. `constants` has the children that the shape alone decides."""
+    """A flat table for one node. `constants` has the children that the skeleton alone decides."""
 
     def __init__(
         self, action: Callable[..., Any] | None, constants: list[Any], slots: list[_Slot]
@@ -78,13 +78,13 @@ class _Dictionary(Plan):
 
 
 class _Failure(Plan):
-    def __init__(self, tree: Tree, shape: str, rule: str) -> None:
-        self._tree, self._shape, self._rule = tree, shape, rule
+    def __init__(self, tree: Tree, skeleton: str, rule: str) -> None:
+        self._tree, self._skeleton, self._rule = tree, skeleton, rule
 
     def run(self, fragments: Fragments, tokens: list[str]) -> Any:
         if self._tree[0] == "refused":
             raise SyntaxFault(self._tree[1])
-        raise Unexpected(self._tree[1], self._shape, self._tree[2], self._rule)
+        raise Unexpected(self._tree[1], self._skeleton, self._tree[2], self._rule)
 
 
 class _Unfolding(Plan):
@@ -99,8 +99,8 @@ class _Unfolding(Plan):
             else:
                 parts.append(token)
         try:
-            shape = fragments.shape_like(parts, self._plans.grammar)
-            return self._plans.run(shape, fragments, parts)
+            skeleton = fragments.skeleton_like(parts, self._plans.grammar)
+            return self._plans.run(skeleton, fragments, parts)
         except Unexpected as fault:
             self._move(fault, tokens)
             raise
@@ -121,29 +121,29 @@ class _Unfolding(Plan):
 
 
 class Plans:
-    """The plan of each shape of one rule. With `items`, a plan gives the children of a list."""
+    """The plan of each skeleton of one rule. With `items`, a plan gives the children of a list."""
 
     def __init__(self, grammar: Grammar, rule: str, items: bool) -> None:
         self.grammar = grammar
         self._rule, self._items = rule, items
-        self._by_shape: dict[str, Plan] = {}
+        self._by_skeleton: dict[str, Plan] = {}
 
-    def run(self, shape: str, fragments: Fragments, tokens: list[str]) -> Any:
-        plan = self._by_shape.get(shape)
+    def run(self, skeleton: str, fragments: Fragments, tokens: list[str]) -> Any:
+        plan = self._by_skeleton.get(skeleton)
         if plan is None:
-            plan = self._plan(self.grammar.tree(self._rule, shape), shape)
-            if len(self._by_shape) >= _MOST_PLANS:
-                self._by_shape.clear()
-            if len(shape) <= _LONGEST_KEPT_SHAPE:
-                self._by_shape[shape] = plan
+            plan = self._plan(self.grammar.tree(self._rule, skeleton), skeleton)
+            if len(self._by_skeleton) >= _MOST_PLANS:
+                self._by_skeleton.clear()
+            if len(skeleton) <= _LONGEST_KEPT_SKELETON:
+                self._by_skeleton[skeleton] = plan
         return plan.run(fragments, tokens)
 
-    def _plan(self, tree: Tree, shape: str) -> Plan:
+    def _plan(self, tree: Tree, skeleton: str) -> Plan:
         if tree[0] == "unfold":
             return _Unfolding(self, tree[1])
         if tree[0] in ("unexpected", "refused"):
-            return _Failure(tree, shape, self._rule)
-        return _compile(("items", *tree[1:]) if self._items else tree, shape.split(" "))
+            return _Failure(tree, skeleton, self._rule)
+        return _compile(("items", *tree[1:]) if self._items else tree, skeleton.split(" "))
 
 
 @cache

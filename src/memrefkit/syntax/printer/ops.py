@@ -1,4 +1,4 @@
-"""IR to text, byte for byte as `mlir-opt` 22 prints it."""
+"""Printing ops, regions and blocks."""
 
 from __future__ import annotations
 
@@ -14,8 +14,8 @@ from memrefkit.ir.opaque import AliasSlot, OpaqueOp, Template
 from memrefkit.ir.schema import SEGMENT_SIZES
 from memrefkit.syntax.formats.elements import per_class, uses_format
 from memrefkit.syntax.formats.printer import FormatPrinter
-from memrefkit.syntax.printer_aliases import Speller
-from memrefkit.syntax.printer_names import Names
+from memrefkit.syntax.printer.aliases import AliasState
+from memrefkit.syntax.printer.names import Names
 
 _UNKNOWN_VALUE = "<<UNKNOWN SSA VALUE>>"
 
@@ -37,12 +37,12 @@ def print_op(
     if is_file and not local_scope:
         pieces.append("\n")
         if metadata := getattr(op, "metadata", ()):
-            from memrefkit.syntax.printer_resources import format_resources
+            from memrefkit.syntax.printer.resources import format_resources
 
             pieces.append(format_resources(metadata, pieces))
     if is_file:
         pieces.append("\n")
-    return printer.speller.renumber_distinct("".join(pieces))
+    return printer.aliases.renumber_distinct("".join(pieces))
 
 
 class _LateProperties(NamedTuple):
@@ -61,7 +61,7 @@ class Printer:
         self._well_formed: set[object] = set()
         self._names = Names(_naming_scope(op), generic, self._is_custom)
         self._value_names = self._names.values
-        self.speller = Speller(inline)
+        self.aliases = AliasState(inline)
         self._printed: dict[tuple[object, str], str] = {}
         self._pieces: list[str] = [""]  # the aliases will stand first
         self._late: list[_LateProperties] = []
@@ -70,8 +70,8 @@ class Printer:
 
     def finish(self) -> list[str]:
         for position, properties in self._late:
-            self._pieces[position] = f" <{self.speller.show_without_new_aliases(properties)}>"
-        self._pieces[0] = self.speller.definitions()
+            self._pieces[position] = f" <{self.aliases.show_without_new_aliases(properties)}>"
+        self._pieces[0] = self.aliases.definitions()
         return self._pieces
 
     # What an op's `print` calls.
@@ -80,7 +80,7 @@ class Printer:
         self._pieces.append(text)
 
     def show(self, element: Element) -> str:
-        return self.speller.show(element)
+        return self.aliases.show(element)
 
     def newline(self) -> None:
         self.write(self._line_start)
@@ -184,7 +184,7 @@ class Printer:
                 joins = follows_name and (part[0].isalnum() or part[0] in "_$.-")
                 self.write(f" {part}" if joins else part)
             elif isinstance(part, AliasSlot):
-                self.write(self.speller.mention(part.name, part.value))
+                self.write(self.aliases.mention(part.name, part.value))
             elif part.kind == "operand":
                 self.write(self.value(op.operands[part.position]))
             elif part.kind == "binding":

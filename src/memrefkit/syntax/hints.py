@@ -70,13 +70,13 @@ _OPS_WITH_MIXED_LISTS = "memref.subview", "memref.reinterpret_cast", "memref.exp
 class Unexpected(SyntaxFault):
     """The grammar has no place for the token at `position`, or the tokens end too soon.
 
-    `rule` is what the shape was parsed as.
+    `rule` is what the skeleton was parsed as.
     """
 
     def __init__(
-        self, position: int, shape: str, expected: Collection[str], rule: str = ""
+        self, position: int, skeleton: str, expected: Collection[str], rule: str = ""
     ) -> None:
-        words = shape.split(" ") if shape else []
+        words = skeleton.split(" ") if skeleton else []
         self.position = position
         self.is_incomplete = position >= len(words)
         #: What came before it is complete.
