@@ -10,6 +10,7 @@ import pytest
 
 from memrefkit.runtime import run
 from support import runner
+from support.oracle import mlir_opt
 from support.programs import random_program
 
 pytestmark = pytest.mark.oracle
@@ -23,17 +24,29 @@ func.func private @printNewline()
 """
 
 
+def printed(program):
+    output = io.StringIO()
+    run(program, output=output)
+    return runner.mask_addresses(output.getvalue())
+
+
 def assert_same_output(programs):
     for program, theirs in zip(programs, runner.run_all(programs), strict=True):
-        output = io.StringIO()
-        run(program, output=output)
-        ours = runner.mask_addresses(output.getvalue())
-        assert ours.split("\n") == theirs.split("\n"), program[:3000]
+        assert printed(program).split("\n") == theirs.split("\n"), program[:3000]
 
 
 @pytest.mark.parametrize("affine", [False, True])
 def test_random_view_chains(affine):
     assert_same_output([random_program(seed, affine=affine) for seed in range(PROGRAMS)])
+
+
+def test_programs_print_the_same_once_their_loops_are_branches():
+    programs = [random_program(seed, affine=True) for seed in range(PROGRAMS // 3)]
+    programs += [main(body) for body in CONTROL_FLOW]
+    passes = "--split-input-file", "--lower-affine", "--convert-scf-to-cf"
+    lowered = mlir_opt("\n// -----\n".join(programs), *passes).stdout.split("// -----")
+    for pair in zip(programs, lowered, strict=True):
+        assert printed(pair[0]) == printed(pair[1]), pair[1][:3000]
 
 
 def table(op, types, result, rows, count=1):

@@ -22,6 +22,8 @@ from memrefkit.runtime.interpreter.quantities import numbers
 
 #: Python compiles a sum by recursion.
 _MOST_INDICES = 64
+#: To compile an access that is written out takes as long as to run it some hundreds of times.
+_MOST_LINES = 10_000
 
 
 def access(compiler: Compiler, effect: Access) -> None:
@@ -80,7 +82,8 @@ def _locate(compiler: Compiler, memref: Value, indices: Sequence[str]) -> tuple[
 
 
 def _is_worth_writing_out(compiler: Compiler, indices: Sequence[str]) -> bool:
-    return compiler.is_in_loop and len(indices) <= _MOST_INDICES
+    is_small = len(indices) <= _MOST_INDICES and len(compiler.code.ops) <= _MOST_LINES
+    return compiler.is_in_loop and is_small
 
 
 def _load(compiler: Compiler, memref: Value, indices: Sequence[str], result: str) -> None:
