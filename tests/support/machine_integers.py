@@ -96,6 +96,8 @@ class Program:
         #: Whether its loops and branches are made of blocks.
         self.is_flat = chance.random() < 0.3
         self.type = chance.choice(["i3", "i8", "i8", "i16", "i32", "i32", "i64", "index", "index"])
+        #: The second rule takes more questions to isl.
+        self.rules = ["out-of-bounds", "unproven-bounds"][: 1 + seed % 2]
         self.samples = {}
         for _ in range(chance.choice([0, 0, 1, 1, 2])):
             name = self.fresh(self.any_type())
@@ -325,7 +327,8 @@ class Program:
 
 def verdict(program):
     """`found`, `proved`, `undecided`, `false alarm`, `false witness` or `false proof`."""
-    findings, counts = analyse(program.text)
+    found, counts = analyse(program.text, program.rules)
+    findings = [one for one in found if one.severity == "error"]
     reaching = [run for run in program.runs if run.indices]
     faulty = [run for run in reaching if not all(0 <= n < program.size for n in run.indices)]
     if not findings:

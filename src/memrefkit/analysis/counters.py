@@ -42,20 +42,17 @@ class Counter:
         self._least, self._largest = least, least + (1 << width) - 1
         self.lower, self.upper, self.step = lower, upper + 1 if is_inclusive else upper, step
         self.span = self.upper - lower if lower else self.upper
-        self.overflows = self._overflow()
+        largest_step = highest(step)
+        self.never_runs = highest(self.span) <= 0 or largest_step <= 0
+        fits = self.never_runs or highest(self.upper) + largest_step <= self._largest + 1
+        self.overflows = False if fits else self._overflow()
 
     def _overflow(self) -> Condition:
         upper, step, room = self.upper, self.step, self._largest + 1
-        if highest(upper) + highest(step) <= room or self.never_runs:
-            return False
         test = below(room, upper + step)
         if isinstance(step, int) and not self._path.refutes(test):
             test = below(self._largest, self.lower + step * ceil_divide(self.span, step))
         return False if self._path.refutes(test) else test
-
-    @property
-    def never_runs(self) -> bool:
-        return highest(self.span) <= 0 or highest(self.step) <= 0
 
     @property
     def count(self) -> Term | None:
@@ -72,8 +69,10 @@ class Counter:
         lower, step = self.lower, self.step
         span = extreme([self.span, 0], False) + step if includes_end else self.span
         variable = None if self._is_falling else self.variable
-        trip = Trip(span, common_factor(step), depth, lower, variable)
-        if not isinstance(step, int):
+        if isinstance(step, int):
+            trip = Trip(span, step, depth, lower, variable)
+        else:
+            trip = Trip(span, common_factor(step), depth, lower, variable)
             trip.spacing = divided(step, trip.step)
         value: Term = trip if trip.step == 1 else linear({trip: trip.step}, 0)
         value = value + lower if lower else value

@@ -23,7 +23,7 @@ _MOST_REPLAYS = 32
 
 
 def run_loop(state: State, op: LoopLike) -> None:
-    counters = []
+    counters, never_runs = [], False
     for variable, one in zip(op.induction_variables, op.ranges(), strict=True):
         if width_of(variable.type) <= 1:
             scope = state.log.open()
@@ -34,13 +34,14 @@ def run_loop(state: State, op: LoopLike) -> None:
             return
         bounds = size_of(state, one.lower), size_of(state, one.upper), size_of(state, one.step)
         counters.append(Counter(state.path, variable, bounds, op.is_unsigned))
+        never_runs |= counters[-1].never_runs
     loop = _Loop(state, op, counters)
-    if any(counter.never_runs for counter in counters):
+    if never_runs:
         for result, carried in loop.carried.items():
             state.meanings[result] = renamed(carried.initial, result)
         return
     scope = loop.run()
-    is_open = any(one.needs_unrolling for one in loop.carried.values())
+    is_open = loop.carried and any(one.needs_unrolling for one in loop.carried.values())
     if len(counters) == 1 and (is_open or counters[0].overflows is True) and may_unroll(state):
         unroll_for(state, op, counters[0], scope)
 

@@ -59,10 +59,10 @@ def terms_of(state: State, entries: Sequence[Quantity]) -> list[Term]:
 
 def size_of(state: State, quantity: Quantity) -> Term:
     """The term of a quantity that is used as a size or as a loop's bound; see `as_size`."""
-    term = term_of(state, quantity)
     if not isinstance(quantity, Value):
-        return as_size(term)
-    if not isinstance(term, int) and width_of(quantity.type) == 64:
+        return as_size(term_of(state, quantity))
+    term = state.integer(quantity)
+    if type(term) is not int and width_of(quantity.type) == 64:
         term = state.meanings[quantity] = as_size(term)
     return term
 
@@ -111,7 +111,7 @@ def _affine_result(state: State, result: quantities.AffineResult) -> Term:
 
 
 def _extreme(state: State, formula: quantities.Extreme) -> Term | None:
-    terms = terms_of(state, formula.choices)
+    terms = [term_of(state, one) for one in formula.choices]
     return extreme(terms, isinstance(formula, quantities.Smallest)) if terms else None
 
 

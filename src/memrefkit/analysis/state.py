@@ -25,7 +25,7 @@ from memrefkit.analysis.path import Path
 from memrefkit.analysis.terms import AtomTable, Term
 from memrefkit.ir.builtin.attributes import IntegerAttr
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
-from memrefkit.ir.builtin.types import IndexType, IntegerType
+from memrefkit.ir.builtin.types import INDEX, IndexType, IntegerType
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.arithmetic import Arithmetic
@@ -144,6 +144,8 @@ class State:
             return found
 
     def integer(self, value: Value) -> Term:
+        if value.type is INDEX and value in self.meanings:  # the usual case, in short
+            return self.meanings[value]  # type: ignore[return-value]
         if width_of(value.type) == 1:
             return choice(self.condition(value), -1, 0)
         return cast("Term", self.meaning(value))

@@ -98,6 +98,7 @@ def _derived(
 def _reinterpreted(
     state: State, source: Buffer, result: Value, transform: Transform, lists: Lists
 ) -> Buffer:
+    lists[0] = [unwrapped(offset, 64) for offset in lists[0]]  # as addresses wrap too
     lists[1:] = [[*map(as_size, terms)] for terms in lists[1:]]
     layout = transform.apply(_NO_LAYOUT, *lists)
     return source.view(result, layout.sizes, layout)
@@ -106,7 +107,7 @@ def _reinterpreted(
 def _retyped(
     state: State, source: Buffer, result: Value, transform: transforms.Retype, lists: Lists
 ) -> Buffer:
-    lists[1] = [size_of(state, size) for size in transform.sizes]
+    lists[:2] = [unwrapped(lists[0][0], 64)], [size_of(state, size) for size in transform.sizes]
     view = source.view(result, lists[1], transform.apply(_NO_LAYOUT, *lists))
     view.shift = None if source.shift is None else source.shift + lists[0][0]
     return view

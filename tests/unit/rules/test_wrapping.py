@@ -31,6 +31,17 @@ def test_no_proof_and_no_finding_is_contradicted_by_a_run():
     assert len(seeds["proved"]) > 0.4 * count and len(seeds["found"]) > 0.1 * count
 
 
+def test_an_offset_that_is_a_product_of_dims_is_proved():
+    body = """%rows = memref.dim %any, %c0 : memref<?xi8>
+    %b = memref.alloc(%rows, %rows) : memref<?x?xi8>
+    scf.for %i = %c0 to %rows step %c1 {
+      %start = arith.muli %i, %rows : index
+      %row = memref.reinterpret_cast %b to offset: [%start], sizes: [%rows], strides: [1]
+        : memref<?x?xi8> to memref<?xi8, strided<[1], offset: ?>>
+    }"""
+    assert analyse(function(body)) == ([], {PROVED: 1})
+
+
 def test_index_arithmetic_of_kernels_is_proved():
     assert analyse(KERNELS) == ([], {PROVED: KERNELS.count("func.func")})
 
