@@ -18,7 +18,7 @@ T = TypeVar("T")
 #: isl's own measure of work, for one question. It is the same on every machine.
 _OPERATIONS = 400_000
 #: With numbers of 64 bits, each operation can take very much longer.
-_OPERATIONS_ON_LONG_NUMBERS = 40_000
+_OPERATIONS_ON_LONG_NUMBERS = 120_000
 _REMEMBERED = 4096
 #: Long numbers are slow, so a range this wide is left out unless something wraps.
 _WIDE_RANGE = 2**48
@@ -35,13 +35,15 @@ class Space:
     def __init__(self, atoms: Sequence[Atom], conditions: Sequence[Condition]) -> None:
         self._names = names = {atom: f"x{number}" for number, atom in enumerate(atoms)}
         clauses = []
-        wraps = any(isinstance(atom, Wrapped) for atom in atoms)
+        wraps = any(isinstance(atom, Wrapped) and atom.laps != range(1) for atom in atoms)
         widest = _WIDEST_RANGE if wraps else _WIDE_RANGE
         for atom, name in names.items():
-            if isinstance(atom, Wrapped):
+            if isinstance(atom, Wrapped) and atom.laps == range(1):
+                clauses.append(f"{name} = {_spell_sum(atom.operands[0], names)}")
+            elif isinstance(atom, Wrapped) and not atom.is_scrambled:
                 moved = _spell_sum(atom.operands[0] - atom.least, names)
                 clauses.append(f"{name} = {atom.least} + (({moved}) mod {atom.modulus})")
-            elif isinstance(atom, Unknown | Computed):
+            elif isinstance(atom, Unknown | Computed | Wrapped):
                 clauses += [f"{name} >= {atom.low}"] * (atom.low > -widest)
                 clauses += [f"{name} <= {atom.high}"] * (atom.high < widest)
         for condition in (*[atom.definition() for atom in atoms], *conditions):

@@ -23,11 +23,12 @@ from memrefkit.analysis.conditions import (
     conjuncts,
     holds_at,
     inequalities,
+    negation,
 )
 from memrefkit.analysis.path import MOST_ATOMS, Path, Region
 from memrefkit.analysis.points import complete, every_point, has_harmless_input, passes
-from memrefkit.analysis.terms import Atom, Computed, Point, Term, evaluate, rank_of
-from memrefkit.analysis.wrapping import Wrapped
+from memrefkit.analysis.terms import Atom, Point, Term, evaluate, rank_of
+from memrefkit.analysis.wrapping import Wrapped, is_beyond_isl
 
 if TYPE_CHECKING:
     from memrefkit.analysis.integer_sets import Space
@@ -197,7 +198,7 @@ def _space(atoms: Sequence[Atom], region: Region) -> Space:
 
 
 def _is_nonlinear(atom: Atom) -> bool:
-    return isinstance(atom, Computed) or (isinstance(atom, Trip) and atom.spacing != 1)
+    return is_beyond_isl(atom) or (isinstance(atom, Trip) and atom.spacing != 1)
 
 
 def _nonlinear_depth(atoms: Sequence[Atom]) -> int:
@@ -216,7 +217,7 @@ def _given_atoms(atoms: Sequence[Atom], depth: int) -> list[Atom]:
 
 
 def _ask_isl(region: Region, fault: Condition, given: list[Atom], for_any_input: bool) -> Answer:
-    given = given + [atom for atom in region.atoms if isinstance(atom, Computed)]
+    given = given + [atom for atom in region.atoms if is_beyond_isl(atom)]
     space = _space(list(dict.fromkeys(given + region.atoms)), region)
     if space.sample(fault) is None:
         return SAFE
@@ -228,7 +229,13 @@ def _ask_isl(region: Region, fault: Condition, given: list[Atom], for_any_input:
         common = all_of(
             *[all_of(at_most(-_COMMON_SIZE, n), at_most(n, _COMMON_SIZE)) for n in sizes]
         )
-    is_certain = not given or space.always_allows(fault, len(given), common)
+    if not given:
+        is_certain = True
+    elif all(atom in given for atom in region.atoms if isinstance(atom, Trip)):
+        # With no trip to choose, a search for one exception is much easier than a projection.
+        is_certain = space.sample(common, _before_overflow(region.atoms), negation(fault)) is None
+    else:
+        is_certain = space.always_allows(fault, len(given), common)
     if not (is_certain or (for_any_input and all(atom.origin is INPUT for atom in unknowns))):
         return UNDECIDED
     point = _real_point(space, region, all_of(fault, common) if is_certain else fault)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from memrefkit.analysis.terms import (
     HUGE,
     Atom,
+    Computed,
     ConditionalBound,
     Point,
     Symbolic,
@@ -20,20 +21,36 @@ from memrefkit.analysis.terms import (
     linear,
     lowest,
     next_rank,
+    range_of_sum,
 )
 
 if TYPE_CHECKING:
     from memrefkit.analysis.path import Path
+
+_FEW_LAPS = 16
 
 
 class Wrapped(Atom):
     """A term, moved by a multiple of `modulus` into the range that starts at `least`."""
 
     __slots__ = ("least", "modulus", "operands")
+    operands: tuple[Symbolic]
 
     def __init__(self, term: Symbolic, least: int, modulus: int) -> None:
         self.operands, self.least, self.modulus = (term,), least, modulus
         self.low, self.high, self.rank = least, least + modulus - 1, next_rank()
+
+    @property
+    def laps(self) -> range:
+        """How often the modulus may be taken off. Ranges may have narrowed since it was made."""
+        low, high = range_of_sum(self.operands[0].parts, self.operands[0].constant - self.least)
+        return range(low // self.modulus, high // self.modulus + 1)
+
+    @property
+    def is_scrambled(self) -> bool:
+        """Whether it is like a hash. On those, isl can take minutes within its budget."""
+        factors = self.operands[0].parts.values()
+        return bool(self.laps[_FEW_LAPS:]) and any(abs(factor) > 1 for factor in factors)
 
     def conditional_bounds(self, upper: bool) -> Sequence[ConditionalBound]:
         (term,) = self.operands
@@ -42,6 +59,11 @@ class Wrapped(Atom):
 
     def compute(self, point: Point) -> int:
         return (evaluate(self.operands[0], point) - self.least) % self.modulus + self.least
+
+
+def is_beyond_isl(atom: Atom) -> bool:
+    """Whether isl is told only its range."""
+    return isinstance(atom, Computed) or (isinstance(atom, Wrapped) and atom.is_scrambled)
 
 
 def moved_into(term: Term, least: int, modulus: int) -> Term:
