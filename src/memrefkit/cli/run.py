@@ -86,8 +86,8 @@ class _Output(io.StringIO):
 def _execute(function: FunctionLike, options: argparse.Namespace) -> None:
     from memrefkit.ir.builtin.memref_type import BaseMemRefType
     from memrefkit.runtime.interpreter import call
-    from memrefkit.runtime.interpreter.boundary import as_array
     from memrefkit.runtime.interpreter.npy import load_array, save_array
+    from memrefkit.runtime.interpreter.results import as_array
 
     inputs, outputs = function.signature.inputs, function.signature.results
     memrefs = [at for at, type in enumerate(inputs) if isinstance(type, BaseMemRefType)]

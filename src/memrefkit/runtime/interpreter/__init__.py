@@ -20,9 +20,10 @@ from memrefkit.runtime.interpreter import (  # noqa: F401 - each registers its h
     vector_print,
     views,
 )
-from memrefkit.runtime.interpreter.boundary import Arguments, check_results, exported
+from memrefkit.runtime.interpreter.arguments import Arguments
 from memrefkit.runtime.interpreter.faults import ExecutionError, UnsupportedError
 from memrefkit.runtime.interpreter.program import Program
+from memrefkit.runtime.interpreter.results import check_results, exported
 
 __all__ = ["ExecutionError", "UnsupportedError", "run"]
 

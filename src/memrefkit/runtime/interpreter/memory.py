@@ -175,12 +175,13 @@ class MemRef(NamedTuple):
     def unpacked(self) -> tuple[object, Layout]:
         """For code that checks only the indices, the marks and `writable`."""
         window, layout = self
-        low = high = layout.offset
-        for size, stride in zip(layout.sizes, layout.strides, strict=False):
+        sizes, strides, low = layout
+        high = low
+        for dim, stride in enumerate(strides):
             if stride < 0:
-                low += (size - 1) * stride
+                low += (sizes[dim] - 1) * stride
             else:
-                high += (size - 1) * stride
+                high += (sizes[dim] - 1) * stride
         return window if low >= 0 and high < window.readable else Closed, layout
 
     def checked_dim(self, dim: int) -> int:
@@ -193,10 +194,10 @@ class MemRef(NamedTuple):
         """Where an element lies in the window, if it may be accessed."""
         window, (sizes, strides, offset) = self
         position: int = offset
-        for index, size, stride in zip(indices, sizes, strides, strict=False):
-            if not 0 <= index < size:
+        for dim, index in enumerate(indices):
+            if not 0 <= index < sizes[dim]:
                 break
-            position += index * stride
+            position += index * strides[dim]
         else:
             if 0 <= position < (window.writable if is_write else window.readable):
                 return position

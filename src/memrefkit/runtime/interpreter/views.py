@@ -71,7 +71,10 @@ class _View:
             if isinstance(condition, Factors):
                 _check_factors(condition, memref)
             elif not is_empty:
-                _check_within(condition, source)
+                first, extent = condition.first, condition.extent
+                last = first + (condition.count - 1) * condition.step
+                if not (0 <= first < extent and 0 <= last < extent):
+                    raise _outside(condition, last, source)
         for dim, actual, required in transform.stride_conditions(source):
             if actual != required and not is_empty:
                 reason = f"the stride of dim {dim} would have to be {required}"
@@ -157,15 +160,12 @@ def _stride_lender(source: MemRefType, group: Sequence[int]) -> int:
     return [*wide, *(dim for dim in group if strides[dim] is DYNAMIC), group[0]][0]
 
 
-def _check_within(condition: Within, source: Layout) -> None:
-    first, extent = condition.first, condition.extent
-    last = first + (condition.count - 1) * condition.step
-    if not (0 <= first < extent and 0 <= last < extent):
-        raise Fault(
-            "out-of-bounds",
-            f"takes the indices {first} to {last} of dim {condition.dim}, which is out of bounds "
-            f"for a memref of sizes {list(source.sizes)}",
-        )
+def _outside(condition: Within, last: int, source: Layout) -> Fault:
+    return Fault(
+        "out-of-bounds",
+        f"takes the indices {condition.first} to {last} of dim {condition.dim}, which is out of "
+        f"bounds for a memref of sizes {list(source.sizes)}",
+    )
 
 
 def _check_factors(condition: Factors, memref: MemRef) -> None:

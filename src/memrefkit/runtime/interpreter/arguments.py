@@ -1,4 +1,4 @@
-"""Arguments from NumPy, and results for it."""
+"""The arguments of a run, from NumPy arrays and Python's numbers."""
 
 from __future__ import annotations
 
@@ -11,10 +11,8 @@ import numpy as np
 from memrefkit.ir.builtin.attributes import fits
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.builtin.types import (
-    I1,
     ComplexType,
     FloatType,
-    FunctionType,
     IndexType,
     IntegerType,
     TensorType,
@@ -31,7 +29,7 @@ from memrefkit.runtime.dtypes import dtype_of
 from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter import numbers
 from memrefkit.runtime.interpreter.cells import cells_in
-from memrefkit.runtime.interpreter.faults import Fault, error_at
+from memrefkit.runtime.interpreter.faults import Fault
 from memrefkit.runtime.interpreter.memory import (
     Allocation,
     MemRef,
@@ -221,37 +219,3 @@ def _scalar(given: Any, type: Type) -> Any:
     if isinstance(type, ComplexType) and isinstance(number, int | float | complex):
         return complex(*[_scalar(part, type.element_type) for part in (number.real, number.imag)])
     raise InvalidArgumentError(f"it is of type {number.__class__.__name__}")
-
-
-def exported(value: Any, type: Type) -> Any:
-    """A result as a NumPy array or a Python number."""
-    if isinstance(value, MemRef):
-        return value.buffer().to_numpy()
-    if isinstance(type, VectorType | TensorType):
-        return as_array(value, type)
-    return bool(value) if type == I1 else value
-
-
-def as_array(value: Any, type: Type) -> Any:
-    """Any result as a NumPy array; a number has no dims."""
-    if isinstance(value, MemRef):
-        return exported(value, type)
-    if isinstance(type, FunctionType):
-        raise InvalidArgumentError("a function cannot be turned into an array")
-    element = numbers.lane_type(type)
-    buffer = Buffer.allocate(getattr(type, "shape", ()), element)
-    cells = cells_in(buffer.memory, element)
-    for position, lane in enumerate([value] if element is type else value):
-        cells[position] = lane
-    return buffer.to_numpy()
-
-
-def check_results(function: FunctionLike, results: Sequence[Any]) -> None:
-    """The caller reads every memref that it is given."""
-    for memref in results:
-        try:
-            if isinstance(memref, MemRef):
-                memref.window.allocation.check_alive("returns")
-                memref.check_all()
-        except Fault as fault:
-            raise error_at(function, fault) from None

@@ -1,0 +1,57 @@
+"""The results of a run, as NumPy arrays and Python's numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from memrefkit.ir.builtin.types import (
+    I1,
+    FunctionType,
+    TensorType,
+    VectorType,
+)
+from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.symbols import FunctionLike
+from memrefkit.runtime.buffer import Buffer
+from memrefkit.runtime.errors import InvalidArgumentError
+from memrefkit.runtime.interpreter import numbers
+from memrefkit.runtime.interpreter.cells import cells_in
+from memrefkit.runtime.interpreter.faults import Fault, error_at
+from memrefkit.runtime.interpreter.memory import (
+    MemRef,
+)
+
+
+def exported(value: Any, type: Type) -> Any:
+    """A result as a NumPy array or a Python number."""
+    if isinstance(value, MemRef):
+        return value.buffer().to_numpy()
+    if isinstance(type, VectorType | TensorType):
+        return as_array(value, type)
+    return bool(value) if type == I1 else value
+
+
+def as_array(value: Any, type: Type) -> Any:
+    """Any result as a NumPy array; a number has no dims."""
+    if isinstance(value, MemRef):
+        return exported(value, type)
+    if isinstance(type, FunctionType):
+        raise InvalidArgumentError("a function cannot be turned into an array")
+    element = numbers.lane_type(type)
+    buffer = Buffer.allocate(getattr(type, "shape", ()), element)
+    cells = cells_in(buffer.memory, element)
+    for position, lane in enumerate([value] if element is type else value):
+        cells[position] = lane
+    return buffer.to_numpy()
+
+
+def check_results(function: FunctionLike, results: Sequence[Any]) -> None:
+    """The caller reads every memref that it is given."""
+    for memref in results:
+        try:
+            if isinstance(memref, MemRef):
+                memref.window.allocation.check_alive("returns")
+                memref.check_all()
+        except Fault as fault:
+            raise error_at(function, fault) from None
