@@ -40,7 +40,7 @@ def _row(where: str, text: str, path: Path) -> Row:
 
     def fix() -> None:
         path.write_text(text)
-        process(MEMREF, "check", "--fix", path)()
+        process(MEMREF, "check", "--fix", path, statuses=(0, 1))()
 
     fixing, checking = in_turn(fix, check, repeats=3)
     return Row(f"fix {_ERRORS:,} errors {where}", fixing, checking, "memref check", target=5)

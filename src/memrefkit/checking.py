@@ -11,6 +11,7 @@ from typing import NamedTuple
 from memrefkit.diagnostic_filter import independent, unexpected
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, VerifyError
+from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.ir.verification.verifier import verify
@@ -116,7 +117,8 @@ def check_part(
 
 
 def _is_within(op: Operation, text: FunctionText) -> bool:
-    return text.start <= op.offset < text.opening
+    """A function whose head could not be read is an opaque op."""
+    return text.start <= op.offset < text.opening and not isinstance(op, OpaqueOp)
 
 
 def check_share(source: Source, rules: Collection[str], share: int, shares: int) -> Findings | None:
@@ -160,7 +162,7 @@ def _examine(
     found = independent(reading, errors)
     found = [one for one in found if one.rule == "syntax" or one.rule in rules]
     if "old-spelling" in rules:
-        from memrefkit.fixes.old_spelling import old_spellings
+        from memrefkit.fixes.upgrades.suspects import old_spellings
 
         found += filter(part.owns, old_spellings(module, source, chunk.start, chunk.end))
     if not reading.is_garbled and any(rule in rules for rule in RULE_NAMES):

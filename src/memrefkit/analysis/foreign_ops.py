@@ -83,7 +83,10 @@ def _vector_effect(state: State, op: OpaqueOp) -> effects.Access | None:
     base, indices = op.operands[position], op.operands[position + 1 :]
     types = [value.type for value in (base, *(op.operands if position else op.results)[:1])]
     if (len(types) < 2 or UNKNOWN in types) and op.origin is not None:
-        types = [written.type for written in op.origin.written_types(op)][-2:]
+        from memrefkit.syntax import places
+
+        statement = places.of(op)
+        types = list(statement.type_values.values())[-2:] if statement else []
     if len(types) < 2 or base.type not in (UNKNOWN, types[0]):
         return None
     memref, vector = types

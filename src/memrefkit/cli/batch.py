@@ -112,9 +112,9 @@ def _repair(job: Job, source: Source) -> Outcome:
         counts[hash(attempt.text)] = findings.counts
         return findings.diagnostics
 
-    text, fixed, remaining = repair(source, check)
-    findings = Findings(remaining, counts[hash(text)])
-    findings.counts["fixed"] = fixed
+    text, fixed, remaining = repaired = repair(source, check)
+    findings = merged([Findings(remaining, counts[hash(text)])])
+    findings.counts.update(fixed=fixed, unconfirmed=len(repaired.unconfirmed))
     if job.repair == "diff":
         name = source.path if job.path == STDIN else name_for_patch(job.path)
         return Outcome(findings, output=unified_diff(name, source.text, text))

@@ -89,7 +89,7 @@ def run(options: argparse.Namespace) -> int:
     if failures:
         return COULD_NOT_RUN
     has_errors = any(one.severity == "error" for one in diagnostics)
-    return int(has_errors or (options.diff and any(outputs)))
+    return int(has_errors or bool(counts["unconfirmed"]) or (options.diff and any(outputs)))
 
 
 def _jobs(options: argparse.Namespace, failures: list[Failure]) -> list[Job]:
@@ -151,7 +151,10 @@ def _summary(counts: Counter[str], diagnostics: Sequence[Diagnostic], is_diff: b
         parts.append(_counted(severities["warning"], "warning"))
     summary = ", ".join(parts)
     if "fixed" in counts:
-        return f"{summary} ({counts['fixed']} {'would be fixed' if is_diff else 'fixed'})"
+        outcome = f"{counts['fixed']} {'would be fixed' if is_diff else 'fixed'}"
+        if unconfirmed := counts["unconfirmed"]:
+            outcome += f", but not confirmed for {_counted(unconfirmed, 'use')} by unchecked ops"
+        return f"{summary} ({outcome})"
     fixable = sum(one.fix is not None for one in diagnostics)
     return f"{summary} ({fixable} fixable with --fix)" if fixable else summary
 

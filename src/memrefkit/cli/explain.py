@@ -28,9 +28,9 @@ from memrefkit.report.terminal import BOLD, Terminal
 from memrefkit.report.text import render
 from memrefkit.report.text_safety import printable
 from memrefkit.report.view_chain import Link, chain_lines, view_chain
+from memrefkit.syntax import places
 from memrefkit.syntax.chunks import split_for_checking
 from memrefkit.syntax.files import load_source
-from memrefkit.syntax.places import op_at, written_ops
 from memrefkit.syntax.reader import read
 
 EXAMPLE = """\
@@ -108,8 +108,8 @@ def _on_line(path: str, number: int) -> list[_Subject]:
     ] or [
         _Subject(str(type), type, scene_of_type(type))
         for op in ops
-        if op.origin
-        for type in dict.fromkeys(written.type for written in op.origin.written_types(op))
+        if (statement := places.of(op))
+        for type in dict.fromkeys(statement.type_values.values())
         if isinstance(type, BaseMemRefType)
     ]
     if not subjects and errors:
@@ -127,8 +127,8 @@ def _read_line(
     if not chunks or not line.text or line.text.startswith(("//", "}")):
         return [], [], []
     reading = read(source, chunks[0].start, chunks[0].end, chunks[0].dump is not None)
-    ops = [op for op in written_ops(reading.module) if line.start <= op.offset < line.end]
-    around = op_at(reading.module, line.start)
+    ops = [op for op in places.written_ops(reading.module) if line.start <= op.offset < line.end]
+    around = places.op_at(reading.module, line.start)
     errors = [
         error
         for error in reading.diagnostics

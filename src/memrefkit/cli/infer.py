@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import argparse
-import re
 import sys
-from itertools import islice
+from itertools import islice, pairwise
 
-from memrefkit.dialects.memref import ViewLikeOp
-from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError, Note, ParseError, VerifyError
+from memrefkit.dialects.memref import ExpandShapeOp
+from memrefkit.ir.diagnostics import Diagnostic, Edit, MemrefkitError, Note, ParseError, VerifyError
+from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.ir.source import Source, Span
-from memrefkit.report.inference import PLACEHOLDER, explained_refusal, result_types
+from memrefkit.report.inference import BEFORE_RESULT, PLACEHOLDER, explained_refusal, result_types
+from memrefkit.report.reasons.spans import list_span
 from memrefkit.report.terminal import Terminal
 from memrefkit.report.text import render
 from memrefkit.report.text_safety import printable
+from memrefkit.syntax.edits import apply_edits, insertion
 from memrefkit.syntax.files import STDIN, load_source
 from memrefkit.syntax.names import Undeclared
+from memrefkit.syntax.places import loose_node
 from memrefkit.syntax.reader import read
 
 EXAMPLE = """\
@@ -23,7 +26,7 @@ memref infer 'memref.subview %a[0, 2, 0] [1, 8, 4] [1, 1, 1] : memref<8x16x4xf32
 memref infer 'memref.collapse_shape %a [[0, 1]] : memref<4x6xf32, strided<[6, 1], offset: 12>>'"""
 
 _MOST_TYPES = 256
-_OPS = "subview|collapse_shape|expand_shape|transpose|reinterpret_cast"
+_SHORT_NAMES = ("subview", "collapse_shape", "expand_shape", "transpose", "reinterpret_cast")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,9 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     text = load_source(STDIN).text if options.op == STDIN else options.op
-    # The name may be short, and the text may stop at the word that the result would follow.
-    text = re.sub(rf"(?<![\w.%\"])(?=(?:{_OPS})\s*%)", "memref.", text.strip(), count=1)
-    given = Source(re.sub(r"\s+(?:to|into)$", "", text), "<op>")
+    given = _in_full(text.strip())
     try:
         op = _read_view(given)
         try:
@@ -53,32 +54,42 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _read_view(given: Source) -> ViewLikeOp:
+def _in_full(text: str) -> Source:
+    """The name may lack `memref.`, and the text may stop at the word before the result."""
+    tokens = loose_node(Span(Source(text), 0, len(text))).tokens
+    edits = [
+        insertion(name.span.start, "memref.")
+        for name, following in pairwise(tokens)
+        if name.text in _SHORT_NAMES and following.text[0] == "%"
+    ][:1]
+    if len(tokens) > 1 and tokens[-1].text in BEFORE_RESULT:
+        edits.append(Edit(tokens[-2].span.end, len(text), ""))
+    return Source(apply_edits(text, edits), "<op>")
+
+
+def _read_view(given: Source) -> ViewLike:
     """The last op of the text, which need not have a result type."""
-    is_reshape = re.search(r"(?:collapse|expand)_shape", given.text)
-    completed = f"{given.text}\n  {'into' if is_reshape else 'to'} {PLACEHOLDER}"
     failures = []
-    for text in given.text, completed:
-        reading = read(Source(text, given.path))
+    for ending in "", *(f"\n  {word} {PLACEHOLDER}" for word in BEFORE_RESULT):
+        reading = read(Source(given.text + ending, given.path))
         errors = [one for one in reading.diagnostics if not isinstance(one.cause, Undeclared)]
         if errors:
             failures.append(errors[0])
             continue
         op = reading.module.walk()[-1]
-        if not isinstance(op, ViewLikeOp):
-            ops = _OPS.replace("|", ", ")
-            raise ParseError(
-                Diagnostic(f"expected one of the memref ops {ops}", op.span, rule="syntax")
-            )
+        if not isinstance(op, ViewLike):
+            message = f"expected one of the memref ops {', '.join(_SHORT_NAMES)}"
+            raise ParseError(Diagnostic(message, op.span, rule="syntax"))
         op.schema.verify(op)
-        if text is completed and "expand_shape" in op.name and "output_shape" not in text:
+        if ending and isinstance(op, ExpandShapeOp) and not list_span(op, "static_output_shape"):
             message = "expected 'output_shape [...]' after the groups, or a result type"
             raise ParseError(Diagnostic(message, op.span, rule="syntax"))
         return op
     # The reading that got further is the one that was meant.
-    as_given, with_result = (one.span.start if one.span else 0 for one in failures)
-    is_cut_short = as_given >= len(given.text) and with_result < len(given.text)
-    raise ParseError(failures[is_cut_short])
+    as_given, *with_result = failures
+    within = [one for one in with_result if one.span and one.span.start < len(given.text)]
+    is_cut_short = as_given.span and as_given.span.start >= len(given.text)
+    raise ParseError(within[0] if is_cut_short and within else as_given)
 
 
 def _within(given: Source, diagnostic: Diagnostic) -> Diagnostic:

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from memrefkit.dialects.memref import Slices, SubViewOp
+from memrefkit.dialects.memref import Slices
 from memrefkit.ir.builtin.attributes import IntegerAttr
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Value
-from memrefkit.ir.unresolved import UnresolvedValue
+from memrefkit.ir.interfaces.arithmetic import ConstantLike
+from memrefkit.ir.interfaces.quantities import Quantity
+from memrefkit.ir.interfaces.transforms import Slice
+from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout.dynamic import DYNAMIC, Size
 
 
@@ -23,17 +26,18 @@ class Overrun(NamedTuple):
     step: Size
 
 
-def known_number(entry: Value | int) -> Size:
-    """A literal, or the number of an `arith.constant`; `?` for any other value."""
-    if not isinstance(entry, Value):
+def known_number(entry: Quantity) -> Size:
+    """A literal, or the number of a constant; `?` for anything else."""
+    if isinstance(entry, int):
         return entry
-    op = None if isinstance(entry, UnresolvedValue) else entry.op
-    constant = op.attributes.get("value") if op and op.name == "arith.constant" else None
+    op = entry.op if isinstance(entry, Value) else None
+    constant = op.constant if isinstance(op, ConstantLike) and op.is_well_formed else None
     return constant.value if isinstance(constant, IntegerAttr) else DYNAMIC
 
 
-def known_slices(op: SubViewOp) -> Slices:
-    return Slices(*[tuple(map(known_number, one)) for one in (op.offsets, op.sizes, op.strides)])
+def known_slices(window: Slice) -> Slices:
+    lists = window.offsets, window.sizes, window.steps
+    return Slices(*[tuple(map(known_number, one)) for one in lists])
 
 
 def first_overrun(source: MemRefType, slices: Slices) -> Overrun | None:
@@ -48,8 +52,11 @@ def first_overrun(source: MemRefType, slices: Slices) -> Overrun | None:
     return None
 
 
-def overrun_of(op: SubViewOp) -> Overrun | None:
-    """A slice with no elements has none."""
-    slices = known_slices(op)
+def overrun_of(op: ViewLike) -> Overrun | None:
+    """A slice with no elements has none, and nor has any other view."""
+    window, source = op.transform(), op.source_type
+    if not (isinstance(window, Slice) and isinstance(source, MemRefType)):
+        return None
+    slices = known_slices(window)
     is_empty = any(isinstance(size, int) and size <= 0 for size in slices.sizes)
-    return None if is_empty else first_overrun(op.source_type, slices)
+    return None if is_empty else first_overrun(source, slices)

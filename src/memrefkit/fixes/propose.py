@@ -10,19 +10,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from memrefkit.dialects.func import SignatureMismatch
-from memrefkit.dialects.memref import SubViewOp, ViewLikeOp
-from memrefkit.fixes.aliases import Change, edits_for
 from memrefkit.fixes.overruns import overrun_of
-from memrefkit.fixes.retyping import Flow, Retyping, Suspect, by_function, wrong_type_in
-from memrefkit.fixes.sites import Site, Sites, UnclearError, in_label
-from memrefkit.fixes.verdicts import Assuming, first_error
-from memrefkit.fixes.view_types import differ_only_in_layout
+from memrefkit.fixes.retyping.assumptions import Assuming
+from memrefkit.fixes.retyping.flow import TypeFlow
+from memrefkit.fixes.retyping.propagation import Retyping, Suspect
+from memrefkit.fixes.retyping.view_types import differ_only_in_layout
+from memrefkit.fixes.suspects import by_function, wrong_type_in
+from memrefkit.fixes.written_types.aliases import edits_for
+from memrefkit.fixes.written_types.opaque_sites import UnclearError
+from memrefkit.fixes.written_types.sites import Change, Sites, in_label
 from memrefkit.ir.core import Block, Operation, Value
-from memrefkit.ir.diagnostics import Diagnostic, Edit, Fix
-from memrefkit.ir.source import Source
+from memrefkit.ir.diagnostics import Diagnostic, Edit, Fix, Note
+from memrefkit.ir.interfaces.symbols import CallLike
+from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.symbols import SymbolTables
+from memrefkit.ir.verification.verifier import first_error
 from memrefkit.lit.expectations import is_error_expected_at
 from memrefkit.rules.suppression import unsuppressed
+from memrefkit.syntax import places
 from memrefkit.syntax.names import TypeConflict
 
 _MOST_ATTEMPTS = 6
@@ -35,12 +41,14 @@ def attach_fixes(
     symbols, sites = SymbolTables(), Sites(module)
     groups = _Groups()
     changes: list[Change] = []
+    unconfirmed: list[tuple[Value, Note]] = []
     mended: list[tuple[Diagnostic, Value, str]] = []
     for function, errors in by_function(diagnostics).items():
         suspects = {error: found for error in errors if (found := _suspect_in(error))}
-        if suspects and (span := errors[0].span) is not None:
-            plan = _Plan(span.source, Flow(function, symbols), sites, suspects, minds_bounds)
+        if suspects and errors[0].span is not None:
+            plan = _Plan(TypeFlow(function, symbols), sites, suspects, minds_bounds)
             changes += plan.changes
+            unconfirmed += plan.unconfirmed
             mended += plan.mended(errors)
             for values in plan.inseparable():
                 groups.join(values)
@@ -51,10 +59,13 @@ def attach_fixes(
     for some, values in needed:
         edits.setdefault(groups.leader(values[0]), []).extend(some)
     in_order = {leader: tuple(sorted(some)) for leader, some in edits.items()}
+    notes: dict[Value, list[Note]] = {}
+    for value, note in unconfirmed:
+        notes.setdefault(groups.leader(value), []).append(note)
     # The errors along one chain of views share one tuple of edits.
     for error, value, title in mended:
         if shared := in_order.get(groups.leader(value)):
-            error.fix = Fix(title, shared)
+            error.fix = Fix(title, shared, notes.get(groups.leader(value), ()))
 
 
 def _suspect_in(error: Diagnostic) -> Suspect | None:
@@ -62,7 +73,7 @@ def _suspect_in(error: Diagnostic) -> Suspect | None:
     found, cause = wrong_type_in(error), error.cause
     if found is None and isinstance(cause, SignatureMismatch):
         value = cause.value
-        if isinstance(value.op, ViewLikeOp) and differ_only_in_layout(value.type, cause.expected):
+        if isinstance(value.op, ViewLike) and differ_only_in_layout(value.type, cause.expected):
             return Suspect(value)
     return found
 
@@ -100,13 +111,12 @@ class _Plan:
 
     def __init__(
         self,
-        source: Source,
-        flow: Flow,
+        flow: TypeFlow,
         sites: Sites,
         suspects: dict[Diagnostic, Suspect],
         minds_bounds: bool,
     ) -> None:
-        self._source, self._flow, self._sites = source, flow, sites
+        self._flow, self._sites = flow, sites
         self._suspects, self._minds_bounds = suspects, minds_bounds
         self._reasons: dict[Value, str] = {}
         self._kept: set[Value] = set()
@@ -123,6 +133,8 @@ class _Plan:
         self._retyping = retyping = Retyping(self._flow, suspects, self._kept)
         self._types = types = retyping.types
         self.changes: list[Change] = []
+        #: Each new type that reaches an op which is not verified.
+        self.unconfirmed: list[tuple[Value, Note]] = []
         self._touched = self._find_touched()
         with Assuming(types):
             self._errors = {op: first_error(op, self._flow.symbols) for op in self._touched}
@@ -130,9 +142,9 @@ class _Plan:
         for op, values in self._touched.items():
             if reason := self._objection(op) or self._locate(op):
                 obstacles.append(_Obstacle(values, reason))
-        for block in dict.fromkeys(value.owner for value in types):
-            if isinstance(block, Block):
-                self._add(in_label(self._source, block, types))
+        for value, type in types.items():
+            if isinstance(value.owner, Block):
+                self.changes += in_label(value, type)
         if obstacles:
             self._keep(obstacles)
         return not obstacles
@@ -143,10 +155,10 @@ class _Plan:
         for value in self._types:
             ops = [*value.users, *([value.op] if value.op else [])]
             for junction in self._flow.passed_to.get(value, ()):
-                ops += junction.judges
+                ops += junction.verifying_ops
             for op in dict.fromkeys(ops):
                 touched.setdefault(op, []).append(value)
-        for op, junctions in self._flow.judged_by.items():
+        for op, junctions in self._flow.verified_by.items():
             for junction in junctions:
                 if junction.received[0] in self._types:
                     touched.setdefault(op, []).append(junction.received[0])
@@ -157,7 +169,7 @@ class _Plan:
             return f"the error that is expected {_on_line(op)} depends on it"
         error = self._errors[op]
         if error is None:
-            is_outside = isinstance(op, SubViewOp) and self._stays_out_of_bounds(op)
+            is_outside = isinstance(op, ViewLike) and self._stays_out_of_bounds(op)
             return f"the slice {_on_line(op)} would still be out of bounds" if is_outside else None
         before = first_error(op, self._flow.symbols)
         has_new_result = any(value in self._types for value in op.results)
@@ -170,7 +182,7 @@ class _Plan:
             )
         return f"the right one leads to an error {_on_line(op)}: {error.message}"
 
-    def _stays_out_of_bounds(self, op: SubViewOp) -> bool:
+    def _stays_out_of_bounds(self, op: ViewLike) -> bool:
         """Whether mending the op would only trade its error for an `out-of-bounds`."""
         is_mended = self._minds_bounds and op.results[0] in self._types
         if not (is_mended and overrun_of(op) and first_error(op)):
@@ -178,15 +190,36 @@ class _Plan:
         return bool(unsuppressed([Diagnostic("", op.span, rule="out-of-bounds", op=op)]))
 
     def _locate(self, op: Operation) -> str | None:
+        types = self._types
+        is_changed = any(value in types for value in (*op.operands, *op.results))
+        if not is_changed or (statement := places.of(op)) is None:
+            return None
         try:
-            if any(value in self._types for value in (*op.operands, *op.results)):
-                self._add(self._sites.in_op(op, self._types))
+            changes = self._sites.in_op(statement, types)
         except UnclearError as error:
             return f"{_on_line(op)}, {error}"
+        self.changes += changes
+        if judge := self._unchecked_judge(op):
+            # Where the new type is written already, it is what the op's author has passed to it.
+            written = () if changes else statement.type_values.values()
+            for value in dict.fromkeys(op.operands):
+                if value in types and types[value] not in written:
+                    message = (
+                        f"the fix gives {value.name} the type {types[value]}, and memrefkit "
+                        f"cannot tell whether '{judge.name}' accepts that"
+                    )
+                    self.unconfirmed.append((value, Note(message, op.span)))
         return None
 
-    def _add(self, sites: Iterable[Site]) -> None:
-        self.changes += [Change(one, self._types[values[0]], values) for one, values in sites]
+    def _unchecked_judge(self, op: Operation) -> Operation | None:
+        """The opaque op that has a say in the types of this one's operands."""
+        judge: Operation | None = op
+        if op.is_terminator and not op.successors:
+            judge = op.parent_op
+        elif isinstance(op, CallLike) and op.is_well_formed:
+            target = op.call_target
+            judge = op if isinstance(target, Value) else self._flow.symbols.lookup(op, target.root)
+        return judge if isinstance(judge, OpaqueOp) else None
 
     def _keep(self, obstacles: list[_Obstacle]) -> None:
         """Leave these values, those that they would be wrong without, and all that follow."""
@@ -197,7 +230,7 @@ class _Plan:
             if value not in self._reasons:
                 self._reasons[value] = reason
                 op = value.op
-                if not (isinstance(op, ViewLikeOp) and self._is_wrong_anyway(op)):
+                if not (isinstance(op, ViewLike) and _is_wrong_anyway(op)):
                     pending += [(source, reason) for source in sources.get(value, ())]
         followers: dict[Value, list[Value]] = {}
         for value, some in sources.items():
@@ -209,10 +242,6 @@ class _Plan:
                 self._kept.add(value)
                 unsure += followers.get(value, ())
 
-    def _is_wrong_anyway(self, op: ViewLikeOp) -> bool:
-        # The custom form of `assume_alignment` has one type for both sides.
-        return op.name != "memref.assume_alignment" and first_error(op) is not None
-
     def inseparable(self) -> Iterator[Sequence[Value]]:
         """Values whose changes are right only together."""
         types = self._types
@@ -220,10 +249,10 @@ class _Plan:
             if value in types:
                 yield [value, *sources]
         for op, values in self._touched.items():
-            for junction in self._flow.judged_by.get(op, ()):
-                if op is junction.judges[0]:
+            for junction in self._flow.verified_by.get(op, ()):
+                if op is junction.verifying_ops[0]:
                     yield [one for one in (*junction.passed, *junction.received) if one in types]
-            has_wrong_result = op.name == "func.call" and any(one in types for one in op.results)
+            has_wrong_result = isinstance(op, CallLike) and any(one in types for one in op.results)
             is_layout = all(differ_only_in_layout(value.type, types[value]) for value in values)
             if has_wrong_result or not is_layout:
                 yield values
@@ -240,6 +269,12 @@ class _Plan:
                 values += op.results if isinstance(error.cause, SignatureMismatch) else ()
             if value := next((one for one in values if one in types), None):
                 yield error, value, f"write {types[value]}"
+
+
+def _is_wrong_anyway(op: ViewLike) -> bool:
+    """Whether it may stay as it is while its source changes. It cannot if they share a type."""
+    statement = places.of(op) if first_error(op) else None
+    return statement is not None and statement.operand_type(0) is not statement.result_type(0)
 
 
 def _on_line(op: Operation) -> str:

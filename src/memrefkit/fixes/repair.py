@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from memrefkit.ir.diagnostics import Diagnostic, Edit
-from memrefkit.ir.source import Source
+from memrefkit.ir.diagnostics import Diagnostic, Edit, Fix, Note
+from memrefkit.ir.source import Source, Span
 from memrefkit.lit.expectations import is_expected
+from memrefkit.syntax import places
 from memrefkit.syntax.edits import Shift, apply_edits
 
 Check = Callable[[Source], list[Diagnostic]]
@@ -26,12 +27,17 @@ class Repair(NamedTuple):
     text: str
     #: How many findings are gone.
     fixed: int
-    #: The findings in `text`.
+    #: The findings in `text`, and then the `unconfirmed`.
     diagnostics: list[Diagnostic]
+
+    @property
+    def unconfirmed(self) -> list[Diagnostic]:
+        """A warning at each unchecked op that has got a new type. With one, it is no success."""
+        return [one for one in self.diagnostics if isinstance(one.cause, Note)]
 
 
 class _Candidate(NamedTuple):
-    edits: Sequence[Edit]
+    fix: Fix
     findings: list[Diagnostic]
 
 
@@ -39,17 +45,27 @@ class _Outcome(NamedTuple):
     source: Source
     diagnostics: list[Diagnostic]
     fixed: int
+    shift: Shift
+    unconfirmed: list[Note]
 
 
 def repair(source: Source, check: Check) -> Repair:
     """Apply the fixes that `check` attaches, until none is left that makes the text better."""
     diagnostics, fixed = check(source), 0
+    unconfirmed: list[Note] = []
     for _ in range(_MOST_ROUNDS):
         outcome = _improve(source, diagnostics, check)
         if outcome is None:
             break
         source, diagnostics, fixed = outcome.source, outcome.diagnostics, fixed + outcome.fixed
-    return Repair(source.text, fixed, diagnostics)
+        unconfirmed = [_moved(note, outcome) for note in unconfirmed + outcome.unconfirmed]
+    warnings = [Diagnostic(*note, severity="warning", cause=note) for note in unconfirmed]
+    return Repair(source.text, fixed, diagnostics + warnings)
+
+
+def _moved(note: Note, outcome: _Outcome) -> Note:
+    edges = map(outcome.shift.moved, note.span[1:] if note.span else (0, 0))
+    return Note(note.message, Span(outcome.source, *edges))
 
 
 def _improve(source: Source, diagnostics: list[Diagnostic], check: Check) -> _Outcome | None:
@@ -74,7 +90,7 @@ def _compatible(diagnostics: list[Diagnostic]) -> list[_Candidate]:
     shared: dict[int, _Candidate] = {}
     for one in diagnostics:
         if one.fix and one.fix.edits:
-            shared.setdefault(id(one.fix.edits), _Candidate(one.fix.edits, [])).findings.append(one)
+            shared.setdefault(id(one.fix.edits), _Candidate(one.fix, [])).findings.append(one)
     candidates = list(shared.values())
     clashing: set[int] = set()
     last_start = last_end = -1
@@ -89,7 +105,7 @@ def _compatible(diagnostics: list[Diagnostic]) -> list[_Candidate]:
 
 
 def _numbered_edits(candidates: Sequence[_Candidate]) -> list[tuple[Edit, int]]:
-    return sorted((edit, number) for number, one in enumerate(candidates) for edit in one.edits)
+    return sorted((edit, number) for number, one in enumerate(candidates) for edit in one.fix.edits)
 
 
 class _Trial:
@@ -159,7 +175,8 @@ class _Trial:
             self.led_to.update(dict.fromkeys(candidates[number].findings, error))
         if blamed or is_worse:
             return None, blamed
-        return _Outcome(source, after, unmatched.total()), blamed
+        unconfirmed = [note for one in candidates for note in one.fix.unconfirmed]
+        return _Outcome(source, after, unmatched.total(), shift, unconfirmed), blamed
 
 
 def _start(diagnostic: Diagnostic) -> int:
@@ -168,9 +185,8 @@ def _start(diagnostic: Diagnostic) -> int:
 
 def _extent(diagnostic: Diagnostic, source: Source) -> tuple[int, int]:
     """The statement that a finding is about, up to its first region; or else the finding's line."""
-    op = diagnostic.op
-    if op is None or op.origin is None:
+    statement = places.of(diagnostic.op) if diagnostic.op else None
+    if statement is None:
         line = source.locate(_start(diagnostic)).line
         return source.line_starts[line - 1], source.line_starts[line] - 1
-    spans = op.origin.token_spans(op)
-    return spans[0].start, min([spans[-1].end, *(one.start for one in op.regions if one.end)])
+    return statement.head.start, statement.head.end

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from memrefkit.ir.source import Location, Span
@@ -30,6 +30,8 @@ class Fix(NamedTuple):
 
     title: str
     edits: tuple[Edit, ...]
+    #: The ops that get a new type and are not verified, so that they may refuse it.
+    unconfirmed: Sequence[Note] = ()
 
 
 class Diagnostic:

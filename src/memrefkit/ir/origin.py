@@ -3,20 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from memrefkit.ir.element import Type
 from memrefkit.ir.source import Source, Span
 
 if TYPE_CHECKING:
     from memrefkit.ir.core import Operation
-
-
-class WrittenType(NamedTuple):
-    """A type where it is written: spelt out, or the name of an alias."""
-
-    type: Type
-    span: Span
 
 
 class Origin:
@@ -48,8 +40,4 @@ class Origin:
         raise NotImplementedError
 
     def name_span(self, op: Operation) -> Span:
-        raise NotImplementedError
-
-    def written_types(self, op: Operation) -> list[WrittenType]:
-        """The outermost types in the statement, in order, apart from those in its regions."""
         raise NotImplementedError

@@ -2,39 +2,43 @@
 
 from __future__ import annotations
 
-import re
-from itertools import islice
+from itertools import islice, takewhile
 
-from memrefkit.dialects.memref import CastOp, CopyOp, ViewLikeOp
+from memrefkit.dialects.memref import CopyOp
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Edit, VerifyError
 from memrefkit.ir.element import Type
-from memrefkit.ir.source import Source
+from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.ir.source import Source, Span
 from memrefkit.lsp.incremental import checked_at
-from memrefkit.report.inference import PLACEHOLDER, result_types, safe_casts
+from memrefkit.report.inference import BEFORE_RESULT, PLACEHOLDER, result_types
 from memrefkit.report.places import defined_value
 from memrefkit.syntax.edits import apply_edits
-from memrefkit.syntax.places import op_at
+from memrefkit.syntax.places import loose_node, op_at
 
 _MOST_TYPES = 32
 _LOOK_BEHIND = 1000
-#: The word, the space after it, and as much of a type as has been typed.
-_before_cursor = re.compile(
-    r"(?<![\w%.])(?:to|into)\b(\s*)(\w*|memref<(?:(?!\bto\b|\binto\b).)*)\Z"
-)
-#: The rest of that type: up to a comment, a location, a brace or the end of the line.
-_after_cursor = re.compile(r"[^\r\n]*?(?=[ \t]*(?://|\bloc\(|[}\r\n]|\Z))")
 
 
 def completions(source: Source, offset: int) -> list[Edit]:
     """Each edit puts one valid type in the place of what is written there."""
-    text = source.text
-    before = _before_cursor.search(text, max(offset - _LOOK_BEHIND, 0), offset)
-    after = _after_cursor.match(text, offset)
-    if before is None or after is None or (not before[1] and after[0]):
+    text, line = source.text, source.locate(offset).line
+    line_start = source.line_starts[line - 1]
+    first = max(source.line_starts[max(line - 2, 0)], offset - _LOOK_BEHIND)
+    before = loose_node(Span(source, first, offset)).tokens
+    word = next((one.span for one in reversed(before) if one.text in BEFORE_RESULT), None)
+    if word is None:
         return []
-    start, end, space = before.start(2), after.end(), "" if before[1] else " "
+    # As much of a type as has been typed; and the rest of it, up to a location or a brace.
+    typed = [one for one in before if one.span.start > word.start]
+    start = typed[0].span.start if typed else offset
+    after = loose_node(Span(source, offset, line_start + len(source.line(line)))).tokens
+    rest = list(takewhile(lambda one: one.text.partition("(")[0] not in ("}", "loc"), after))
+    end, space = rest[-1].span.end if rest else offset, " " * (start == word.end)
+    is_word = not typed or (len(typed) == 1 and text[start:offset].isidentifier())
+    if (space and rest) or start < line_start or not (is_word or text.startswith("memref<", start)):
+        return []
     completed = Source(apply_edits(text, [Edit(start, end, space + PLACEHOLDER)]), source.path)
     op = op_at(checked_at(completed, start).module, start)
     return [Edit(start, end, f"{space}{type}") for type in _types_for(op)] if op else []
@@ -50,9 +54,9 @@ def _types_for(op: Operation) -> list[Type]:
             if target.owner is not op and isinstance(target.type, BaseMemRefType)
             else []
         )
-    if isinstance(op, CastOp):
-        return [*safe_casts(op.source_type)]
+    if not isinstance(op, ViewLike):
+        return []
     try:
-        return [*islice(result_types(op), _MOST_TYPES)] if isinstance(op, ViewLikeOp) else []
+        return [*islice(result_types(op, offers_casts=True), _MOST_TYPES)]
     except VerifyError:
         return []

@@ -2,35 +2,31 @@
 
 from __future__ import annotations
 
-import re
-
 from memrefkit.ir.builtin.attributes import unescape
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.builtin.types import UNKNOWN
-from memrefkit.ir.core import Block, Operation, Value
+from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.element import Type
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source, Span
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.ir.unresolved import UnresolvedValue
-from memrefkit.lsp.incremental import checked_at, chunk_at
+from memrefkit.lsp.incremental import checked_at
 from memrefkit.report.layout_facts import fact_lines
 from memrefkit.report.places import defined_value, name_of
-from memrefkit.report.reasons.spans import written_operand, written_result
 from memrefkit.report.view_chain import chain_lines, view_chain
-from memrefkit.syntax.places import op_at
-from memrefkit.syntax.tokens import COMMENT, STRING
-
-_words = re.compile(rf"{COMMENT}|@?{STRING}|%[\w$.-]+(?:#\d+)?|[@^#!][\w$.-]+").finditer
+from memrefkit.syntax import places
 
 
-def _word_at(source: Source, offset: int) -> Span | None:
-    """The name, string or comment at the offset, or just before it."""
-    for match in _words(source.text, source.text.rfind("\n", 0, offset) + 1):
-        if match.start() > offset:
-            break
-        if offset <= match.end():
-            return Span(source, *match.span())
+def _name_at(source: Source, offset: int) -> Span | None:
+    """The name of a value, a symbol, a block or an alias at the offset, or just before it."""
+    line = source.locate(offset).line
+    start = source.line_starts[line - 1]
+    text = places.loose_node(Span(source, start, start + len(source.line(line))))
+    for node in (one for at in (offset, offset - 1) for one in text.path_to(at)[:0:-1]):
+        if node.text[0] in "%@^#!" and not node.children:
+            return node.span
     return None
 
 
@@ -50,22 +46,23 @@ def _value_named(op: Operation, word: Span) -> Value | None:
 
 def hover(source: Source, offset: int) -> tuple[list[str], Span] | None:
     """Lines on the value or the memref type at the offset, and where that is written."""
-    word = _word_at(source, offset)
-    if word is not None and word.text.startswith("//"):
+    op = places.op_at(checked_at(source, offset).module, offset)
+    if op is None or (statement := places.of(op)) is None:
         return None
-    op = op_at(checked_at(source, offset).module, offset)
-    if op is None or op.origin is None:
-        return None
-    if word is not None and word.text[0] == "%":
+    if (word := _name_at(source, offset)) and word.text[0] == "%":
         value = _value_named(op, word)
         return None if value is None or value.type is UNKNOWN else (_about_value(value), word)
-    for written in op.origin.written_types(op):
-        type, span = written
-        if span.start <= offset < span.end and isinstance(type, BaseMemRefType):
-            values = [v for n, v in enumerate(op.results) if written_result(op, n) == written]
-            values += [v for v in op.operands if written_operand(op, v) == written]
-            return [str(type), *_about(type, values[0] if values else None)], span
+    for node, type in statement.type_values.items():
+        if node.span.start <= offset < node.span.end and isinstance(type, BaseMemRefType):
+            return [str(type), *_about(type, _value_typed(statement, node))], node.span
     return None
+
+
+def _value_typed(statement: places.Statement, node: places.Node) -> Value | None:
+    op = statement.op
+    if isinstance(op, OpaqueOp):
+        return next((v for v in (*op.results, *op.operands) if v.type == node.value), None)
+    return next((value for one, value in statement.typed_values[::-1] if one is node), None)
 
 
 def _about_value(value: Value) -> list[str]:
@@ -84,32 +81,29 @@ def _about(type: Type, value: Value | None) -> list[str]:
 
 def definition(source: Source, offset: int) -> Span | None:
     """Where the value, symbol, block or alias at the offset is defined."""
-    word = _word_at(source, offset)
-    if word is None or word.text[0] in '/"':
+    if (word := _name_at(source, offset)) is None:
         return None
-    name = word.text
+    module, name = checked_at(source, offset).module, word.text
     if name[0] in "#!":
-        chunk = chunk_at(source, offset)
-        pattern = re.compile(rf"^[\ufeff \t]*({re.escape(name)})\s*=", re.MULTILINE)
-        match = pattern.search(source.text, chunk.start, chunk.end)
-        return Span(source, *match.span(1)) if match else None
-    if (op := op_at(checked_at(source, offset).module, offset)) is None:
+        names = (one.children[0] for one in places.alias_definitions(module))
+        return next((node.span for node in names if node.text == name), None)
+    if (op := places.op_at(module, offset)) is None:
         return None
-    owner: Operation | Block | None
     if name[0] == "@":
-        owner = SymbolTables().lookup(op, unescape(name[1:]) if name[1] == '"' else name[1:])
-        if owner is None or owner.origin is None:
-            return None
-        if owner.origin.written_name.startswith('"'):  # the generic form has no `@name`
-            return owner.span
-    elif name[0] == "^":
-        owner = next(
-            (block for block in op.successors if block.name == name and block.parent), None
-        )
-    else:
-        value, name = _value_named(op, word), name.partition("#")[0]
-        owner = value.owner if value else None
-        if isinstance(owner, Block) and owner.name is None:
-            owner = owner.parent_op
-    mentions = _words(source.text, owner.offset) if owner else iter(())
-    return next((Span(source, *match.span()) for match in mentions if match[0] == name), None)
+        return _symbol_definition(op, name)
+    if name[0] == "^":
+        starts = (block.offset for block in op.successors if block.name == name and block.parent)
+        return next((Span(source, start, start + len(name)) for start in starts), None)
+    node = places.declaration(value)[0] if (value := _value_named(op, word)) else None
+    return node.span if node else None
+
+
+def _symbol_definition(user: Operation, name: str) -> Span | None:
+    try:
+        owner = SymbolTables().lookup(user, unescape(name[1:]) if name[1:2] == '"' else name[1:])
+    except VerifyError:  # an unknown escape
+        return None
+    if (statement := places.of(owner) if owner else None) is None:
+        return None
+    symbols = (node.span for node in statement.tree.find_all("SYMBOL") if node.text == name)
+    return next(symbols, statement.name)  # the generic form has no `@name`

@@ -10,11 +10,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from memrefkit.ir import registry
+from memrefkit.ir.interfaces.symbols import FunctionLike, GlobalLike
+from memrefkit.ir.source import Source, Span
 from memrefkit.syntax.outline import FunctionText
+from memrefkit.syntax.places import loose_node
 
-_ALIAS = re.compile(r"\s*([#!][\w$.-]+)\s*=[^=]*$")
-_SYMBOL = re.compile(r'\s*(?:func\.func|memref\.global)(?: +[\w"]+)* +@([\w$.]+)[ (][^@]*$')
-_IDLE = re.compile(r"\s*(?://.*)?$")
 _MOST_NAMES = 200
 
 
@@ -63,12 +64,22 @@ def changed_names(old: Outlined, new: Outlined, start: int, old_end: int, new_en
 
 
 def _defined_by(line: str, is_head: bool) -> str | None:
-    if _IDLE.match(line):
+    tokens = [one.text for one in loose_node(Span(Source(line), 0, len(line))).tokens]
+    if not tokens:
         return None
-    match = _SYMBOL.match(line) or _ALIAS.match(line)
-    if match is None or not (is_head or line.count("{") == line.count("}")):
-        raise Unbounded
-    return match[1]
+    if is_head or line.count("{") == line.count("}"):
+        if tokens[0][0] in "#!" and tokens[1:2] == ["="] and "=" not in tokens[2:]:
+            return tokens[0]
+        definition = registry.lookup(tokens[0])
+        if (
+            definition
+            and issubclass(definition, FunctionLike | GlobalLike)
+            and line.count("@") == 1
+        ):
+            for token in tokens[1:-1]:
+                if token[0] == "@" and '"' not in token:
+                    return token[1:]
+    raise Unbounded
 
 
 def mentioning(names: set[str]) -> re.Pattern[str]:

@@ -241,7 +241,7 @@ def _code_actions(ls: Server, params: types.CodeActionParams) -> list[types.Code
         lines = [snapshot.source.locate(offset).line for offset in ends]
         offered = [
             types.CodeAction(
-                printable(fix.title),
+                printable(fix.title) + " (reaches unchecked ops)" * bool(fix.unconfirmed),
                 kind=QUICK_FIX,
                 diagnostics=[_diagnostic(document, finding)],
                 is_preferred=True,

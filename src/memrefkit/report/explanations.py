@@ -7,29 +7,42 @@ from typing import Any
 from memrefkit.dialects import memref
 from memrefkit.dialects.func import SignatureMismatch
 from memrefkit.dialects.memref import causes
-from memrefkit.ir.core import Operation
+from memrefkit.fixes.suspects import cause_of
 from memrefkit.ir.diagnostics import Diagnostic
+from memrefkit.ir.interfaces.transforms import (
+    Base,
+    Collapse,
+    Expand,
+    Reinterpret,
+    Retype,
+    Slice,
+    Transform,
+    Transpose,
+)
+from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.report.reasons import conversions, counts, reshapes, results, subviews, uses, views
 from memrefkit.syntax.names import TypeConflict
 
-#: The first entry that fits the cause and the op explains the error.
-_EXPLAINERS: list[tuple[type, type, Any]] = [
-    (TypeConflict, Operation, uses.explain_conflict),
-    (SignatureMismatch, Operation, uses.explain_signature),
-    (causes.ResultMismatch, memref.SubViewOp, subviews.explain_result),
-    (causes.ResultMismatch, memref.ReassociatingOp, reshapes.explain_result),
-    (causes.ResultMismatch, memref.TransposeOp, views.explain_transpose),
-    (causes.ResultMismatch, memref.ReinterpretCastOp, views.explain_reinterpret_cast),
-    (causes.ResultMismatch, memref.ViewOp, views.explain_view),
-    (causes.ResultMismatch, Operation, results.explain_result),
-    (causes.OutOfBounds, memref.SubViewOp, subviews.explain_bounds),
-    (causes.NonContiguous, memref.CollapseShapeOp, reshapes.explain_gap),
-    (causes.BadReassociation, memref.ReassociatingOp, reshapes.explain_groups),
-    (causes.UnsupportedSource, Operation, views.explain_source),
-    (causes.CastMismatch, memref.CastLikeOp, conversions.explain_cast),
-    (causes.CastMismatch, memref.CopyOp, conversions.explain_copy),
-    (causes.CountMismatch, Operation, counts.explain_count),
+#: For a view, the first entry that fits the cause and the op's transform explains the error.
+_OF_VIEWS: list[tuple[type, Any, Any]] = [
+    (causes.ResultMismatch, Slice, subviews.explain_result),
+    (causes.ResultMismatch, Collapse | Expand, reshapes.explain_result),
+    (causes.ResultMismatch, Transpose, views.explain_transpose),
+    (causes.ResultMismatch, Reinterpret, views.explain_reinterpret_cast),
+    (causes.ResultMismatch, Retype, views.explain_view),
+    (causes.OutOfBounds, Slice, subviews.explain_bounds),
+    (causes.NonContiguous, Collapse, reshapes.explain_gap),
+    (causes.BadReassociation, Collapse | Expand, reshapes.explain_groups),
+    (causes.CastMismatch, Transform, conversions.explain_cast),
 ]
+_OF_ANY_OP: dict[type, Any] = {
+    TypeConflict: uses.explain_conflict,
+    SignatureMismatch: uses.explain_signature,
+    causes.ResultMismatch: results.explain_result,
+    causes.UnsupportedSource: views.explain_source,
+    causes.CastMismatch: conversions.explain_copy,
+    causes.CountMismatch: counts.explain_count,
+}
 
 
 def explain(diagnostic: Diagnostic) -> None:
@@ -37,15 +50,19 @@ def explain(diagnostic: Diagnostic) -> None:
 
     One that has a label or an explanation is left as it is.
     """
-    op, cause = diagnostic.op, diagnostic.cause
+    op, cause = diagnostic.op, cause_of(diagnostic)
     if op is None or diagnostic.rule != "verify" or diagnostic.label or diagnostic.explanation:
         return
-    for kind_of_cause, kind_of_op, explainer in _EXPLAINERS:
-        if isinstance(cause, kind_of_cause) and isinstance(op, kind_of_op):
-            explainer(diagnostic, op, cause)
-            return
+    for kind_of_cause, kind_of_transform, explainer in _OF_VIEWS:
+        if isinstance(cause, kind_of_cause) and isinstance(op, ViewLike):
+            transform = op.transform()
+            if isinstance(transform, kind_of_transform) and not isinstance(transform, Base):
+                explainer(diagnostic, op, transform, cause)
+                return
+    if type(cause) in _OF_ANY_OP:
+        _OF_ANY_OP[type(cause)](diagnostic, op, cause)
     # MLIR's constraints on operands and attributes have no cause, and nor have these few.
-    if isinstance(op, memref.ExpandShapeOp) and op.is_well_formed:
+    elif isinstance(op, memref.ExpandShapeOp) and op.is_well_formed:
         reshapes.explain_output_shape(diagnostic, op)
     elif isinstance(op, memref.SlicingOp) and op.is_well_formed:
         counts.explain_lists(diagnostic, op)

@@ -4,47 +4,56 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from memrefkit.dialects.memref import (
-    CastOp,
-    CollapseShapeOp,
-    ExpandShapeOp,
-    MemorySpaceCastOp,
-    ReinterpretCastOp,
-    ReshapeOp,
-    SubViewOp,
-    TransposeOp,
-    ViewLikeOp,
-    ViewOp,
-)
-from memrefkit.dialects.memref.base import literals_of
+from memrefkit.dialects.memref import ReinterpretCastOp
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, UnrankedMemRefType
 from memrefkit.ir.builtin.view_rules import collapsed_size
 from memrefkit.ir.diagnostics import Diagnostic, VerifyError
+from memrefkit.ir.interfaces.transforms import (
+    Cast,
+    Collapse,
+    Expand,
+    Reshape,
+    Retype,
+    Slice,
+    Transform,
+    Transpose,
+)
+from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout.dynamic import DYNAMIC, Size
 from memrefkit.layout.strided import Layout
 from memrefkit.report.explanations import explain
-from memrefkit.report.reasons.arithmetic import full_layout
+from memrefkit.report.reasons.arithmetic import full_layout, literals, ranked
 
 #: Stands for a result type that is not written yet, so that the op can be read.
 PLACEHOLDER = "memref<i1>"
+#: What a result type may follow.
+BEFORE_RESULT = ("to", "into")
 
 
-def result_types(op: ViewLikeOp) -> Iterator[BaseMemRefType]:
+def result_types(op: ViewLike, offers_casts: bool = False) -> Iterator[BaseMemRefType]:
     """Each valid result type, whatever is written; for a subview, the full rank comes first.
 
-    Raises `VerifyError` if there is none, or if the author is free to choose it.
+    Raises `VerifyError` if there is none, or if the author is free to choose it. With
+    `offers_casts`, a cast gets some types that cannot fail.
     """
     source = op.source_type
-    if isinstance(op, SubViewOp):
-        yield from op.source_type.rank_reduced_types(*op.literals)
-    elif isinstance(op, ExpandShapeOp):
-        yield op.source_type.expand(op.reassociation, literals_of(op.static_output_shape.values))
-    elif isinstance(op, ReinterpretCastOp):
+    if isinstance(op, ReinterpretCastOp):  # its lists may be too uneven to make a transform
         offsets, sizes, strides = op.literals
         if len(offsets) != 1 or len(sizes) != len(strides):
             raise VerifyError("expected one offset, and as many strides as sizes")
         yield source.reinterpret(offsets[0], sizes, strides)
-    elif isinstance(op, CastOp | MemorySpaceCastOp | ReshapeOp | ViewOp):
+        return
+    transform = op.transform()
+    reads_result = type(op).infer_result_type is not ViewLike.infer_result_type
+    if reads_result and isinstance(transform, Slice):
+        yield from ranked(source).rank_reduced_types(*literals(op, transform))
+    elif reads_result and isinstance(transform, Expand):
+        yield ranked(source).expand(transform.groups, *op.static_lists(transform, ranked(source)))
+    elif offers_casts and isinstance(transform, Cast):
+        yield from _safe_casts(source)
+    elif isinstance(transform, Cast | Reshape | Retype) or (
+        reads_result and type(transform) is Transform
+    ):
         raise VerifyError(
             f"the result type of {op.name} is a choice: it does not follow from the op"
         )
@@ -52,10 +61,10 @@ def result_types(op: ViewLikeOp) -> Iterator[BaseMemRefType]:
         yield op.infer_result_type(source)
 
 
-def explained_refusal(op: ViewLikeOp, error: VerifyError) -> Diagnostic:
+def explained_refusal(op: ViewLike, error: VerifyError) -> Diagnostic:
     """Why `result_types` raised `error`, as `check` would put it. It changes the op's type."""
     if (attempt := _attempt(op)) is not None:
-        op.result.set_type(attempt)
+        op.results[0].set_type(attempt)
         try:
             op.verify_types()
         except VerifyError as fuller:
@@ -64,19 +73,21 @@ def explained_refusal(op: ViewLikeOp, error: VerifyError) -> Diagnostic:
     return Diagnostic(error.diagnostic.message, op.span)
 
 
-def _attempt(op: ViewLikeOp) -> BaseMemRefType | None:
+def _attempt(op: ViewLike) -> BaseMemRefType | None:
     """A result type that is not itself the first thing wrong with the op."""
-    source = op.source_type
-    if isinstance(op, SubViewOp):
-        full = full_layout(op)
+    if isinstance(op, ReinterpretCastOp):
+        return None
+    source, transform = ranked(op.source_type), op.transform()
+    if isinstance(transform, Slice):
+        full = full_layout(op, transform)
         return source.with_layout(full) if full and _are_sizes(full.sizes) else source
-    if isinstance(op, CollapseShapeOp):
-        shape = dict(enumerate(op.source_type.shape))
-        sizes = [collapsed_size([shape.get(d, 1) for d in group]) for group in op.reassociation]
-    elif isinstance(op, ExpandShapeOp):
-        sizes = list(literals_of(op.static_output_shape.values))
+    if isinstance(transform, Collapse):
+        shape = dict(enumerate(source.shape))
+        sizes = [collapsed_size([shape.get(d, 1) for d in group]) for group in transform.groups]
+    elif isinstance(transform, Expand):
+        sizes = list(op.static_lists(transform, source)[0])
     else:
-        return source if isinstance(op, TransposeOp) else None
+        return source if isinstance(transform, Transpose) else None
     return source.with_shape(sizes) if _are_sizes(sizes) else None
 
 
@@ -84,7 +95,7 @@ def _are_sizes(sizes: Sequence[Size]) -> bool:
     return all(size >= 0 for size in sizes if isinstance(size, int))
 
 
-def safe_casts(source: BaseMemRefType) -> list[BaseMemRefType]:
+def _safe_casts(source: BaseMemRefType) -> list[BaseMemRefType]:
     """Types that say less than `source` does, so that a cast to them cannot fail."""
     if not isinstance(source, MemRefType):
         return []

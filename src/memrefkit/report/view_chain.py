@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memrefkit.dialects.memref import DistinctObjectsOp, ViewLikeOp
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
+from memrefkit.ir.interfaces.control import Forwarding
+from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.ir.unresolved import UnresolvedValue
+from memrefkit.ir.verification.verifier import first_error
 from memrefkit.report.places import defined_value, name_of
 
 _MOST_LINKS_SHOWN = 12
@@ -38,18 +40,19 @@ def view_chain(value: Value, longest: int | None = None) -> list[Link]:
 
 def _viewed(value: Value) -> Value | None:
     op = value.op
-    is_view = isinstance(op, DistinctObjectsOp) or (
-        isinstance(op, ViewLikeOp) and not value.position
-    )
-    if op is None or not is_view or value.position >= len(op.operands):
-        return None
-    return defined_value(op.operands[value.position])
+    if isinstance(op, ViewLike) and op.operands and not value.position:
+        return defined_value(op.operands[0])
+    if isinstance(op, Forwarding) and not op.regions and op.is_well_formed:
+        for flow in op.flows():  # a result that can only be one operand
+            if len(flow.passed) == 1 and value.position < len(flow.passed[0]):
+                return defined_value(flow.passed[0][value.position])
+    return None
 
 
 def _link(value: Value, source: BaseMemRefType | None) -> Link:
     op, written = value.op, value.type
     assert isinstance(written, BaseMemRefType)
-    if source is None or not isinstance(op, ViewLikeOp):
+    if source is None or not isinstance(op, ViewLike):
         return Link(value, written)
     if not op.is_well_formed:
         return Link(value, written, is_valid=False)
@@ -62,12 +65,7 @@ def _link(value: Value, source: BaseMemRefType | None) -> Link:
 
 
 def has_valid_types(op: Operation) -> bool:
-    try:
-        op.schema.verify(op)
-        op.verify_types()
-    except VerifyError:
-        return False
-    return True
+    return first_error(op) is None
 
 
 def chain_lines(chain: Sequence[Link]) -> list[str]:

@@ -14,10 +14,18 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     """The edits may come in any order, and must not overlap."""
     parts: list[str] = []
     done = 0
-    for start, end, replacement in sorted(edits):
-        parts += text[done:start], replacement
+    for start, end, new in sorted(edits):
+        parts += text[done:start], new
         done = end
     return "".join([*parts, text[done:]])
+
+
+def insertion(offset: int, text: str) -> Edit:
+    return Edit(offset, offset, text)
+
+
+def replacement(span: Span, text: str) -> Edit:
+    return Edit(span.start, span.end, text)
 
 
 def line_end_at(text: str, offset: int) -> str:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from memrefkit.ir.builtin.attributes import DictionaryAttr
 from memrefkit.ir.core import Operation
-from memrefkit.ir.draft import Argument, Draft, SyntaxFault
+from memrefkit.ir.draft import Argument, Draft
 from memrefkit.ir.opaque import OpaqueOp
-from memrefkit.ir.origin import Origin, WrittenType
+from memrefkit.ir.origin import Origin
 from memrefkit.ir.source import Source, Span
 from memrefkit.syntax import kinds as kind
 from memrefkit.syntax.cache.fragments import Fragments
@@ -109,18 +109,6 @@ class Form(Origin):
             head = self.tokens[: self.name_position + 1]
             self._last_name = op.offset, list(find_tokens(self.source, op.offset, head, {}))[-1]
         return self._last_name[1]
-
-    def written_types(self, op: Operation) -> list[WrittenType]:
-        found = []
-        for token, span in zip(self.tokens, self.token_spans(op), strict=True):
-            for text, offset in type_tokens(self.fragments, token):
-                try:
-                    type = self.fragments.read("type", text)
-                except SyntaxFault:  # an opaque op may spell its types in its own way
-                    continue
-                start = span.start + offset
-                found.append(WrittenType(type, Span(self.source, start, start + len(text))))
-        return found
 
 
 def type_tokens(fragments: Fragments, token: str, offset: int = 0) -> Iterator[tuple[str, int]]:

@@ -173,3 +173,12 @@ def test_sarif_describes_its_rules_and_tells_of_a_file_that_was_not_read():
     (notification,) = failed["toolExecutionNotifications"]
     assert not failed["executionSuccessful"]
     assert notification["message"]["text"] == "absent.mlir: No such file or directory"
+
+
+def test_a_fix_that_reaches_an_unchecked_op_is_no_success():
+    use = "  acme.use %v\n  return"
+    write({"a.mlir": BAD.replace("  return", use)})
+    result = check("--fix", "a.mlir")
+    assert (result.returncode, places(result)) == (1, ["a.mlir:3"])
+    assert result.stderr.endswith("(1 fixed, but not confirmed for 1 use by unchecked ops)\n")
+    assert Path("a.mlir").read_text() == MENDED.replace("  return", use)

@@ -183,7 +183,7 @@ def test_exactly_these_edits_are_made(name):
     case = ALL_FIXED[name]
     result = repaired(old_text(case))
     assert result.text == new_text(case)
-    assert (result.fixed, result.diagnostics) == (len(findings(old_text(case))), [])
+    assert (result.fixed, result.diagnostics) == (len(findings(old_text(case))), result.unconfirmed)
 
 
 @pytest.mark.parametrize("name", ALL_FIXED)
@@ -317,3 +317,45 @@ def test_steps_that_are_constants_are_recognized_as_strides():
       return
     }""")
     assert error.help[0].endswith("write the steps [1, 1] and keep the type")
+
+
+@pytest.mark.parametrize(
+    ("later", "judge"),
+    [
+        ("x.use %v : V", "x.use"),
+        ("x.use %v, %v", "x.use"),
+        ('"x.use"(%v) : (V) -> ()', "x.use"),
+        ("func.call @g(%v) : (V) -> ()", "x.func"),
+        ("%r = x.region {\n scf.yield %v : V\n}", "x.region"),
+        (f"x.use %v : {RIGHT}", None),
+        (f'"x.use"(%v) : ({RIGHT}) -> ()', None),
+        ("x.use %p : memref<8xf32>", None),
+    ],
+)
+def test_a_new_type_that_reaches_an_unchecked_op_is_not_confirmed(later, judge):
+    # The upgrade of `func` comes in a later round, and moves the text.
+    case = function(ROW + later, "x.func @g() {\n}").replace(
+        "func.func @f", "«builtin.func|func.func» @f"
+    )
+    result = repaired(old_text(case))
+    assert (result.text, result.diagnostics) == (new_text(case), result.unconfirmed)
+    messages = [one.message for one in result.unconfirmed]
+    warning = f"the fix gives %v the type {RIGHT}, and memrefkit cannot tell whether '{judge}' "
+    assert messages == [warning + "accepts that"] * bool(judge)
+    names = {one.span.text.strip('"') for one in result.unconfirmed}
+    assert names <= {"x.use", "func.call", "scf.yield"}
+
+
+@pytest.mark.parametrize(
+    ("later", "is_shared"),
+    [
+        ("func.func private @g(!row)", True),
+        ("// -----\nfunc.func private @g(!row)", True),
+        ("// -----\n!both = tuple<!row>", True),
+        ("// -----\n!row = memref<8xf32>\nfunc.func private @g(!row)", False),
+    ],
+)
+def test_an_alias_that_a_signature_may_use_is_not_redefined(later, is_shared):
+    use, definition = (f"«!row|{RIGHT}»", "memref<8xf32>") if is_shared else ("!row", V)
+    case = function(ROW.replace("V", use), f"!row = {definition}") + later
+    assert repaired(old_text(case)).text == new_text(case)

@@ -145,7 +145,7 @@ def mutated(text, chance):
 
 def assert_never_worse(text):
     before, result = findings(text), repaired(text)
-    assert len(result.diagnostics) <= len(before) - (result.text != text)
+    assert len(findings(result.text)) <= len(before) - (result.text != text)
     assert repaired(result.text).text == result.text
     assert re.findall("//.*", result.text) == re.findall("//.*", text)
 

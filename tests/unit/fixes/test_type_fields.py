@@ -2,11 +2,12 @@ import itertools
 
 import pytest
 
-from memrefkit.fixes.type_fields import in_spelling_of, type_edits, type_fields
-from memrefkit.ir.origin import WrittenType
+from memrefkit.fixes.written_types.fields import type_edits
+from memrefkit.fixes.written_types.maps import in_spelling_of
 from memrefkit.ir.source import Source, Span
 from memrefkit.parsing import parse_type
 from memrefkit.syntax.edits import apply_edits
+from memrefkit.syntax.places import parsed_node
 
 SPELLINGS = [
     "memref<f32>",
@@ -27,26 +28,9 @@ SPELLINGS = [
 ]
 
 
-def written(text):
-    return WrittenType(parse_type(text), Span(Source(f": {text} "), 2, 2 + len(text)))
-
-
 def edited(text, wanted):
-    return apply_edits(f": {text} ", type_edits(written(text), wanted))[2:-1]
-
-
-@pytest.mark.parametrize("layout", ["strided<[16, -1], offset: ?>", "offset: ?, strides: [16, -1]"])
-def test_fields(layout):
-    fields = type_fields(written(f"memref<0x?xvector<4xf32>, {layout}, 3 : i32>"))
-    assert [size.text for size in fields.sizes] == ["0", "?"]
-    assert fields.element_type.text == "vector<4xf32>"
-    assert fields.layout.text == layout
-    assert [stride.text for stride in fields.strides] == ["16", "-1"]
-    assert (fields.offset.text, fields.memory_space.text) == ("?", "3 : i32")
-
-
-def test_an_alias_has_no_fields():
-    assert type_fields(WrittenType(parse_type("memref<f32>"), Span(Source("!t"), 0, 2))) is None
+    node = parsed_node("type", Span(Source(f": {text} "), 2, 2 + len(text)))
+    return apply_edits(f": {text} ", type_edits(node, parse_type(text), wanted))[2:-1]
 
 
 def test_any_spelling_becomes_any_type():
@@ -64,6 +48,7 @@ def test_any_spelling_becomes_any_type():
         ("affine_map<(i,j) -> (9*i+j+3)>", "affine_map<(i,j) -> (8*i+j+3)>"),
         ("affine_map<(i,j) -> (j + i*8)>", "affine_map<(i,j) -> (j + i*8 + 3)>"),
         ("affine_map<(i,j) -> (i + j + 3)>", "affine_map<(i,j) -> (i * 8 + j + 3)>"),
+        ("affine_map<(i,j) -> (j + -2 * i)>", "affine_map<(i,j) -> (j + 8 * i + 3)>"),
         ("affine_map<(i,j)[s] -> (i*s + j)>", "affine_map<(d0, d1) -> (d0 * 8 + d1 + 3)>"),
     ],
 )

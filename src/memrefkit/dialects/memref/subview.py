@@ -58,10 +58,13 @@ class SubViewOp(SlicingOp, RankedViewOp):
     @property
     def dropped_dims(self) -> tuple[int, ...]:
         """The source dims that the result lacks, going by both its shape and its strides."""
-        dropped = find_dropped_dims(self.source_type, self.result_type, self.literals)
+        dropped = self._find_dropped_dims()
         if dropped is None:
             raise self.error("result shape is not the sizes less some unit dims")
         return dropped
+
+    def _find_dropped_dims(self) -> tuple[int, ...] | None:
+        return find_dropped_dims(self.source_type, self.result_type, self.literals)
 
     @property
     def kept_dims(self) -> tuple[int, ...]:
@@ -77,7 +80,9 @@ class SubViewOp(SlicingOp, RankedViewOp):
 
     def transform(self) -> Transform:
         offsets, sizes, steps = map(tuple, self.mixed_lists)
-        dropped = () if len(sizes) == len(self.result_type.shape) else self.dropped_dims
+        dropped = (
+            () if len(sizes) == len(self.result_type.shape) else self._find_dropped_dims() or ()
+        )
         return Slice(offsets, sizes, steps, dropped)
 
     def verify_types(self) -> None:

@@ -8,8 +8,8 @@ from typing import cast
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces.quantities import Contents, Quantities, Quantity, SizeOf
-from memrefkit.ir.interfaces.transforms import Numbers, Transform
-from memrefkit.layout.dynamic import DYNAMIC, Size
+from memrefkit.ir.interfaces.transforms import Cast, Numbers, Transform
+from memrefkit.layout.dynamic import DYNAMIC, Size, may_equal
 
 
 class Computation(Operation):
@@ -46,14 +46,28 @@ class ViewLike(Operation):
         if not isinstance(source, MemRefType) or source.strided is None:
             raise self.error(f"has no result type for '{source}', which is not strided")
         transform = self.transform()
-        lists = [self._as_in_types(entries, source) for entries in transform.lists]
-        layout = transform.apply(source.strided, *lists)
+        layout = transform.apply(source.strided, *self.static_lists(transform, source))
         written = self.result_type
         if isinstance(written, MemRefType) and written.strided == layout:
             return MemRefType(
                 layout.sizes, source.element_type, written.layout, source.memory_space
             )
         return source.with_layout(layout)
+
+    def verify_types(self) -> None:
+        """The result type may say less than the transform gives, but nothing else."""
+        source, written = self.source_type, self.result_type
+        if not (isinstance(source, MemRefType) and isinstance(written, MemRefType)):
+            return
+        if source.strided is None or written.strided is None or isinstance(self.transform(), Cast):
+            return
+        right = self.infer_result_type(source)
+        if isinstance(right, MemRefType) and right.strided and _contradicts(written, right):
+            raise self.error(f"expected result type to be '{right}', but got '{written}'")
+
+    def static_lists(self, transform: Transform, source: MemRefType) -> list[Numbers]:
+        """The transform's lists as types can tell them, with `?` in the place of each value."""
+        return [self._as_in_types(entries, source) for entries in transform.lists]
 
     def _as_in_types(self, entries: Quantities, source: MemRefType) -> Numbers:
         def static(entry: Quantity) -> Size:
@@ -64,3 +78,10 @@ class ViewLike(Operation):
         if isinstance(entries, Contents):
             return getattr(self.result_type, "shape", ())
         return list(map(static, entries))
+
+
+def _contradicts(written: MemRefType, right: MemRefType) -> bool:
+    if written.rank != right.rank or not all(map(may_equal, written.shape, right.shape)):
+        return True
+    pairs = zip((written.offset, *written.strides), (right.offset, *right.strides), strict=True)
+    return any(claimed not in (DYNAMIC, true) for claimed, true in pairs)

@@ -79,6 +79,35 @@ def verify(
     return verifier.verdict
 
 
+def first_error(op: Operation, symbols: SymbolTables | None = None) -> Diagnostic | None:
+    """What is wrong with this op itself, with no memo. Without `symbols`, only in its own types."""
+    if isinstance(op, OpaqueOp):
+        return None
+    try:
+        op.schema.verify(op)
+        op.verify_types()
+        if symbols is not None:
+            _verify_in_place(op, symbols)
+    except VerifyError as error:
+        return error.diagnostic
+    return None
+
+
+def _verify_in_place(op: Operation, symbols: SymbolTables) -> None:
+    _verify_place(op)
+    op.schema.verify_block_counts(op)
+    around = [op.parent_op, *[operand.op for operand in op.operands]]
+    if all(one is None or one.is_well_formed for one in around):
+        op.verify_context()
+        for region in op.regions:
+            for block in region.blocks:
+                _verify_end(op, region, block)
+        ends = [block.last for region in op.regions for block in region.blocks]
+        if all(end is None or end.is_well_formed for end in ends):
+            op.verify_regions()
+    op.verify_symbols(symbols)
+
+
 class _Verifier:
     def __init__(
         self,

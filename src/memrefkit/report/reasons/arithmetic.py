@@ -3,49 +3,66 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import cast
 
-from memrefkit.dialects.memref import Mixed, SubViewOp
+from memrefkit.dialects.memref import Slices
 from memrefkit.ir.builtin import view_rules as rules
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Value
+from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.quantities import Formula, Quantity
+from memrefkit.ir.interfaces.transforms import (
+    Slice,
+)
+from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout.dynamic import Size
 from memrefkit.layout.strided import Layout
 from memrefkit.report.places import name_of
 from memrefkit.report.wording import listed
 
 
-def shown(entry: Mixed | Size | str) -> str:
-    return name_of(entry) if isinstance(entry, Value) else str(entry)
+def shown(entry: Quantity | Size | str) -> str:
+    if isinstance(entry, Value):
+        return name_of(entry)
+    return "?" if isinstance(entry, Formula) else str(entry)
 
 
-def shown_list(entries: Iterable[Mixed | Size]) -> str:
+def shown_list(entries: Iterable[Quantity | Size]) -> str:
     return listed(map(shown, entries))
 
 
-def times(*factors: Mixed | Size | str) -> str:
+def times(*factors: Quantity | Size | str) -> str:
     """`2*(-4)`"""
     texts = map(shown, factors)
     return "*".join(f"({text})" if text[0] == "-" and len(factors) > 1 else text for text in texts)
 
 
-def full_layout(op: SubViewOp) -> Layout | None:
-    """The subview's layout with every dim kept."""
-    source = op.source_type.strided
-    if source is None or any(len(entries) != source.rank for entries in op.literals):
+def ranked(type: Type) -> MemRefType:
+    """For a view whose kind needs ranks."""
+    return cast("MemRefType", type)
+
+
+def literals(op: ViewLike, window: Slice) -> Slices:
+    return Slices(*map(tuple, op.static_lists(window, ranked(op.source_type))))
+
+
+def full_layout(op: ViewLike, window: Slice) -> Layout | None:
+    """The slice's layout with every dim kept."""
+    source, lists = ranked(op.source_type).strided, literals(op, window)
+    if source is None or any(len(entries) != source.rank for entries in lists):
         return None
-    return rules.subview_layout(source, *op.literals)
+    return rules.subview_layout(source, *lists)
 
 
-def offset_sum(op: SubViewOp, full: Layout) -> str:
+def offset_sum(source: MemRefType, window: Slice, full: Layout) -> str:
     """`0*64 + 2*4 + 0*1 = 8`"""
-    source = op.source_type
-    terms = [times(*pair) for pair in zip(op.offsets, source.strides, strict=True)]
+    terms = [times(*pair) for pair in zip(window.offsets, source.strides, strict=True)]
     start = [] if source.offset == 0 and terms else [f"{source.offset} (the source's)"]
     return f"{' + '.join(start + terms)} = {full.offset}"
 
 
-def stride_products(op: SubViewOp, full: Layout) -> str:
-    strides, steps = listed(op.source_type.strides), shown_list(op.strides)
+def stride_products(source: MemRefType, window: Slice, full: Layout) -> str:
+    strides, steps = listed(source.strides), shown_list(window.steps)
     return f"the source's {strides} times the steps {steps} = {listed(full.strides)}"
 
 

@@ -4,16 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from memrefkit.dialects.memref import CastLikeOp, CastOp, CopyOp
 from memrefkit.dialects.memref.causes import CastMismatch
+from memrefkit.fixes.retyping.view_types import valid_result
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, Conflict, MemRefType
+from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note
+from memrefkit.ir.interfaces.transforms import (
+    Cast,
+    Transform,
+)
+from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.strided import Number
 from memrefkit.report.places import name_of
 from memrefkit.report.reasons.arithmetic import meaning_of_plain
 from memrefkit.report.reasons.differences import worded
-from memrefkit.report.reasons.results import advise_result, copying, valid_result
+from memrefkit.report.reasons.results import advise_result, copying
 from memrefkit.report.reasons.spans import field_span, written_operand, written_result
 from memrefkit.report.wording import listed
 
@@ -56,7 +62,9 @@ def _seen_from_target(conflict: Conflict) -> Conflict:
     return conflict._replace(source=conflict.target, target=conflict.source)
 
 
-def explain_cast(diagnostic: Diagnostic, op: CastLikeOp, cause: CastMismatch) -> None:
+def explain_cast(
+    diagnostic: Diagnostic, op: ViewLike, transform: Transform, cause: CastMismatch
+) -> None:
     conflict, source, target = cause.conflict, op.source_type, op.result_type
     span = field_span(written_result(op), conflict)
     if conflict.source == conflict.target == "*":
@@ -64,7 +72,7 @@ def explain_cast(diagnostic: Diagnostic, op: CastLikeOp, cause: CastMismatch) ->
         return
     diagnostic.label = Note(worded(_seen_from_target(conflict), "but the source's is"), span)
     lines, is_of_layout = diagnostic.explanation, conflict.field in ("stride", "offset", "layout")
-    if not isinstance(op, CastOp):
+    if not isinstance(transform, Cast):
         lines.append("a memory_space_cast changes the memory space alone")
     elif conflict.field == "layout":
         lines.append("a cast needs two strided layouts, or the same layout twice")
@@ -73,17 +81,18 @@ def explain_cast(diagnostic: Diagnostic, op: CastLikeOp, cause: CastMismatch) ->
     if is_of_layout and isinstance(target, MemRefType) and target.layout is None:
         lines.append(meaning_of_plain(target))
     advise_result(diagnostic, op, valid_result(op, source))
-    if not isinstance(op, CastOp):
+    if not isinstance(transform, Cast):
         return
     if not is_of_layout:
         diagnostic.help.append(OTHER_WAYS[conflict.field])
     elif isinstance(source, MemRefType) and isinstance(target, MemRefType) and not target.layout:
-        diagnostic.help.append(f"if {name_of(op.source)} must become plain, {copying(source)}")
+        diagnostic.help.append(f"if {name_of(op.operands[0])} must become plain, {copying(source)}")
 
 
-def explain_copy(diagnostic: Diagnostic, op: CopyOp, cause: CastMismatch) -> None:
-    conflict, source, target = cause.conflict, op.source.type, op.target.type
-    span = field_span(written_operand(op, op.target), conflict)
+def explain_copy(diagnostic: Diagnostic, op: Operation, cause: CastMismatch) -> None:
+    read, written = op.operands[:2]
+    conflict, source, target = cause.conflict, read.type, written.type
+    span = field_span(written_operand(op, written), conflict)
     diagnostic.label = Note(worded(_seen_from_target(conflict), "but the source's is"), span)
     diagnostic.explanation.append(
         "a copy needs the same shape and element type on both sides; the layouts may differ"
@@ -93,7 +102,7 @@ def explain_copy(diagnostic: Diagnostic, op: CopyOp, cause: CastMismatch) -> Non
     if conflict.field == "rank":
         diagnostic.help.append(OTHER_WAYS["rank"])
     elif conflict.field == "size" and source.has_static_shape and target.has_static_shape:
-        for larger, smaller, value in (source, target, op.source), (target, source, op.target):
+        for larger, smaller, value in (source, target, read), (target, source, written):
             if holds(larger.shape, smaller.shape):
                 part = f"a subview of {name_of(value)} with the sizes {listed(smaller.shape)}"
                 diagnostic.help.append(f"to copy a part, take {part}")

@@ -1,66 +1,73 @@
-"""Errors of `memref.collapse_shape` and `memref.expand_shape`."""
+"""Errors of views that merge or split dims, such as `memref.collapse_shape`."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from memrefkit.dialects.memref import CollapseShapeOp, ExpandShapeOp, ReassociatingOp
+from memrefkit.dialects.memref import ExpandShapeOp
 from memrefkit.dialects.memref.base import literals_of
 from memrefkit.dialects.memref.causes import BadReassociation, NonContiguous, ResultMismatch
+from memrefkit.fixes.retyping.view_types import valid_result
 from memrefkit.ir.builtin import view_rules as rules
 from memrefkit.ir.builtin.memref_type import Conflict, MemRefType
 from memrefkit.ir.diagnostics import Diagnostic, Note, VerifyError
+from memrefkit.ir.interfaces.transforms import (
+    Collapse,
+    Expand,
+)
+from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout.dynamic import DYNAMIC, Size
 from memrefkit.layout.strided import Groups
-from memrefkit.report.reasons.arithmetic import shown_list, times
+from memrefkit.report.reasons.arithmetic import ranked, shown_list, times
 from memrefkit.report.reasons.results import (
     advise_result,
     advise_source_first,
     copying,
     label_result,
-    valid_result,
 )
-from memrefkit.report.reasons.spans import entry_span, field_span, list_span, written_operand
+from memrefkit.report.reasons.spans import field_span, list_span, written_operand
 from memrefkit.report.wording import counted, dims_named, listed
 
-_GROUPS, _OUTPUT_SHAPE = range(2)
+_Regrouping = Collapse | Expand
 
 
-def _sides(op: ReassociatingOp) -> tuple[MemRefType, MemRefType]:
+def _sides(op: ViewLike, transform: _Regrouping) -> tuple[MemRefType, MemRefType]:
     """The collapsed type, and the expanded one."""
-    source, result = op.source_type, op.result_type
-    return (result, source) if isinstance(op, CollapseShapeOp) else (source, result)
+    source, result = ranked(op.source_type), ranked(op.result_type)
+    return (result, source) if isinstance(transform, Collapse) else (source, result)
 
 
 def _product(sizes: Sequence[Size]) -> str:
     return f"{times(*sizes)} = " * (len(sizes) > 1) + str(rules.collapsed_size(sizes))
 
 
-def explain_result(diagnostic: Diagnostic, op: ReassociatingOp, cause: ResultMismatch) -> None:
+def explain_result(
+    diagnostic: Diagnostic, op: ViewLike, transform: _Regrouping, cause: ResultMismatch
+) -> None:
     wrong = label_result(diagnostic, op, cause)
-    source, expected, lines = op.source_type, cause.expected, diagnostic.explanation
+    source, expected, lines = ranked(op.source_type), cause.expected, diagnostic.explanation
     if cause.reason in ("sizes", "rank"):
-        lines += _size_lines(op)
+        lines += _size_lines(op, transform)
     elif isinstance(expected, MemRefType) and source.is_strided and wrong & {"stride", "offset"}:
         if "stride" in wrong:
-            lines += _stride_lines(op, expected)
+            lines += _stride_lines(op, transform, expected)
         if "offset" in wrong:
             lines.append(f"offset: the source's, {source.offset}")
     if cause.is_sound:
         lines.append("the result has no layout if the source has none, and else `strided<...>`")
         return
-    if expected is None and isinstance(op, CollapseShapeOp) and (gap := _gap_in(op)):
+    if expected is None and isinstance(transform, Collapse) and (gap := _gap_in(op, transform)):
         lines.append(f"no result type would mend it: {_gap_line(source, gap)}")
-        diagnostic.help.append(_copy_advice(op))
-    elif not _advise_groups(diagnostic, op):
+        diagnostic.help.append(_copy_advice(op, transform))
+    elif not _advise_groups(diagnostic, op, transform):
         advise_result(diagnostic, op, expected)
     elif expected is not None:
         advise_result(diagnostic, op, expected, "if the groups are meant, ")
 
 
-def _size_lines(op: ReassociatingOp) -> Iterator[str]:
-    (collapsed, expanded), groups = _sides(op), op.reassociation
-    small, large = ("result", "source") if isinstance(op, CollapseShapeOp) else ("source", "result")
+def _size_lines(op: ViewLike, transform: _Regrouping) -> Iterator[str]:
+    (collapsed, expanded), groups = _sides(op, transform), transform.groups
+    small, large = ("result", "source") if isinstance(transform, Collapse) else ("source", "result")
     if len(groups) != collapsed.rank:
         yield (
             f"there is one group for each dim of the {small}, which has rank {collapsed.rank}; "
@@ -76,11 +83,11 @@ def _size_lines(op: ReassociatingOp) -> Iterator[str]:
             )
 
 
-def _stride_lines(op: ReassociatingOp, expected: MemRefType) -> Iterator[str]:
-    source = op.source_type
-    for dim, group in enumerate(op.reassociation):
-        if isinstance(op, ExpandShapeOp):
-            if any(expected.strides[inner] != op.result_type.strides[inner] for inner in group):
+def _stride_lines(op: ViewLike, transform: _Regrouping, expected: MemRefType) -> Iterator[str]:
+    source, written = ranked(op.source_type), ranked(op.result_type)
+    for dim, group in enumerate(transform.groups):
+        if isinstance(transform, Expand):
+            if any(expected.strides[inner] != written.strides[inner] for inner in group):
                 sizes = [expected.shape[inner] for inner in group]
                 products = [
                     times(*sizes[at + 1 :], source.strides[dim]) for at in range(len(sizes))
@@ -90,7 +97,7 @@ def _stride_lines(op: ReassociatingOp, expected: MemRefType) -> Iterator[str]:
                 why = f"split the source's {stride} into {listed(products)} = {strides}"
                 why = why if len(group) > 1 else f"keeps the source's {stride}"
                 yield f"strides: {dims_named(group)} {why}"
-        elif expected.strides[dim] != op.result_type.strides[dim]:
+        elif expected.strides[dim] != written.strides[dim]:
             inner = next((d for d in reversed(group) if source.shape[d] != 1), group[0])
             if expected.strides[dim] == source.strides[inner]:
                 why = f"takes the stride of the source's dim {inner}, {source.strides[inner]}"
@@ -102,19 +109,23 @@ def _stride_lines(op: ReassociatingOp, expected: MemRefType) -> Iterator[str]:
             yield f"strides: dim {dim} {why}"
 
 
-def _gap_in(op: CollapseShapeOp) -> NonContiguous | None:
-    source, groups = op.source_type, op.reassociation
+def _gap_in(op: ViewLike, transform: _Regrouping) -> NonContiguous | None:
+    source, groups = ranked(op.source_type), transform.groups
     if source.strided is None or source.has_identity_layout:
         return None
     gap = rules.collapse_gap(source.strided, groups)
-    return gap and NonContiguous(next(group for group in groups if gap.dim in group), *gap)
+    return gap and NonContiguous(next(tuple(group) for group in groups if gap.dim in group), *gap)
 
 
-def explain_gap(diagnostic: Diagnostic, op: CollapseShapeOp, cause: NonContiguous) -> None:
+def explain_gap(
+    diagnostic: Diagnostic, op: ViewLike, transform: _Regrouping, cause: NonContiguous
+) -> None:
     _, dim, actual, required = cause
-    span = field_span(written_operand(op, op.source), Conflict("stride", actual, required, dim))
+    span = field_span(
+        written_operand(op, op.operands[0]), Conflict("stride", actual, required, dim)
+    )
     diagnostic.label = Note(f"stride of dim {dim} is {actual}, would have to be {required}", span)
-    diagnostic.explanation.append(_gap_line(op.source_type, cause))
+    diagnostic.explanation.append(_gap_line(ranked(op.source_type), cause))
     if isinstance(actual, int) and isinstance(required, int) and required > 0:
         if actual > required:
             problem = f"a gap of {counted(actual - required, 'element')} follows each run"
@@ -122,7 +133,7 @@ def explain_gap(diagnostic: Diagnostic, op: CollapseShapeOp, cause: NonContiguou
             problem = "the dims overlap in memory, or lie there in another order"
         diagnostic.explanation.append(f"{problem}, so no one stride reaches all the elements")
     if not advise_source_first(diagnostic, op):
-        diagnostic.help.append(_copy_advice(op))
+        diagnostic.help.append(_copy_advice(op, transform))
 
 
 def _gap_line(source: MemRefType, gap: NonContiguous) -> str:
@@ -135,17 +146,19 @@ def _gap_line(source: MemRefType, gap: NonContiguous) -> str:
     )
 
 
-def _copy_advice(op: CollapseShapeOp) -> str:
-    source = op.source_type
-    flat = source.with_shape(source.shape).collapse(op.reassociation)
+def _copy_advice(op: ViewLike, transform: _Regrouping) -> str:
+    source = ranked(op.source_type)
+    flat = source.with_shape(source.shape).collapse(transform.groups)
     return f"no view can merge them; {copying(source)}, and collapse that into {flat}"
 
 
-def explain_groups(diagnostic: Diagnostic, op: ReassociatingOp, cause: BadReassociation) -> None:
-    rank, groups = _sides(op)[1].rank, cause.groups
-    side = "source" if isinstance(op, CollapseShapeOp) else "result"
+def explain_groups(
+    diagnostic: Diagnostic, op: ViewLike, transform: _Regrouping, cause: BadReassociation
+) -> None:
+    rank, groups = _sides(op, transform)[1].rank, cause.groups
+    side = "source" if isinstance(transform, Collapse) else "result"
     dims = [dim for group in groups for dim in group]
-    span = list_span(op, _GROUPS)
+    span = list_span(op, "reassociation")
     if dims == list(range(rank)) and () in groups:
         diagnostic.label = Note(f"group {groups.index(())} is empty", span)
         diagnostic.explanation += diagnostic.help
@@ -155,23 +168,23 @@ def explain_groups(diagnostic: Diagnostic, op: ReassociatingOp, cause: BadReasso
         diagnostic.explanation.append(
             f"the groups name each dim of the {side} once and in order: {listed(range(rank))}"
         )
-    if _advise_groups(diagnostic, op):
+    if _advise_groups(diagnostic, op, transform):
         return
-    collapsed, expanded = _sides(op)
+    collapsed, expanded = _sides(op, transform)
     if collapsed.rank > expanded.rank:
-        other = "expand_shape" if isinstance(op, CollapseShapeOp) else "collapse_shape"
+        other = "expand_shape" if isinstance(transform, Collapse) else "collapse_shape"
         diagnostic.help.append(f"the rank changes the other way: use memref.{other}")
     elif sorted(dims) == list(range(rank)) != dims:
         diagnostic.help.append("only neighbours can be grouped; memref.transpose reorders dims")
-    elif dims == list(range(rank)) and isinstance(op, CollapseShapeOp):
-        _advise_two_steps(diagnostic, op)
+    elif dims == list(range(rank)) and isinstance(transform, Collapse):
+        _advise_two_steps(diagnostic, op, transform)
 
 
-def _advise_two_steps(diagnostic: Diagnostic, op: CollapseShapeOp) -> None:
+def _advise_two_steps(diagnostic: Diagnostic, op: ViewLike, transform: _Regrouping) -> None:
     """For empty groups that are meant to add unit dims."""
-    groups, shape = [group for group in op.reassociation if group], op.result_type.shape
+    groups, shape = [group for group in transform.groups if group], ranked(op.result_type).shape
     try:
-        flat = op.source_type.collapse(groups)
+        flat = ranked(op.source_type).collapse(groups)
         regrouped = _groups_between(flat.shape, shape)
         if regrouped is None or DYNAMIC in shape:
             return
@@ -184,15 +197,15 @@ def _advise_two_steps(diagnostic: Diagnostic, op: CollapseShapeOp) -> None:
     )
 
 
-def _advise_groups(diagnostic: Diagnostic, op: ReassociatingOp) -> bool:
+def _advise_groups(diagnostic: Diagnostic, op: ViewLike, transform: _Regrouping) -> bool:
     """Offer other groups, if some fit both shapes as they are written."""
-    collapsed, expanded = _sides(op)
+    collapsed, expanded = _sides(op, transform)
     groups = _groups_between(collapsed.shape, expanded.shape)
-    if groups is None or _fit(collapsed.shape, expanded.shape, op.reassociation):
+    if groups is None or _fit(collapsed.shape, expanded.shape, transform.groups):
         return False
-    source = op.source_type
+    source = ranked(op.source_type)
     try:
-        is_collapse = isinstance(op, CollapseShapeOp)
+        is_collapse = isinstance(transform, Collapse)
         result = source.collapse(groups) if is_collapse else source.expand(groups, expanded.shape)
     except VerifyError:
         return False
@@ -229,10 +242,10 @@ def explain_output_shape(diagnostic: Diagnostic, op: ExpandShapeOp) -> None:
     dim = next((dim for dim, (size, entry) in pairs if size not in (DYNAMIC, entry)), None)
     if len(shape) != len(entries):
         message = f"{counted(len(entries), 'entry', 'entries')} for a result of rank {len(shape)}"
-        diagnostic.label = Note(message, list_span(op, _OUTPUT_SHAPE))
+        diagnostic.label = Note(message, list_span(op, "static_output_shape"))
     elif dim is not None:
         message = f"the result type has {shape[dim]} here"
-        diagnostic.label = Note(message, entry_span(op, _OUTPUT_SHAPE, dim))
+        diagnostic.label = Note(message, list_span(op, "static_output_shape", dim))
     else:
         return
     diagnostic.explanation.append(

@@ -1,44 +1,47 @@
-"""Errors of `memref.subview`."""
+"""Errors of slices, such as `memref.subview`."""
 
 from __future__ import annotations
 
-from memrefkit.dialects.memref import SubViewOp
 from memrefkit.dialects.memref.causes import OutOfBounds, ResultMismatch
 from memrefkit.dialects.memref.subview_rules import closest_type, find_dropped_dims
 from memrefkit.fixes.overruns import Overrun, first_overrun, known_slices, overrun_of
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.diagnostics import Diagnostic, Note
+from memrefkit.ir.interfaces.transforms import (
+    Slice,
+)
+from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout import rank_reduction
 from memrefkit.layout.dynamic import DYNAMIC, Size
 from memrefkit.layout.strided import Layout, Number, row_major_strides
 from memrefkit.report.reasons import arithmetic
-from memrefkit.report.reasons.arithmetic import shown_list, times
+from memrefkit.report.reasons.arithmetic import literals, ranked, shown_list, times
 from memrefkit.report.reasons.results import advise_result, label_result
-from memrefkit.report.reasons.spans import entry_span, list_span
+from memrefkit.report.reasons.spans import list_span
 from memrefkit.report.wording import counted, dims_named, listed
 
-_OFFSETS, _SIZES, _STEPS = range(3)
 
-
-def explain_result(diagnostic: Diagnostic, op: SubViewOp, cause: ResultMismatch) -> None:
-    full, written = arithmetic.full_layout(op), op.result_type
+def explain_result(
+    diagnostic: Diagnostic, op: ViewLike, window: Slice, cause: ResultMismatch
+) -> None:
+    full, written = arithmetic.full_layout(op, window), op.result_type
     said, diagnostic.help = diagnostic.help, []
     wrong = label_result(diagnostic, op, cause)
     lines = diagnostic.explanation
     if cause.reason in ("sizes", "rank"):
         lines.append(
-            f"the shape is the sizes {shown_list(op.sizes)}, of which each 1 may be dropped"
+            f"the shape is the sizes {shown_list(window.sizes)}, of which each 1 may be dropped"
         )
-        if op.dynamic_sizes:
+        if DYNAMIC in literals(op, window).sizes:
             lines.append("a size that is a value is ? in the type, even if it is a constant")
     elif full is not None:
-        lines += _layout_lines(op, full, cause, wrong or {cause.reason.removesuffix("s")})
+        lines += _layout_lines(op, window, full, cause, wrong or {cause.reason.removesuffix("s")})
     if cause.is_sound:
         diagnostic.label = Note("sound, but refused", diagnostic.label and diagnostic.label.span)
     else:
         lines += said
     overrun = overrun_of(op)
-    if _advise_steps(diagnostic, op, overrun):
+    if _advise_steps(diagnostic, op, window, overrun):
         if overrun is None:
             advise_result(diagnostic, op, cause.expected, "if the steps are meant, ")
     elif overrun is not None:
@@ -52,37 +55,39 @@ def explain_result(diagnostic: Diagnostic, op: SubViewOp, cause: ResultMismatch)
         advise_result(diagnostic, op, cause.expected)
 
 
-def _layout_lines(op: SubViewOp, full: Layout, cause: ResultMismatch, wrong: set[str]) -> list[str]:
-    written, lines = op.result_type, []
+def _layout_lines(
+    op: ViewLike, window: Slice, full: Layout, cause: ResultMismatch, wrong: set[str]
+) -> list[str]:
+    source, written, lines = ranked(op.source_type), ranked(op.result_type), []
     if not written.is_strided:
         lines.append("the written layout is not strided, and that of a subview always is")
     if wrong & {"offset", "layout"}:
-        lines.append(f"offset: {arithmetic.offset_sum(op, full)}")
+        lines.append(f"offset: {arithmetic.offset_sum(source, window, full)}")
     if wrong & {"stride", "layout"}:
-        lines.append(f"strides: {arithmetic.stride_products(op, full)}")
+        lines.append(f"strides: {arithmetic.stride_products(source, window, full)}")
     is_guess = cause.is_sound or not isinstance(cause.expected, MemRefType)
     result = cause.expected if isinstance(cause.expected, MemRefType) and not is_guess else written
-    if lines and (dropped := find_dropped_dims(op.source_type, result, op.literals)):
+    if lines and (dropped := find_dropped_dims(source, result, literals(op, window))):
         lines[-1] += f"; {dims_named(dropped)} {'is' if len(dropped) == 1 else 'are'} dropped"
     if "stride" in wrong and written.layout is None:
         lines.append(arithmetic.meaning_of_plain(written))
     return lines
 
 
-def explain_bounds(diagnostic: Diagnostic, op: SubViewOp, cause: OutOfBounds) -> None:
+def explain_bounds(diagnostic: Diagnostic, op: ViewLike, window: Slice, cause: OutOfBounds) -> None:
     dim, last, extent, is_sound = cause
-    offset, size, step = (entries[dim] for entries in op.literals)
+    offset, size, step = (entries[dim] for entries in literals(op, window))
     assert isinstance(offset, int)
     if offset >= extent:
         message = f"starts at {offset}, but dim {dim} has {counted(extent, 'element')}"
-        diagnostic.label = Note(message, entry_span(op, _OFFSETS, dim))
+        diagnostic.label = Note(message, list_span(op, "static_offsets", dim))
     else:
         message = f"reaches index {last}, but dim {dim} ends at {extent - 1}"
-        diagnostic.label = Note(message, entry_span(op, _SIZES, dim))
+        diagnostic.label = Note(message, list_span(op, "static_sizes", dim))
     if is_sound:
         return
     overrun = Overrun(dim, last, extent, offset, size, step)
-    if not _advise_steps(diagnostic, op, overrun):
+    if not _advise_steps(diagnostic, op, window, overrun):
         diagnostic.explanation.append(_overrun_line(overrun))
         diagnostic.help += _ways_to_fit(overrun)
 
@@ -115,40 +120,42 @@ def _ways_to_fit(overrun: Overrun) -> list[str]:
     return ways
 
 
-def _advise_steps(diagnostic: Diagnostic, op: SubViewOp, overrun: Overrun | None) -> bool:
+def _advise_steps(
+    diagnostic: Diagnostic, op: ViewLike, window: Slice, overrun: Overrun | None
+) -> bool:
     """Recognize a list of steps that was filled with strides in memory."""
-    source, steps = op.source_type, _meant_steps(op, overrun is not None)
-    if steps is None or first_overrun(source, known_slices(op)._replace(strides=steps)):
+    source, written = ranked(op.source_type), ranked(op.result_type)
+    steps = _meant_steps(op, window, overrun is not None)
+    if steps is None or first_overrun(source, known_slices(window)._replace(strides=steps)):
         return False
-    slices = op.literals._replace(strides=steps)
-    result = closest_type(source, op.result_type, slices)
+    slices = literals(op, window)._replace(strides=steps)
+    result = closest_type(source, written, slices)
     if result is None:
         return False
-    diagnostic.label = Note("these are steps, not strides in memory", list_span(op, _STEPS))
+    diagnostic.label = Note(
+        "these are steps, not strides in memory", list_span(op, "static_strides")
+    )
     if overrun is not None:
         diagnostic.explanation.append(f"with these steps, {_overrun_line(overrun)}")
     advice = f"a step of 1 takes every element; write the steps {listed(steps)}"
-    is_right = result.canonical() == op.result_type.canonical()
+    is_right = result.canonical() == written.canonical()
     diagnostic.help.append(
         advice + (" and keep the type" if is_right else f" and the type {result}")
     )
     return True
 
 
-def _meant_steps(op: SubViewOp, is_outside: bool) -> tuple[Size, ...] | None:
-    source, written, steps = (
-        op.source_type.strided,
-        op.result_type.strided,
-        known_slices(op).strides,
-    )
+def _meant_steps(op: ViewLike, window: Slice, is_outside: bool) -> tuple[Size, ...] | None:
+    source, written = ranked(op.source_type).strided, ranked(op.result_type).strided
+    steps = known_slices(window).strides
     if source is None or written is None or DYNAMIC in steps or set(steps) <= {1}:
         return None
-    as_strides = Layout(op.literals.sizes, steps)
+    as_strides = Layout(literals(op, window).sizes, steps)
     is_repeated = rank_reduction.dropped_dims(as_strides, written) is not None
     pairs: list[tuple[Number, Number]] = list(zip(steps, source.strides, strict=False))
     if all(by is not DYNAMIC and by and step and step % by == 0 for step, by in pairs):
         meant = tuple([step // by for step, by in pairs])
         if meant != steps and (is_repeated or (is_outside and steps == source.strides)):
             return meant
-    is_dense = len(steps) > 1 and steps == row_major_strides(op.literals.sizes)
+    is_dense = len(steps) > 1 and steps == row_major_strides(literals(op, window).sizes)
     return (1,) * len(steps) if is_outside and is_dense else None

@@ -2,19 +2,27 @@
 
 from __future__ import annotations
 
-from memrefkit.dialects.func import CallOp, ReturnOp, SignatureMismatch
-from memrefkit.dialects.memref import SubViewOp, ViewLikeOp
+from memrefkit.dialects.func import SignatureMismatch
+from memrefkit.fixes.retyping.assumptions import is_valid_with
+from memrefkit.fixes.retyping.flow import returned_from
+from memrefkit.fixes.retyping.view_types import has_result_type, valid_result
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, Conflict, MemRefType
 from memrefkit.ir.builtin.types import INDEX, IntegerType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.control import Forwarding
+from memrefkit.ir.interfaces.symbols import CallLike
+from memrefkit.ir.interfaces.transforms import (
+    Slice,
+)
+from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.report.places import defined_value, name_of
 from memrefkit.report.reasons import arithmetic
 from memrefkit.report.reasons.conversions import OTHER_WAYS, is_always_true_of
 from memrefkit.report.reasons.differences import differences, worded
-from memrefkit.report.reasons.results import LONGEST_CHAIN, accepts, copying, valid_result
+from memrefkit.report.reasons.results import LONGEST_CHAIN, copying
 from memrefkit.report.reasons.spans import field_span, written_operand, written_result
 from memrefkit.report.view_chain import view_chain
 from memrefkit.syntax.names import TypeConflict
@@ -25,7 +33,7 @@ def explain_conflict(diagnostic: Diagnostic, op: Operation, cause: TypeConflict)
     if actual is None or use not in op.operands:
         return
     name, written = name_of(actual), written_operand(op, use)
-    if written is None or (use.type == INDEX and not op.name.startswith(("arith.", "func."))):
+    if written is None:
         diagnostic.label = Note(f"has type {actual.type}, but {use.type} is needed here")
         if {type(actual.type), type(use.type)} == {IntegerType, type(INDEX)}:
             diagnostic.help.append(
@@ -39,12 +47,12 @@ def explain_conflict(diagnostic: Diagnostic, op: Operation, cause: TypeConflict)
     true = chain[-1].type if chain else actual.type
     if true != actual.type:
         diagnostic.help.append(f"first mend the type of {name}, which should be {true}")
-    elif isinstance(op, CallOp | ReturnOp):
+    elif isinstance(op, CallLike) or returned_from(op):
         diagnostic.explanation += _origin_lines(actual, use.type, found)
         diagnostic.help.append(f"if the signature has {true}, write that here")
         ways = _ways_to_pass(actual, use.type, "the signature")
         diagnostic.help += [f"if it has {use.type}, {way}" for way in ways[:1]] + ways[1:]
-    elif isinstance(op, ViewLikeOp) and use is op.operands[0] and op.is_well_formed:
+    elif isinstance(op, ViewLike) and use is op.operands[0] and op.is_well_formed:
         result = valid_result(op, true) if isinstance(true, BaseMemRefType) else None
         if result is not None:
             is_kept = _takes_actual_types(op)
@@ -56,12 +64,14 @@ def explain_conflict(diagnostic: Diagnostic, op: Operation, cause: TypeConflict)
 
 
 def _takes_actual_types(op: Operation) -> bool:
-    operands = [defined_value(value).type for value in op.operands]
-    return (
-        op.dialect != "memref"
-        or bool(op.regions)
-        or accepts(op, operands, [value.type for value in op.results])
-    )
+    """An op that hands values on has one type for them all, which can change with them."""
+    types = {value: defined_value(value).type for value in op.operands}
+    for position, result in enumerate(op.results):
+        if written_result(op, position) is None:  # as that of a load, it follows from a memref's
+            for value in op.operands:
+                if result.type == getattr(value.type, "element_type", None):
+                    types[result] = getattr(types[value], "element_type", result.type)
+    return isinstance(op, Forwarding) or is_valid_with(op, types)
 
 
 def _spelling_lines(first: Type, second: Type, conflict: Conflict) -> list[str]:
@@ -79,7 +89,7 @@ def explain_signature(diagnostic: Diagnostic, op: Operation, cause: SignatureMis
     value, expected, function = cause
     callee = f"@{function.symbol_name}"
     found = sorted(differences(value.type, expected), key=lambda one: one.target is DYNAMIC)
-    if isinstance(op, CallOp):
+    if isinstance(op, CallLike):
         diagnostic.notes.append(Note(f"{callee} is declared here", function.span))
     diagnostic.explanation += _spelling_lines(value.type, expected, found[0])
     if value.op is op:
@@ -87,7 +97,7 @@ def explain_signature(diagnostic: Diagnostic, op: Operation, cause: SignatureMis
         diagnostic.label = Note(worded(found[0], f"but {callee} returns"), span)
         diagnostic.help.append(f"write {expected}")
         return
-    verb, role = ("takes", "parameter") if isinstance(op, CallOp) else ("returns", "result type")
+    verb, role = ("takes", "parameter") if isinstance(op, CallLike) else ("returns", "result type")
     span = field_span(written_operand(op, value), found[0])
     diagnostic.label = Note(worded(found[0], f"but {callee} {verb}"), span)
     value = defined_value(value)
@@ -106,14 +116,14 @@ def _origin_lines(value: Value, wanted: Type, found: list[Conflict]) -> list[str
         return []
     if is_always_true_of(value.type, wanted):
         return []
-    is_slice = isinstance(maker, SubViewOp) and maker.is_well_formed
-    if isinstance(maker, SubViewOp) and is_slice and (full := arithmetic.full_layout(maker)):
-        if "offset" in fields:
-            lines.append(
-                f"{name_of(value)} is a slice at the offset {arithmetic.offset_sum(maker, full)}"
-            )
-        if "stride" in fields:
-            lines.append(f"its strides are {arithmetic.stride_products(maker, full)}")
+    if isinstance(maker, ViewLike) and has_result_type(maker):
+        window, source = maker.transform(), arithmetic.ranked(maker.source_type)
+        if isinstance(window, Slice) and (full := arithmetic.full_layout(maker, window)):
+            if "offset" in fields:
+                offset = arithmetic.offset_sum(source, window, full)
+                lines.append(f"{name_of(value)} is a slice at the offset {offset}")
+            if "stride" in fields:
+                lines.append(f"its strides are {arithmetic.stride_products(source, window, full)}")
     if fields & {"offset", "stride"} and wanted.layout is None:
         lines.append(arithmetic.meaning_of_plain(wanted))
     return lines

@@ -4,17 +4,24 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from memrefkit.dialects.memref import ReinterpretCastOp, ReshapeOp, TransposeOp, ViewOp
+from memrefkit.dialects.memref import TransposeOp
 from memrefkit.dialects.memref.causes import ResultMismatch, UnsupportedSource
 from memrefkit.fixes.overruns import known_number
 from memrefkit.ir.builtin.memref_type import Conflict, MemRefType, element_bytes
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note
+from memrefkit.ir.interfaces.transforms import (
+    Reinterpret,
+    Reshape,
+    Retype,
+    Transpose,
+)
+from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout.affine import AffineMap
-from memrefkit.layout.dynamic import DYNAMIC
+from memrefkit.layout.dynamic import DYNAMIC, Size
 from memrefkit.report.pictures.scene import scene_of_chain
 from memrefkit.report.places import name_of
-from memrefkit.report.reasons.arithmetic import meaning_of_plain, shown_list
+from memrefkit.report.reasons.arithmetic import meaning_of_plain, ranked, shown_list
 from memrefkit.report.reasons.conversions import holds, is_always_true_of
 from memrefkit.report.reasons.results import LONGEST_CHAIN, advise_result, copying, label_result
 from memrefkit.report.reasons.spans import field_span, written_operand, written_result
@@ -22,10 +29,12 @@ from memrefkit.report.view_chain import view_chain
 from memrefkit.report.wording import counted, listed
 
 
-def explain_transpose(diagnostic: Diagnostic, op: TransposeOp, cause: ResultMismatch) -> None:
+def explain_transpose(
+    diagnostic: Diagnostic, op: ViewLike, transform: Transpose, cause: ResultMismatch
+) -> None:
     wrong = label_result(diagnostic, op, cause)
-    source, expected, lines = op.source_type, cause.expected, diagnostic.explanation
-    order = f"in the order {listed(op.permutation)}"
+    source, expected, lines = ranked(op.source_type), cause.expected, diagnostic.explanation
+    order = f"in the order {listed(transform.permutation)}"
     if isinstance(expected, MemRefType):
         if wrong & {"size", "rank"}:
             lines.append(
@@ -54,19 +63,19 @@ def explain_permutation(diagnostic: Diagnostic, op: TransposeOp) -> None:
 
 
 def explain_reinterpret_cast(
-    diagnostic: Diagnostic, op: ReinterpretCastOp, cause: ResultMismatch
+    diagnostic: Diagnostic, op: ViewLike, transform: Reinterpret, cause: ResultMismatch
 ) -> None:
     label_result(diagnostic, op, cause)
-    lists = {"offset": op.offsets, "sizes": op.sizes, "strides": op.strides}
-    lines = diagnostic.explanation
+    lists = {"offset": [transform.offset], "sizes": transform.sizes, "strides": transform.strides}
+    written, lines = ranked(op.result_type), diagnostic.explanation
     if cause.reason in lists:
         entries = lists[cause.reason]
         lines.append(f"the type repeats the op's own `{cause.reason}: {shown_list(entries)}`")
         if not isinstance(entries[cause.dim or 0], int):
             lines[-1] += "; a value is ? in the type, even if it is a constant"
-        if cause.reason != "sizes" and op.result_type.layout is None:
-            lines.append(meaning_of_plain(op.result_type))
-    scene = scene_of_chain(view_chain(op.result, LONGEST_CHAIN))
+        if cause.reason != "sizes" and written.layout is None:
+            lines.append(meaning_of_plain(written))
+    scene = scene_of_chain(view_chain(op.results[0], LONGEST_CHAIN))
     if scene and scene.is_whole and not scene.examples and 0 not in scene.view.sizes:
         (low, high), end = scene.view.bounds, scene.buffer.bounds[1]
         if low < 0 or high > end:
@@ -79,8 +88,10 @@ def explain_reinterpret_cast(
     advise_result(diagnostic, op, cause.expected)
 
 
-def explain_view(diagnostic: Diagnostic, op: ViewOp, cause: ResultMismatch) -> None:
-    written = op.result_type
+def explain_view(
+    diagnostic: Diagnostic, op: ViewLike, transform: Retype, cause: ResultMismatch
+) -> None:
+    written = ranked(op.result_type)
     if cause.reason != "layout":
         label_result(diagnostic, op, cause)
         advise_result(diagnostic, op, cause.expected)
@@ -102,20 +113,20 @@ def explain_view(diagnostic: Diagnostic, op: ViewOp, cause: ResultMismatch) -> N
             diagnostic, op, cause.expected, f"for the offset, add {shift} to the shift and "
         )
         return
-    if (advice := _two_steps(op)) is not None:
+    room = ranked(op.source_type).shape[0] - known_number(transform.shift)
+    if (advice := _two_steps(written, room)) is not None:
         diagnostic.help.append(advice)
     advise_result(diagnostic, op, cause.expected, "if the layout is not meant, ")
 
 
-def _two_steps(op: ViewOp) -> str | None:
+def _two_steps(written: MemRefType, room: Size) -> str | None:
     """A plain view that holds the written layout, and the op that takes that out of it."""
-    written, layout = op.result_type, op.result_type.strided
+    layout = written.strided
     if layout is None or DYNAMIC in (*layout.sizes, *layout.strides, layout.offset):
         return "view it with no layout, then take a subview or a reinterpret_cast of that"
     sizes, strides, offset = layout
     if 0 in sizes or layout.bounds[0] < 0:
         return None
-    room = op.source_type.shape[0] - known_number(op.byte_shift)
 
     def fits(holder: MemRefType) -> bool:
         needed = holder.byte_size
@@ -155,9 +166,10 @@ def explain_source(diagnostic: Diagnostic, op: Operation, cause: UnsupportedSour
         )
         return
     diagnostic.explanation.append(meaning_of_plain(plain))
-    if isinstance(op, ViewOp) and type.is_contiguous:
+    transform = op.transform() if isinstance(op, ViewLike) else None
+    if isinstance(transform, Retype) and type.is_contiguous:
         advice = f"view the buffer that {name} is cut from, and add its offset to the byte shift"
-    elif isinstance(op, ReshapeOp) and type.is_contiguous:
+    elif isinstance(transform, Reshape) and type.is_contiguous:
         advice = f"collapse_shape and expand_shape keep the offset of {name}; or {copying(type)}"
     else:
         advice = f"{name} is not laid out so; {copying(type)} first"

@@ -107,6 +107,15 @@ class Node:
         return [self]
 
     @property
+    def twin(self) -> Node:
+        """The first node of its input that was asked this and has the same text.
+
+        Most types are written many times, and need be taken apart only once.
+        """
+        known = self.span.source.derived(_nodes_by_text)
+        return known.setdefault((self.fragments, self.rule, self.text), self)
+
+    @property
     def alone(self) -> Node:
         """The node without the rules that only wrap it, such as `type` or `typed_attribute`."""
         children = self.children
@@ -132,6 +141,10 @@ class Node:
 
     def __repr__(self) -> str:
         return f"<{self.rule} {self.text!r}>"
+
+
+def _nodes_by_text(source: Source) -> dict[object, Node]:
+    return {}
 
 
 class Branch(Node):
@@ -234,6 +247,10 @@ class _Region(Node):
 
     def _evaluate(self) -> int:
         return self.number
+
+
+def type_node(fragments: Fragments, span: Span) -> Node:
+    return _Lifted(fragments, "type", span)
 
 
 def locate(span: Span, texts: Sequence[str]) -> list[Token]:

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from memrefkit.ir.attributes import TypeAttr
 from memrefkit.ir.core import Block, Operation, Value
-from memrefkit.ir.draft import Draft
-from memrefkit.ir.source import Span
+from memrefkit.ir.draft import Draft, SyntaxFault
+from memrefkit.ir.element import Type
+from memrefkit.ir.source import Source, Span
 from memrefkit.ir.types import FunctionType
 from memrefkit.syntax import kinds as kind
 from memrefkit.syntax.custom_forms import custom_form
-from memrefkit.syntax.forms import Form
+from memrefkit.syntax.forms import Form, type_tokens
 from memrefkit.syntax.generic import generic_draft
 from memrefkit.syntax.mixed import MixedList
 from memrefkit.syntax.opaque_text import OpaqueForm
@@ -24,10 +26,17 @@ from memrefkit.syntax.places.nodes import (
     covering,
     loose_nodes,
     parse,
+    type_node,
 )
 from memrefkit.syntax.tokens import tokens_at
 
 _ATOMS = ("type", "named_attribute", "location")
+#: For each operand, and then for each result: which of a statement's types is its own.
+_TypeNumbers = list[list[int | None]]
+
+
+def _known_type_numbers(source: Source) -> dict[object, _TypeNumbers]:
+    return {}
 
 
 class Statement:
@@ -89,7 +98,7 @@ class Statement:
         return self._node_of(self._draft.operands, position)
 
     def operand_type(self, position: int) -> Node | None:
-        return self._node_of(self._draft.operand_types, position)
+        return self._type_at(self._type_numbers[0], position)
 
     def result(self, position: int) -> Node | None:
         """The `%a` that names it, or the `%a` of `%a:2`."""
@@ -101,7 +110,7 @@ class Statement:
         return None
 
     def result_type(self, position: int) -> Node | None:
-        return self._node_of(self._draft.result_types, position)
+        return self._type_at(self._type_numbers[1], position)
 
     def argument(self, position: int) -> Node | None:
         """An argument of the first region that the op names, such as a function's."""
@@ -143,8 +152,51 @@ class Statement:
     @cached_property
     def types(self) -> list[Node]:
         """The outermost types, in the order written, less those in dictionaries."""
-        found = self.tree.find_all(*_ATOMS, "attribute_list")
-        return [node for node in found if node.rule == "type"]
+        fragments, found, depth = self._form.fragments, [], 0
+        for token, (source, start, _) in self._tokens:
+            depth += (token == "{") - (token == "}")
+            may_hold_types = not depth and len(token) > 1 and token[0] != "%"
+            for text, offset in type_tokens(fragments, token, start) if may_hold_types else ():
+                found.append(type_node(fragments, Span(source, offset, offset + len(text))))
+        return found
+
+    @cached_property
+    def _type_numbers(self) -> _TypeNumbers:
+        """Statements with the same skeleton and as many items in each list share these."""
+        form = self._form
+        counts = tuple([token.count("%") for token in form.tokens])
+        skeleton = form.fragments.kinds.skeleton(list(form.tokens))
+        key = form.definition, skeleton, counts, len(self.types), len(self.op.results)
+        known = self.span.source.derived(_known_type_numbers)
+        if key not in known:
+            numbers = {node.span: number for number, node in enumerate(self.types)}
+            known[key] = [
+                [numbers.get(node.span) if node else None for node in map(self._nodes.get, ids)]
+                for ids in (map(id, self._draft.operand_types), map(id, self._draft.result_types))
+            ]
+        return known[key]
+
+    def _type_at(self, numbers: list[int | None], position: int) -> Node | None:
+        number = numbers[position] if position < len(numbers) else None
+        return None if number is None else self.types[number]
+
+    @cached_property
+    def type_values(self) -> dict[Node, Type]:
+        """What each of `types` means, less those that an opaque op spells in its own way."""
+        found = {}
+        for node in self.types:
+            with suppress(SyntaxFault):
+                found[node] = node.fragments.read("type", node.text)
+        return found
+
+    @property
+    def typed_values(self) -> list[tuple[Node, Value]]:
+        """The operands and then the results whose types are written, each with that type."""
+        op = self.op
+        nodes = [self.operand_type(position) for position in range(len(op.operands))]
+        nodes += [self.result_type(position) for position in range(len(op.results))]
+        pairs = zip(nodes, (*op.operands, *op.results), strict=True)
+        return [(node, value) for node, value in pairs if node]
 
     @cached_property
     def _draft(self) -> Draft:

@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.diagnostics import Diagnostic, VerifyError
 from memrefkit.ir.element import Type
-from memrefkit.ir.opaque import OpaqueOp
-from memrefkit.ir.symbols import SymbolTables
+from memrefkit.ir.verification.verifier import first_error
 
 
 class Assuming:
@@ -34,19 +32,7 @@ class Assuming:
             value.type = type
 
 
-def first_error(op: Operation, symbols: SymbolTables | None = None) -> Diagnostic | None:
-    """What is wrong with this op itself. Without `symbols`, only its own types are looked at."""
-    if isinstance(op, OpaqueOp):
-        return None
-    try:
-        op.schema.verify(op)
-        op.verify_types()
-        if symbols is not None:
-            op.verify_context()
-            op.verify_regions()
-            op.verify_symbols(symbols)
-    except VerifyError as error:
-        return error.diagnostic
-    except (LookupError, AttributeError, TypeError, ValueError, AssertionError):
-        return Diagnostic("an op that it depends on is malformed", op.span, op=op)
-    return None
+def is_valid_with(op: Operation, types: Mapping[Value, Type]) -> bool:
+    """Whether the op's own types would pass. Its regions and its place are not looked at."""
+    with Assuming(types):
+        return first_error(op) is None

@@ -4,21 +4,45 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
-from memrefkit.dialects.memref import CastOp, ViewLikeOp
-from memrefkit.fixes.type_fields import in_spelling_of
-from memrefkit.fixes.verdicts import Assuming, first_error
+from memrefkit.fixes.retyping.assumptions import is_valid_with
+from memrefkit.fixes.written_types.maps import in_spelling_of
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.effects import Allocate
+from memrefkit.ir.interfaces.transforms import Cast, Reshape, Retype
+from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout.dynamic import DYNAMIC, Size
 from memrefkit.layout.strided import Layout
 
-#: Their result type says what view is wanted, so a layout in it is a wish and no slip.
-TAKE_ONLY_PLAIN = ("memref.view", "memref.reshape", "memref.realloc")
+
+def takes_only_plain(op: Operation) -> bool:
+    """Its result type says what is wanted, so a layout in that is a wish and no slip."""
+    if isinstance(op, ViewLike):
+        return isinstance(op.transform(), Reshape | Retype)
+    return any(isinstance(effect, Allocate) for effect in op.effects())
+
+
+def has_result_type(op: ViewLike) -> bool:
+    """Whether some result type fits its source and its lists, so that it has a transform."""
+    try:
+        return op.is_well_formed and bool(op.infer_result_type(op.source_type))
+    except VerifyError:
+        return False
+
+
+def valid_result(op: ViewLike, source: BaseMemRefType) -> BaseMemRefType | None:
+    """The result type with which the op verifies, if its source had this type."""
+    try:
+        result = op.infer_result_type(source)
+    except VerifyError:
+        return None
+    return result if is_valid_with(op, {op.operands[0]: source, op.results[0]: result}) else None
 
 
 def choose_result_type(
-    op: ViewLikeOp, old_source: Type, required: Collection[Type], hinted: Collection[Type]
+    op: ViewLike, old_source: Type, required: Collection[Type], hinted: Collection[Type]
 ) -> Type:
     """The type to give a view, whose source has its new type and whose result the written one.
 
@@ -26,15 +50,15 @@ def choose_result_type(
     that a use has `hinted` at; then the one that needs the fewest edits.
     """
     written = op.result_type
-    if not (isinstance(op.source.type, BaseMemRefType) and isinstance(written, BaseMemRefType)):
-        return written
-    if op.name in TAKE_ONLY_PLAIN and _has_other_strides(written):
+    if not (isinstance(op.source_type, BaseMemRefType) and isinstance(written, BaseMemRefType)):
         return written
     try:
         inferred = op.infer_result_type(op.source_type)
-    except (VerifyError, LookupError, AttributeError, TypeError):  # or the op is malformed
+    except VerifyError:
         return written
-    is_cast = isinstance(op, CastOp)
+    if takes_only_plain(op) and _has_other_strides(written):
+        return written
+    is_cast = isinstance(op.transform(), Cast)
     if is_cast and op.source_type != old_source:
         inferred = _without_new_promises(op, inferred, old_source)
     for candidate in (*required, written, *hinted, *_near(written, inferred)):
@@ -46,9 +70,8 @@ def choose_result_type(
             continue
         if is_cast and _hides_gaps(candidate, op, old_source) and candidate not in required:
             continue
-        with Assuming({op.results[0]: candidate}):
-            if first_error(op) is None:
-                return candidate
+        if is_valid_with(op, {op.results[0]: candidate}):
+            return candidate
     return inferred
 
 
@@ -82,7 +105,7 @@ def _layouts(*types: Type) -> list[Layout]:
 
 
 def _without_new_promises(
-    op: ViewLikeOp, inferred: BaseMemRefType, old_source: Type
+    op: ViewLike, inferred: BaseMemRefType, old_source: Type
 ) -> BaseMemRefType:
     """A cast may make a `?` static, but must not come to do so because its source has changed."""
     if not (layouts := _layouts(old_source, op.source_type, inferred)):
@@ -98,7 +121,7 @@ def _without_new_promises(
     return inferred if layout == claim and not is_false else inferred.with_layout(layout)
 
 
-def _hides_gaps(result: Type, op: ViewLikeOp, old_source: Type) -> bool:
+def _hides_gaps(result: Type, op: ViewLike, old_source: Type) -> bool:
     """MLIR lets a view with gaps be cast to a plain `?x?`, and then copies it as one block."""
     is_plain = isinstance(result, MemRefType) and result.layout is None
     was_contiguous = isinstance(old_source, MemRefType) and old_source.is_contiguous

@@ -1,7 +1,4 @@
-"""The rule `old-spelling`: syntax that we read and release 22 does not.
-
-This module runs on every file, so it only finds the suspects; `upgrades` judges and rewrites them.
-"""
+"""Finding what may be an old spelling, at little cost."""
 
 from __future__ import annotations
 
@@ -12,13 +9,21 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.origin import Origin
-from memrefkit.ir.source import Source
+from memrefkit.ir.source import Source, Span
 from memrefkit.syntax.spellings import OTHER_RELEASES, SHORT_NAMES
 
-RULE = "old-spelling"
-
-_HAVE_KINDS = ("memref.atomic_rmw", "affine.parallel")
-_CHANGED_GENERIC_FORM = frozenset(("memref.assume_alignment", "memref.expand_shape"))
+#: For the custom form of an op: a pattern that its tokens have only if they are old.
+_OLD_CUSTOM_FORMS = {
+    "memref.expand_shape": r"^(?!.* output_shape )",
+    "memref.atomic_rmw": r"\bm(ax|in)f\b",
+    "affine.parallel": r"\bm(ax|in)f\b",
+}
+#: Likewise for the generic form.
+_OLD_GENERIC_FORMS = {
+    "func.func": r"^(?!.*function_type)",
+    "memref.assume_alignment": "",
+    "memref.expand_shape": "",
+}
 _OLD_ATTRIBUTES = r"operand_segment_sizes|static_\w+\s*=\s*\[|lower_bound\b"
 _OPAQUE_OF_2021 = frozenset(
     (
@@ -41,10 +46,21 @@ def old_spellings(module: Operation, source: Source, start: int, end: int) -> li
     may_have_old_layout = _may_have_old_layout(source.text, start, end)
     if not suspects and not may_have_old_layout:
         return []
-    from memrefkit.fixes.upgrades import Upgrades
+    from memrefkit.fixes.source_index import FreshNames
+    from memrefkit.fixes.upgrades.forms import upgraded_form
+    from memrefkit.fixes.upgrades.layouts import old_layouts
+    from memrefkit.fixes.upgrades.names import OldNames
+    from memrefkit.syntax import places
 
-    upgrades = Upgrades(source, start, end, suspects)
-    found = [*upgrades.of_ops(), *(upgrades.of_layouts() if may_have_old_layout else ())]
+    chunk = Span(source, start, end)
+    old_names, names = OldNames(suspects), FreshNames(chunk)
+    found = [
+        upgrade.warning(statement.op)
+        for statement in filter(None, map(places.of, suspects))
+        for upgrade in (*old_names.upgrades(statement), *upgraded_form(statement, names))
+    ]
+    if may_have_old_layout:
+        found += (upgrade.warning() for upgrade in old_layouts(chunk))
     return sorted(found, key=lambda one: one.span.start if one.span else start)
 
 
@@ -90,7 +106,7 @@ def _is_out_of_its_dialect(op: Operation) -> bool:
 def _has_merged_end(loop: Operation) -> bool:
     """Whether the reader has put one `scf.reduce` in the place of ops that were written."""
     ends = (block.last for region in loop.regions for block in region.blocks)
-    return any(end and not end.is_as_written and end.origin is not loop.origin for end in ends)
+    return any(getattr(end, "replaced", None) for end in ends)
 
 
 def _may_be_old(op: Operation, origin: Origin, written: str) -> bool:
@@ -98,14 +114,9 @@ def _may_be_old(op: Operation, origin: Origin, written: str) -> bool:
     if isinstance(op, OpaqueOp):
         return name in OTHER_RELEASES or written in _OPAQUE_OF_2021
     if written == name:
-        if name == "memref.expand_shape":
-            return "output_shape" not in origin.tokens
-        if name in _HAVE_KINDS:
-            return re.search(r"\bm(?:ax|in)f\b", " ".join(origin.tokens)) is not None
+        mark = _OLD_CUSTOM_FORMS.get(name)
+    else:
+        mark = _OLD_GENERIC_FORMS.get(name, _OLD_ATTRIBUTES) if written == f'"{name}"' else ""
+    if mark is None:
         return "alignment" in origin.tokens
-    if written != f'"{name}"' or name in _CHANGED_GENERIC_FORM:
-        return True
-    text = " ".join(origin.tokens)
-    if name == "func.func":
-        return "function_type" not in text
-    return re.search(_OLD_ATTRIBUTES, text) is not None
+    return re.search(mark, " ".join(origin.tokens), re.DOTALL) is not None

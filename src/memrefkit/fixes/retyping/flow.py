@@ -1,0 +1,106 @@
+"""How the types of one function's values depend on each other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memrefkit.ir.builtin.memref_type import BaseMemRefType
+from memrefkit.ir.builtin.types import FunctionType
+from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.control import BranchLike, Flow, Forwarding
+from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
+from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.ir.symbols import SymbolTables
+from memrefkit.ir.unresolved import UnresolvedValue
+from memrefkit.ir.verification.verifier import first_error
+
+#: The types whose changes are carried on. Any other type changes only as an element of these.
+CARRIED = (BaseMemRefType,)
+
+
+class Junction(NamedTuple):
+    """The `passed` and the `received` values must all have one type, as the `verifying_ops` ask."""
+
+    passed: list[Value]
+    received: list[Value]
+    verifying_ops: list[Operation]
+
+
+class TypeFlow:
+    def __init__(self, function: Operation, symbols: SymbolTables) -> None:
+        self.symbols = symbols
+        self.ops = _sources_first(function.walk())
+        self.order = {op: number for number, op in enumerate(self.ops)}
+        #: The uses of a value that are written with another type than it has.
+        self.mistyped_uses: dict[Value, list[UnresolvedValue]] = {}
+        self.passed_to: dict[Value, list[Junction]] = {}
+        self.verified_by: dict[Operation, list[Junction]] = {}
+        self._by_receiver: dict[Value, Junction] = {}
+        for op in self.ops:
+            for operand in op.operands:
+                if isinstance(operand, UnresolvedValue) and operand.actual is not None:
+                    self.mistyped_uses.setdefault(operand.actual, []).append(operand)
+            if isinstance(op, Forwarding) and _has_flows(op):
+                for flow in op.flows():
+                    self._add(flow, op)
+
+    def _add(self, flow: Flow, op: Operation) -> None:
+        if len({len(values) for values in (*flow.passed, *flow.received)}) != 1:
+            return
+        for position, first in enumerate(flow.received[0]):
+            if isinstance(first.type, CARRIED):
+                received = [values[position] for values in flow.received]
+                # The branches to one block share a junction.
+                junction = self._by_receiver.setdefault(first, Junction([], received, []))
+                junction.verifying_ops.append(op)
+                self.verified_by.setdefault(op, []).append(junction)
+                for values in flow.passed:
+                    junction.passed.append(values[position])
+                    self.passed_to.setdefault(values[position], []).append(junction)
+
+    def required_of(self, value: Value) -> Iterator[Type]:
+        """The types that signatures ask of a value that is passed or returned."""
+        for use in value, *self.mistyped_uses.get(value, ()):
+            for op in use.users:
+                pairs: Iterator[tuple[Value, Type]] = iter(())
+                if isinstance(op, CallLike) and (signature := self.signature_of_callee(op)):
+                    pairs = zip(op.call_arguments, signature.inputs, strict=False)
+                elif function := returned_from(op):
+                    pairs = zip(op.operands, function.signature.results, strict=False)
+                yield from (type for operand, type in pairs if operand is use)
+
+    def signature_of_callee(self, op: CallLike) -> FunctionType | None:
+        if not op.is_well_formed or isinstance(target := op.call_target, Value):
+            return None
+        function = self.symbols.lookup(op, target.root)
+        return function.signature if isinstance(function, FunctionLike) else None
+
+
+def returned_from(op: Operation) -> FunctionLike | None:
+    """The function that the op gives its operands to as results."""
+    parent = op.parent_op if op.is_terminator and not op.successors else None
+    return parent if isinstance(parent, FunctionLike) and parent.is_well_formed else None
+
+
+def _has_flows(op: Forwarding) -> bool:
+    """A branch's attributes may say which operands go where."""
+    return first_error(op) is None if isinstance(op, BranchLike) else op.is_well_formed
+
+
+def _sources_first(ops: list[Operation]) -> list[Operation]:
+    """As written, but with no view before its source's op, which a later block may hold."""
+    unplaced = set(ops)
+    ordered: list[Operation] = []
+    for first in ops:
+        chain = []
+        op: Operation | None = first
+        while op is not None and op in unplaced:
+            unplaced.remove(op)
+            chain.append(op)
+            source = op.operands[0] if isinstance(op, ViewLike) and op.operands else None
+            source = source.actual if isinstance(source, UnresolvedValue) else source
+            op = source.op if source else None
+        ordered += reversed(chain)
+    return ordered

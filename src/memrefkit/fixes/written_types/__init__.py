@@ -1,0 +1,1 @@
+"""The edits after which the text gives values their new types."""

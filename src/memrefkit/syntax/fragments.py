@@ -1,3 +1,0 @@
-"""Moved to `syntax.cache.fragments`."""
-
-from memrefkit.syntax.cache.fragments import Fragments as Fragments
