@@ -114,12 +114,17 @@ def test_fix_writes_the_layout_of_rows_that_are_not_packed():
       %c5 = arith.constant 5 : index
       %whole = memref.alloc(%c5, %c5) : memref<?x?xf32>
       %part = memref.subview %whole[0, 0] [%c3, %c3] [1, 1] : memref<?x?xf32> to PART
-      memref.copy %from, %part : memref<?x?xf32> to PART
+      %less = memref.subview %part[0, 0] [2, %c3] [1, 1] : PART to LESS
+      memref.copy %from, %less : memref<?x?xf32> to LESS
       return
     }"""
-    wrong = Source(text.replace("PART", "memref<?x?xf32>"))
-    repaired = repair(wrong, lambda source: check_source(source, DEFAULT_RULES).diagnostics)
-    assert repaired == (text.replace("PART", "memref<?x?xf32, strided<[?, 1]>>"), 1, [])
+
+    def typed(layout):
+        part, less = (f"memref<{rows}x?xf32{layout}>" for rows in "?2")
+        return text.replace("PART", part).replace("LESS", less)
+
+    repaired = repair(Source(typed("")), lambda one: check_source(one, DEFAULT_RULES).diagnostics)
+    assert (repaired.text, repaired.diagnostics) == (typed(", strided<[?, 1]>"), [])
 
 
 def test_a_share_of_a_file_does_not_guess_what_a_callee_does():

@@ -11,7 +11,7 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.effects import Allocate
-from memrefkit.ir.interfaces.transforms import Cast, Reshape, Retype
+from memrefkit.ir.interfaces.transforms import Cast, Reshape, Retype, Slice
 from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout.dynamic import DYNAMIC, Size
 from memrefkit.layout.strided import Layout
@@ -59,6 +59,8 @@ def choose_result_type(
     if takes_only_plain(op) and _has_other_strides(written):
         return written
     is_cast = isinstance(op.transform(), Cast)
+    has_open_rows = DYNAMIC in getattr(inferred, "shape", ())[1:]
+    may_hide_gaps = is_cast or (isinstance(op.transform(), Slice) and has_open_rows)
     if is_cast and op.source_type != old_source:
         inferred = _without_new_promises(op, inferred, old_source)
     for candidate in (*required, written, *hinted, *_near(written, inferred)):
@@ -68,7 +70,7 @@ def choose_result_type(
             continue
         if is_cast and not _is_true(candidate, op.source_type, inferred):
             continue
-        if is_cast and _hides_gaps(candidate, op, old_source) and candidate not in required:
+        if may_hide_gaps and _hides_gaps(candidate, op, old_source) and candidate not in required:
             continue
         if is_valid_with(op, {op.results[0]: candidate}):
             return candidate
@@ -122,7 +124,7 @@ def _without_new_promises(
 
 
 def _hides_gaps(result: Type, op: ViewLike, old_source: Type) -> bool:
-    """MLIR lets a view with gaps be cast to a plain `?x?`, and then copies it as one block."""
+    """MLIR lets a view with gaps be cast or sliced to a plain `?x?`, and copies it as one block."""
     is_plain = isinstance(result, MemRefType) and result.layout is None
     was_contiguous = isinstance(old_source, MemRefType) and old_source.is_contiguous
     source = op.source_type
