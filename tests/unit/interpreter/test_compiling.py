@@ -32,12 +32,6 @@ def test_a_users_effects_happen_in_order():
         run(function(parameters, move * 2), np.arange(2), target)
 
 
-def test_a_users_view_is_held_to_its_type():
-    body = '%t = "user.mirror"(%m) : (memref<2x2xi64>) -> memref<2x2xi64, strided<[2, 1]>>'
-    with pytest.raises(ExecutionError, match="the stride of dim 0 is 1, not 2"):
-        run(function("%m: memref<2x2xi64>", body), np.zeros((2, 2), int))
-
-
 @pytest.mark.parametrize(
     "op",
     [

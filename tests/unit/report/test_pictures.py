@@ -17,6 +17,7 @@ from memrefkit.layout.strided import Layout
 from memrefkit.report.pictures.coverage import coverage
 from memrefkit.report.pictures.grid import MOST_COLUMNS, MOST_ROWS, grid_of_scene
 from memrefkit.report.pictures.scene import Scene
+from support import user_ops  # noqa: F401 - it registers them
 from support.oracle import ROOT
 
 
@@ -109,6 +110,28 @@ def test_a_line_is_followed_back_to_its_buffer(capsys, tmp_path, line):
     ]
     assert "strided<[?], offset: 1>>  (wrongly written as memref<3xf32>)" in output
     assert output.endswith("0 | . . . 0 . . . 1 . . . 2 . . . .\n")
+
+
+def test_a_users_views_are_drawn(capsys, tmp_path):
+    columns, line = "memref<4x2xi8, strided<[1, 4]>>", "memref<?xi8, strided<[?], offset: ?>>"
+    (tmp_path / "a.mlir").write_text(f"""func.func @f(%m: memref<2x4xi8>, %i: index) {{
+      %c2 = arith.constant 2 : index
+      %t = "user.mirror"(%m) : (memref<2x4xi8>) -> {columns}
+      %r = "user.row"(%t, %c2) : ({columns}, index) -> {line}
+      %b = "user.backwards"(%r) : ({line}) -> {line}
+      %tile = "user.tile"(%b, %i) : ({line}, index) -> {line}
+      return
+    }}""")
+    output = explain(capsys, f"{tmp_path}/a.mlir:6")
+    assert [row.partition("| ")[2] for row in output.splitlines()[-2:]] == [". . 1 .", ". . 0 ."]
+
+
+def test_a_view_that_lacks_an_operand_is_drawn_by_itself(capsys, tmp_path):
+    (tmp_path / "a.mlir").write_text("""func.func @f(%m: memref<6xf32>) {
+      %r = memref.subview %m[0] [2] [-9223372036854775808] : memref<6xf32> to memref<2xf32>
+      return
+    }""")
+    assert explain(capsys, f"{tmp_path}/a.mlir:2").endswith("0 | 0 1\n")
 
 
 def test_lines_that_cannot_be_explained(tmp_path):

@@ -104,7 +104,7 @@ class SlicingOp(ViewLikeOp):
         """The offsets, the sizes and the strides, in one pass over the operands."""
         values, attributes = iter(self.operands[1:]), cast("Any", self.attributes)
         return [
-            [next(values) if n == DYNAMIC_SENTINEL else n for n in attributes[name].values]
+            [next(values, n) if n == DYNAMIC_SENTINEL else n for n in attributes[name].values]
             for name in STATIC_LISTS
         ]
 

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple, cast
 
-from memrefkit.dialects import memref
-from memrefkit.dialects.memref import Mixed
 from memrefkit.fixes.overruns import known_number
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, element_bytes
-from memrefkit.ir.core import Operation, Value
-from memrefkit.layout import rank_reduction, strided
-from memrefkit.layout.dynamic import DYNAMIC
+from memrefkit.ir.core import Value
+from memrefkit.ir.interfaces import quantities, transforms
+from memrefkit.ir.interfaces.effects import Allocate
+from memrefkit.ir.interfaces.quantities import Quantity
+from memrefkit.ir.interfaces.transforms import Numbers
+from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.layout import strided
+from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL, may_equal
 from memrefkit.layout.strided import Layout, Number
 from memrefkit.report.places import defined_value, name_of
 from memrefkit.report.view_chain import Link, has_valid_types
@@ -87,6 +91,10 @@ def _example_layout(type: MemRefType, layout: Layout) -> Layout:
     )
 
 
+class _Lost(Exception):
+    """It is not known where a view lies."""
+
+
 class _Follower:
     """Applies each view op to integers. So a cast, which hides numbers, loses none."""
 
@@ -94,11 +102,14 @@ class _Follower:
         self._examples = numbers
         self._chosen: dict[Value, int] = {}
         self._start = start._replace(buffer_name=name_of(first.value))
+        self._source, self._view = first.value, start.view
         maker = first.value.op
-        if isinstance(maker, memref.AllocLikeOp) and start.is_whole and has_valid_types(maker):
-            layout = Layout.row_major(self._numbers(maker.sizes, _EXAMPLE_SIZE))
-            self._start = self._start._replace(view=layout, buffer=layout, examples=())
-        self._view = self._start.view
+        for effect in (
+            maker.effects() if maker and start.is_whole and has_valid_types(maker) else ()
+        ):
+            if isinstance(effect, Allocate) and effect.value is first.value and effect.sizes:
+                self._view = Layout.row_major(self._sizes(effect.sizes))
+                self._start = self._start._replace(view=self._view, buffer=self._view, examples=())
         self._element = first.type.element_type
         #: Where the base pointer is in the buffer: `memref.view` moves it.
         self._base = 0
@@ -110,84 +121,103 @@ class _Follower:
 
     def follow(self, link: Link) -> bool:
         """Go on to the next value of the chain, if it is known where that lies."""
-        view = self._applied(link.value.op, link.type) if link.is_valid else None
-        if view is None:
+        op, shape = link.value.op, getattr(link.type, "shape", None)
+        try:
+            if not link.is_valid:
+                raise _Lost
+            view = self._applied(op, shape) if isinstance(op, ViewLike) else self._view
+        except _Lost:
             return False
-        if isinstance(link.type, MemRefType) and link.type.rank != view.rank:
+        # An example that a type contradicts was badly chosen, so the picture starts afresh.
+        if shape is not None and not (
+            len(shape) == view.rank and all(map(may_equal, shape, view.sizes))
+        ):
             return False
-        self._view = view
+        self._source, self._view = link.value, view
         return True
 
-    def _applied(self, op: Operation | None, result: BaseMemRefType) -> Layout | None:
-        view = self._view
-        shape = result.shape if isinstance(result, MemRefType) else None
-        if isinstance(op, memref.SubViewOp):
-            return self._subview(op, shape or ())
-        if isinstance(op, memref.ReinterpretCastOp):
-            sizes = self._numbers(op.sizes, _EXAMPLE_SIZE)
-            strides = map(self._number, op.strides, strided.row_major_strides(sizes))
-            offset = self._base + self._number(op.offsets[0], 0)
-            return strided.reinterpret_cast(offset, sizes, list(strides))
-        if isinstance(op, memref.CollapseShapeOp):
-            return strided.collapse(view, op.reassociation)
-        if isinstance(op, memref.ExpandShapeOp):
-            return self._expansion(op, shape or ())
-        if isinstance(op, memref.TransposeOp):
-            return strided.transpose(view, op.permutation)
-        if isinstance(op, memref.ExtractStridedMetadataOp):
-            return Layout((), (), self._base)
-        if isinstance(op, memref.ViewOp):
-            return self._retyped(op)
-        if isinstance(op, memref.ReshapeOp):
-            is_known = shape is not None and DYNAMIC not in shape
-            return Layout.row_major(shape or (), view.offset) if is_known else None
-        # An example that a cast contradicts was badly chosen, so the picture starts afresh.
-        pairs = zip(shape or (), view.sizes, strict=False)
-        return view if all(claim in (DYNAMIC, size) for claim, size in pairs) else None
+    def _applied(self, op: ViewLike, shape: Numbers | None) -> Layout:
+        """Each kind of transform has its own examples, which keep the view inside its source."""
+        lists: Sequence[Numbers]
+        match transform := op.transform():
+            case transforms.Slice():
+                lists = self._slices(transform)
+            case transforms.Expand():
+                lists = [self._expanded_sizes(transform, shape or ())]
+            case transforms.Reinterpret():
+                sizes = self._sizes(transform.sizes)
+                offset = self._base + self._number(transform.offset, 0)
+                strides = map(self._number, transform.strides, strided.row_major_strides(sizes))
+                lists = [offset], sizes, list(strides)
+            case transforms.Retype():
+                return self._retyped(op, transform)
+            case transforms.Reshape():
+                if shape is None or DYNAMIC in shape:
+                    raise _Lost
+                lists = [shape]
+            case _:
+                lists = [
+                    [self._number(one, 0) for one in cast("Any", entries)]
+                    for entries in transform.lists
+                ]
+        return transform.apply(self._view, *lists)
 
-    def _number(self, entry: Mixed, example: int) -> int:
-        if isinstance(number := known_number(entry), int):
-            return number
-        assert isinstance(entry, Value)
-        return self._chosen.setdefault(defined_value(entry), self._examples.get(entry, example))
+    def _number(self, quantity: Quantity, example: int) -> Number:
+        match quantity:
+            case int() if quantity == DYNAMIC_SENTINEL:  # the op lacks an operand for it
+                raise _Lost
+            case int() | Value() if isinstance(number := known_number(quantity), int):
+                return number
+            case Value():
+                example = self._examples.get(quantity, example)
+                return self._chosen.setdefault(defined_value(quantity), example)
+            case quantities.SizeOf(value=self._source, dim=int(dim)) if dim < self._view.rank:
+                return self._view.sizes[dim]
+            case quantities.Extreme(choices=choices):
+                pick = min if isinstance(quantity, quantities.Smallest) else max
+                return pick(self._number(choice, example) for choice in choices)
+            case quantities.AffineResult(map=map, position=position, operands=operands):
+                inputs = [self._number(operand, example) for operand in operands]
+                with suppress(ZeroDivisionError):
+                    return map.results[position].evaluate(inputs, inputs[map.num_dims :])
+        raise _Lost
 
-    def _numbers(self, sizes: Sequence[Mixed], example: int) -> list[int]:
+    def _sizes(self, sizes: Sequence[Quantity], example: int = _EXAMPLE_SIZE) -> list[int]:
         return [max(self._number(size, example), 0) for size in sizes]
 
-    def _subview(self, op: memref.SubViewOp, shape: Sequence[Number]) -> Layout | None:
-        dropped = rank_reduction.dropped_by_shape(op.literals.sizes, shape)
-        if dropped is None or len(op.sizes) != self._view.rank:
-            return None
-        offsets, sizes, steps = [], [], [self._number(step, 1) for step in op.strides]
-        lists = zip(self._view.sizes, op.offsets, op.sizes, steps, strict=True)
+    def _slices(self, window: transforms.Slice) -> Sequence[Numbers]:
+        if len(window.sizes) != self._view.rank:
+            raise _Lost
+        offsets, sizes, steps = [], [], [self._number(step, 1) for step in window.steps]
+        lists = zip(self._view.sizes, window.offsets, window.sizes, steps, strict=True)
         for extent, offset, size, step in lists:
             offsets.append(self._number(offset, 0 if step >= 0 else max(extent - 1, 0)))
             room = (extent - 1 - offsets[-1] if step >= 0 else offsets[-1]) // (abs(step) or 1) + 1
-            sizes += self._numbers([size], min(room, _EXAMPLE_SIZE))
-        return strided.drop_dims(strided.subview(self._view, offsets, sizes, steps), dropped)
+            sizes += self._sizes([size], min(room, _EXAMPLE_SIZE))
+        return offsets, sizes, steps
 
-    def _expansion(self, op: memref.ExpandShapeOp, shape: Sequence[Number]) -> Layout | None:
-        if len(op.output_shape) != len(shape):
-            return None
+    def _expanded_sizes(self, expansion: transforms.Expand, shape: Numbers) -> Numbers:
+        if len(expansion.sizes) != len(shape):
+            raise _Lost
         sizes = list(shape)
-        for extent, group in zip(self._view.sizes, op.reassociation, strict=True):
+        for extent, group in zip(self._view.sizes, expansion.groups, strict=True):
             for dim in group:
                 if sizes[dim] is DYNAMIC:
                     rest = strided.product([sizes[d] for d in group if sizes[d] is not DYNAMIC])
-                    (sizes[dim],) = self._numbers([op.output_shape[dim]], extent // (rest or 1))
+                    (sizes[dim],) = self._sizes([expansion.sizes[dim]], extent // (rest or 1))
             if strided.product([sizes[dim] for dim in group]) != extent:
-                return None
-        return strided.expand(self._view, op.reassociation, sizes)
+                raise _Lost
+        return sizes
 
-    def _retyped(self, op: memref.ViewOp) -> Layout | None:
+    def _retyped(self, op: ViewLike, transform: transforms.Retype) -> Layout:
         """Count the buffer in the view's elements from here on."""
         old, new = element_bytes(self._element), element_bytes(op.result_type.element_type)
-        if not old or not new or op.result_type.num_dynamic_dims != len(op.dynamic_sizes):
-            return None
-        shift = self._view.offset * old + self._number(op.byte_shift, 0)
+        if not old or not new:
+            raise _Lost
+        shift = self._view.offset * old + self._number(transform.shift, 0)
         if shift % new:
-            return None
+            raise _Lost
         buffer = Layout.row_major([self._start.buffer.bounds[1] * old // new])
         self._start = self._start._replace(buffer=buffer)
         self._base, self._element = shift // new, op.result_type.element_type
-        return Layout.row_major(self._numbers(op.sizes, _EXAMPLE_SIZE), self._base)
+        return Layout.row_major(self._sizes(transform.sizes), self._base)
