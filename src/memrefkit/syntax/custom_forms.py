@@ -22,6 +22,8 @@ class CustomForm:
         self.plans = plans(grammar, "operation")
         #: The scanner does not know them, so a statement's skeleton must be worked out again.
         self.has_own_keywords = grammar.keywords is not index().keywords
+        #: The attributes of each op that is written with none.
+        self.defaults: object = parser.defaults if parser else None
         self._definition, self._parser = definition, parser
 
     def parse(self, children: Sequence[Any]) -> Draft:

@@ -12,11 +12,11 @@ from memrefkit.layout.dynamic import DYNAMIC_SENTINEL
 class MixedList(NamedTuple):
     """The list as MLIR stores it: the literals, with a sentinel in the place of each value."""
 
-    static: DenseArrayAttr
     names: tuple[str, ...]
+    static: DenseArrayAttr
 
 
 def mixed_list(*items: int | str) -> MixedList:
     literals = tuple([DYNAMIC_SENTINEL if isinstance(item, str) else item for item in items])
     names = tuple([item for item in items if isinstance(item, str)])
-    return MixedList(DenseArrayAttr(I64, literals), names)
+    return MixedList(names, DenseArrayAttr(I64, literals))

@@ -39,6 +39,7 @@ class Statements:
         self._aliases = Aliases(self.fragments, len(source.text), may_redefine=is_dump)
         self._definitions: dict[str, type[Operation]] = {}
         self._forms: dict[tuple[str, ...], Form] = {}
+        self._models: dict[tuple[object, ...], Form] = {}
         self._bare_names = BareNames()
         self._opaque = OpaqueStatements(source, self.fragments, self._bare_names, diagnostics)
 
@@ -197,8 +198,11 @@ class Statements:
         if skeleton.endswith(_LOCATED):
             fragments.check_location(rest.pop())
             skeleton = skeleton.removesuffix(_LOCATED)
+        custom = None if written[0] == '"' else custom_form(definition)
+        if custom is None and written[0] != '"':
+            raise IsOpaque
         try:
-            if written[0] == '"':
+            if custom is None:
                 parts = fragments.run("operation", skeleton, rest)
                 try:
                     draft, properties = generic_draft(definition, *parts)
@@ -206,7 +210,10 @@ class Statements:
                     definition = OpaqueOp
                     draft, properties = generic_draft(definition, *parts)
             else:
-                draft = self._parse_custom(rest, skeleton, definition)
+                if custom.has_own_keywords or written != custom.name:
+                    rest[0] = custom.name
+                    skeleton = fragments.skeleton_like(rest, custom.grammar)
+                draft = custom.parse(custom.plans.run(skeleton, fragments, rest))
         except Unexpected as fault:
             fault.position += position
             raise
@@ -216,16 +223,14 @@ class Statements:
         if definition is OpaqueOp:
             form.op_name = unescape(written)
             form.properties = None if properties is None else DictionaryAttr(properties)
+        elif custom is not None and draft.attributes is custom.defaults and form.is_plain:
+            # Verification is memoized by type signature. Equal texts give the very same types.
+            types = draft.operand_types + draft.result_types
+            model = self._models.setdefault(
+                (definition, len(draft.operands), *map(id, types)), form
+            )
+            form.model = None if model is form else model
         return form
-
-    def _parse_custom(self, tokens: list[str], skeleton: str, definition: type[Operation]) -> Draft:
-        custom = custom_form(definition)
-        if custom is None:
-            raise IsOpaque
-        if custom.has_own_keywords or tokens[0] != custom.name:
-            tokens[0] = custom.name
-            skeleton = self.fragments.skeleton_like(tokens, custom.grammar)
-        return custom.parse(custom.plans.run(skeleton, self.fragments, tokens))
 
     def _may_be_of_other_release(self, tokens: list[str]) -> bool:
         position = boundaries.name_position(tokens)

@@ -195,17 +195,31 @@ class Fragments:
         self._whole("location", text)
 
     def _list(self, rule: str, text: str) -> Any:
-        tokens, skeleton = self.kinds.tokenize(text[1:-1])
-        opener, closer = text[0], text[-1]
-        values: list[Any] = []
-        items = list_items(opener, skeleton, closer)
-        try:
-            for start, stop, item in items:
-                values += self.run(_ITEM + rule, item, [opener, *tokens[start:stop], closer])
-        except Unexpected:
-            values = []  # reading the whole list places the error
-        if not values or len(values) != len(items):
-            return self._whole(rule, text)
+        """Lists differ far more often than their items do, so each item is read once."""
+        known = self._meanings.setdefault(_ITEM + rule, {})
+        written = text[1:-1].split(",")
+        values = [known.get(item) for item in written]
+        if not all(map(known.__contains__, written)):
+            tokens, skeleton = self.kinds.tokenize(text[1:-1])
+            opener, closer = text[0], text[-1]
+            items = list_items(opener, skeleton, closer)
+            # Else some of the commas are inside items, or in a comment.
+            is_split = len(items) == len(written) and "//" not in text
+            values = values if is_split else [None] * len(items)
+            try:
+                for number, (start, stop, item) in enumerate(items):
+                    if values[number] is None:
+                        alone = [opener, *tokens[start:stop], closer]
+                        found = self.run(_ITEM + rule, item, alone)
+                        if len(found) != 1:
+                            return self._whole(rule, text)
+                        values[number] = found[0]
+            except Unexpected:
+                items = []  # reading the whole list places the error
+            if not items:
+                return self._whole(rule, text)
+            if is_split:
+                known.update(zip(written, values, strict=True))
         action = ACTIONS.get(rule)
         return tuple(values) if action is None else action(*values)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, Final
 
 from memrefkit.ir.builtin import attributes as attrs
@@ -22,23 +22,21 @@ def _show(printer: OpPrinter, attribute: Attribute) -> str:
     return printer.show(attribute)
 
 
-def _parse_mixed(written: tuple[object, object]) -> tuple[object, object]:
-    static, names = written
-    return names, static
-
-
 def _print_mixed(
     printer: OpPrinter, values: tuple[Value, ...], static: attrs.DenseArrayAttr
 ) -> str:
-    entries = []
-    used = 0
-    for number in static.values:
-        if used < len(values) and number == DYNAMIC_SENTINEL:
-            entries.append(printer.value(values[used]))
-            used += 1
-        else:
-            entries.append(str(number))
-    return "[" + ", ".join(entries) + "]"
+    pattern, count = _mixed_pattern(static.values)
+    if not count:
+        return pattern
+    # An op that does not verify may have too few values.
+    names = [printer.value(value) for value in values] + [str(DYNAMIC_SENTINEL)] * count
+    return pattern.format(*names)
+
+
+@lru_cache(maxsize=4096)
+def _mixed_pattern(numbers: tuple[int, ...]) -> tuple[str, int]:
+    entries = ["{}" if number == DYNAMIC_SENTINEL else str(number) for number in numbers]
+    return f"[{', '.join(entries)}]", entries.count("{}")
 
 
 def _print_paren_mixed(
@@ -65,11 +63,9 @@ FUNCTIONAL_TYPE: Final = Directive(
 KEYWORD: Final = Directive("", lambda word: attrs.UNIT)
 CUSTOM: Final = {
     "DynamicIndexList": Directive(
-        "square_mixed_list", _parse_mixed, _print_mixed, ["[%v, 0, -1]", "[]"]
+        "square_mixed_list", identity, _print_mixed, ["[%v, 0, -1]", "[]"]
     ),
-    "ParenIndexList": Directive(
-        "paren_mixed_list", _parse_mixed, _print_paren_mixed, ["(%v, 0, -1)"]
-    ),
+    "ParenIndexList": Directive("paren_mixed_list", identity, _print_paren_mixed, ["(%v, 0, -1)"]),
 }
 
 

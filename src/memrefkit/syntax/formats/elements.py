@@ -73,6 +73,7 @@ class Part(Element):
         self.checks_kind = False
         #: It is an attribute that stands for the keyword before it, and prints nothing.
         self.is_keyword = False
+        self.is_anchor = False
 
 
 class Dictionary(Part):
@@ -87,10 +88,14 @@ class Dictionary(Part):
 class Group(Element):
     """`(...)?`, which is printed if its `anchor` is there; or `accepts(...)`, which never is."""
 
-    def __init__(self, elements: list[Element], anchor: Part | None) -> None:
+    def __init__(self, elements: list[Element]) -> None:
         super().__init__(f"[{rule_of(elements)}]", [])
         self.elements = elements
-        self.anchor = anchor
+        self.anchor = _anchor_of(elements)
+
+
+def _anchor_of(elements: list[Element]) -> Part | None:
+    return next((one for one in elements if isinstance(one, Part) and one.is_anchor), None)
 
 
 def rule_of(elements: list[Element]) -> str:
@@ -137,12 +142,11 @@ class _FormatReader:
         self._definition = definition
         text = definition.assembly_format or ""
         self._words: list[str] = re.findall(r"`[^`]*`|\$?[\w-]+|\S", text)[::-1]
-        self._anchor: Part | None = None
         self._is_printed = True
 
     def read(self) -> list[Element]:
         elements = self._elements(False)
-        if self._words or self._anchor:
+        if self._words or _anchor_of(elements):
             raise self._error(f"has a stray '{self._words[-1] if self._words else '^'}'")
         if sum([isinstance(part, Dictionary) for part in parts_of(elements)]) != 1:
             raise self._error("needs one 'attr-dict'")
@@ -173,7 +177,7 @@ class _FormatReader:
             if self._takes("^"):
                 if not isinstance(element, Part):
                     raise self._error("has a '^' after what is no variable")
-                self._anchor = element
+                element.is_anchor = True
             elements.append(element)
             self._join_with_literals(elements)
         return elements
@@ -222,17 +226,16 @@ class _FormatReader:
         return part
 
     def _group(self, is_printed: bool) -> Group:
-        outer = self._anchor, self._is_printed
-        self._anchor, self._is_printed = None, is_printed
+        outer, self._is_printed = self._is_printed, is_printed
         if not is_printed:
             self._expect("(")
-        group = Group(self._elements(True), self._anchor)
+        group = Group(self._elements(True))
         self._expect(")")
         if is_printed:
             self._expect("?")
         if is_printed != (group.anchor is not None):
             raise self._error("needs a '^' in each '(...)?', and none in 'accepts(...)'")
-        self._anchor, self._is_printed = outer
+        self._is_printed = outer
         return group
 
     def _arguments(self) -> list[Variable]:

@@ -9,12 +9,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from types import MappingProxyType
 from typing import Any, Final
 
 from memrefkit.ir.builtin import types
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Operation
-from memrefkit.ir.directives import identity
+from memrefkit.ir.directives import Directive, identity
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.schema import SEGMENT_SIZES, Field, OptionalAttr, segment_sizes
@@ -71,54 +72,23 @@ def check_inherent(definition: type[Operation], written: Mapping[str, Attribute]
             )
 
 
-class _Step:
-    """Checks a slot, or fills others from it."""
-
-    def run(self, slots: list[Any]) -> None:
-        raise NotImplementedError
-
-
-class _CheckKind(_Step):
+class _Kind:
     def __init__(self, slot: int, kind: Any) -> None:
-        self._slot, self._kind = slot, kind
-
-    def run(self, slots: list[Any]) -> None:
-        written = slots[self._slot]
-        if type(written) is not self._kind and written is not None:
-            of_kind(written, self._kind)
+        self.slot, self.kind = slot, kind
 
 
-class _CheckInherent(_Step):
-    def __init__(self, slot: int, definition: type[Operation]) -> None:
-        self._slot, self._definition = slot, definition
+class _Parse:
+    """A directive, which fills the slots `start` up to `stop`; with no `parse`, from a tuple."""
 
-    def run(self, slots: list[Any]) -> None:
-        if slots[self._slot] is not None:
-            check_inherent(self._definition, slots[self._slot])
-
-
-class _Parse(_Step):
-    def __init__(self, slot: int, parse: Any, first: int, count: int, is_always: bool) -> None:
-        self._slot, self._parse, self._is_always = slot, parse, is_always
-        self._first, self._count = first, count
-
-    def run(self, slots: list[Any]) -> None:
-        written = slots[self._slot]
-        if written is None and not self._is_always:
-            return
-        if self._count == 1:
-            slots[self._first] = self._parse(written)
-        else:
-            slots[self._first : self._first + self._count] = self._parse(written)
+    def __init__(self, slot: int, directive: Directive, start: int, stop: int) -> None:
+        self.slot, self.start, self.stop = slot, start, stop
+        self.parse: Any = None if directive.parse is identity else directive.parse
+        self.takes_none = directive.rule.startswith("[")
 
 
-class _Derive(_Step):
-    def __init__(self, slot: int, function: Callable[..., Any], sources: list[int]) -> None:
-        self._slot, self._function, self._sources = slot, function, sources
-
-    def run(self, slots: list[Any]) -> None:
-        if slots[self._slot] is None:
-            slots[self._slot] = self._function(*[slots[source] for source in self._sources])
+class _Derive:
+    def __init__(self, slot: int, function: Any, sources: list[int]) -> None:
+        self.slot, self.function, self.sources = slot, function, sources
 
 
 class _Operands:
@@ -140,7 +110,9 @@ class FormatParser:
         parts = parts_of(elements_of(definition))
         self._child_count = len(parts)
         self._further: list[Any] = []
-        self._steps: list[_Step] = []
+        self._directives: list[_Parse] = []
+        self._kinds: list[_Kind] = []
+        self._derived: list[_Derive] = []
         self._values: dict[str, int] = {}
         self._types: dict[str, int] = {}
         self._attributes: list[_Attribute] = []
@@ -159,7 +131,7 @@ class FormatParser:
             self._results = [self._type_slot(field) for field in schema.fields["results"]]
         self._regions = [self._value_slot(field) for field in schema.fields["regions"]]
         self._successors = [self._value_slot(field) for field in schema.fields["successors"]]
-        self._defaults = schema.defaults
+        self.defaults = MappingProxyType(schema.defaults)
         self._has_segments = schema.has_segments
         self._complete = definition.complete_custom if schema.completes_custom else None
 
@@ -170,17 +142,17 @@ class FormatParser:
     def _add_part(self, slot: int, part: Part) -> None:
         if isinstance(part, Dictionary):
             self._dictionary = slot
-            self._steps.append(_CheckInherent(slot, self._definition))
-        elif part.directive is None or part.directive.parse is identity:
+        elif part.directive is None or (
+            part.directive.parse is identity and not part.variables[1:]
+        ):
             variable = part.variables[0]
             self._add_variable(slot, variable)
             kind = variable.field.constraint.kind if variable.field else None
             if part.checks_kind and kind in _KIND_NAMES:
-                self._steps.append(_CheckKind(slot, kind))
+                self._kinds.append(_Kind(slot, kind))
         else:
             outputs = [self._new_slot() for _ in part.variables]
-            parse, is_always = part.directive.parse, part.directive.rule.startswith("[")
-            self._steps.append(_Parse(slot, parse, outputs[0], len(outputs), is_always))
+            self._directives.append(_Parse(slot, part.directive, outputs[0], outputs[-1] + 1))
             for output, variable in zip(outputs, part.variables, strict=True):
                 self._add_variable(output, variable)
 
@@ -212,13 +184,13 @@ class FormatParser:
                     self._types[name] = sources[0]
                 else:
                     slot = self._types.setdefault(name, self._new_slot())
-                    self._steps.append(_Derive(slot, derived.function, sources))
+                    self._derived.append(_Derive(slot, derived.function, sources))
             elif field.part == "operands" and self._operand_types >= 0:
                 fields = self._definition.schema.fields["operands"]
                 sources = [self._operand_types, *[self._value_slot(one) for one in fields]]
                 self._types[name] = self._new_slot()
                 pick = partial(_types_of_field, field, fields.index(field))
-                self._steps.append(_Derive(self._types[name], pick, sources))
+                self._derived.append(_Derive(self._types[name], pick, sources))
             elif name not in self._types and field.constraint.type is not None:
                 self._types[name] = self._new_slot(field.constraint.type)
         if name not in self._types:
@@ -232,45 +204,70 @@ class FormatParser:
         if not isinstance(member, OptionalAttr):
             raise format_error(self._definition, f"derives a type from '{name}', which is no field")
         slot = self._values.get(name, self._new_slot())
-        self._steps.append(_Derive(slot, _in_dictionary(member), [self._dictionary]))
+        if name not in self._values or not member.is_required:
+            self._derived.append(_Derive(slot, _in_dictionary(member), [self._dictionary]))
         return slot
 
     def parse(self, children: Sequence[Any]) -> Draft:
         slots = [*children, *self._further]
-        for step in self._steps:
-            step.run(slots)
-
+        self._fill(slots)
         names: list[str] = []
-        operand_types: list[Type] = []
+        types: list[Type] = []
         sizes: list[int] = []
         for operands in self._operands:
             written = slots[operands.names]
-            start = len(names)
+            found = slots[operands.types] if operands.types >= 0 else None
             if isinstance(written, str):
-                names.append(written)
-            elif written is not None:
-                names += written
-            count = len(names) - start
-            sizes.append(count)
-            if operands.types < 0:
-                continue
-            found = slots[operands.types]
-            if isinstance(found, Type) and (count == 1 or operands.is_shared):
-                for _ in range(count):
-                    operand_types.append(found)
-            else:
-                listed = _as_list(found)
-                check_type_count(names[start:], listed)
-                operand_types += listed
+                written = (written,)
+            elif written is None:
+                written = ()
+            if isinstance(found, Type) and (operands.is_shared or len(written) == 1):
+                types += [found] * len(written)
+            elif operands.types >= 0:
+                check_type_count(written, _as_list(found))
+                types += _as_list(found)
+            names += written
+            sizes.append(len(written))
         if self._operand_types >= 0:
-            operand_types = _as_list(slots[self._operand_types])
-            check_type_count(names, operand_types)
-
-        result_types: list[Type] = []
+            types = _as_list(slots[self._operand_types])
+            check_type_count(names, types)
+        results: list[Type] = []
         for slot in self._results:
-            result_types += _as_list(slots[slot])
+            results += _as_list(slots[slot])
 
-        attributes = dict(self._defaults) if self._defaults else {}
+        draft = Draft(names, types, results)
+        draft.attributes = self._attributes_in(slots, sizes)
+        if self._regions or self._successors:
+            draft.regions = tuple([slots[slot] for slot in self._regions])
+            draft.successors = tuple([slots[slot] for slot in self._successors])
+        return draft if self._complete is None else self._complete(draft)
+
+    def _fill(self, slots: list[Any]) -> None:
+        for directive in self._directives:
+            value = slots[directive.slot]
+            if value is not None or directive.takes_none:
+                if directive.parse is not None:
+                    value = directive.parse(value)
+                if directive.stop == directive.start + 1:
+                    slots[directive.start] = value
+                elif value is not None:
+                    slots[directive.start : directive.stop] = value
+        if slots[self._dictionary] is not None:
+            check_inherent(self._definition, slots[self._dictionary])
+        for check in self._kinds:
+            if type(slots[check.slot]) is not check.kind and slots[check.slot] is not None:
+                of_kind(slots[check.slot], check.kind)
+        for derived in self._derived:
+            if slots[derived.slot] is None:
+                sources = derived.sources
+                if len(sources) == 1:
+                    slots[derived.slot] = derived.function(slots[sources[0]])
+                else:
+                    slots[derived.slot] = derived.function(*[slots[one] for one in sources])
+
+    def _attributes_in(self, slots: list[Any], sizes: list[int]) -> Mapping[str, Attribute]:
+        """Ops with only their defaults share one mapping, by which the reader knows them."""
+        attributes: dict[str, Attribute] = {}
         for attribute in self._attributes:
             if slots[attribute.slot] is not None:
                 attributes[attribute.name] = slots[attribute.slot]
@@ -278,11 +275,9 @@ class FormatParser:
             attributes.update(slots[self._dictionary])
         if self._has_segments:
             attributes[SEGMENT_SIZES] = segment_sizes(*sizes)
-
-        regions = [slots[slot] for slot in self._regions] if self._regions else ()
-        successors = [slots[slot] for slot in self._successors] if self._successors else ()
-        draft = Draft(names, operand_types, result_types, attributes, regions, (), successors)
-        return draft if self._complete is None else self._complete(draft)
+        if not attributes:
+            return self.defaults
+        return MappingProxyType({**self.defaults, **attributes} if self.defaults else attributes)
 
 
 def _as_list(found: Any) -> list[Type]:

@@ -29,26 +29,23 @@ class _Getter:
     def __init__(self, variable: Variable) -> None:
         field, attribute = variable.field, variable.attribute
         self._part, self._is_type, self._is_list = variable.part, variable.is_type, variable.is_list
+        self._is_operand = variable.part == "operands"
         self._attribute = attribute.name if attribute else ""
         self._default: Attribute | None = attribute.default if attribute else None
         self._segment = -1 if field is None or field.segment is None else field.segment
-        self._key: Any = field.key if field else slice(None)
+        key = field.key if field else slice(0, None)
+        if isinstance(key, int):
+            key = slice(key, key + 1 or None)
+        self._key = key
 
     def members(self, op: Operation) -> tuple[Any, ...]:
-        items: tuple[Any, ...]
-        if self._part == "operands":
-            items = op.operands
-        else:
-            items = op.results if self._part == "results" else getattr(op, self._part)
         if self._segment >= 0:
             segments: Any = op.attributes[SEGMENT_SIZES]
             sizes: tuple[int, ...] = segments.values
-            start = 0
-            for number in range(self._segment):
-                start += sizes[number]
-            return items[start : start + sizes[self._segment]]
-        key = self._key
-        return (items[key],) if isinstance(key, int) else tuple(items[key])
+            start = sum(sizes[: self._segment])
+            return op.operands[start : start + sizes[self._segment]]
+        items: tuple[Any, ...] = op.operands if self._is_operand else getattr(op, self._part)
+        return items[self._key]
 
     def get(self, op: Operation) -> Any:
         if self._attribute:
@@ -67,47 +64,60 @@ class _Getter:
 
 
 class _Step:
-    """Writes what follows the literal text `before`. The base class writes no more."""
+    """Gives the text that follows the literal text `before`. The base class gives none.
 
-    before = ""
+    One that holds regions or line breaks writes to the printer instead.
+    """
 
-    def run(self, op: Operation, printer: Printer) -> None:
-        pass
+    def __init__(self) -> None:
+        self.before = ""
+
+    def text(self, op: Operation, printer: Printer) -> str:
+        return ""
+
+
+class _Single(_Step):
+    """The commonest case: the name or the type of one operand or result at a fixed position."""
+
+    def __init__(self, variable: Variable, position: int) -> None:
+        super().__init__()
+        self._position, self._is_type = position, variable.is_type
+        self._is_operand = variable.part == "operands"
+
+    def text(self, op: Operation, printer: Printer) -> str:
+        value = (op.operands if self._is_operand else op.results)[self._position]
+        return printer.aliases.show(value.type) if self._is_type else printer.value(value)
 
 
 class _Variable(_Step):
     def __init__(self, variable: Variable) -> None:
+        super().__init__()
         self._getter = _Getter(variable)
         self._is_type, self._part = variable.is_type, variable.part
 
-    def run(self, op: Operation, printer: Printer) -> None:
+    def text(self, op: Operation, printer: Printer) -> str:
         members = self._getter.members(op)
-        for position in range(len(members)):
-            if position:
-                printer.write(", ")
-            if self._is_type:
-                printer.write(printer.show(members[position].type))
-            elif self._part == "operands":
-                printer.write(printer.value(members[position]))
-            elif self._part == "regions":
-                printer.region(members[position], terminators=False)
-            else:
-                printer.write(printer.block(members[position]))
+        if self._is_type:
+            return printer.types(members)
+        return printer.values(members) if self._part == "operands" else printer.block(members[0])
 
 
 class _Directive(_Step):
     def __init__(self, part: Part, print: Callable[..., str], is_attribute: bool) -> None:
+        super().__init__()
         self._getters = [_Getter(variable) for variable in part.variables]
         self._print, self._is_attribute = print, is_attribute
 
-    def run(self, op: Operation, printer: Printer) -> None:
+    def text(self, op: Operation, printer: Printer) -> str:
         arguments = [getter.get(op) for getter in self._getters]
-        if not (self._is_attribute and arguments[0] is None):
-            printer.write(self._print(printer, *arguments))
+        if self._is_attribute and arguments[0] is None:
+            return ""
+        return self._print(printer, *arguments)
 
 
 class _Dictionary(_Step):
     def __init__(self, definition: type[Operation], keyword: str) -> None:
+        super().__init__()
         self._keyword = keyword
         parts = parts_of(elements_of(definition), only_printed=True)
         self._elided = {v.attribute.name for part in parts for v in part.variables if v.attribute}
@@ -115,38 +125,52 @@ class _Dictionary(_Step):
             self._elided.add(SEGMENT_SIZES)
         self._defaults = {one.name: one.default for one in definition.schema.attributes}
 
-    def run(self, op: Operation, printer: Printer) -> None:
-        attributes = op.attributes
-        kept: dict[str, Attribute] = {}
-        for name in attributes:
-            if name not in self._elided and attributes[name] != self._defaults.get(name):
-                kept[name] = attributes[name]
-        if kept:
-            printer.write(self._keyword + printer.dictionary(kept))
+    def text(self, op: Operation, printer: Printer) -> str:
+        if self._elided.issuperset(op.attributes):
+            return ""
+        kept = {
+            name: value
+            for name, value in op.attributes.items()
+            if name not in self._elided and value != self._defaults.get(name)
+        }
+        return self._keyword + printer.dictionary(kept) if kept else ""
+
+
+class _Region(_Step):
+    def __init__(self, variable: Variable) -> None:
+        super().__init__()
+        self._getter = _Getter(variable)
+
+    def text(self, op: Operation, printer: Printer) -> str:
+        printer.region(self._getter.get(op), terminators=False)
+        return ""
+
+
+class _Newline(_Step):
+    def text(self, op: Operation, printer: Printer) -> str:
+        printer.newline()
+        return ""
 
 
 class _Group(_Step):
     def __init__(self, anchor: Part, steps: list[_Step]) -> None:
+        super().__init__()
         self._anchors = [_Getter(variable) for variable in anchor.variables]
         self._steps = steps
 
-    def run(self, op: Operation, printer: Printer) -> None:
+    def text(self, op: Operation, printer: Printer) -> str:
         for anchor in self._anchors:
             if anchor.is_present(op):
                 _run(self._steps, op, printer)
-                return
-
-
-class _Newline(_Step):
-    def run(self, op: Operation, printer: Printer) -> None:
-        printer.newline()
+                break
+        return ""
 
 
 def _run(steps: list[_Step], op: Operation, printer: Printer) -> None:
+    pieces = printer.pieces
     for step in steps:
-        if step.before:
-            printer.write(step.before)
-        step.run(op, printer)
+        pieces.append(step.before)
+        pieces.append(step.text(op, printer))
 
 
 class FormatPrinter:
@@ -200,7 +224,12 @@ class FormatPrinter:
 def _step_for(part: Part) -> _Step:
     directive = part.directive
     if directive is None:
-        return _Variable(part.variables[0])
+        variable, field = part.variables[0], part.variables[0].field
+        if variable.part == "regions":
+            return _Region(variable)
+        if field is None or field.segment is not None or variable.part == "successors":
+            return _Variable(variable)
+        return _Single(variable, field.key) if isinstance(field.key, int) else _Variable(variable)
     if directive.print is None:
         return _Step()
     is_attribute = len(part.variables) == 1 and part.variables[0].attribute is not None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from memrefkit.ir.builtin.attributes import format_entries, quote
 from memrefkit.ir.builtin.types import format_signature
@@ -62,22 +62,22 @@ class Printer:
         self._names = Names(_naming_scope(op), generic, self._is_custom)
         self._value_names = self._names.values
         self.aliases = AliasState(inline)
-        self._printed: dict[tuple[object, str], str] = {}
-        self._pieces: list[str] = [""]  # the aliases will stand first
+        self._printed: dict[object, str] = {}
+        self.pieces: list[str] = [""]  # the aliases will stand first
         self._late: list[_LateProperties] = []
         self._line_start = "\n"
         self._default_dialect = "builtin"
 
     def finish(self) -> list[str]:
         for position, properties in self._late:
-            self._pieces[position] = f" <{self.aliases.show_without_new_aliases(properties)}>"
-        self._pieces[0] = self.aliases.definitions()
-        return self._pieces
+            self.pieces[position] = f" <{self.aliases.show_without_new_aliases(properties)}>"
+        self.pieces[0] = self.aliases.definitions()
+        return self.pieces
 
     # What an op's `print` calls.
 
     def write(self, text: str) -> None:
-        self._pieces.append(text)
+        self.pieces.append(text)
 
     def show(self, element: Element) -> str:
         return self.aliases.show(element)
@@ -123,40 +123,37 @@ class Printer:
             start = f"{self._value_names[results[0]]} = "
         else:
             start = f"{self._names.definitions[op]} = "
-        if self._is_custom(op):
-            name = op.name
-            if self._default_dialect:
-                dialect, _, short = name.partition(".")
-                name = short if dialect == self._default_dialect and "." not in short else name
-            self.write(start + name)
-            if op.is_as_written and not (op.regions or op.successors):
-                self._print_as_before(op)
+        self.pieces.append(start)
+        is_simple = op.is_as_written and not (op.regions or op.successors or self._generic)
+        if is_simple and op.schema.has_custom_form:
+            # Equal statements print alike, if their operands have the same names.
+            names = self._value_names
+            key = (op.origin, self._default_dialect, *[names.get(value) for value in op.operands])
+            text = self._printed.get(key)
+            if text is None:
+                first = len(self.pieces)
+                self._after_results(op)
+                self._printed[key] = "".join(self.pieces[first:])
             else:
-                self._custom_form(op)
+                self.pieces.append(text)
+        else:
+            self._after_results(op)
+
+    def _after_results(self, op: Operation) -> None:
+        if self._is_custom(op):
+            syntax = _syntax_of(type(op))
+            is_short = syntax.dialect == self._default_dialect
+            self.pieces.append(syntax.short_name if is_short else op.name)
+            if syntax.format is None:
+                op.print(self)
+            else:
+                syntax.format.print(op, self)
         elif isinstance(op, OpaqueOp) and op.template is not None:
-            self.write(start + op.name)
+            self.write(op.name)
             self._template(op, op.template())
         else:
-            self.write(start + quote(op.name))
+            self.write(quote(op.name))
             self._generic_form(op)
-
-    def _custom_form(self, op: Operation) -> None:
-        format = _format_printer(type(op))
-        if format is None:
-            op.print(self)
-        else:
-            format.print(op, self)
-
-    def _print_as_before(self, op: Operation) -> None:
-        """Ops written alike print alike, if their operands have the same names."""
-        key = (op.origin, self.values(op.operands))
-        text = self._printed.get(key)
-        if text is None:
-            first = len(self._pieces)
-            self._custom_form(op)
-            self._printed[key] = "".join(self._pieces[first:])
-        else:
-            self.write(text)
 
     def _is_custom(self, op: Operation) -> bool:
         if self._generic or not op.schema.has_custom_form:
@@ -199,7 +196,7 @@ class Printer:
         successors = f"[{', '.join(map(self.block, op.successors))}]" if op.successors else ""
         self.write(f"({self.values(op.operands)}){successors}")
         # MLIR numbers aliases from the regions first, then the types, then the attributes.
-        position = len(self._pieces)
+        position = len(self.pieces)
         self.write("")
         for number, region in enumerate(op.regions):
             self.write(", " if number else " (")
@@ -212,7 +209,7 @@ class Printer:
             self.show(value)
             (inherent if name in op.schema.attribute_names else others)[name] = value
         if inherent:
-            self._pieces[position] = f" <{format_entries(inherent.items(), self.show)}>"
+            self.pieces[position] = f" <{format_entries(inherent.items(), self.show)}>"
         elif isinstance(op, OpaqueOp) and op.properties is not None:
             self._late.append(_LateProperties(position, op.properties))
         self.write(f"{')' if op.regions else ''}{self.dictionary(others)} : {signature}")
@@ -233,7 +230,7 @@ class Printer:
             end = None if terminators or number else _implied_terminator(block)
             op = block.first
             while op is not None and op is not end:
-                self.write(line_start)
+                self.pieces.append(line_start)
                 self.op(op)
                 op = op.next
         self.write(outer_start + "}")
@@ -252,9 +249,15 @@ class Printer:
         return f"{label}  // {count}: {', '.join(map(self.block, predecessors))}"
 
 
-@per_class
-def _format_printer(definition: type[Operation]) -> FormatPrinter | None:
-    return FormatPrinter(definition) if uses_format(definition, "print") else None
+class _Syntax:
+    def __init__(self, definition: type[Operation]) -> None:
+        self.dialect, _, short = definition.name.partition(".")
+        #: Its name where its dialect is the default one.
+        self.short_name = definition.name if "." in short or not short else short
+        self.format = FormatPrinter(definition) if uses_format(definition, "print") else None
+
+
+_syntax_of: Final = per_class(_Syntax)
 
 
 def _naming_scope(op: Operation) -> Operation:
