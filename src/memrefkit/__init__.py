@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import memrefkit.limits  # noqa: F401 - else `from memrefkit import limits` would load the API
+from memrefkit.ir import hooks as _hooks
 from memrefkit.ir import registry as _registry
 from memrefkit.version import __version__ as __version__
 
@@ -39,6 +40,6 @@ def _verify_op(op: Any) -> Any:
     return verify(op).diagnostics
 
 
-_registry.print_op, _registry.verify_op = _print_op, _verify_op
+_hooks.print_op, _hooks.verify_op = _print_op, _verify_op
 for _dialect in ("affine", "arith", "builtin", "cf", "func", "math", "memref", "scf"):
     _registry.dialect_modules[_dialect] = f"memrefkit.dialects.{_dialect}"

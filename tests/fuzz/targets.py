@@ -9,7 +9,7 @@ from pathlib import Path
 
 from memrefkit.checking import ALL_RULES, check_source
 from memrefkit.fixes.repair import repair
-from memrefkit.ir import registry
+from memrefkit.ir import hooks
 from memrefkit.ir.diagnostics import ParseError
 from memrefkit.ir.source import Source
 from memrefkit.ir.verification.verifier import verify
@@ -32,7 +32,7 @@ def _printed(source):
     """The module as `memref-opt` prints it, or its first error."""
     reading = read(source)
     errors = reading.diagnostics or verify(reading.module).diagnostics
-    return (None, errors[0]) if errors else (registry.print_op(reading.module), None)
+    return (None, errors[0]) if errors else (hooks.print_op(reading.module), None)
 
 
 def check(data):

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NoReturn
 
 from memrefkit.cli.process import make_parser, run_command
-from memrefkit.ir import registry
+from memrefkit.ir import hooks
 from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError
 from memrefkit.ir.source import Source, Span
 from memrefkit.ir.verification.verifier import verify
@@ -200,7 +200,7 @@ def _process(reading: Reading, options: argparse.Namespace) -> list[Diagnostic]:
 
 
 def _printed(reading: Reading, options: argparse.Namespace) -> str:
-    return registry.print_op(
+    return hooks.print_op(
         reading.module,
         generic=options.mlir_print_op_generic,
         local_scope=options.mlir_print_local_scope,

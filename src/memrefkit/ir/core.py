@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Final, NamedTuple, Self, TypeVa
 from mypy_extensions import mypyc_attr
 
 from memrefkit import limits
-from memrefkit.ir import registry
+from memrefkit.ir import hooks
 from memrefkit.ir.diagnostics import Diagnostic, Note, RewriteError, VerifyError
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.interfaces.effects import Effect, UnknownEffect
@@ -303,7 +303,7 @@ class Operation:
         """Every independent error in this op and the ops inside it."""
         self._notice_assignments()
         try:
-            return registry.verify_op(self)
+            return hooks.verify_op(self)
         except RecursionError:
             raise self.error(limits.OUT_OF_FRAMES, prefixed=False) from None
 
@@ -316,7 +316,7 @@ class Operation:
     def __str__(self) -> str:
         self._notice_assignments()
         try:
-            return registry.print_op(self)
+            return hooks.print_op(self)
         except RecursionError:
             raise self.error(limits.OUT_OF_FRAMES, prefixed=False) from None
 

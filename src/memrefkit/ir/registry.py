@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     from memrefkit.ir.core import Operation
-    from memrefkit.ir.diagnostics import Diagnostic
     from memrefkit.ir.directives import Directive
 
 OpClass = TypeVar("OpClass", bound="type[Operation]")
@@ -21,10 +20,6 @@ _loaded: set[str] = set()
 #: does not have, or whose custom form is not that release's, is opaque there and no error.
 changing_dialects: set[str] = set()
 bodies: dict[str, Directive] = {}
-#: What `str(op)` and `op.verify()` call. The package's top level sets them, since the printer and
-#: the verifier import the ops.
-print_op: Callable[..., str]
-verify_op: Callable[[Operation], list[Diagnostic]]
 
 
 def register_op(definition: OpClass) -> OpClass:

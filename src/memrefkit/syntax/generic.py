@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from memrefkit.ir.attributes import DenseArrayAttr, DictionaryAttr
+from memrefkit.ir.builtin.attributes import DenseArrayAttr, DictionaryAttr
+from memrefkit.ir.builtin.types import FunctionType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.schema import SEGMENT_SIZES, segment_sizes
-from memrefkit.ir.types import FunctionType
 
 Attributes = Mapping[str, Attribute]
 
@@ -63,6 +63,6 @@ def _as_array(sizes: Attribute) -> Attribute:
     """Before release 16 the sizes were `dense<[...]> : vector<Nxi32>`."""
     if isinstance(sizes, DenseArrayAttr):
         return sizes
-    from memrefkit.ir.dense import DenseElementsAttr
+    from memrefkit.ir.builtin.dense import DenseElementsAttr
 
     return segment_sizes(*sizes.values) if isinstance(sizes, DenseElementsAttr) else sizes

@@ -6,7 +6,7 @@ from collections.abc import Callable, Container
 from contextvars import ContextVar
 from typing import Any
 
-from memrefkit.ir import registry
+from memrefkit.ir import hooks
 from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.diagnostics import Diagnostic, Note, VerifyError
 from memrefkit.ir.opaque import OpaqueOp
@@ -338,5 +338,5 @@ def _verify_end(op: Operation, region: Region, block: Block) -> None:
         raise op.error("empty block: expect at least a terminator", prefixed=False)
     is_misplaced = any(other.is_terminator for other in block) if not last.is_terminator else True
     if not is_misplaced and not isinstance(last, OpaqueOp):
-        text = registry.print_op(last, generic=True, local_scope=True)
+        text = hooks.print_op(last, generic=True, local_scope=True)
         raise last.error(f"block with no terminator, has {text}", prefixed=False)

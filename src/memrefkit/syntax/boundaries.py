@@ -1,3 +1,0 @@
-"""Moved to `syntax.opaque.boundaries`."""
-
-from memrefkit.syntax.opaque.boundaries import *  # noqa: F403
