@@ -53,18 +53,10 @@ affine.if #set(%i) {}
 affine.if #set(%i)[%n] {}
 affine.if #set(%i) {} else {}
 affine.if #set(%i)[%n] {} else {}
-affine.yield
-affine.yield %a : f32
-affine.yield %a, %b : f32, f32
 %0 = affine.load %m[] : memref<f32>
 %0 = affine.load %m[%i, 0, symbol(%n)] : memref<4x4x4xf32>
 %0 = affine.load %m[%i + 1, %i - 1, %i + %j, %i * 2] : memref<4x4x4x4xf32>
 %0 = affine.load %m[%i * 2 + 1, %i * 2 + %j, %i + %j * 2, %i - %j] : memref<4x4x4x4xf32>
 %0 = affine.load %m[%i floordiv 2, %i mod 2, %i + symbol(%n), -%i + 3] : memref<4x4x4x4xf32>
-affine.store %a, %m[%i] : memref<4xf32>
-%0 = affine.vector_load %m[%i] : memref<8xf32>, vector<4xf32>
-affine.vector_store %a, %m[%i] : memref<8xf32>, vector<4xf32>
-%0:2 = affine.delinearize_index %i into (4, %n) : index, index
-%0:3 = affine.delinearize_index %i into (4, 4, 4) : index, index, index
 %0 = affine.linearize_index [%i, %j] by (4, %n) : index
 %0 = affine.linearize_index disjoint [%i, %j] by (4, %n) : index

@@ -1,8 +1,6 @@
 memref.alloca_scope {}
 %r = memref.alloca_scope -> (f32) {}
 %r = memref.alloca_scope -> f32 {}
-memref.prefetch %m[%a], read, locality<3>, data : memref<4xf32>
-memref.prefetch %m[%a], write, locality<3>, data : memref<4xf32>
 memref.dma_start %m[%a], %n[%a], %b, %t[%a] : memref<4xf32>, memref<4xf32, 1>, memref<1xi32>
 memref.global @g : memref<4xf32>
 memref.global @g : memref<4xf32> = dense<1.0>

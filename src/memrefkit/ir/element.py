@@ -70,6 +70,9 @@ _LONGEST_INLINED_ALIAS = 400  # debug info nests aliases so deeply that it must 
 
 
 def _comparable(text: str, aliases: dict[str, Element]) -> str:
+    if not aliases and "." in text.partition("<")[0] and text.isprintable() and " " not in text:
+        return text
+
     def rewrite(match: re.Match[str]) -> str:
         word = match[0]
         if word in aliases:

@@ -118,7 +118,7 @@ def _dense_array(element_type: Type, body: str | None) -> attrs.DenseArrayAttr:
     if element_type != types.I1 and element_type.width % 8:
         raise SyntaxFault("element type bitwidth must be a multiple of 8")
     literals = "".join(re.sub("//.*", "", body).split()).split(",") if body else []
-    values = {literal: _array_element(literal, element_type) for literal in set(literals)}
+    values = {literal: _array_element(literal, element_type) for literal in dict.fromkeys(literals)}
     return attrs.DenseArrayAttr(element_type, tuple(map(values.__getitem__, literals)))
 
 

@@ -116,6 +116,22 @@ def test_other_spellings(written, usual):
     assert printed(read(written)) == usual
 
 
+def test_a_type_is_derived_from_one_of_all_the_operands():
+    result = mk.Result(type=element_type_of("b"))
+    define(
+        "pair", "$a `,` $b attr-dict `:` type(operands)", a=mk.Operand(), b=mk.Operand(), r=result
+    )
+    assert read("fmt.pair %v, %m : vector<4xf32>, vector<4xi1>").r.type == I1
+    with pytest.raises(mk.ParseError, match="got 2 operands and 1 types"):
+        read("fmt.pair %v, %m : vector<4xf32>")
+
+
+def test_only_a_valid_op_shares_its_verdict():
+    lines = [f"%{n} = memref.load %b[{at}] : memref<4xf32>" for n, at in enumerate(["%i", "", ""])]
+    op = read("\n".join(["%b = memref.alloc() : memref<4xf32>", *lines]))
+    assert [one.location.line for one in op.parent_op.verify()] == [4, 5]
+
+
 def test_fields():
     op = read("fmt.reduce <max>, %v mask %m : vector<4xf32>")
     assert (KIND.word(op.kind), op.start, op.mask.name) == ("max", None, "%m")

@@ -8,21 +8,20 @@ from typing import Any, ClassVar, cast
 
 from memrefkit.dialects.affine.application import Application
 from memrefkit.dialects.affine.validity import first_invalid, verify_dims_and_symbols
-from memrefkit.dialects.common import Attributes, with_inherent
-from memrefkit.dialects.memref.access import LOCALITY_ATTR
-from memrefkit.dialects.memref.base import as_ranked, written_ranked
-from memrefkit.ir.builtin.attributes import FALSE, TRUE, AffineMapAttr, IntegerAttr
+from memrefkit.dialects.common import Attributes
+from memrefkit.dialects.memref.access import PREFETCH_HINTS, PrefetchHints
+from memrefkit.dialects.memref.base import as_ranked
+from memrefkit.ir.builtin.attributes import AffineMapAttr
 from memrefkit.ir.builtin.memref_type import MemRefType
-from memrefkit.ir.builtin.types import I32, INDEX, VectorType
+from memrefkit.ir.builtin.types import INDEX, VectorType
 from memrefkit.ir.constraints import (
     AFFINE_MAP_ATTR,
-    BOOL_ATTR,
     INDEX_TYPE,
     RANKED_MEMREF,
     Constraint,
 )
 from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.draft import Draft, SyntaxFault
+from memrefkit.ir.directives import Directive, element_type_of
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.effects import Effect, Elements, Read, Write
 from memrefkit.ir.printing import OpPrinter
@@ -38,16 +37,16 @@ _VECTOR = Constraint("vector of any type values", VectorType, lambda type: type.
 
 
 @lru_cache(maxsize=4096)
-def _bind(subscripts: tuple[Written, ...]) -> tuple[AffineMapAttr, list[str]]:
+def _bind(subscripts: tuple[Written, ...]) -> tuple[list[str], AffineMapAttr]:
     map, names = bind_values(subscripts)
-    return AffineMapAttr(map), names
+    return names, AffineMapAttr(map)
 
 
 def parse_subscripted(
     written: Subscripted, type: Type
 ) -> tuple[list[str], list[Type], AffineMapAttr]:
     """The names and types of the memref and the map's operands, and the map."""
-    attribute, names = _bind(tuple(written[1]))
+    names, attribute = _bind(tuple(written[1]))
     return [written[0], *names], [type, *[INDEX] * len(names)], attribute
 
 
@@ -55,11 +54,11 @@ def show_subscripted(printer: OpPrinter, memref: Value, subscripts: Application)
     return f"{printer.value(memref)}[{subscripts.show_results(printer)}]"
 
 
-def _written_vector(type: Type) -> VectorType:
-    if not isinstance(type, VectorType):
-        message = f"invalid kind of type specified: expected builtin.vector, but found '{type}'"
-        raise SyntaxFault(message, str(type), in_op=True)
-    return type
+def _show_subscripts(printer: OpPrinter, operands: Sequence[Value], map: AffineMapAttr) -> str:
+    return f"[{Application(map.map, operands).show_results(printer)}]"
+
+
+_ELEMENT = "$memref `` custom<affine_list>($map_operands, $map_attr)"
 
 
 class Access(Operation):
@@ -68,6 +67,7 @@ class Access(Operation):
     map_attr = Attr(AFFINE_MAP_ATTR, "map")
     #: Which operand the memref is. The map's operands follow it.
     memref_position: ClassVar[int] = 0
+    affine_list = Directive("square_affine_list", _bind, _show_subscripts, ["[%v]"])
 
     @property
     def memref_type(self) -> MemRefType:
@@ -80,24 +80,6 @@ class Access(Operation):
     @property
     def subscripts(self) -> Application:
         return Application(self.map_attr.map, self.operands[self.memref_position + 1 :])
-
-    @classmethod
-    def _draft(
-        cls,
-        subscripted: Subscripted,
-        written: Attributes | None,
-        type: Type,
-        vector: Type | None = None,
-        stored: str | None = None,
-    ) -> Draft:
-        element = written_ranked(type).element_type
-        if vector is not None:
-            element = _written_vector(vector)
-        names, types, map = parse_subscripted(subscripted, type)
-        attributes = {**written, "map": map} if written else {"map": map}
-        if stored is None:
-            return Draft(names, types, (element,), attributes)
-        return Draft((stored, *names), (element, *types), (), attributes)
 
     def _verify_map(self) -> None:
         map, operands = self.subscripts
@@ -120,13 +102,6 @@ class Access(Operation):
         if cast("VectorType", vector).element_type != self.memref_type.element_type:
             raise self.error("requires memref and vector types of the same elemental type")
 
-    def _show(self, printer: OpPrinter, middle: str = "") -> str:
-        memref = self.operands[self.memref_position]
-        return (
-            f" {show_subscripted(printer, memref, self.subscripts)}{middle}"
-            f"{printer.attributes(self, self.schema.attribute_names)} : {printer.show(memref.type)}"
-        )
-
 
 def _map_for(memref: Value, map: AffineMap | None) -> Attributes:
     return {"map": AffineMapAttr(map or AffineMap.identity(as_ranked(memref.type).rank))}
@@ -138,7 +113,8 @@ class LoadOp(Access):
 
     memref = Operand(RANKED_MEMREF)
     map_operands = VariadicOperand(INDEX_TYPE)
-    result = Result()
+    result = Result(type=element_type_of("memref"))
+    assembly_format = f"{_ELEMENT} attr-dict `:` type($memref)"
 
     @classmethod
     def build(
@@ -151,17 +127,10 @@ class LoadOp(Access):
     def effects(self) -> Iterable[Effect]:
         return (Read(self.memref, self.elements(), self.result),)
 
-    @classmethod
-    def parse(cls, subscripted: Subscripted, written: Attributes | None, type: Type) -> Draft:
-        return cls._draft(subscripted, written, type)
-
     def verify_types(self) -> None:
         if self.result.type != self.memref_type.element_type:
             raise self.error("result type must match element type of memref")
         self._verify_map()
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(self._show(printer))
 
 
 @register_op
@@ -169,9 +138,10 @@ class StoreOp(Access):
     name = "affine.store"
     memref_position = 1
 
-    value = Operand()
+    value = Operand(type=element_type_of("memref"))
     memref = Operand(RANKED_MEMREF)
     map_operands = VariadicOperand(INDEX_TYPE)
+    assembly_format = f"$value `,` {_ELEMENT} attr-dict `:` type($memref)"
 
     @classmethod
     def build(
@@ -187,19 +157,10 @@ class StoreOp(Access):
     def effects(self) -> Iterable[Effect]:
         return (Write(self.memref, self.elements(), self.value),)
 
-    @classmethod
-    def parse(
-        cls, value: str, subscripted: Subscripted, written: Attributes | None, type: Type
-    ) -> Draft:
-        return cls._draft(subscripted, written, type, stored=value)
-
     def verify_types(self) -> None:
         if self.value.type != self.memref_type.element_type:
             raise self.error("value to store must have the same type as memref element type")
         self._verify_map()
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(f" {printer.value(self.value)},{self._show(printer)}")
 
 
 @register_op
@@ -209,21 +170,13 @@ class VectorLoadOp(Access):
     memref = Operand(RANKED_MEMREF)
     map_operands = VariadicOperand(INDEX_TYPE)
     result = Result(_VECTOR)
+    assembly_format = f"{_ELEMENT} attr-dict `:` type($memref) `,` type($result)"
 
     def effects(self) -> Iterable[Effect]:
         return (Read(self.memref, self.elements(self.result), self.result),)
 
-    @classmethod
-    def parse(
-        cls, subscripted: Subscripted, written: Attributes | None, type: Type, vector: Type
-    ) -> Draft:
-        return cls._draft(subscripted, written, type, vector)
-
     def verify_types(self) -> None:
         self._verify_vector(self.result.type)
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(f"{self._show(printer)}, {printer.show(self.result.type)}")
 
 
 @register_op
@@ -234,65 +187,25 @@ class VectorStoreOp(Access):
     value = Operand(_VECTOR)
     memref = Operand(RANKED_MEMREF)
     map_operands = VariadicOperand(INDEX_TYPE)
+    assembly_format = f"$value `,` {_ELEMENT} attr-dict `:` type($memref) `,` type($value)"
 
     def effects(self) -> Iterable[Effect]:
         return (Write(self.memref, self.elements(self.value), self.value),)
 
-    @classmethod
-    def parse(
-        cls,
-        value: str,
-        subscripted: Subscripted,
-        written: Attributes | None,
-        type: Type,
-        vector: Type,
-    ) -> Draft:
-        return cls._draft(subscripted, written, type, vector, value)
-
     def verify_types(self) -> None:
         self._verify_vector(self.value.type)
 
-    def print(self, printer: OpPrinter) -> None:
-        value = self.value
-        printer.write(f" {printer.value(value)},{self._show(printer)}, {printer.show(value.type)}")
-
 
 @register_op
-class PrefetchOp(Access):
+class PrefetchOp(Access, PrefetchHints):
     name = "affine.prefetch"
 
     memref = Operand(RANKED_MEMREF)
     map_operands = VariadicOperand(INDEX_TYPE)
-    is_write = Attr(BOOL_ATTR, "isWrite")
-    locality_hint = Attr(LOCALITY_ATTR, "localityHint")
-    is_data_cache = Attr(BOOL_ATTR, "isDataCache")
+    assembly_format = f"{_ELEMENT} {PREFETCH_HINTS} attr-dict `:` type($memref)"
 
     def effects(self) -> Iterable[Effect]:
         return ()
-
-    @classmethod
-    def parse(
-        cls,
-        subscripted: Subscripted,
-        direction: str,
-        locality: int,
-        cache: str,
-        written: Attributes | None,
-        type: Type,
-    ) -> Draft:
-        names, types, map = parse_subscripted(subscripted, written_ranked(type))
-        if direction not in ("read", "write"):
-            raise SyntaxFault("rw specifier has to be 'read' or 'write'", in_op=True)
-        if cache not in ("data", "instr"):
-            raise SyntaxFault("cache type has to be 'data' or 'instr'", in_op=True)
-        attributes = with_inherent(
-            written,
-            map=map,
-            isWrite=TRUE if direction == "write" else FALSE,
-            localityHint=IntegerAttr(locality, I32),
-            isDataCache=TRUE if cache == "data" else FALSE,
-        )
-        return Draft(names, types, (), attributes)
 
     def verify_types(self) -> None:
         if len(self.map.results) != self.memref_type.rank:
@@ -302,12 +215,6 @@ class PrefetchOp(Access):
 
     def verify_context(self) -> None:
         verify_indices(self, self.map_operands, "index")
-
-    def print(self, printer: OpPrinter) -> None:
-        direction = "write" if self.is_write.value else "read"
-        cache = "data" if self.is_data_cache.value else "instr"
-        hints = f", {direction}, locality<{self.locality_hint.value}>, {cache}"
-        printer.write(self._show(printer, hints))
 
 
 def verify_indices(op: Operation, values: Sequence[Value], noun: str) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import cast
 
 from memrefkit.dialects.common import Attributes
@@ -11,14 +11,12 @@ from memrefkit.dialects.memref.base import (
     MemRefOp,
     memref_type,
     ranked_type,
-    show_indexed,
-    written_ranked,
 )
 from memrefkit.dialects.memref.causes import CastMismatch, CountMismatch
 from memrefkit.ir.builtin import view_rules as rules
 from memrefkit.ir.builtin.attributes import FALSE, TRUE, IntegerAttr
 from memrefkit.ir.builtin.memref_type import Conflict, MemRefType
-from memrefkit.ir.builtin.types import I32, INDEX
+from memrefkit.ir.builtin.types import I32
 from memrefkit.ir.constraints import (
     ANY_MEMREF,
     BOOL_ATTR,
@@ -27,13 +25,11 @@ from memrefkit.ir.constraints import (
     RANKED_MEMREF,
     Constraint,
 )
-from memrefkit.ir.core import Value
+from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
-from memrefkit.ir.directives import element_type_of
-from memrefkit.ir.draft import Draft, SyntaxFault
-from memrefkit.ir.element import Type
+from memrefkit.ir.directives import Directive, element_type_of
+from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.interfaces.effects import Effect, Elements, Read, Write
-from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Operand, OptionalAttr, Result, VariadicOperand
 
@@ -41,7 +37,36 @@ LOCALITY_ATTR = Constraint(
     f"{I32_ATTR.summary} whose minimum value is 0 whose maximum value is 3",
     IntegerAttr,
     lambda hint: hint.type == I32 and 0 <= hint.value <= 3,
+    I32,
 )
+
+
+def _either(noun: str, yes: str, no: str) -> Directive:
+    """A bool attribute that is written as one of two words."""
+
+    def parse(word: str) -> IntegerAttr:
+        if word not in (yes, no):
+            first, second = sorted([yes, no])
+            raise SyntaxFault(f"{noun} has to be '{first}' or '{second}'", in_op=True)
+        return TRUE if word == yes else FALSE
+
+    return Directive("NAME", parse, lambda printer, bit: yes if bit.value else no, [yes, no])
+
+
+class PrefetchHints(Operation):
+    """The attributes that `PREFETCH_HINTS` writes."""
+
+    is_write = Attr(BOOL_ATTR, "isWrite")
+    locality_hint = Attr(LOCALITY_ATTR, "localityHint")
+    is_data_cache = Attr(BOOL_ATTR, "isDataCache")
+    access_word = _either("rw specifier", "write", "read")
+    cache_word = _either("cache type", "data", "instr")
+
+
+PREFETCH_HINTS = """
+    `,` custom<access_word>($is_write) `,` `locality` `<` $locality_hint `>`
+    `,` custom<cache_word>($is_data_cache)
+"""
 
 
 class AccessOp(MemRefOp):
@@ -131,14 +156,12 @@ class StoreOp(_HintedAccessOp):
 
 
 @register_op
-class PrefetchOp(AccessOp):
+class PrefetchOp(AccessOp, PrefetchHints):
     name = "memref.prefetch"
 
     memref = Operand(RANKED_MEMREF)
     indices = VariadicOperand(INDEX_TYPE)
-    is_write = Attr(BOOL_ATTR, "isWrite")
-    locality_hint = Attr(LOCALITY_ATTR, "localityHint")
-    is_data_cache = Attr(BOOL_ATTR, "isDataCache")
+    assembly_format = f"$memref `[` $indices `]` {PREFETCH_HINTS} attr-dict `:` type($memref)"
 
     @classmethod
     def build(
@@ -155,37 +178,9 @@ class PrefetchOp(AccessOp):
     def effects(self) -> Iterable[Effect]:
         return ()
 
-    @classmethod
-    def parse(
-        cls,
-        memref: str,
-        indices: Sequence[str],
-        access: str,
-        locality: int,
-        cache: str,
-        written: Attributes | None,
-        type: Type,
-    ) -> Draft:
-        hints = _hints(access == "write", locality, cache == "data")
-        types = (written_ranked(type), *[INDEX] * len(indices))
-        if access not in ("read", "write"):
-            raise SyntaxFault("rw specifier has to be 'read' or 'write'", in_op=True)
-        if cache not in ("data", "instr"):
-            raise SyntaxFault("cache type has to be 'data' or 'instr'", in_op=True)
-        return Draft((memref, *indices), types, (), {**(written or {}), **hints})
-
     def verify_types(self) -> None:
         if len(self.indices) != self.memref_type.rank:
             raise self.wrong_index_count("too few indices")
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(
-            f" {show_indexed(printer, self.memref, self.indices)}, "
-            f"{'write' if self.is_write.value else 'read'}, locality<{self.locality_hint.value}>, "
-            f"{'data' if self.is_data_cache.value else 'instr'}"
-            f"{printer.attributes(self, self.schema.attribute_names)}"
-            f" : {printer.show(self.memref.type)}"
-        )
 
 
 def _hints(is_write: bool, locality: int, is_data_cache: bool) -> Attributes:

@@ -17,7 +17,7 @@ from memrefkit.syntax.custom_forms import custom_form
 from memrefkit.syntax.forms import Form, type_tokens
 from memrefkit.syntax.generic import generic_draft
 from memrefkit.syntax.mixed import MixedList
-from memrefkit.syntax.opaque_text import OpaqueForm
+from memrefkit.syntax.opaque.mentions import OpaqueForm
 from memrefkit.syntax.places.nodes import (
     Branch,
     Node,
