@@ -5,6 +5,7 @@
 %0 = affine.max #map(%i)
 %0 = affine.max #map(%i)[%n]
 affine.for %i = 0 to 8 {}
+affine.for %i = 0 to 8 {} {a = 1}
 affine.for %i = 0 to 8 step 2 {}
 affine.for %i = 0 to %n {}
 affine.for %i = 0 to %n step 2 {}

@@ -1,5 +1,5 @@
 // The usual spellings of types, attributes, functions and generic ops. The build parses their
-// shapes, so that a file made of such statements never loads lark. Values need not be defined.
+// skeletons, so that a file of such statements never loads lark. Values need not be defined.
 
 #a = affine_map<() -> ()>
 #b = affine_map<(i) -> (i)>
@@ -16,7 +16,9 @@
 #m = affine_set<(i, j)[n] : (i >= 0, i == 0, i - 1 >= 0, i - 1 == 0, -i + 1 >= 0, i - j >= 0, i - j == 0)>
 #n = affine_set<(i) : (-i + i - 1 >= 0, i - i - 1 >= 0, 1 - i >= 0, i + i - 1 >= 0, i mod 2 == 0, i <= 1)>
 #o = affine_set<()[n] : (n >= 0)>
-#p = [1, -1, 1.0, -1.0, 1 : i32, -1 : i32, 1.0 : f32, "s", true, false, unit, f32, #a, @s, [], {a}, {a = 1}]
+#p = [1, -1, 1.0, -1.0, 1 : i32, -1 : i32, 1.0 : f32, "s", true, false, unit, f32, #a, @s, [], {a = 1}]
+#p1 = {"a" = #a, "b" = [], "c" = true, "d" = f32, "e" = 1.0 : f32}
+#p2 = {}
 #q = {a, "b", c = -1.0 : f32}
 #r = {a = 1, b = -1, c = 1.0, d = 1 : i32, e = -1 : i32, f = 1.0 : f32, g = "s", h = true, i = false}
 #s = {a = f32, b = #a, c = @s, d = [], e = {a = 1}, f = dense<1> : tensor<i8>, g = (f32) -> f32, h = () -> ()}
@@ -75,7 +77,7 @@ func.func @f() {
   %j, %k, %l, %m = a.b
   %n, %o:2, %p:2, %q:2 = a.b
 }
-func.func @f(%a: f32, %b: f32 {a.b}, %c: f32 {a.b = 1}, %d: f32 loc(unknown)) -> f32 {
+func.func @f(%a: f32, %c: f32 {a.b = 1}, %d: f32 loc(unknown)) -> f32 {
 }
 func.func @f(%a: f32 {a.b}) -> (f32, f32 {a.b = 1}) {
 }
@@ -90,6 +92,10 @@ func.func @f() -> f32 attributes {a.b = 1} {
 func.func @f() -> (f32) attributes {a.b} {
 }
 func.func @f() -> (f32) attributes {a.b = 1} {
+}
+func.func @f() -> () {
+}
+func.func private @f() attributes {a.b = 1} {
 }
 func.func private @f() {
 }
@@ -119,6 +125,8 @@ func.func private @f() -> f32 attributes {a.b = 1}
 "a.b"() <{a = 1}> : () -> f32
 "a.b"() <{a = 1}> {a = 1} : () -> ()
 "a.b"() <{a = 1}> {a = 1} : () -> f32
+"a.b"() <{}> : () -> f32
+"a.b"() {} : () -> f32
 "a.b"()[^bb0] : () -> ()
 "a.b"()[^bb0, ^bb1] <{a = 1}> : () -> ()
 "a.b"() ({}) : () -> ()

@@ -110,6 +110,21 @@ print(sorted({{"lark", "sympy", "numpy", "islpy", "dataclasses"}} & set(sys.modu
     assert (done.stdout, done.stderr) == ("[]\n", "")
 
 
+def test_what_a_format_usually_writes_needs_no_lark(monkeypatch):
+    monkeypatch.setattr(grammar.Grammar, "parser", property(lambda self: pytest.fail(self.name)))
+    plans.plans.cache_clear()
+    custom_form.cache_clear()
+    mk.parse("""func.func @f(%m: memref<2x2xf32>, %i: index, %x: f32) {
+      %c = memref.collapse_shape %m [[0, 1]] : memref<2x2xf32> into memref<4xf32>
+      %y = math.atan2 %x, %x fastmath<fast> {a = ["b"]} : f32
+      %z = arith.cmpf true, %x, %y : f32
+      affine.store %y, %c[%i + 1] : memref<4xf32>
+      cf.cond_br %z, ^a(%x, %i : f32, index), ^a(%y, %i : f32, index)
+    ^a(%p: f32, %q: index):
+      return
+    }""")
+
+
 def summary(findings):
     places = [(one.location, one.rule, one.message, one.fix) for one in findings.diagnostics]
     return places, +findings.counts
