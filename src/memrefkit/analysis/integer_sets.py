@@ -40,7 +40,7 @@ class Space:
         for atom, name in names.items():
             if isinstance(atom, Wrapped) and atom.laps == range(1):
                 clauses.append(f"{name} = {_spell_sum(atom.operands[0], names)}")
-            elif isinstance(atom, Wrapped) and not atom.is_scrambled:
+            elif isinstance(atom, Wrapped) and not atom.is_scrambled():
                 moved = _spell_sum(atom.operands[0] - atom.least, names)
                 clauses.append(f"{name} = {atom.least} + (({moved}) mod {atom.modulus})")
             elif isinstance(atom, Unknown | Computed | Wrapped):

@@ -21,6 +21,7 @@ from memrefkit.analysis.conditions import (
     all_of,
     at_most,
     conjuncts,
+    equal,
     holds_at,
     inequalities,
     negation,
@@ -127,10 +128,14 @@ class Questions:
             if other is None or (reached := self.reach(other)) is None:
                 return UNDECIDED
             point = {**reached, **point}
+        mentioned = atoms_in(shown, MOST_ATOMS) or {}
+        if any(type(one) is Unknown and one.operands and one not in point for one in mentioned):
+            # A carried value that only the message mentions must be one that it really has.
+            point = {**(self.reach(Region([], sorted(mentioned, key=rank_of))) or {}), **point}
         whole = _with_values_for([*shown, *region.atoms], point)
         if whole is None:
             return UNDECIDED
-        named = list({**dict.fromkeys(region.atoms), **(atoms_in(shown, MOST_ATOMS) or {})})
+        named = list({**dict.fromkeys(region.atoms), **mentioned})
         return Answer(False, Witness(whole, answer.witness.is_certain, named))
 
     def _try_each_trip(self, region: Region, fault: Condition) -> Answer | None:
@@ -229,17 +234,25 @@ def _ask_isl(region: Region, fault: Condition, given: list[Atom], for_any_input:
         common = all_of(
             *[all_of(at_most(-_COMMON_SIZE, n), at_most(n, _COMMON_SIZE)) for n in sizes]
         )
-    if not given:
-        is_certain = True
-    elif all(atom in given for atom in region.atoms if isinstance(atom, Trip)):
-        # With no trip to choose, a search for one exception is much easier than a projection.
-        is_certain = space.sample(common, _before_overflow(region.atoms), negation(fault)) is None
-    else:
-        is_certain = space.always_allows(fault, len(given), common)
+    is_certain = not given or _is_certain(space, region, fault, given, common)
     if not (is_certain or (for_any_input and all(atom.origin is INPUT for atom in unknowns))):
         return UNDECIDED
     point = _real_point(space, region, all_of(fault, common) if is_certain else fault)
     return UNDECIDED if point is None else Answer(False, Witness(point, is_certain))
+
+
+def _is_certain(
+    space: Space, region: Region, fault: Condition, given: list[Atom], where: Condition
+) -> bool:
+    """Two searches for a point settle most cases, and are much safer than a projection."""
+    harmless = space.sample(where, negation(fault))
+    if harmless is None:
+        return True
+    if space.sample(fault, *[equal(atom, harmless[atom]) for atom in given]) is None:
+        return False
+    if any(isinstance(atom, Wrapped) and atom.is_scrambled(laps=1) for atom in region.atoms):
+        return False
+    return space.always_allows(fault, len(given), where)
 
 
 def _before_overflow(atoms: Sequence[Atom]) -> Condition:
@@ -265,8 +278,11 @@ def _real_point(space: Space, region: Region, fault: Condition) -> Point | None:
     """A point of isl's that holds up when it is computed, with telling inputs if possible."""
     needed = [fault, _before_overflow(region.atoms), *conjuncts(_known_states(region))]
     wide = [atom for atom in region.atoms if isinstance(atom, Unknown) and atom.high > 4]
-    for least in (4, 1, None) if wide else (None,):
-        wishes = [] if least is None else [at_most(least, atom) for atom in wide]
+    # What wraps has huge solutions too, which tell less than small ones.
+    wraps = any(isinstance(atom, Wrapped) for atom in region.atoms)
+    small = [at_most(atom, _COMMON_SIZE) for atom in wide if wraps]
+    for least in (4, 1, *[-_COMMON_SIZE] * wraps, None) if wide else (None,):
+        wishes = [] if least is None else [*small, *[at_most(least, atom) for atom in wide]]
         chosen = space.sample(*needed, *wishes)
         point = None if chosen is None else complete(region.atoms, chosen)
         if point is not None and passes([*needed, *region.guards], point):

@@ -46,11 +46,10 @@ class Wrapped(Atom):
         low, high = range_of_sum(self.operands[0].parts, self.operands[0].constant - self.least)
         return range(low // self.modulus, high // self.modulus + 1)
 
-    @property
-    def is_scrambled(self) -> bool:
+    def is_scrambled(self, laps: int = _FEW_LAPS) -> bool:
         """Whether it is like a hash. On those, isl can take minutes within its budget."""
         factors = self.operands[0].parts.values()
-        return bool(self.laps[_FEW_LAPS:]) and any(abs(factor) > 1 for factor in factors)
+        return bool(self.laps[laps:]) and any(abs(factor) > 1 for factor in factors)
 
     def conditional_bounds(self, upper: bool) -> Sequence[ConditionalBound]:
         (term,) = self.operands
@@ -63,7 +62,7 @@ class Wrapped(Atom):
 
 def is_beyond_isl(atom: Atom) -> bool:
     """Whether isl is told only its range."""
-    return isinstance(atom, Computed) or (isinstance(atom, Wrapped) and atom.is_scrambled)
+    return isinstance(atom, Computed) or (isinstance(atom, Wrapped) and atom.is_scrambled())
 
 
 def moved_into(term: Term, least: int, modulus: int) -> Term:

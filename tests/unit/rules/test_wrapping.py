@@ -107,6 +107,22 @@ def test_a_size_that_would_wrap_is_no_excuse(step):
     assert [one.rule for one in analyse(function(body))[0]] == ["out-of-bounds"]
 
 
+def test_a_hash_is_not_put_to_isl_which_would_take_minutes():
+    body = """%factor = arith.constant 91 : i32
+    %seed = arith.constant 546 : i32
+    %buckets = arith.constant 7 : i32
+    %product = arith.muli %w, %factor : i32
+    %hash = arith.addi %product, %seed : i32
+    %bucket = arith.remui %hash, %buckets : i32
+    %at = arith.index_cast %bucket : i32 to index
+    affine.for %i = 0 to 12 {
+      %slot = arith.addi %at, %i : index
+      memref.store %x, %a[%slot] : memref<16xi8>
+    }"""
+    found, counts = analyse(function(body), RULE_NAMES)
+    assert {one.severity for one in found} <= {"warning"} and counts["undecided"] == 1
+
+
 def test_each_of_many_nested_loops_of_blocks_is_proved():
     assert analyse(nested_loops_of_blocks(300))[1][PROVED] == 300
 
