@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from memrefkit.ir.attributes import TypeAttr
+from memrefkit.ir.builtin.attributes import TypeAttr
+from memrefkit.ir.builtin.types import FunctionType
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
 from memrefkit.ir.source import Source, Span
-from memrefkit.ir.types import FunctionType
 from memrefkit.syntax import kinds as kind
 from memrefkit.syntax.custom_forms import custom_form
 from memrefkit.syntax.forms import Form, type_tokens

@@ -1,3 +1,0 @@
-"""Moved to `ir.builtin.types`."""
-
-from memrefkit.ir.builtin.types import *  # noqa: F403
