@@ -184,6 +184,35 @@ func.func @loop_with_a_break(%a: memref<8xf32>, %x: f32) {
 ^end:
   return
 }
+func.func @asserted_in_tested_loops(%a: memref<8xf32>, %x: f32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c7 = arith.constant 7 : index
+  %c16 = arith.constant 16 : index
+  %end = scf.while (%i = %c0) : (index) -> index {
+    %more = arith.cmpi slt, %i, %c16 : index
+    scf.condition(%more) %i : index
+  } do {
+  ^body(%j: index):
+    memref.store %x, %a[%j] : memref<8xf32>
+    %has_next = arith.cmpi slt, %j, %c7 : index
+    cf.assert %has_next, "full"
+    %next = arith.addi %j, %c1 : index
+    scf.yield %next : index
+  }
+  cf.br ^head(%c0 : index)
+^head(%k: index):
+  %is_done = arith.cmpi sge, %k, %c16 : index
+  cf.cond_br %is_done, ^end, ^body
+^body:
+  memref.store %x, %a[%k] : memref<8xf32>
+  %has_room = arith.cmpi slt, %k, %c7 : index
+  cf.assert %has_room, "full"
+  %following = arith.addi %k, %c1 : index
+  cf.br ^head(%following : index)
+^end:
+  return
+}
 func.func @counting_down(%a: memref<8xf32>, %x: f32) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
