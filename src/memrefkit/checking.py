@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
@@ -18,7 +17,7 @@ from memrefkit.ir.verification.verifier import verify
 from memrefkit.rules.catalog import BASIC_RULE_NAMES, RULE_NAMES
 from memrefkit.rules.catalog import DEFAULT_RULES as DEFAULT_BUG_RULES
 from memrefkit.syntax.chunks import Chunk, split_for_checking
-from memrefkit.syntax.outline import FunctionText, functions_in, outline, unneeded
+from memrefkit.syntax.outline import FunctionText, function_at, functions_in, outline, unneeded
 from memrefkit.syntax.reader import Reading, read
 
 ALL_RULES = (*BASIC_RULE_NAMES, *RULE_NAMES)
@@ -50,7 +49,7 @@ def merged(parts: Iterable[Findings]) -> Findings:
     for part in parts:
         total.diagnostics.extend(part.diagnostics)
         total.counts.update(part.counts)
-    total.diagnostics.sort(key=_place)
+    total.diagnostics.sort(key=lambda one: one.offset)
     return total
 
 
@@ -87,20 +86,13 @@ def check_part(
     ops = {one: by_body.get((one.opening, one.closing)) for one in left}
     if reading.is_garbled or not all(op and _is_within(op, one) for one, op in ops.items()):
         return None
-    starts = [one.start for one in functions]
-
-    def function_around(diagnostic: Diagnostic) -> FunctionText | None:
-        index = bisect_right(starts, _place(diagnostic)) - 1
-        return (
-            functions[index] if index >= 0 and _place(diagnostic) <= functions[index].end else None
-        )
 
     def owns(diagnostic: Diagnostic) -> bool:
-        function = function_around(diagnostic)
+        function = function_at(functions, diagnostic.offset)
         return with_frame if function is None else function in chosen
 
     # An error in the frame may come from what was left out, or bear on it.
-    if not all(map(function_around, reading.diagnostics)):
+    if not all(function_at(functions, one.offset) for one in reading.diagnostics):
         return None
     reading.diagnostics[:] = filter(owns, reading.diagnostics)
     roots = (
@@ -175,7 +167,7 @@ def _examine(
     if found:
         from memrefkit.rules.suppression import unsuppressed
 
-        found = sorted(unsuppressed(unexpected(found)), key=_place)
+        found = sorted(unsuppressed(unexpected(found)), key=lambda one: one.offset)
         _add_advice(found, reading, rules)
     for diagnostic in found:
         diagnostic.after_pass = chunk.dump
@@ -194,7 +186,3 @@ def _add_advice(found: list[Diagnostic], reading: Reading, rules: Collection[str
         from memrefkit.fixes.propose import attach_fixes
 
         attach_fixes(reading.module, errors, "out-of-bounds" in rules)
-
-
-def _place(diagnostic: Diagnostic) -> int:
-    return diagnostic.span.start if diagnostic.span else 0

@@ -16,6 +16,7 @@ from memrefkit.cli.workers import available_cores
 from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError
 from memrefkit.report.formats import FORMATS, Failure, write_diagnostics
 from memrefkit.report.text_safety import printable
+from memrefkit.report.wording import counted
 from memrefkit.syntax.files import STDIN, encode
 
 EXAMPLE = "memref check kernels/\nmemref check --fix tile.mlir"
@@ -137,27 +138,23 @@ def _write_output(text: str) -> None:
 
 def _summary(counts: Counter[str], diagnostics: Sequence[Diagnostic], is_diff: bool) -> str:
     parts = [
-        _counted(counts["files"], "file"),
-        f"{_counted(counts['ops verified'], 'op')} verified",
+        counted(counts["files"], "file"),
+        f"{counted(counts['ops verified'], 'op')} verified",
         f"{counts['unchecked']} unchecked",
     ]
     if "accesses proved in bounds" in counts:
-        proved = _counted(counts["accesses proved in bounds"], "access", "es")
+        proved = counted(counts["accesses proved in bounds"], "access", "accesses")
         parts.append(f"{proved} proved in bounds")
         parts.append(f"{counts['undecided']} undecided")
     severities = Counter(one.severity for one in diagnostics)
-    parts.append(_counted(severities["error"], "error"))
+    parts.append(counted(severities["error"], "error"))
     if severities["warning"]:
-        parts.append(_counted(severities["warning"], "warning"))
+        parts.append(counted(severities["warning"], "warning"))
     summary = ", ".join(parts)
     if "fixed" in counts:
         outcome = f"{counts['fixed']} {'would be fixed' if is_diff else 'fixed'}"
         if unconfirmed := counts["unconfirmed"]:
-            outcome += f", but not confirmed for {_counted(unconfirmed, 'use')} by unchecked ops"
+            outcome += f", but not confirmed for {counted(unconfirmed, 'use')} by unchecked ops"
         return f"{summary} ({outcome})"
     fixable = sum(one.fix is not None for one in diagnostics)
     return f"{summary} ({fixable} fixable with --fix)" if fixable else summary
-
-
-def _counted(count: int, noun: str, plural: str = "s") -> str:
-    return f"{count} {noun}{'' if count == 1 else plural}"

@@ -14,6 +14,7 @@ from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError, ParseError
 from memrefkit.ir.source import Source, Span
+from memrefkit.ir.unresolved import defined_value
 from memrefkit.ir.verification.verifier import verify
 from memrefkit.parsing import parse_type
 from memrefkit.report.layout_facts import address_formula, fact_lines
@@ -23,11 +24,11 @@ from memrefkit.report.pictures.coverage import TooIrregular
 from memrefkit.report.pictures.examples import scene_at
 from memrefkit.report.pictures.grid import Grid, grid_of_map, grid_of_scene
 from memrefkit.report.pictures.scene import Scene, scene_of_type
-from memrefkit.report.places import defined_value, name_of
 from memrefkit.report.terminal import BOLD, Terminal
 from memrefkit.report.text import render
 from memrefkit.report.text_safety import printable
 from memrefkit.report.view_chain import Link, chain_lines, view_chain
+from memrefkit.report.wording import name_of
 from memrefkit.syntax import places
 from memrefkit.syntax.chunks import split_for_checking
 from memrefkit.syntax.files import load_source

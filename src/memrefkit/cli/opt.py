@@ -162,14 +162,11 @@ def _update_expected(source: Source, options: argparse.Namespace) -> int:
         reading = read(source, chunk.start, chunk.end)
         return Case(chunk, reading, _messages(reading, _process(reading, options)))
 
-    flags, whole = run_flags(source.text), Chunk(0, len(source.text))
-    marker = options.split_input_file
+    flags, marker = run_flags(source.text), options.split_input_file
     if flags and "--split-input-file" in flags:
         marker = marker or flags["--split-input-file"] or MARKER
-    chunks = _chunks(source, marker)
     # Read as one, a split file would lose the expectations of all parts but the first.
-    if flags is None and not marker and ("expected-" in source.text or case(whole).messages):
-        chunks = split_for_checking(source.text)
+    chunks = _chunks(source, marker) if marker or flags else split_for_checking(source.text)
     given = {"--o", *_own_flags(), *(flag.partition("=")[0] for flag in options.pass_flags)}
     others = [flag for flag in flags or () if flag not in given and not flag.startswith("--mlir-")]
     text, warnings = updated_expectations(source, list(map(case, chunks)), not others)

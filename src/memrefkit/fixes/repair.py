@@ -146,11 +146,11 @@ class _Trial:
         edits = [edit for edit, _ in numbered]
         source = Source(apply_edits(self._source.text, edits), self._source.path)
         after, shift = self._check(source), Shift(edits)
-        unmatched = Counter((one.rule, _start(one)) for one in self._before)
+        unmatched = Counter((one.rule, one.offset) for one in self._before)
         remaining = set()
         new_errors = []
         for one in after:
-            key = one.rule, shift.original(_start(one))
+            key = one.rule, shift.original(one.offset)
             remaining.add(key)
             if unmatched[key]:
                 unmatched[key] -= 1
@@ -159,7 +159,7 @@ class _Trial:
         blamed = {
             number
             for number, candidate in enumerate(candidates)
-            if all((one.rule, _start(one)) in remaining for one in candidate.findings)
+            if all((one.rule, one.offset) in remaining for one in candidate.findings)
         }
         starts = [edit.start for edit in edits]
         is_worse = False
@@ -179,14 +179,10 @@ class _Trial:
         return _Outcome(source, after, unmatched.total(), shift, unconfirmed), blamed
 
 
-def _start(diagnostic: Diagnostic) -> int:
-    return diagnostic.span.start if diagnostic.span else 0
-
-
 def _extent(diagnostic: Diagnostic, source: Source) -> tuple[int, int]:
     """The statement that a finding is about, up to its first region; or else the finding's line."""
     statement = places.of(diagnostic.op) if diagnostic.op else None
     if statement is None:
-        line = source.locate(_start(diagnostic)).line
+        line = source.locate(diagnostic.offset).line
         return source.line_starts[line - 1], source.line_starts[line] - 1
     return statement.head.start, statement.head.end

@@ -71,6 +71,11 @@ class Diagnostic:
     def location(self) -> Location | None:
         return self.span.location if self.span else None
 
+    @property
+    def offset(self) -> int:
+        """Where it starts in its source; 0 if it has no place."""
+        return self.span.start if self.span else 0
+
     def __str__(self) -> str:
         place = f"{self.location}: " if self.span else ""
         return f"{place}{self.severity}: {self.message}"

@@ -23,3 +23,8 @@ class UnresolvedValue(Value):
     @property
     def op(self) -> None:
         return None
+
+
+def defined_value(value: Value) -> Value:
+    """The value that an operand names, even if the operand is written with another type."""
+    return value.actual if isinstance(value, UnresolvedValue) and value.actual else value

@@ -11,9 +11,9 @@ from memrefkit.ir.diagnostics import Edit, VerifyError
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.ir.source import Source, Span
+from memrefkit.ir.unresolved import defined_value
 from memrefkit.lsp.incremental import checked_at
 from memrefkit.report.inference import BEFORE_RESULT, PLACEHOLDER, result_types
-from memrefkit.report.places import defined_value
 from memrefkit.syntax.edits import apply_edits
 from memrefkit.syntax.places import loose_node, op_at
 

@@ -5,14 +5,13 @@ Such a chunk cannot be taken apart into functions, and checking it whole at each
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Collection, Sequence
 
 from memrefkit.checking import check_chunk
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.ir.source import Source
 from memrefkit.syntax.chunks import Chunk
-from memrefkit.syntax.outline import FunctionText, unneeded
+from memrefkit.syntax.outline import FunctionText, function_at, unneeded
 
 
 def findings_around(
@@ -28,12 +27,6 @@ def findings_around(
         pieces += text[done:start], ("\n" * text.count("\n", start, end)).ljust(end - start)
         done = end
     blanked = Source("".join([*pieces, text[done:]]), source.path)
-    starts = [one.start for one in intact]
-
-    def is_outside(finding: Diagnostic) -> bool:
-        place = finding.span.start if finding.span else 0
-        index = bisect_right(starts, place) - 1
-        return index < 0 or place > intact[index].end
-
-    found = list(filter(is_outside, check_chunk(blanked, chunk, rules).findings.diagnostics))
+    findings = check_chunk(blanked, chunk, rules).findings.diagnostics
+    found = [one for one in findings if function_at(intact, one.offset) is None]
     return found if any(one.rule == "syntax" for one in found) else None

@@ -21,7 +21,7 @@ from memrefkit.lsp.damage import findings_around
 from memrefkit.lsp.reach import Outlined, Unbounded, changed_names, mentioning
 from memrefkit.report.wording import details
 from memrefkit.syntax.chunks import Chunk, split_for_checking
-from memrefkit.syntax.outline import FunctionText, outline
+from memrefkit.syntax.outline import FunctionText, function_at, outline
 
 _names_a_line = re.compile(r"\blines? \d|:\d+:\d").search
 #: A shorter chunk is checked whole in less time than a key takes.
@@ -70,14 +70,10 @@ class Snapshot(NamedTuple):
         return Snapshot(source, rules, states)
 
 
-def chunk_at(source: Source, offset: int) -> Chunk:
-    chunks = split_for_checking(source.text)
-    return chunks[max(bisect_right(chunks, offset, key=lambda one: one.start) - 1, 0)]
-
-
 def checked_at(source: Source, offset: int, rules: Collection[str] = ()) -> Checked:
     """The IR and the findings of the function around the offset, or else of its whole chunk."""
-    chunk = chunk_at(source, offset)
+    chunks = split_for_checking(source.text)
+    chunk = chunks[max(bisect_right(chunks, offset, key=lambda one: one.start) - 1, 0)]
     functions = outline(source.text, chunk.start, chunk.end)
     chosen = [one for one in functions if one.start <= offset <= one.end]
     part = check_part(source, chunk, rules, functions, chosen, not chosen)
@@ -100,7 +96,7 @@ def _check(source: Source, chunk: Chunk, rules: Collection[str], old: _Parts | N
             parts := _check_parts(source, chunk, rules, functions, kept, frame)
         ):
             findings = [one for some in parts.by_function.values() for one in some] + parts.frame
-            return _ChunkState(chunk, sorted(findings, key=_start), parts)
+            return _ChunkState(chunk, sorted(findings, key=lambda one: one.offset), parts)
         findings = if_damaged()
     # The old parts are of use again once a half-typed brace is closed.
     return _ChunkState(
@@ -125,7 +121,9 @@ def _check_damaged(
     if not intact or (found := findings_around(source, chunk, rules, list(intact))) is None:
         return None
     found = _Move(source, chunk, source, chunk, Edit(0, 0, "")).findings(_bare(found))
-    return found and sorted(found + [one for some in intact.values() for one in some], key=_start)
+    return found and sorted(
+        found + [one for some in intact.values() for one in some], key=lambda one: one.offset
+    )
 
 
 def _check_parts(
@@ -141,14 +139,13 @@ def _check_parts(
         if (checked := check_part(source, chunk, rules, functions, chosen, False)) is None:
             return None
         for finding in _bare(checked.findings.diagnostics):
-            index = bisect_right(functions, _start(finding), key=lambda one: one.start) - 1
-            if index < 0 or functions[index] not in chosen:
+            function = function_at(functions, finding.offset)
+            if function is None or function not in chosen:
                 return None
-            function = functions[index]
             # A bracket that is left open in a head takes in the functions after it.
             if (
                 finding.rule == "syntax"
-                and not function.opening < _start(finding) < function.closing
+                and not function.opening < finding.offset < function.closing
             ):
                 return None
             by_function[function].append(finding)
@@ -215,10 +212,6 @@ def _bare(findings: list[Diagnostic]) -> list[Diagnostic]:
     for finding in findings:
         finding.op = finding.cause = finding.fix = None
     return findings
-
-
-def _start(diagnostic: Diagnostic) -> int:
-    return diagnostic.span.start if diagnostic.span else 0
 
 
 class _Overwritten(Exception):

@@ -11,11 +11,11 @@ from memrefkit.ir.element import Type
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source, Span
 from memrefkit.ir.symbols import SymbolTables
-from memrefkit.ir.unresolved import UnresolvedValue
+from memrefkit.ir.unresolved import UnresolvedValue, defined_value
 from memrefkit.lsp.incremental import checked_at
 from memrefkit.report.layout_facts import fact_lines
-from memrefkit.report.places import defined_value, name_of
 from memrefkit.report.view_chain import chain_lines, view_chain
+from memrefkit.report.wording import name_of
 from memrefkit.syntax import places
 
 

@@ -25,7 +25,7 @@ from memrefkit.lsp.completion import completions
 from memrefkit.lsp.incremental import Snapshot
 from memrefkit.lsp.positions import Positions
 from memrefkit.report.text_safety import printable
-from memrefkit.report.wording import details, headline
+from memrefkit.report.wording import paragraph
 from memrefkit.version import __version__
 
 NAME = "memrefkit"
@@ -185,10 +185,9 @@ def _diagnostic(document: Document, finding: Diagnostic) -> types.Diagnostic:
         for message, span in finding.notes
         if span
     ]
-    unplaced = [f"note: {note.message}" for note in finding.notes if note.span is None]
     return types.Diagnostic(
         document.positions.range(*(span[1:] if span else (0, 0))),
-        "\n".join(map(printable, [headline(finding), *details(finding), *unplaced])),
+        "\n".join(map(printable, paragraph(finding))),
         severity=_SEVERITIES[finding.severity],
         code=finding.rule,
         source=NAME,

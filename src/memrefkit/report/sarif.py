@@ -15,7 +15,7 @@ from memrefkit.ir.source import Source, Span
 from memrefkit.report.formats import Failure
 from memrefkit.report.records import ListedFixes, Record
 from memrefkit.report.text_safety import printable
-from memrefkit.report.wording import details, headline
+from memrefkit.report.wording import paragraph
 from memrefkit.rules.catalog import load_rule
 from memrefkit.version import __version__
 
@@ -68,12 +68,11 @@ def _notification(failure: Failure) -> Record:
 
 def _result(diagnostic: Diagnostic, rule_index: int, listed: ListedFixes) -> Record:
     span = diagnostic.span
-    unplaced = [f"note: {note.message}" for note in diagnostic.notes if note.span is None]
     result: Record = {
         "ruleId": diagnostic.rule,
         "ruleIndex": rule_index,
         "level": diagnostic.severity,
-        "message": _message(headline(diagnostic), *details(diagnostic), *unplaced),
+        "message": _message(*paragraph(diagnostic)),
         "locations": [_location(span)] if span else [],
     }
     related = [

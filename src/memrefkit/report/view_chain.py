@@ -10,9 +10,9 @@ from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.interfaces.control import Forwarding
 from memrefkit.ir.interfaces.values import ViewLike
-from memrefkit.ir.unresolved import UnresolvedValue
+from memrefkit.ir.unresolved import UnresolvedValue, defined_value
 from memrefkit.ir.verification.verifier import first_error
-from memrefkit.report.places import defined_value, name_of
+from memrefkit.report.wording import name_of
 
 _MOST_LINKS_SHOWN = 12
 
@@ -57,15 +57,11 @@ def _link(value: Value, source: BaseMemRefType | None) -> Link:
     if not op.is_well_formed:
         return Link(value, written, is_valid=False)
     try:
-        if source == op.source_type and has_valid_types(op):
+        if source == op.source_type and first_error(op) is None:
             return Link(value, written)
         return Link(value, op.infer_result_type(source))
     except VerifyError:
         return Link(value, written, is_valid=False)
-
-
-def has_valid_types(op: Operation) -> bool:
-    return first_error(op) is None
 
 
 def chain_lines(chain: Sequence[Link]) -> list[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from memrefkit.ir.core import Value
 from memrefkit.ir.diagnostics import Diagnostic
 
 
@@ -20,6 +21,16 @@ def details(diagnostic: Diagnostic) -> Iterator[str]:
     yield from diagnostic.explanation
     for advice in diagnostic.help:
         yield f"help: {advice}"
+
+
+def paragraph(diagnostic: Diagnostic) -> list[str]:
+    """All its lines, for a format that gives the notes with a place apart."""
+    unplaced = [f"note: {note.message}" for note in diagnostic.notes if note.span is None]
+    return [headline(diagnostic), *details(diagnostic), *unplaced]
+
+
+def name_of(value: Value) -> str:
+    return value.name or "the result"
 
 
 def listed(items: Iterable[object]) -> str:

@@ -7,6 +7,7 @@ the guess for it was right.
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
@@ -48,6 +49,11 @@ def outline(text: str, start: int, end: int) -> list[FunctionText]:
             last = text.find("\n", closing, end)
             found.append(FunctionText(first, end if last < 0 else last, opening.start(), closing))
     return found
+
+
+def function_at(functions: Sequence[FunctionText], offset: int) -> FunctionText | None:
+    index = bisect_right(functions, offset, key=lambda one: one.start) - 1
+    return functions[index] if index >= 0 and offset <= functions[index].end else None
 
 
 def unneeded(

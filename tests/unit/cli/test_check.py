@@ -182,3 +182,9 @@ def test_a_fix_that_reaches_an_unchecked_op_is_no_success():
     assert (result.returncode, places(result)) == (1, ["a.mlir:3"])
     assert result.stderr.endswith("(1 fixed, but not confirmed for 1 use by unchecked ops)\n")
     assert Path("a.mlir").read_text() == MENDED.replace("  return", use)
+
+
+def test_the_summary_counts_accesses():
+    loads = "  affine.load %m[0] : memref<8xf32>\n" * 2
+    result = check("-", text=GOOD.replace("  return", f"{loads}  return"))
+    assert "2 accesses proved in bounds, 0 undecided, 0 errors" in result.stderr

@@ -131,3 +131,14 @@ def test_resources():
     ]
     assert found == [("a", '"0x01"', 2), ("c d", '"0x02"', 3)]
     assert "{-# no colon #-}" in str(module)
+
+
+def test_alike_statements_whose_operands_are_split_otherwise():
+    dma = "affine.dma_start %a[{}], %b[%i], %t[0], %i : memref<8xi8>, memref<9xi8>, memref<1xi32>"
+    head = (
+        "func.func @f(%a: memref<8xi8>, %b: memref<9xi8>, %t: memref<1xi32>, %i: index, %j: index)"
+    )
+    module = mk.parse(f"{head} {{ {dma.format('%i + %i')} {dma.format('%i + %j')} return }}")
+    for op in module.walk("affine.dma_start"):
+        written = [(node.text[7], value.name) for node, value in places.of(op).typed_values]
+        assert written == [("8", "%a"), ("9", "%b"), ("1", "%t")]

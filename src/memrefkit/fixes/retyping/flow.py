@@ -13,7 +13,7 @@ from memrefkit.ir.interfaces.control import BranchLike, Flow, Forwarding
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
 from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.ir.symbols import SymbolTables
-from memrefkit.ir.unresolved import UnresolvedValue
+from memrefkit.ir.unresolved import UnresolvedValue, defined_value
 from memrefkit.ir.verification.verifier import first_error
 
 #: The types whose changes are carried on. Any other type changes only as an element of these.
@@ -99,8 +99,7 @@ def _sources_first(ops: list[Operation]) -> list[Operation]:
         while op is not None and op in unplaced:
             unplaced.remove(op)
             chain.append(op)
-            source = op.operands[0] if isinstance(op, ViewLike) and op.operands else None
-            source = source.actual if isinstance(source, UnresolvedValue) else source
-            op = source.op if source else None
+            is_view = isinstance(op, ViewLike) and op.operands
+            op = defined_value(op.operands[0]).op if is_view else None
         ordered += reversed(chain)
     return ordered

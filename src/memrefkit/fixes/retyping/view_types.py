@@ -56,11 +56,12 @@ def choose_result_type(
         inferred = op.infer_result_type(op.source_type)
     except VerifyError:
         return written
-    if takes_only_plain(op) and _has_other_strides(written):
+    if _has_other_strides(written) and takes_only_plain(op):
         return written
-    is_cast = isinstance(op.transform(), Cast)
+    transform = op.transform()
+    is_cast = isinstance(transform, Cast)
     has_open_rows = DYNAMIC in getattr(inferred, "shape", ())[1:]
-    may_hide_gaps = is_cast or (isinstance(op.transform(), Slice) and has_open_rows)
+    may_hide_gaps = is_cast or (isinstance(transform, Slice) and has_open_rows)
     if is_cast and op.source_type != old_source:
         inferred = _without_new_promises(op, inferred, old_source)
     for candidate in (*required, written, *hinted, *_near(written, inferred)):

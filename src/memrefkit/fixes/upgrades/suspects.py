@@ -61,7 +61,7 @@ def old_spellings(module: Operation, source: Source, start: int, end: int) -> li
     ]
     if may_have_old_layout:
         found += (upgrade.warning() for upgrade in old_layouts(chunk))
-    return sorted(found, key=lambda one: one.span.start if one.span else start)
+    return sorted(found, key=lambda one: one.offset)
 
 
 def _may_have_old_layout(text: str, start: int, end: int) -> bool:

@@ -14,12 +14,13 @@ from memrefkit.ir.interfaces.effects import Allocate
 from memrefkit.ir.interfaces.quantities import Quantity
 from memrefkit.ir.interfaces.transforms import Numbers
 from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.ir.unresolved import defined_value
+from memrefkit.ir.verification.verifier import first_error
 from memrefkit.layout import strided
 from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL, may_equal
 from memrefkit.layout.strided import Layout, Number
-from memrefkit.report.places import defined_value, name_of
-from memrefkit.report.view_chain import Link, has_valid_types
-from memrefkit.report.wording import listed
+from memrefkit.report.view_chain import Link
+from memrefkit.report.wording import listed, name_of
 
 _EXAMPLE_SIZE = 4
 _EXAMPLE_PADDING = 2
@@ -105,7 +106,7 @@ class _Follower:
         self._source, self._view = first.value, start.view
         maker = first.value.op
         for effect in (
-            maker.effects() if maker and start.is_whole and has_valid_types(maker) else ()
+            maker.effects() if maker and start.is_whole and not first_error(maker) else ()
         ):
             if isinstance(effect, Allocate) and effect.value is first.value and effect.sizes:
                 self._view = Layout.row_major(self._sizes(effect.sizes))

@@ -17,8 +17,7 @@ from memrefkit.ir.interfaces.transforms import (
 from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout.dynamic import Size
 from memrefkit.layout.strided import Layout
-from memrefkit.report.places import name_of
-from memrefkit.report.wording import listed
+from memrefkit.report.wording import listed, name_of
 
 
 def shown(entry: Quantity | Size | str) -> str:

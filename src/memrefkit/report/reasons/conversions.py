@@ -16,12 +16,11 @@ from memrefkit.ir.interfaces.transforms import (
 from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.strided import Number
-from memrefkit.report.places import name_of
 from memrefkit.report.reasons.arithmetic import meaning_of_plain
 from memrefkit.report.reasons.differences import worded
 from memrefkit.report.reasons.results import advise_result, copying
 from memrefkit.report.reasons.spans import field_span, written_operand, written_result
-from memrefkit.report.wording import listed
+from memrefkit.report.wording import listed, name_of
 
 #: What does change a field that a cast cannot.
 OTHER_WAYS = {

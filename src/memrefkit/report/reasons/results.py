@@ -14,11 +14,10 @@ from memrefkit.ir.interfaces.symbols import CallLike, SymbolReference
 from memrefkit.ir.interfaces.transforms import Align, Collapse, Expand, Slice, Transform, Transpose
 from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout.dynamic import DYNAMIC
-from memrefkit.report.places import name_of
 from memrefkit.report.reasons.differences import differences, field_value, worded
 from memrefkit.report.reasons.spans import field_span, written_result
 from memrefkit.report.view_chain import view_chain
-from memrefkit.report.wording import listed
+from memrefkit.report.wording import listed, name_of
 
 #: How far back a wrong source is looked for, so that a long chain of errors takes linear time.
 LONGEST_CHAIN = 12

@@ -17,14 +17,15 @@ from memrefkit.ir.interfaces.transforms import (
     Slice,
 )
 from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.ir.unresolved import defined_value
 from memrefkit.layout.dynamic import DYNAMIC
-from memrefkit.report.places import defined_value, name_of
 from memrefkit.report.reasons import arithmetic
 from memrefkit.report.reasons.conversions import OTHER_WAYS, is_always_true_of
 from memrefkit.report.reasons.differences import differences, worded
 from memrefkit.report.reasons.results import LONGEST_CHAIN, copying
 from memrefkit.report.reasons.spans import field_span, written_operand, written_result
 from memrefkit.report.view_chain import view_chain
+from memrefkit.report.wording import name_of
 from memrefkit.syntax.names import TypeConflict
 
 

@@ -35,6 +35,10 @@ _ATOMS = ("type", "named_attribute", "location")
 _TypeNumbers = list[list[int | None]]
 
 
+def _types_by_token(source: Source) -> dict[str, list[tuple[int, int]]]:
+    return {}
+
+
 def _known_type_numbers(source: Source) -> dict[object, _TypeNumbers]:
     return {}
 
@@ -153,20 +157,23 @@ class Statement:
     def types(self) -> list[Node]:
         """The outermost types, in the order written, less those in dictionaries."""
         fragments, found, depth = self._form.fragments, [], 0
+        known = self.span.source.derived(_types_by_token)
         for token, (source, start, _) in self._tokens:
             depth += (token == "{") - (token == "}")
-            may_hold_types = not depth and len(token) > 1 and token[0] != "%"
-            for text, offset in type_tokens(fragments, token, start) if may_hold_types else ():
-                found.append(type_node(fragments, Span(source, offset, offset + len(text))))
+            if token not in known:
+                known[token] = [(at, at + len(text)) for text, at in type_tokens(fragments, token)]
+            for first, last in () if depth else known[token]:
+                found.append(type_node(fragments, Span(source, start + first, start + last)))
         return found
 
     @cached_property
     def _type_numbers(self) -> _TypeNumbers:
-        """Statements with the same skeleton and as many items in each list share these."""
+        """Statements with the same skeleton, lengths of lists and kinds of operands share these."""
         form = self._form
         counts = tuple([token.count("%") for token in form.tokens])
+        kinds = tuple([type(one) for one in form.draft.operand_types])
         skeleton = form.fragments.kinds.skeleton(list(form.tokens))
-        key = form.definition, skeleton, counts, len(self.types), len(self.op.results)
+        key = form.definition, skeleton, counts, kinds, len(self.types), len(self.op.results)
         known = self.span.source.derived(_known_type_numbers)
         if key not in known:
             numbers = {node.span: number for number, node in enumerate(self.types)}
@@ -259,7 +266,8 @@ def declaration(value: Value) -> tuple[Node | None, Node | None]:
 
 def _label(block: Block, owner: Node) -> Node:
     source, tokens, depth = owner.span.source, [], 0
-    for text, start in tokens_at(source.text, block.offset, owner.span.end, owner.span.end):
+    end = block.parent.end if block.parent else block.offset
+    for text, start in tokens_at(source.text, block.offset, end, end):
         tokens.append(Token(text, Span(source, start, start + len(text))))
         depth += (text == "(") - (text == ")")
         if text == ":" and not depth:
