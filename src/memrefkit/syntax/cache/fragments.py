@@ -46,6 +46,8 @@ class Fragments:
         self.kinds = Kinds(self._keywords)
         self.aliases: dict[str, Element] = {}
         self.broken_aliases: set[str] = set()
+        #: For `places.Node.twin`, by rule and text.
+        self.first_nodes: dict[tuple[str, str], Any] = {}
         #: The offset and the tokens of each definition of an alias. A pass dump may have several.
         self.definitions: dict[str, list[tuple[int, list[str]]]] = {}
         self._meanings: dict[str, dict[str, Any]] = {"type": {}, "named_attribute": {}}

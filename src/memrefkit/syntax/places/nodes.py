@@ -112,8 +112,8 @@ class Node:
 
         Most types are written many times, and need be taken apart only once.
         """
-        known = self.span.source.derived(_nodes_by_text)
-        return known.setdefault((self.fragments, self.rule, self.text), self)
+        first: Node = self.fragments.first_nodes.setdefault((self.rule, self.text), self)
+        return first
 
     @property
     def alone(self) -> Node:
@@ -141,10 +141,6 @@ class Node:
 
     def __repr__(self) -> str:
         return f"<{self.rule} {self.text!r}>"
-
-
-def _nodes_by_text(source: Source) -> dict[object, Node]:
-    return {}
 
 
 class Branch(Node):
