@@ -62,6 +62,8 @@ INDEX_TYPE = Constraint("index", types.IndexType, None, types.INDEX)
 I1_TYPE = exactly(types.I1, "1-bit signless integer")
 RANKED_MEMREF = Constraint("memref of any type values", MemRefType)
 ANY_MEMREF = Constraint("ranked or unranked memref of any type values", BaseMemRefType)
+RANKED_TENSOR = Constraint("ranked tensor of any type values", types.TensorType)
+ANY_TENSOR = Constraint("tensor of any type values", types.BaseTensorType)
 
 ANY_ATTR = Constraint("any attribute", Attribute)
 UNIT_ATTR = Constraint("unit attribute", attributes.UnitAttr)

@@ -192,12 +192,18 @@ class VectorType(Type):
         return f"vector<{sizes}{show(self.element_type)}>"
 
 
-class TensorType(Type):
+class BaseTensorType(Type):
+    """A ranked or an unranked tensor."""
+
+    __slots__ = ()
+    element_type: Type
+
+
+class TensorType(BaseTensorType):
     """A ranked tensor."""
 
     __slots__ = ("shape", "element_type", "encoding")
     shape: tuple[Size, ...]
-    element_type: Type
     encoding: Attribute | None
 
     def __init__(
@@ -213,6 +219,14 @@ class TensorType(Type):
     def rank(self) -> int:
         return len(self.shape)
 
+    @property
+    def has_static_shape(self) -> bool:
+        return DYNAMIC not in self.shape
+
+    def with_shape(self, shape: Iterable[Size]) -> TensorType:
+        """The type with this one's elements and encoding, and this shape."""
+        return TensorType(shape, self.element_type, self.encoding)
+
     def format(self, show: Show) -> str:
         sizes = "".join("?x" if size is DYNAMIC else f"{size}x" for size in self.shape)
         element = show(self.element_type)
@@ -220,9 +234,8 @@ class TensorType(Type):
         return f"tensor<{sizes}{element}{encoding}>"
 
 
-class UnrankedTensorType(Type):
+class UnrankedTensorType(BaseTensorType):
     __slots__ = ("element_type",)
-    element_type: Type
 
     def __init__(self, element_type: Type) -> None:
         _check_tensor_element(element_type)

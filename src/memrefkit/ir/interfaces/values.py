@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import cast
 
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.builtin.types import BaseTensorType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces.quantities import Contents, Quantities, Quantity, SizeOf
 from memrefkit.ir.interfaces.transforms import Cast, Numbers, Transform
@@ -19,6 +20,22 @@ class Computation(Operation):
 
     def formulas(self) -> Mapping[Value, Quantity]:
         raise NotImplementedError
+
+
+class DestinationStyle(Operation):
+    """An op that writes into its `destinations`, and declares its effects on them alike.
+
+    A memref is changed in place. A tensor stays as it is, and a result is its updated copy.
+    """
+
+    @property
+    def destinations(self) -> Sequence[Value]:
+        raise NotImplementedError
+
+    def tied_results(self) -> Mapping[Value, Value]:
+        """The destination of each result."""
+        tensors = [one for one in self.destinations if isinstance(one.type, BaseTensorType)]
+        return dict(zip(self.results, tensors, strict=False))
 
 
 class ViewLike(Operation):

@@ -34,6 +34,7 @@ _KIND_NAMES: Final[dict[object, str]] = {
     BaseMemRefType: "",
     types.VectorType: "builtin.vector",
     types.TensorType: "builtin.tensor",
+    types.BaseTensorType: "",
     types.IntegerType: "builtin.integer",
     types.IndexType: "builtin.index",
     types.FunctionType: "builtin.function",
