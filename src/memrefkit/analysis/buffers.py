@@ -1,9 +1,12 @@
-"""What a memref is at run time: a descriptor, and the allocations that it may point into."""
+"""What a memref is at run time: a descriptor, and the allocations that it may point into.
+
+A tensor is described alike, as if each update of it were made in place.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memrefkit.analysis.atoms import choice
 from memrefkit.analysis.conditions import (
@@ -18,14 +21,23 @@ from memrefkit.analysis.conditions import (
 )
 from memrefkit.analysis.sizes import LARGEST_SIZE
 from memrefkit.analysis.terms import Term
-from memrefkit.ir.builtin.memref_type import MemRefType, element_bytes
-from memrefkit.ir.builtin.types import ComplexType, VectorType
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, element_bytes
+from memrefkit.ir.builtin.types import BaseTensorType, ComplexType, TensorType, VectorType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.element import Type
 from memrefkit.layout.dynamic import DYNAMIC, INT64_MAX, INT64_MIN, Size
 from memrefkit.layout.strided import Layout, product
 
-Kind = Literal["heap", "stack", "global", "constant", "argument", "unknown"]
+if TYPE_CHECKING:
+    from memrefkit.analysis.events import Entry
+
+#: "empty" is a tensor that an op makes, of which nothing is written at first.
+Kind = Literal["heap", "stack", "global", "constant", "argument", "empty", "unknown"]
+#: The types whose values are buffers, and those of them that have a shape.
+BUFFER_TYPES = BaseMemRefType, BaseTensorType
+RANKED_TYPES = MemRefType, TensorType
+#: The version of a buffer that has every write, also those that are logged later.
+LATEST = INT64_MAX
 
 _MOST_PLACES = 8
 _HIGHEST_SANE = 2**512
@@ -84,6 +96,7 @@ class Buffer:
         "sizes",
         "source",
         "value",
+        "version",
     )
 
     def __init__(
@@ -105,6 +118,8 @@ class Buffer:
         #: The op that makes it unsure whether all its elements lie in its allocation.
         self.rests_on: Operation | None = None
         self.source: Buffer | None = None
+        #: How many of the log's entries came before a tensor's last update.
+        self.version = 0
         self._layout = layout
         self._infer: Callable[[Layout], Layout] | None = None
 
@@ -121,7 +136,7 @@ class Buffer:
         view.promise = self.promise
         view.is_suspect = self.is_suspect
         view.rests_on = self.rests_on
-        view.source = self
+        view.source, view.version = self, self.version
         view._infer = infer
         return view
 
@@ -146,8 +161,18 @@ class Buffer:
         return next((when for when, one in self.places if one is allocation), False)
 
     @property
+    def is_tensor(self) -> bool:
+        return isinstance(self.value.type, BaseTensorType)
+
+    def may_hold(self, write: Entry) -> bool:
+        """Whether a write to its allocation can show in it. A tensor has no later updates."""
+        return write.number < self.version or not self.is_tensor
+
+    @property
     def origin(self) -> str:
         """Who decides what it holds."""
+        if self.version:
+            return HIDDEN
         kinds = {place.allocation.kind for place in self.places}
         return INPUT if kinds == {"argument"} else FOREIGN if kinds == {"unknown"} else HIDDEN
 
@@ -201,7 +226,7 @@ class FreshSymbols(NamedTuple):
 
     def sizes(self) -> Sequence[Term] | None:
         type = self.value.type
-        if not isinstance(type, MemRefType):
+        if not isinstance(type, RANKED_TYPES):
             return None
         if DYNAMIC not in type.shape:
             return type.shape  # type: ignore[return-value]
@@ -236,7 +261,11 @@ class FreshSymbols(NamedTuple):
         buffer = Buffer(self.value, places or own, sizes, self.layout(sizes))
         if places:
             buffer.shift = None
-        if self.origin is HIDDEN and kind == "unknown":
+        if buffer.is_tensor:
+            buffer.version = LATEST if places else 0
+            if not places and sizes is not None:
+                buffer._layout = _if_sane(Layout.row_major(sizes))
+        elif self.origin is HIDDEN and kind == "unknown":
             # It may be any view that the function makes, proved or not.
             owner = self.value.owner
             buffer.rests_on = owner if isinstance(owner, Operation) else owner.parent_op
@@ -280,6 +309,7 @@ def merged_buffer(fresh: FreshSymbols, test: Condition, first: Buffer, second: B
             merged.shift = None
         else:
             merged.shift = choice(test, first.shift, second.shift)
+    merged.version = max(first.version, second.version)
     merged.is_suspect = first.is_suspect or second.is_suspect
     merged.rests_on = first.rests_on or second.rests_on
     return merged

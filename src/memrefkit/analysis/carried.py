@@ -7,7 +7,7 @@ from typing import cast
 
 from memrefkit.analysis.atoms import Trip, remainder
 from memrefkit.analysis.branches import yielded_by
-from memrefkit.analysis.buffers import Buffer, Place
+from memrefkit.analysis.buffers import LATEST, Buffer, Place
 from memrefkit.analysis.conditions import (
     HIDDEN,
     Condition,
@@ -19,6 +19,7 @@ from memrefkit.analysis.conditions import (
     negation,
 )
 from memrefkit.analysis.state import Meaning, State, renamed, width_of
+from memrefkit.analysis.tensors import before_updates, updated
 from memrefkit.analysis.terms import Term
 from memrefkit.analysis.wrapping import multiply, wrapped
 from memrefkit.ir.builtin.attributes import IntegerAttr
@@ -35,8 +36,12 @@ _LONGEST_ROTATION = 4
 
 
 def _handed_through(value: Value, depth: int = _DEEPEST_NEST) -> Value:
-    """For the result of loops and branches that only hand a value through, that value."""
+    """For the result of loops and branches that only hand a value through, that value.
+
+    A tensor that they only update counts as the same.
+    """
     for _ in range(_LONGEST_CHAIN if depth else 0):
+        value = before_updates(value)
         op, position = value.op, value.position
         if isinstance(op, LoopLike) and position < len(op.initial_values):
             lists = [op.yielded_values]
@@ -144,6 +149,10 @@ class Carried:
 
     def after(self, trips: Term | None, value: Value) -> Meaning | None:
         """The meaning after some trips, if it follows from their number."""
+        if isinstance(self.initial, Buffer) and self.initial.is_tensor:
+            # Inside the loop, it may also have the updates that are yet to be walked.
+            version = LATEST if value is self.argument else len(self._state.log.entries)
+            return updated(self.initial, value, version) if self._is_unchanged else None
         if self._is_unchanged:
             return renamed(self.initial, value)
         if self.increment is not None and trips is not None:

@@ -7,6 +7,8 @@ from memrefkit.analysis.state import State, width_of
 from memrefkit.analysis.terms import Term
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Value
+from memrefkit.ir.element import Attribute
+from memrefkit.ir.interfaces.arithmetic import ConstantLike
 from memrefkit.ir.interfaces.effects import Free, MemoryEffect, Read, Write
 from memrefkit.ir.interfaces.symbols import GlobalLike
 
@@ -16,6 +18,8 @@ _MOST_USERS = 64
 
 def known_elements(state: State, value: Value) -> list[Term] | None:
     """The elements of a 1-D buffer, if all of them are known."""
+    if isinstance(value.op, ConstantLike):
+        return _numbers(value.op.constant, getattr(value.type, "shape", (0,))[0])
     if not isinstance(value.type, MemRefType):
         return None
     buffer = state.buffer(value)
@@ -24,12 +28,7 @@ def known_elements(state: State, value: Value) -> list[Term] | None:
         return None
     allocation = buffer.places[0].allocation
     if allocation.kind == "constant" and isinstance(allocation.op, GlobalLike):
-        values = (
-            list(getattr(allocation.op.contents, "values", ())) if length <= _MOST_ELEMENTS else []
-        )
-        is_whole = buffer.shift == 0 and values and len(values) in (1, length)
-        is_known = is_whole and all(type(one) is int for one in values)
-        return values * (length // len(values)) if is_known else None
+        return _numbers(allocation.op.contents, length) if buffer.shift == 0 else None
     if (
         allocation.op is not value.op
         or allocation.kind not in ("heap", "stack")
@@ -46,6 +45,12 @@ def known_elements(state: State, value: Value) -> list[Term] | None:
                 known.clear()
     is_complete = len(known) == length and all(index in known for index in range(length))
     return [known[index] for index in range(length)] if is_complete else None
+
+
+def _numbers(elements: Attribute | None, length: int) -> list[Term] | None:
+    values = list(getattr(elements, "values", ())) if length <= _MOST_ELEMENTS else []
+    is_known = values and len(values) in (1, length) and all(type(one) is int for one in values)
+    return values * (length // len(values)) if is_known else None
 
 
 def _is_filled_in_its_block(value: Value) -> bool:

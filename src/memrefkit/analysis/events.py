@@ -30,7 +30,9 @@ class Event:
 class Entry(Event):
     """An event that the log keeps. The log fills in where it happened."""
 
-    __slots__ = ("path", "scope")
+    __slots__ = ("number", "path", "scope")
+    #: How many entries came before it.
+    number: int
     #: The last of the tests and the loops on the way to the op.
     path: Step | None
     scope: Scope

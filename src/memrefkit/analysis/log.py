@@ -56,6 +56,7 @@ class Log:
 
     def add(self, entry: Entry) -> None:
         entry.path, entry.scope = self._path.last_step(), self._scope
+        entry.number = len(self.entries)
         self.entries.append(entry)
         if type(entry) is Release:
             self.has_frees = True

@@ -121,7 +121,11 @@ class _Loop:
     def _give_result(self, result: Value, carried: Carried) -> None:
         state, counters = self._state, self._counters
         meaning = carried.after(counters[0].count if len(counters) == 1 else None, result)
-        if meaning is None and isinstance(carried.initial, Buffer):
+        if (
+            meaning is None
+            and isinstance(carried.initial, Buffer)
+            and not carried.initial.is_tensor
+        ):
             last = lasting_places(state.buffer(self._op.yielded_values[result.position]))
             places = last and merged_places(has_trips(self._spans), last, carried.initial.places)
             meaning = state.fresh(result).buffer(places)

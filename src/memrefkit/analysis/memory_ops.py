@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from memrefkit.analysis.arithmetic import floor_divide
-from memrefkit.analysis.buffers import Allocation, Buffer, Kind, Place
+from memrefkit.analysis.buffers import BUFFER_TYPES, Allocation, Buffer, Kind, Place
 from memrefkit.analysis.conditions import HIDDEN, Unknown
 from memrefkit.analysis.events import (
     Access,
@@ -19,11 +19,14 @@ from memrefkit.analysis.events import (
 from memrefkit.analysis.quantities import size_of, term_of, terms_of
 from memrefkit.analysis.state import State
 from memrefkit.analysis.terms import Term, lowest
+from memrefkit.analysis.view_ops import window_of
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces import effects
 from memrefkit.ir.interfaces.symbols import GlobalLike, SymbolReference
+from memrefkit.ir.interfaces.transforms import Slice
 from memrefkit.layout.dynamic import INT64_MAX
+from memrefkit.layout.strided import Layout
 
 #: With how many earlier operands in its allocation one of a `Distinct` is compared.
 _MOST_NEIGHBOURS = 16
@@ -32,7 +35,7 @@ _MOST_NEIGHBOURS = 16
 def run_effects(state: State, op: Operation) -> None:
     for effect in op.effects():
         if isinstance(effect, effects.Access):
-            if isinstance(effect.value.type, BaseMemRefType):
+            if isinstance(effect.value.type, BUFFER_TYPES):
                 access(state, op, effect)
         elif isinstance(effect, effects.Require):
             state.path.assume(state.condition(effect.condition))
@@ -40,18 +43,20 @@ def run_effects(state: State, op: Operation) -> None:
             _claim_distinct(state, op, effect.values)
         elif not isinstance(effect, effects.MemoryEffect):
             expose(state, op, op.operands)
-        elif not isinstance(effect.value.type, BaseMemRefType):
-            continue
         elif isinstance(effect, effects.Allocate):
-            _allocate(state, op, effect)
-        else:
+            if isinstance(effect.value.type, BUFFER_TYPES):
+                _allocate(state, op, effect)
+        elif isinstance(effect.value.type, BaseMemRefType):
             kind = Release if isinstance(effect, effects.Free) else Expose
             state.record(kind(op, state.buffer(effect.value)))
 
 
 def expose(state: State, op: Operation, values: Iterable[Value]) -> None:
+    # Only in a terminator's region, as that of a parallel loop, may an op change a tensor.
+    kinds = BUFFER_TYPES if op.parent_op and op.parent_op.is_terminator else BaseMemRefType
     for value in values:
-        if isinstance(buffer := state.meanings.get(value), Buffer):
+        buffer = state.meanings.get(value)
+        if isinstance(buffer, Buffer) and isinstance(buffer.value.type, kinds):
             state.record(Expose(op, buffer))
 
 
@@ -63,6 +68,9 @@ def hand_out(state: State, terminator: Operation) -> None:
 
 def access(state: State, op: Operation, effect: effects.Access) -> None:
     buffer, elements = state.buffer(effect.value), effect.elements
+    if isinstance(elements, Slice):
+        buffer, elements = window_of(state, op, buffer, elements), None
+        effect = type(effect)(effect.value, None, effect.data)
     event = Access(op, buffer, effect)
     # MLIR does not hold the subscripts of an `affine.dma_start` to the ranks.
     if elements is not None and buffer.sizes is not None:
@@ -76,8 +84,10 @@ def access(state: State, op: Operation, effect: effects.Access) -> None:
         state.log.add(event)  # listeners hear of an update once, as a write
         return
     state.record(event)
+    if effect.value.owner is op and buffer.is_tensor:  # it fills the tensor that it makes
+        state.buffer(effect.value).version = len(state.log.entries)
     data = effect.data
-    if data is not None and isinstance(data.type, BaseMemRefType) and event.is_write:
+    if data is not None and isinstance(data.type, BUFFER_TYPES) and event.is_write:
         if elements is None:
             state.emit(Copy(op, buffer, state.buffer(data)))
         elif isinstance(elements, effects.Elements):
@@ -112,9 +122,13 @@ def _reach(state: State, burst: effects.Burst) -> Term:
 def _allocate(state: State, op: Operation, effect: effects.Allocate) -> None:
     value, fresh = effect.value, state.fresh(effect.value)
     sizes = fresh.sizes() if effect.sizes is None else [size_of(state, one) for one in effect.sizes]
-    allocation = Allocation("stack" if effect.on_stack else "heap", op, state.depth)
+    kind: Kind = "stack" if effect.on_stack else "heap"
+    layout = fresh.layout(sizes)
+    if not isinstance(value.type, BaseMemRefType):
+        kind, layout = "empty", None if sizes is None else Layout.row_major(sizes)
+    allocation = Allocation(kind, op, state.depth)
     allocation.describe(value.type, sizes, effect.alignment)
-    buffer = Buffer(value, [Place(True, allocation)], sizes, fresh.layout(sizes))
+    buffer = Buffer(value, [Place(True, allocation)], sizes, layout)
     state.meanings[value] = buffer
     state.record(Allocate(op, buffer))
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from memrefkit.analysis.arithmetic import apply_result
 from memrefkit.analysis.atoms import choice, extreme
+from memrefkit.analysis.buffers import BUFFER_TYPES
 from memrefkit.analysis.conditions import (
     HIDDEN,
     Condition,
@@ -19,7 +20,6 @@ from memrefkit.analysis.conditions import (
 from memrefkit.analysis.sizes import as_size
 from memrefkit.analysis.state import State, width_of
 from memrefkit.analysis.terms import Term
-from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.builtin.types import INDEX
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces import quantities
@@ -116,7 +116,7 @@ def _extreme(state: State, formula: quantities.Extreme) -> Term | None:
 
 
 def _sizes(state: State, value: Value) -> Sequence[Term] | None:
-    return state.buffer(value).sizes if isinstance(value.type, BaseMemRefType) else None
+    return state.buffer(value).sizes if isinstance(value.type, BUFFER_TYPES) else None
 
 
 def _entry(entries: Sequence[Term] | None, index: Term) -> Term | None:

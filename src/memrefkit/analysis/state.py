@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias, cast
 
 from memrefkit.analysis.atoms import choice
-from memrefkit.analysis.buffers import Allocation, Buffer, FreshSymbols, merged_buffer
+from memrefkit.analysis.buffers import BUFFER_TYPES, Allocation, Buffer, FreshSymbols, merged_buffer
 from memrefkit.analysis.callees import Callees
 from memrefkit.analysis.conditions import (
     ANY_DEPTH,
@@ -24,8 +24,7 @@ from memrefkit.analysis.log import Log
 from memrefkit.analysis.path import Path
 from memrefkit.analysis.terms import AtomTable, Term
 from memrefkit.ir.builtin.attributes import IntegerAttr
-from memrefkit.ir.builtin.memref_type import BaseMemRefType
-from memrefkit.ir.builtin.types import INDEX, IndexType, IntegerType
+from memrefkit.ir.builtin.types import INDEX, BaseTensorType, IndexType, IntegerType
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.arithmetic import Arithmetic
@@ -34,7 +33,8 @@ from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.symbols import SymbolTables
 
-#: A term for an integer, read as signed; a condition for an `i1`; a buffer for a memref.
+#: A term for an integer, read as signed; a condition for an `i1`; a buffer for a memref
+#: or a tensor.
 Meaning: TypeAlias = "Term | Condition | Buffer"
 Handler: TypeAlias = "Callable[[State, Any], None]"
 
@@ -50,7 +50,7 @@ def width_of(type: Type) -> int:
 
 
 def is_followed(type: Type) -> bool:
-    return bool(width_of(type)) or isinstance(type, BaseMemRefType)
+    return bool(width_of(type)) or isinstance(type, BUFFER_TYPES)
 
 
 def renamed(meaning: Meaning, value: Value) -> Meaning:
@@ -163,7 +163,7 @@ class State:
 
     def unknown(self, value: Value, origin: str) -> Meaning:
         fresh = self.fresh(value, origin)
-        if isinstance(value.type, BaseMemRefType):
+        if isinstance(value.type, BUFFER_TYPES):
             is_argument = origin is INPUT and isinstance(value.owner, Block)
             return fresh.buffer(kind="argument" if is_argument else "unknown")
         width = width_of(value.type) or 64
@@ -193,8 +193,9 @@ class State:
             if isinstance(parent, FunctionLike):
                 return INPUT
             return FOREIGN if isinstance(parent, OpaqueOp) else HIDDEN
-        if isinstance(value.type, BaseMemRefType):
-            return HIDDEN if owner.regions and not isinstance(owner, OpaqueOp) else FOREIGN
+        if isinstance(value.type, BUFFER_TYPES):
+            is_own = owner.regions or (owner.is_pure and isinstance(value.type, BaseTensorType))
+            return HIDDEN if is_own and not isinstance(owner, OpaqueOp) else FOREIGN
         if isinstance(owner, OpaqueOp):
             # With operands, it may well be computing a test of them.
             is_free = not owner.operands and not _states_a_number(owner)
@@ -211,5 +212,5 @@ class State:
         op = value.op
         for effect in () if op is None or op in self.skipped else op.effects():
             if isinstance(effect, Read) and effect.data is value and not effect.is_atomic:
-                return effect.value if isinstance(effect.value.type, BaseMemRefType) else None
+                return effect.value if isinstance(effect.value.type, BUFFER_TYPES) else None
         return None

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
-from memrefkit.analysis.buffers import Buffer, Promise
+from memrefkit.analysis.buffers import BUFFER_TYPES, RANKED_TYPES, Buffer, Promise
 from memrefkit.analysis.contents import known_elements
 from memrefkit.analysis.events import View
 from memrefkit.analysis.quantities import size_of, terms_of
@@ -14,8 +14,7 @@ from memrefkit.analysis.sizes import as_size
 from memrefkit.analysis.state import State
 from memrefkit.analysis.terms import Term
 from memrefkit.analysis.wrapping import unwrapped
-from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
-from memrefkit.ir.core import Value
+from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces import transforms
 from memrefkit.ir.interfaces.control import Forwarding
 from memrefkit.ir.interfaces.quantities import Contents
@@ -33,7 +32,7 @@ _NO_LAYOUT = Layout((), ())
 
 
 def run_view(state: State, op: ViewLike) -> None:
-    if not isinstance(op.operands[0].type, BaseMemRefType):
+    if not isinstance(op.operands[0].type, BUFFER_TYPES):
         return
     source, transform = state.buffer(op.operands[0]), op.transform()
     result = (op.results or op.operands)[0]  # an older `assume_alignment` has none
@@ -53,12 +52,21 @@ def run_view(state: State, op: ViewLike) -> None:
         state.emit(View(op, view, source, transform, lists))
 
 
+def window_of(state: State, op: Operation, source: Buffer, window: transforms.Slice) -> Buffer:
+    """The part of a buffer that an op accesses, which has no value of its own."""
+    lists = [terms_of(state, one) for one in (window.offsets, window.sizes, window.steps)]
+    name = source.value.name and f"the slice of {source.value.name}"
+    view = _derived(state, source, Value(source.value.type, op, name), window, lists)
+    state.emit(View(op, view, source, window, lists))
+    return view
+
+
 def forward(state: State, op: Forwarding) -> None:
     """For an op with no regions that gives its operands back."""
     for flow in op.flows():
         for received in flow.received if len(flow.passed) == 1 else ():
             for passed, value in zip(flow.passed[0], received, strict=True):
-                if isinstance(value.type, BaseMemRefType):
+                if isinstance(value.type, BUFFER_TYPES):
                     state.meanings[value] = state.buffer(passed).alias(value)
 
 
@@ -69,13 +77,13 @@ def _follower(kind: type) -> _Follower:
 
 def _has_rank(view: Buffer) -> bool:
     type = view.value.type
-    return not isinstance(type, MemRefType) or len(view.sizes or ()) == len(type.shape)
+    return not isinstance(type, RANKED_TYPES) or len(view.sizes or ()) == len(type.shape)
 
 
 def _as_written(value: Value, sizes: Sequence[Term] | None) -> Sequence[Term] | None:
     """The sizes of a value: those that its type states, and else the given ones."""
     type = value.type
-    if not isinstance(type, MemRefType):
+    if not isinstance(type, RANKED_TYPES):
         return sizes
     if sizes is None or len(sizes) != type.rank:
         return None
@@ -84,7 +92,7 @@ def _as_written(value: Value, sizes: Sequence[Term] | None) -> Sequence[Term] | 
 
 def _derived(
     state: State, source: Buffer, result: Value, transform: Transform, lists: Lists
-) -> Buffer | None:
+) -> Buffer:
     sizes = None if source.sizes is None else transform.result_sizes(source.sizes, *lists)
 
     def infer(layout: Layout) -> Layout:
@@ -120,6 +128,8 @@ def _reshaped(
     lists[0] = sizes = _as_written(result, listed) or state.fresh(result).sizes()
     if isinstance(transform, transforms.Expand):
         return _derived(state, source, result, transform, lists)
+    if source.is_tensor and not (source.layout and source.layout.is_contiguous):
+        return source.view(result, sizes)
     return source.view(result, sizes, None if sizes is None else Layout.row_major(sizes))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 
-from memrefkit.analysis import branches, integer_ops, memory_ops, view_ops
+from memrefkit.analysis import branches, integer_ops, memory_ops, tensors, view_ops
 from memrefkit.analysis.blocks import run_region
 from memrefkit.analysis.callees import Callees
 from memrefkit.analysis.conditions import INPUT
@@ -18,7 +18,7 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike
 from memrefkit.ir.interfaces.control import Forwarding, LoopLike, RegionChoice, WhileLike
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike, GlobalLike, SymbolReference
-from memrefkit.ir.interfaces.values import Computation, ViewLike
+from memrefkit.ir.interfaces.values import Computation, DestinationStyle, ViewLike
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.symbols import SymbolTables
 
@@ -91,7 +91,7 @@ def _handlers_of(definition: type[Operation]) -> Iterator[Handler]:
     ):
         yield handler
     elif issubclass(definition, Arithmetic):
-        yield integer_ops.HANDLERS.get(definition.computes, _ignore)
+        yield tensors.or_elementwise(integer_ops.HANDLERS.get(definition.computes, _ignore))
     elif definition.is_symbol_table:
         yield _defer
     elif definition.schema.fields["regions"]:
@@ -100,6 +100,8 @@ def _handlers_of(definition: type[Operation]) -> Iterator[Handler]:
         yield view_ops.forward
     if issubclass(definition, Computation):
         yield compute
+    if issubclass(definition, DestinationStyle):
+        yield tensors.tie_results
     if definition.is_terminator:
         yield memory_ops.hand_out
 

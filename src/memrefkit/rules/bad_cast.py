@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from memrefkit.analysis.buffers import has_plain_layout
+from memrefkit.analysis.buffers import RANKED_TYPES, has_plain_layout
 from memrefkit.analysis.conditions import all_of, any_of, below, equal, holds_at
 from memrefkit.analysis.events import DistinctClaim, View
 from memrefkit.analysis.overlap import overlap
@@ -44,7 +44,7 @@ def _false_claim(
 
 
 def _check_cast(context: Context, event: View) -> None:
-    if event.buffer.is_suspect or not isinstance(event.buffer.value.type, MemRefType):
+    if event.buffer.is_suspect or not isinstance(event.buffer.value.type, RANKED_TYPES):
         return
     if found := _false_claim(context, claims_of_cast(event), event.source.sizes or ()):
         (field, asserted, real, _), witness = found

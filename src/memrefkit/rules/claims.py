@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from memrefkit.analysis.buffers import RANKED_TYPES
 from memrefkit.analysis.conditions import Condition, all_of, below, differs
 from memrefkit.analysis.events import View
 from memrefkit.analysis.terms import Term, highest
@@ -35,6 +36,8 @@ def claims_of_cast(event: View) -> Iterator[Claim]:
     for dim, (asserted, real) in enumerate(zip(result.sizes, source.sizes, strict=True)):
         yield Claim(f"the size of dim {dim}", asserted, real)
     ours, theirs = source.layout, result.layout
+    if source.is_tensor:
+        return
     if ours is not None and theirs is not None and all(highest(size) > 0 for size in ours.sizes):
         yield Claim("the offset", theirs.offset, ours.offset, dims_are_filled(ours.offset))
         yield from claims_of_strides(theirs.strides, ours)
@@ -52,16 +55,18 @@ def failures_of(event: View) -> list[Condition] | None:
     needs_strides = type(transform).stride_conditions is not Transform.stride_conditions
     factors = [one for one in event.conditions if isinstance(one, Factors)]
     before, after = source.value.type, result.value.type
-    if not isinstance(after, MemRefType):
+    if not isinstance(after, RANKED_TYPES):
         return []
     if source.sizes is None:
         return None
     if isinstance(transform, Cast):
-        is_kept = isinstance(before, MemRefType) and before.layout == after.layout
+        is_kept = not isinstance(after, MemRefType) or (
+            isinstance(before, MemRefType) and before.layout == after.layout
+        )
         is_known = is_kept or (source.layout is not None and result.layout is not None)
         return [claim.is_false for claim in claims_of_cast(event)] if is_known else None
     failures = [differs(one.size, product(one.parts)) for one in factors]
-    if needs_strides:
+    if needs_strides and not source.is_tensor:
         if (layout := source.layout) is None:
             return None
         for dim, actual, required in transform.stride_conditions(layout):

@@ -212,7 +212,7 @@ def note(message: str, op: Operation | None) -> Note:
 
 
 def name_of(buffer: Buffer) -> str:
-    return buffer.value.name or "the memref"
+    return buffer.value.name or ("the tensor" if buffer.is_tensor else "the memref")
 
 
 def counted(number: int, noun: str) -> str:

@@ -11,6 +11,8 @@ _NAME = "overlapping-copy"
 
 def _check(context: Context, event: Copy) -> None:
     source, target = event.source, event.buffer
+    if source.is_tensor or target.is_tensor:
+        return
     if source.is_suspect or target.is_suspect or (common := overlap(source, target)) is None:
         return
     ours, theirs = source.layout, target.layout

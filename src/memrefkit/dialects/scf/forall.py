@@ -18,10 +18,10 @@ from memrefkit.dialects.structured import (
 from memrefkit.ir.builtin.attributes import ArrayAttr, DialectAttr
 from memrefkit.ir.builtin.types import INDEX, TensorType
 from memrefkit.ir.constraints import I64_ARRAY_ATTR, INDEX_TYPE, Constraint
-from memrefkit.ir.core import Block, Operation, Region, Value
+from memrefkit.ir.core import Block, Region, Value
 from memrefkit.ir.draft import Argument, Draft
 from memrefkit.ir.element import Type
-from memrefkit.ir.interfaces.control import Range
+from memrefkit.ir.interfaces.control import Range, RegionChoice
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
@@ -83,6 +83,11 @@ class ForallOp(Loop):
     @property
     def initial_values(self) -> Sequence[Value]:
         return self.shared_outs
+
+    @property
+    def yielded_values(self) -> Sequence[Value]:
+        """Its terminator updates the shared tensors, and yields no others in their place."""
+        return self.shared_arguments
 
     @classmethod
     def parse(
@@ -180,7 +185,7 @@ class ForallOp(Loop):
 
 
 @register_op
-class InParallelOp(Operation):
+class InParallelOp(RegionChoice):
     name = "scf.forall.in_parallel"
     is_terminator = True
     has_graph_regions = True

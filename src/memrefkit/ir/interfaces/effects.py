@@ -10,6 +10,7 @@ from memrefkit.frozen import Record
 if TYPE_CHECKING:
     from memrefkit.ir.core import Value
     from memrefkit.ir.interfaces.quantities import Quantity
+    from memrefkit.ir.interfaces.transforms import Slice
     from memrefkit.layout.affine import AffineMap
 
 
@@ -79,7 +80,8 @@ class Access(MemoryEffect):
     """A read or a write of some `elements` of `value`; with none given, of all of them.
 
     `data` is the value that is loaded or stored, if one holds it; for the write of a copy, the
-    memref that it comes from. `alignment` is what the op promises of the first address, in bytes.
+    memref or the tensor that it comes from. `alignment` is what the op promises of the first
+    address, in bytes.
     """
 
     __slots__ = ("elements", "data", "alignment", "is_atomic")
@@ -87,7 +89,7 @@ class Access(MemoryEffect):
     def __init__(
         self,
         value: Value,
-        elements: Elements | Burst | None = None,
+        elements: Elements | Burst | Slice | None = None,
         data: Value | None = None,
         alignment: int | None = None,
         is_atomic: bool = False,
@@ -111,7 +113,7 @@ class Signal(Access):
 
 
 class Allocate(MemoryEffect):
-    """The result `value` is new memory. Without `sizes`, only its type tells them.
+    """The result `value` is new memory, or a new tensor. Without `sizes`, only its type tells them.
 
     Memory `on_stack` ends with the nearest op around it that `is_allocation_scope`. The `symbols`
     are those of its type's layout.

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from typing import Any
 
-from memrefkit.dialects.scf import InParallelOp
 from memrefkit.ir.builtin.types import INDEX, FloatType, IntegerType
 from memrefkit.ir.core import Region, Value
 from memrefkit.ir.element import Type
@@ -19,6 +18,7 @@ from memrefkit.ir.interfaces.control import (
     LoopLike,
     RegionChoice,
     WhileLike,
+    passed_by,
 )
 from memrefkit.runtime.interpreter.compiler import Compiler, runs
 from memrefkit.runtime.interpreter.elementwise import combine
@@ -134,7 +134,7 @@ def _loop(compiler: Compiler, op: LoopLike) -> None:
     with ExitStack() as loops:
         for header in _headers(compiler, op):
             loops.enter_context(compiler.loop(header))
-        compiler.region(op.regions[0], yielded or carried if op.yielded_values else ())
+        compiler.region(op.regions[0], yielded or carried if passed_by(op.body) else ())
         for result, value, reduction in zip(op.results, yielded, reductions, strict=False):
             total, combiner = compiler.name(result), reduction.combiner
             if isinstance(combiner, Region):
@@ -216,8 +216,3 @@ def _neutral(kind: Region | str, type: Type) -> Any:
     return wrapper(type)(
         {"muli": 1, "andi": -1, "minu": -1, "maxs": -half, "mins": half - 1}.get(kind, 0)
     )
-
-
-@runs(InParallelOp)
-def _in_parallel(compiler: Compiler, op: InParallelOp) -> None:
-    compiler.region(op.region)
