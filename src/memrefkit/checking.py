@@ -11,7 +11,7 @@ from memrefkit.diagnostic_filter import independent, unexpected
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, VerifyError
 from memrefkit.ir.opaque import OpaqueOp
-from memrefkit.ir.source import Source
+from memrefkit.ir.source import Source, may_have_locations
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.ir.verification.verifier import verify
 from memrefkit.rules.catalog import BASIC_RULE_NAMES, RULE_NAMES
@@ -169,9 +169,18 @@ def _examine(
 
         found = sorted(unsuppressed(unexpected(found)), key=lambda one: one.offset)
         _add_advice(found, reading, rules)
+        add_locs(found)
     for diagnostic in found:
         diagnostic.after_pass = chunk.dump
     return Findings(found, counts)
+
+
+def add_locs(found: Iterable[Diagnostic]) -> None:
+    for one in found:
+        if one.op and one.span and one.span.source.derived(may_have_locations):
+            from memrefkit.syntax.places import location_of
+
+            one.loc = location_of(one.op)
 
 
 def _add_advice(found: list[Diagnostic], reading: Reading, rules: Collection[str]) -> None:

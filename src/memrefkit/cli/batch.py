@@ -7,14 +7,18 @@ import os
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memrefkit.checking import Findings, check_share, check_source, merged
 from memrefkit.cli.workers import run_in_order
 from memrefkit.ir.diagnostics import Diagnostic, ParseError
 from memrefkit.ir.source import Source
 from memrefkit.report.formats import Failure
+from memrefkit.syntax.chunks import may_be_log
 from memrefkit.syntax.files import STDIN, encode, load_source
+
+if TYPE_CHECKING:
+    from memrefkit.pass_logs import CheckedDump
 
 #: With less work than this, a process costs more than it saves.
 _LEAST_BYTES, _LEAST_FILES = 150_000, 8
@@ -35,6 +39,8 @@ class Outcome(NamedTuple):
     failure: Failure | None = None
     #: For standard output: a diff, or the repaired text of standard input.
     output: str = ""
+    #: For a share of a log, in place of its diagnostics.
+    dumps: Sequence[CheckedDump] = ()
 
 
 class _Task(NamedTuple):
@@ -66,7 +72,12 @@ def check_all(jobs: Sequence[Job], cores: int) -> Iterator[Outcome]:
         elif len(outcomes) < count:  # its outline was wrong
             yield _perform(_Task(job)) or _failed(job, "it could not be split")
         else:
-            yield outcomes[0]._replace(findings=merged(one.findings for one in outcomes))
+            findings = merged(one.findings for one in outcomes)
+            if dumps := [dump for one in outcomes for dump in one.dumps]:
+                from memrefkit.pass_logs import first_sightings
+
+                findings.diagnostics.extend(first_sightings(dumps))
+            yield outcomes[0]._replace(findings=findings)
 
 
 def _size(path: str) -> int:
@@ -84,6 +95,16 @@ def _perform(task: _Task) -> Outcome | Literal[False]:
         gc.collect(0)
     try:
         source = load_source(job.path)
+        if may_be_log(source.text):
+            from memrefkit.pass_logs import check_dumps
+            from memrefkit.syntax.logs import as_log
+
+            # Edits to a text that has lost its timestamps would not fit the file.
+            if (log := as_log(source)) and not (job.repair and log is source):
+                piped = source.text if (job.path, job.repair) == (STDIN, "write") else ""
+                can_fix, source = log is source, log
+                dumps, counts = check_dumps(log, job.rules, can_fix, share, shares)
+                return Outcome(Findings([], counts), output=piped, dumps=dumps)
         if job.repair:
             return _repair(job, source)
         if shares == 1:

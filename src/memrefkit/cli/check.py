@@ -29,7 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("paths", nargs="+", metavar="PATH", help="a file, a folder of *.mlir, or - for stdin")
     rules = {"type": _names, "action": "extend", "metavar": "RULES"}
     add("--select", **rules, help="run just these rules: names with commas, or `all`")  # type: ignore[arg-type]
+    add("--extend-select", **rules, default=[], help="run these rules as well")  # type: ignore[arg-type]
     add("--ignore", **rules, default=[], help="leave out these rules")  # type: ignore[arg-type]
+    add("--error-on-warning", action="store_true", help="exit with 1 for a warning too")
     add("--format", choices=FORMATS, default="text", help="how to print the findings")
     add("--fix", action="store_true", help="repair what can be repaired, in place")
     add("--diff", action="store_true", help="print the repairs as a diff, and write nothing")
@@ -61,13 +63,20 @@ def run(options: argparse.Namespace) -> int:
         except MemrefkitError as error:
             raise CannotRun(str(error)) from None
     failures: list[Failure] = []
-    jobs = _jobs(options, failures)
+    settings = SettingsFinder()
+    jobs = _jobs(options, settings, failures)
     diagnostics: list[Diagnostic] = []
     counts = Counter[str]()
     outputs = []
+    has_errors = False
     outcomes = check_all(jobs, options.jobs or available_cores())
-    for outcome in _with_progress(outcomes, len(jobs)) if sys.stderr.isatty() else outcomes:
-        diagnostics += outcome.findings.diagnostics
+    if sys.stderr.isatty():
+        outcomes = _with_progress(outcomes, len(jobs))
+    for outcome, job in zip(outcomes, jobs, strict=True):
+        found = outcome.findings.diagnostics
+        diagnostics += found
+        is_strict = options.error_on_warning or settings.for_file(job.path).error_on_warning
+        has_errors |= any(is_strict or one.severity == "error" for one in found)
         counts.update(outcome.findings.counts)
         outputs.append(outcome.output)
         if outcome.failure is None:
@@ -89,16 +98,17 @@ def run(options: argparse.Namespace) -> int:
     print(_summary(counts, diagnostics, options.diff), file=sys.stderr)
     if failures:
         return COULD_NOT_RUN
-    has_errors = any(one.severity == "error" for one in diagnostics)
     return int(has_errors or bool(counts["unconfirmed"]) or (options.diff and any(outputs)))
 
 
-def _jobs(options: argparse.Namespace, failures: list[Failure]) -> list[Job]:
+def _jobs(
+    options: argparse.Namespace, settings: SettingsFinder, failures: list[Failure]
+) -> list[Job]:
     checked_rule_names(options.select or (), "--select")
+    checked_rule_names(options.extend_select, "--extend-select")
     checked_rule_names(options.ignore, "--ignore")
     if options.jobs is not None and options.jobs < 1:
         raise CannotRun("--jobs must be at least 1")
-    settings = SettingsFinder()
     paths = find_files(
         options.paths,
         settings,
@@ -108,7 +118,7 @@ def _jobs(options: argparse.Namespace, failures: list[Failure]) -> list[Job]:
     return [
         Job(
             path,
-            settings.for_file(path).rules(options.select, options.ignore),
+            settings.for_file(path).rules(options.select, options.ignore, options.extend_select),
             "diff" if options.diff else "write" if options.fix else None,
         )
         for path in paths

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from memrefkit.checking import ALL_RULES, DEFAULT_RULES
 from memrefkit.cli.process import CannotRun
 
-_KEYS = ("select", "ignore", "exclude")
+_KEYS = ("select", "ignore", "exclude", "extend-select", "error-on-warning")
 #: As with ruff, the first in a folder counts, and a pyproject.toml only if it has our table.
 _FILES = (".memrefkit.toml", "memrefkit.toml", "pyproject.toml")
 #: However TOML spells our table, this is in it. It spares most runs the import of tomllib.
@@ -23,15 +23,20 @@ class Settings(NamedTuple):
     select: Sequence[str] | None = None
     ignore: Sequence[str] = ()
     exclude: Sequence[str] = ()
+    extend_select: Sequence[str] = ()
+    error_on_warning: bool = False
 
     def rules(
-        self, select: Sequence[str] | None = None, ignore: Sequence[str] = ()
+        self,
+        select: Sequence[str] | None = None,
+        ignore: Sequence[str] = (),
+        extend_select: Sequence[str] = (),
     ) -> frozenset[str]:
-        """The rules to run. A `select` given here replaces both the file's lists."""
+        """The rules to run. What is given here overrides the file, and a `select` replaces it."""
         if select is None:
-            select = DEFAULT_RULES if self.select is None else self.select
-            ignore = [*self.ignore, *ignore]
-        return frozenset(_expanded(select) - _expanded(ignore) | {"syntax"})
+            chosen = DEFAULT_RULES if self.select is None else self.select
+            select = list(_expanded([*chosen, *self.extend_select]) - _expanded(self.ignore))
+        return frozenset(_expanded([*select, *extend_select]) - _expanded(ignore) | {"syntax"})
 
 
 def _expanded(names: Iterable[str]) -> set[str]:
@@ -104,8 +109,12 @@ def _validated(table: object, path: str) -> Settings:
     for key, value in table.items():
         if key not in _KEYS:
             raise CannotRun(f"{path}: {_unknown('key', key, _KEYS)}")
-        if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        if key == "error-on-warning":
+            if not isinstance(value, bool):
+                raise CannotRun(f"{path}: '{key}' must be true or false")
+        elif not isinstance(value, list) or not all(isinstance(item, str) for item in value):
             raise CannotRun(f"{path}: '{key}' must be a list of strings")
-        if key != "exclude":
+        elif key != "exclude":
             checked_rule_names(value, path)
-    return Settings(os.path.dirname(path), **table)
+    fields = {key.replace("-", "_"): value for key, value in table.items()}
+    return Settings(os.path.dirname(path), **fields)

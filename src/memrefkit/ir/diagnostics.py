@@ -66,6 +66,10 @@ class Diagnostic:
         self.help: list[str] = []
         self.fix: Fix | None = None
         self.after_pass: str | None = None
+        #: In a log, the headers of the later dumps that have the same fault.
+        self.later_dumps: Sequence[str] = ()
+        #: The `loc(...)` of its op, with no aliases.
+        self.loc: str | None = None
 
     @property
     def location(self) -> Location | None:

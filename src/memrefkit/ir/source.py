@@ -57,6 +57,11 @@ class Source:
         return self.text[starts[number - 1] : starts[number] - 1].removesuffix("\r")
 
 
+def may_have_locations(source: Source) -> bool:
+    """A quick test for `loc(...)`, for `Source.derived`."""
+    return source.text.count("loc") > source.text.count("alloc")
+
+
 class Span(NamedTuple):
     """The characters `start` up to `end` of a source."""
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from memrefkit.ir.builtin.attributes import unescape
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic
-from memrefkit.ir.source import Source, Span
+from memrefkit.ir.source import Span, may_have_locations
 
 if TYPE_CHECKING:
     from memrefkit.syntax.places import Node
@@ -40,7 +40,7 @@ def _offset(op: Operation) -> int:
 
 
 def _place_of(span: Span, ops: list[Operation]) -> Place:
-    if span.source.derived(_may_have_locations) and ops:
+    if span.source.derived(may_have_locations) and ops:
         from memrefkit.syntax import places
 
         # An implicit terminator has the offset of the op around it, which comes first.
@@ -49,10 +49,6 @@ def _place_of(span: Span, ops: list[Operation]) -> Place:
         if statement and statement.name == span and (location := statement.location):
             return _first_place_in(location)
     return span.location[:2]
-
-
-def _may_have_locations(source: Source) -> bool:
-    return source.text.count("loc") > source.text.count("alloc")
 
 
 def _first_place_in(location: Node) -> Place:

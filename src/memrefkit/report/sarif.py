@@ -84,8 +84,9 @@ def _result(diagnostic: Diagnostic, rule_index: int, listed: ListedFixes) -> Rec
         result["relatedLocations"] = related
     if diagnostic.fix and span and not listed.listed_elsewhere(diagnostic.fix, span):
         result["fixes"] = [_fix(diagnostic.fix, span.source)]
-    if diagnostic.after_pass is not None:
-        result["properties"] = {"pass": diagnostic.after_pass}
+    properties = {"pass": diagnostic.after_pass, "loc": diagnostic.loc}
+    if given := {name: text for name, text in properties.items() if text is not None}:
+        result["properties"] = given
     return result
 
 

@@ -9,9 +9,10 @@ from memrefkit.ir.diagnostics import Diagnostic
 
 
 def headline(diagnostic: Diagnostic) -> str:
-    """The message, and for a pass dump the pass."""
-    dump = diagnostic.after_pass
-    return diagnostic.message if dump is None else f"{diagnostic.message} [IR dump {dump}]"
+    """The message, the op's `loc(...)`, and for a pass dump the pass."""
+    dump = diagnostic.after_pass and f"[IR dump {diagnostic.after_pass}]"
+    loc = diagnostic.loc and f"[{diagnostic.loc}]"
+    return " ".join(filter(None, [diagnostic.message, loc, dump]))
 
 
 def details(diagnostic: Diagnostic) -> Iterator[str]:

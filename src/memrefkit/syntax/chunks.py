@@ -12,9 +12,6 @@ from memrefkit.syntax.outline import outline
 from memrefkit.syntax.reader import Reading, read
 
 MARKER = "// -----"
-_DUMP = "// -----// IR Dump "
-_DIAGNOSTIC = r"\S+:\d+(?::\d+)?: (?:error|warning|remark|note): "
-_REPORT_RULE = "===-{20,}==="
 
 
 class Chunk(NamedTuple):
@@ -29,16 +26,21 @@ def split_as_mlir_does(text: str, marker: str = MARKER) -> list[Chunk]:
     return _between(text, [match.span() for match in re.finditer(re.escape(marker), text)])
 
 
+def may_be_log(text: str) -> bool:
+    return "IR Dump " in text
+
+
 def split_for_checking(text: str) -> list[Chunk]:
     """Cut as the file's author meant: at dump headers, or at markers if a RUN line would.
 
     With no RUN line, markers are only comments unless the parts cannot be one module.
     """
-    if MARKER not in text:
-        return [Chunk(0, len(text))]
-    if _DUMP in text and (dumps := _dumps(text)):
-        return dumps
-    if "RUN:" in text and "split-input-file" not in text:
+    if may_be_log(text):
+        from memrefkit.syntax.logs import dumps_in
+
+        if dumps := dumps_in(text):
+            return [Chunk(*dump) for dump in dumps]
+    if MARKER not in text or ("RUN:" in text and "split-input-file" not in text):
         return [Chunk(0, len(text))]
     markers = re.finditer(rf"^\ufeff?[ \t]*{MARKER}[ \t\r]*$", text, re.MULTILINE)
     parts = _between(text, [match.span() for match in markers])
@@ -83,17 +85,3 @@ def _between(text: str, cuts: list[tuple[int, int]]) -> list[Chunk]:
     starts = [0, *(end for _, end in cuts)]
     ends = [*(start for start, _ in cuts), len(text)]
     return [Chunk(start, end) for start, end in zip(starts, ends, strict=True)]
-
-
-def _dumps(text: str) -> list[Chunk]:
-    headers = list(re.finditer(rf"^\ufeff?{_DUMP}(.*?)(?: //-+ //)?[ \t\r]*$", text, re.MULTILINE))
-    names = [None, *(header[1] for header in headers)]
-    # Dumps go to stderr, where the compiler's own messages and reports come between them.
-    message = re.compile(rf"^(?:{_DIAGNOSTIC}|{_REPORT_RULE})", re.MULTILINE)
-    chunks = []
-    for (start, end, _), name in zip(
-        _between(text, [h.span() for h in headers]), names, strict=True
-    ):
-        noise = message.search(text, start, end)
-        chunks.append(Chunk(start, noise.start() if noise else end, name))
-    return chunks if headers else []

@@ -3,7 +3,7 @@ import pytest
 from memrefkit.checking import ALL_RULES, DEFAULT_RULES
 from memrefkit.cli.process import CannotRun
 from memrefkit.cli.settings import Settings, SettingsFinder
-from support.commands import BAD, check, places, write
+from support.commands import BAD, OLD, check, places, write
 
 OURS = 'select = ["verify"]'
 OTHER = 'select = ["bad-cast"]'
@@ -63,3 +63,24 @@ def test_a_wrong_setting_is_named(text, message):
     with pytest.raises(CannotRun, match=r"memrefkit\.toml: ") as caught:
         settings_of("x.mlir")
     assert message in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("settings", "options", "status", "found"),
+    [
+        ("", [], 0, 1),
+        ("", ["--error-on-warning"], 1, 1),
+        ("error-on-warning = true", [], 1, 1),
+        ("error-on-warning = true", ["--ignore=old-spelling"], 0, 0),
+        ("error-on-warning = 1", [], 2, 0),
+        ('select = ["verify"]', ["--extend-select=old-spelling"], 0, 1),
+        ('select = ["verify"]\nextend-select = ["old-spelling"]', [], 0, 1),
+        ('extend-select = ["old-spelling"]', ["--select=verify"], 0, 0),
+        ('ignore = ["old-spelling"]', ["--extend-select=old-spelling"], 0, 1),
+        ("", ["--extend-select=old-speling"], 2, 0),
+    ],
+)
+def test_extending_the_rules_and_failing_on_warnings(settings, options, status, found):
+    write({"memrefkit.toml": settings, "a.mlir": OLD})
+    result = check("a.mlir", *options)
+    assert (result.returncode, len(places(result))) == (status, found)

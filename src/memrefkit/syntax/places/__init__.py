@@ -8,6 +8,7 @@ with a span for each node:
     memref.strides[1].span
 """
 
+from memrefkit.syntax.places.locations import location_of
 from memrefkit.syntax.places.nodes import Node, loose_node, parsed_node
 from memrefkit.syntax.places.resources import Resource, resources
 from memrefkit.syntax.places.statements import (
@@ -29,6 +30,7 @@ __all__ = [
     "alias_definitions",
     "declaration",
     "layout_parts",
+    "location_of",
     "loose_node",
     "map_terms",
     "of",
