@@ -44,12 +44,12 @@ def run_region(state: State, region: Region) -> list[Arrival]:
         return [(True, yielded_by(region.blocks[0]))]
     graph = BlockGraph(region)
     if not graph.is_reducible:
+        scope = state.log.open("unknown")
         for block in graph.order:
-            scope = state.log.open()
             run_if(state, hidden_condition(), block)
-            state.log.close(scope)
+        state.log.close(scope)
         return []
-    scope = state.log.open()
+    scope = state.log.open("unknown" if graph.latches else "once")
     exits = _TreeWalk(state, graph).run()
     state.log.close(scope, ran=not graph.latches)
     return [] if graph.latches else exits

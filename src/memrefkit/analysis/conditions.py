@@ -13,6 +13,8 @@ Condition: TypeAlias = "bool | Symbolic | Junction"
 
 #: The depth of what may differ in every trip of every loop.
 ANY_DEPTH = 10**6
+#: The lanes of an access are like the trips of loops inside all others.
+LANE_DEPTH = ANY_DEPTH + 1
 MOST_INEQUALITIES = 64
 
 # How much may be assumed of an unknown value.

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, cast
 
+from memrefkit.analysis.conditions import Condition, below
+from memrefkit.ir.builtin.types import VectorType
 from memrefkit.ir.interfaces import effects
 
 if TYPE_CHECKING:
     from memrefkit.analysis.atoms import Trip
     from memrefkit.analysis.buffers import Buffer
-    from memrefkit.analysis.conditions import Condition
     from memrefkit.analysis.log import Scope
     from memrefkit.analysis.path import Step
     from memrefkit.analysis.terms import Term
@@ -38,22 +39,54 @@ class Entry(Event):
     scope: Scope
 
 
+class Lanes(NamedTuple):
+    """One lane that stands for all those of an access."""
+
+    trips: Sequence[Trip]
+    #: Of the element that the lane touches, if it `is_on`.
+    indices: Sequence[Term]
+    is_on: Condition = True
+
+
 class Access(Entry):
     """A read, a write or a signal. Without `indices`, it is of the whole buffer."""
 
-    __slots__ = ("effect", "indices", "lengths", "reach")
+    __slots__ = ("effect", "indices", "lanes", "lengths", "reach")
 
     def __init__(self, op: Operation, buffer: Buffer, effect: effects.Access) -> None:
         self.op, self.buffer, self.effect = op, buffer, effect
         self.indices: Sequence[Term] | None = None
-        #: For a block of lanes, how far it extends along each dim.
+        #: For a block that has no map, how far it extends along each dim.
         self.lengths: Sequence[Term] | None = None
+        #: For a block that has a map, or that may leave out some lanes.
+        self.lanes: Lanes | None = None
         #: For a burst, over how many consecutive elements of memory it extends.
         self.reach: Term | None = None
 
     @property
     def is_write(self) -> bool:
         return isinstance(self.effect, effects.Write)
+
+    @property
+    def is_row(self) -> bool:
+        """Whether its lanes follow each other in memory, whatever the dims are."""
+        block = self.effect.elements
+        is_plain = isinstance(block, effects.Elements) and block.map is None and not block.clipped
+        return is_plain and len(cast("effects.Elements", block).extents) == 1
+
+    @property
+    def may_spill(self) -> bool:
+        """A row at a fixed column may run on into the next rows."""
+        if not (self.lengths and self.indices and self.buffer.sizes and self.is_row):
+            return False
+        end = self.indices[-1] + self.lengths[-1]
+        return len(self.indices) > 1 and below(self.buffer.sizes[-1], end) is True
+
+    @property
+    def may_be_longer(self) -> bool:
+        """A scalable vector may have more lanes than its type says."""
+        data = self.effect.data
+        return data is not None and isinstance(data.type, VectorType) and bool(data.type.scalable)
 
     @property
     def verb(self) -> str:
@@ -80,10 +113,12 @@ class Escape(Entry):
 class Pass(Entry):
     """The buffer is the argument at `position` of a call."""
 
-    __slots__ = ("position",)
+    __slots__ = ("is_followed", "position")
 
     def __init__(self, op: Operation, buffer: Buffer, position: int) -> None:
         self.op, self.buffer, self.position = op, buffer, position
+        #: The log has all that the callee does with the buffer.
+        self.is_followed = False
 
 
 class Expose(Entry):
@@ -130,6 +165,15 @@ class View(Pair):
         self.conditions: Sequence[Within | Factors] = (
             () if source.sizes is None else list(transform.conditions(source.sizes, *lists))
         )
+
+
+class End(Event):
+    """The function `op` has been walked, and its log is complete. It has no buffer."""
+
+    __slots__ = ()
+
+    def __init__(self, op: Operation) -> None:
+        self.op = op
 
 
 class EarlyEnd:

@@ -27,6 +27,7 @@ def run_opaque(state: State, op: OpaqueOp) -> None:
     if op.name in VECTOR_ACCESSES and not op.regions and (effect := _vector_effect(state, op)):
         access(state, op, effect)
         return
+    state.log.add_barrier(is_sure=False)
     expose(state, op, op.operands)
     if op.regions:
         run_unknown_regions(state, op)
@@ -34,6 +35,7 @@ def run_opaque(state: State, op: OpaqueOp) -> None:
 
 def run_call(state: State, op: CallLike) -> None:
     arguments = op.call_arguments
+    state.log.add_barrier(is_sure=False)
     for position, value in enumerate(arguments):
         if isinstance(value.type, BaseMemRefType):
             state.record(Pass(op, state.buffer(value), position))
@@ -51,7 +53,8 @@ def run_call(state: State, op: CallLike) -> None:
 
 
 def run_unknown_regions(state: State, op: Operation) -> None:
-    start = len(state.path.steps)
+    start, whole = len(state.path.steps), state.log.open("unknown")
+    state.log.add_barrier(is_sure=False)
     for region in op.regions:
         if state.depth or state.unrolled:
             # The op may be a guard that lets only some trips of the loops around it through.
@@ -60,6 +63,7 @@ def run_unknown_regions(state: State, op: Operation) -> None:
         run_region(state, region)
         state.log.close(scope)
         state.path.leave(start)
+    state.log.close(whole)
 
 
 def _written_alignment(op: OpaqueOp) -> int | None:

@@ -7,16 +7,22 @@ has happened by the time of a later op. Adding one takes constant time.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
+from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.buffers import Allocation
 from memrefkit.analysis.conditions import ANY_DEPTH, Condition, all_of, below
-from memrefkit.analysis.events import Entry, Release
+from memrefkit.analysis.events import Allocate, Entry, Release
 from memrefkit.analysis.path import Path, varies
 from memrefkit.analysis.ranges import Prover
 from memrefkit.analysis.terms import Term
+from memrefkit.ir.core import Operation
 
 EntryT = TypeVar("EntryT", bound=Entry)
+
+#: How the runs of a scope follow each other. A barrier orders "parallel" ones, and not those that
+#: are "unsynchronized". An "unrolled" scope has all its trips in the log, one after another.
+Order = Literal["once", "sequential", "unrolled", "parallel", "unsynchronized", "unknown"]
 
 #: Through how many closed scopes an entry is followed.
 _MOST_SCOPES = 64
@@ -30,10 +36,32 @@ def has_trips(spans: Sequence[Term]) -> Condition:
 class Scope:
     """One walk of a branch, a loop's body or another region."""
 
-    __slots__ = ("is_open", "loop_depth", "oldest_freed", "parent", "ran", "spans")
+    __slots__ = (
+        "end",
+        "is_open",
+        "is_repeat",
+        "loop_depth",
+        "oldest_freed",
+        "op",
+        "order",
+        "parent",
+        "ran",
+        "spans",
+        "start",
+        "steps",
+        "trips",
+    )
 
-    def __init__(self, parent: Scope | None) -> None:
+    def __init__(self, parent: Scope | None, start: int = 0, steps: int = 0) -> None:
         self.parent = parent
+        #: The numbers of its entries, and the length of the path at its beginning.
+        self.start, self.end, self.steps = start, start, steps
+        self.order: Order = "once"
+        #: For a loop, its op and the atoms that count its runs.
+        self.op: Operation | None = None
+        self.trips: Sequence[Trip] = ()
+        #: Another walk of the same ops says all that this one does.
+        self.is_repeat = False
         self.is_open = True
         #: Once it is closed: when it has surely run. False if that is never sure.
         self.ran: Condition = False
@@ -45,12 +73,24 @@ class Scope:
         self.oldest_freed = ANY_DEPTH
 
 
+class Barrier(NamedTuple):
+    #: How many entries came before it.
+    number: int
+    scope: Scope
+    #: If not, it is an op with unknown effects, which may as well take or release a lock.
+    is_sure: bool
+
+
 class Log:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._scope = Scope(None)
         self.entries: list[Entry] = []
         self.has_frees = False
+        self.allocations: list[Allocate] = []
+        self.barriers: list[Barrier] = []
+        #: The scopes that have trips and entries, each after those inside it.
+        self.loops: list[Scope] = []
         self._index: dict[tuple[Allocation, type], list[Entry]] = {}
         self._indexed = 0
 
@@ -62,15 +102,24 @@ class Log:
             self.has_frees = True
             depths = [allocation.depth for _, allocation in entry.buffer.places]
             self._scope.oldest_freed = min(self._scope.oldest_freed, *depths)
+        elif type(entry) is Allocate:
+            self.allocations.append(entry)
 
-    def open(self) -> Scope:
+    def add_barrier(self, is_sure: bool) -> None:
+        self.barriers.append(Barrier(len(self.entries), self._scope, is_sure))
+
+    def open(self, order: Order = "once") -> Scope:
         """Begin a scope, for the entries up to its `close`."""
-        self._scope = Scope(self._scope)
+        self._scope = Scope(self._scope, len(self.entries), len(self._path.steps))
+        self._scope.order = order
         return self._scope
 
     def close(self, scope: Scope, ran: Condition = False) -> None:
         assert scope is self._scope and scope.parent is not None
         scope.is_open, scope.ran, self._scope = False, ran, scope.parent
+        scope.end = len(self.entries)
+        if scope.trips and scope.end > scope.start:
+            self.loops.append(scope)
         if self.has_frees:
             scope.parent.oldest_freed = min(scope.parent.oldest_freed, scope.oldest_freed)
 

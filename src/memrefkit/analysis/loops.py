@@ -26,7 +26,7 @@ def run_loop(state: State, op: LoopLike) -> None:
     counters, never_runs = [], False
     for variable, one in zip(op.induction_variables, op.ranges(), strict=True):
         if width_of(variable.type) <= 1:
-            scope = state.log.open()
+            scope = state.log.open("unknown")
             state.depth += 1
             run_if(state, hidden_condition(), op.body)
             state.depth -= 1
@@ -69,8 +69,9 @@ class _Loop:
     def run(self) -> Scope:
         state = self._state
         state.depth += 1
-        scope = state.log.open()
-        trips = self._run_body()
+        scope = state.log.open("parallel" if self._op.is_parallel else "sequential")
+        scope.op = self._op
+        scope.trips = trips = self._run_body()
         state.log.close(scope)
         if (
             scope.oldest_freed < state.depth
@@ -91,6 +92,7 @@ class _Loop:
         state.is_replay = True
         state.replays += 1
         scope = state.log.open()
+        scope.is_repeat = True
         self._run_body(first, trips)
         state.log.close(scope)
         state.is_replay = False

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from memrefkit.analysis.arithmetic import floor_divide
+from memrefkit.analysis.arithmetic import apply_result, floor_divide
+from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.buffers import BUFFER_TYPES, Allocation, Buffer, Kind, Place
-from memrefkit.analysis.conditions import HIDDEN, Unknown
+from memrefkit.analysis.conditions import HIDDEN, LANE_DEPTH, Unknown, all_of, below
 from memrefkit.analysis.events import (
     Access,
     Allocate,
@@ -14,11 +15,13 @@ from memrefkit.analysis.events import (
     DistinctClaim,
     Escape,
     Expose,
+    Lanes,
     Release,
 )
 from memrefkit.analysis.quantities import size_of, term_of, terms_of
 from memrefkit.analysis.state import State
 from memrefkit.analysis.terms import Term, lowest
+from memrefkit.analysis.vectors import lane_is_on
 from memrefkit.analysis.view_ops import window_of
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Operation, Value
@@ -41,7 +44,10 @@ def run_effects(state: State, op: Operation) -> None:
             state.path.assume(state.condition(effect.condition))
         elif isinstance(effect, effects.Distinct):
             _claim_distinct(state, op, effect.values)
+        elif isinstance(effect, effects.Barrier):
+            state.log.add_barrier(is_sure=True)
         elif not isinstance(effect, effects.MemoryEffect):
+            state.log.add_barrier(is_sure=False)
             expose(state, op, op.operands)
         elif isinstance(effect, effects.Allocate):
             if isinstance(effect.value.type, BUFFER_TYPES):
@@ -58,6 +64,11 @@ def expose(state: State, op: Operation, values: Iterable[Value]) -> None:
         buffer = state.meanings.get(value)
         if isinstance(buffer, Buffer) and isinstance(buffer.value.type, kinds):
             state.record(Expose(op, buffer))
+
+
+def expose_operands(state: State, op: Operation) -> None:
+    """For a pure op of which nothing else is known: its results may lead to its operands."""
+    expose(state, op, op.operands)
 
 
 def hand_out(state: State, terminator: Operation) -> None:
@@ -78,8 +89,12 @@ def access(state: State, op: Operation, effect: effects.Access) -> None:
             event.indices = terms_of(state, elements.indices)
         if isinstance(elements, effects.Burst):
             event.reach = _reach(state, elements)
-        elif elements.extents:
-            event.lengths = _lengths(state, elements)
+        elif event.indices is not None:
+            if elements.extents and elements.map is None:
+                lengths = [*[1] * len(event.indices), *terms_of(state, elements.extents)]
+                event.lengths = lengths[len(elements.extents) :]
+            if elements.map is not None or elements.mask is not None or elements.clipped:
+                event.lanes = _lanes(state, elements, event.indices, buffer.sizes)
     if effect.is_atomic and not event.is_write and _also_writes(op, effect.value):
         state.log.add(event)  # listeners hear of an update once, as a write
         return
@@ -102,11 +117,18 @@ def _unknown_length(state: State) -> Term:
     return Unknown(None, HIDDEN, state.depth, 0, INT64_MAX)
 
 
-def _lengths(state: State, lanes: effects.Elements) -> list[Term]:
-    rank = len(lanes.indices)
-    if lanes.map is not None:
-        return [_unknown_length(state) for _ in range(rank)]
-    return [*[1] * rank, *terms_of(state, lanes.extents)][len(lanes.extents) :]
+def _lanes(
+    state: State, block: effects.Elements, start: Sequence[Term], sizes: Sequence[Term]
+) -> Lanes:
+    trips = [Trip(extent, 1, LANE_DEPTH) for extent in terms_of(state, block.extents)]
+    distances: list[Term] = [0] * (len(start) - len(trips))
+    distances += trips
+    if block.map is not None:
+        distances = [apply_result(block.map, dim, trips) for dim in range(len(start))]
+    indices = [first + distance for first, distance in zip(start, distances, strict=True)]
+    is_on = True if block.mask is None else lane_is_on(state, block.mask, trips)
+    fits = [below(indices[dim], sizes[dim]) for dim in block.clipped]
+    return Lanes(trips, indices, all_of(is_on, *fits))
 
 
 def _reach(state: State, burst: effects.Burst) -> Term:

@@ -95,6 +95,15 @@ class Path:
                 self._facts[atom].pop()
 
     @contextmanager
+    def extended(self, steps: Iterable[Trip | Condition]) -> Iterator[None]:
+        length = len(self.steps)
+        self.steps += steps
+        try:
+            yield
+        finally:
+            self.leave(length)
+
+    @contextmanager
     def one_trip_at_a_time(self, depth: int) -> Iterator[None]:
         outer = self._unrolled_from
         self._unrolled_from = outer or (len(self.steps), depth)

@@ -32,7 +32,7 @@ class _Unrolling:
         self.affordable_trips = min(state.ops_to_unroll // self._size, _MOST_TRIPS)
         self.values = self._meanings(initial)
         self._first_ran, first.ran = first.ran, False
-        self._scope = state.log.open()
+        self._scope = state.log.open("unrolled")
         self._start = len(state.path.steps)
 
     def _meanings(self, values: Sequence[Value]) -> list[Meaning | None]:
@@ -64,6 +64,7 @@ class _Unrolling:
         is_complete &= len(state.path.steps) == self._start  # else an assertion may have ended it
         state.path.leave(self._start)
         state.log.close(self._scope, runs)
+        self._first.is_repeat, self._scope.is_repeat = is_complete, not is_complete
         if is_complete:
             self._give(self._op.results)
         else:

@@ -8,7 +8,7 @@ from memrefkit.analysis import branches, integer_ops, memory_ops, tensors, view_
 from memrefkit.analysis.blocks import run_region
 from memrefkit.analysis.callees import Callees
 from memrefkit.analysis.conditions import INPUT
-from memrefkit.analysis.events import EarlyEnd, Event
+from memrefkit.analysis.events import EarlyEnd, End, Event
 from memrefkit.analysis.foreign_ops import run_call, run_opaque, run_unknown_regions
 from memrefkit.analysis.loops import run_loop
 from memrefkit.analysis.quantities import compute
@@ -98,6 +98,8 @@ def _handlers_of(definition: type[Operation]) -> Iterator[Handler]:
         yield run_unknown_regions
     elif issubclass(definition, Forwarding) and not definition.is_terminator:
         yield view_ops.forward
+    elif definition.is_pure and not issubclass(definition, Computation):
+        yield memory_ops.expose_operands
     if issubclass(definition, Computation):
         yield compute
     if issubclass(definition, DestinationStyle):
@@ -158,6 +160,7 @@ def walk_unit(
                     if is_followed(argument.type):
                         state.meanings[argument] = state.unknown(argument, INPUT)
             run_region(state, region)
+        state.emit(End(unit))
     # The listener refers back to the state, and the commands run with no cycle collector.
     del state.emit
     return state

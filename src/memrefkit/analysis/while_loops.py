@@ -39,7 +39,7 @@ class TestedLoop:
         """Make it before the loop is entered. `test` must be the only way out."""
         self._state, self._start = state, len(state.path.steps)
         self._carried = {one.argument: one for one in carried}
-        self._trips: list[Trip] = []
+        self.trips: list[Trip] = []
         self.counter = None if test is None else self._counter_of(test, goes_on_if)
 
     def _counter_of(self, test: Value, goes_on_if: bool) -> Counter | None:
@@ -76,15 +76,15 @@ class TestedLoop:
         passed = None
         if counter:
             trip, state.meanings[counter.variable] = counter.begin(state.depth, includes_end=True)
-            self._trips, passed = [trip], counter.trips_before(trip)
+            self.trips, passed = [trip], counter.trips_before(trip)
         for argument, one in self._carried.items():
             if not counter or argument is not counter.variable:
-                one.enter(passed, self._trips)
+                one.enter(passed, self.trips)
 
     def leave(self, asserted: Sequence[Condition]) -> None:
         self._state.path.leave(self._start)
-        if self._trips and asserted:
-            end_trip(self._state, self._trips, asserted)
+        if self.trips and asserted:
+            end_trip(self._state, self.trips, asserted)
         self._state.depth -= 1
 
     def give_last_values(self, targets: Sequence[Value], values: Sequence[Value]) -> None:
@@ -115,8 +115,10 @@ def run_while(state: State, op: WhileLike) -> None:
         if is_followed(argument.type)
     ]
     loop = TestedLoop(state, carried, test)
-    start, scope = len(state.path.steps), state.log.open()
+    start, scope = len(state.path.steps), state.log.open("unknown")
     loop.enter(before)
+    if loop.counter is not None:
+        scope.order, scope.op, scope.trips = "sequential", op, loop.trips
     state.run(before)
     for argument, value in zip(after.arguments, forwarded, strict=True):
         if is_followed(value.type):

@@ -102,7 +102,7 @@ def test_findings(rule, lines):
     ("proved", "undecided", "lines"),
     [
         (2, 0, [op("reverse", "%a", "%c8", result="%v"), op("get4", "%v", "%c4")]),
-        (1, 1, [op("some", "%a", "%c4"), op("some", "%a", "%c5")]),
+        (2, 0, [op("some", "%a", "%c4"), op("some", "%a", "%c5")]),
         (
             1,
             0,

@@ -69,6 +69,12 @@ class Require(Effect):
         self.condition, self.message = condition, message
 
 
+class Barrier(Effect):
+    """The threads of a parallel loop wait here for each other, and then see what all wrote."""
+
+    __slots__ = ()
+
+
 class MemoryEffect(Effect):
     __slots__ = ("value",)
 

@@ -5,14 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from memrefkit.analysis.buffers import Buffer
-from memrefkit.analysis.conditions import Condition, any_of, at_most, below
-from memrefkit.analysis.events import Access
-from memrefkit.analysis.questions import UNDECIDED, Answer, Witness
+from memrefkit.analysis.conditions import Condition, all_of, any_of, at_most, below
+from memrefkit.analysis.events import Access, Lanes
+from memrefkit.analysis.questions import SAFE, UNDECIDED, Answer, Witness
 from memrefkit.analysis.terms import Term, highest, lowest
 from memrefkit.ir.builtin.types import VectorType
 from memrefkit.ir.interfaces import effects
 from memrefkit.layout.strided import Layout, row_major_strides
-from memrefkit.rules.bounds.verdicts import are_filled, ask, extent_of, is_skipped, report, settle
+from memrefkit.rules.bounds.verdicts import (
+    are_filled,
+    ask,
+    ask_unless_empty,
+    extent_of,
+    is_skipped,
+    report,
+    settle,
+)
 from memrefkit.rules.context import Context, history, name_of
 
 
@@ -22,7 +30,11 @@ def check_access(context: Context, event: Access) -> None:
         context.overhanging[buffer](event)
     if indices is None or buffer.sizes is None or is_skipped(context, event):
         return
-    if event.lengths is None and event.reach is None and not _may_be_longer(event):
+    if event.lanes is not None:
+        with context.path.extended(event.lanes.trips):
+            _check_lanes(context, event, event.lanes, buffer.sizes)
+        return
+    if event.lengths is None and event.reach is None and not event.may_be_longer:
         for index, extent in zip(indices, buffer.sizes, strict=True):
             if not context.plainly_fits(index, 1, extent):
                 break
@@ -32,18 +44,44 @@ def check_access(context: Context, event: Access) -> None:
     _check_each_index(context, event, indices, buffer.sizes)
 
 
-def _may_be_longer(event: Access) -> bool:
-    """A scalable vector may have more lanes than its type says."""
-    data = event.effect.data
-    return data is not None and isinstance(data.type, VectorType) and bool(data.type.scalable)
+def _check_lanes(context: Context, event: Access, lanes: Lanes, extents: Sequence[Term]) -> None:
+    buffer, block = event.buffer, event.effect.elements
+    assert isinstance(block, effects.Elements)
+    answers = []
+    for dim, (index, extent) in enumerate(zip(lanes.indices, extents, strict=True)):
+        if context.plainly_fits(index, 1, extent):
+            answers.append(SAFE)
+            continue
+        overrun = dim not in block.clipped and at_most(extent, index)
+        if may_spill := event.may_spill and dim == len(extents) - 1:
+            overrun = _runs_off_rows(buffer, lanes.indices, 1)
+        fault = all_of(lanes.is_on, any_of(below(index, 0), overrun))
+        answer = ask_unless_empty(context, fault, (index, extent, *lanes.trips), True, extent)
+        answers.append(UNDECIDED if may_spill and answer.is_safe else answer)
+    if event.may_be_longer:
+        answers.append(UNDECIDED)
+
+    def explain(dim: int, witness: Witness) -> None:
+        index, extent, lane = lanes.indices[dim], extents[dim], "this"
+        if block.mask is not None or isinstance(getattr(event.effect.data, "type", 0), VectorType):
+            lane = f"lane {', '.join(str(witness.value(one)) for one in lanes.trips) or 0}"
+            lane += " is on and" * (block.mask is not None)
+        message = (
+            f"{lane} {event.verb} index {witness.value(index)} of {name_of(buffer)}, "
+            f"but {extent_of(witness, dim, extent)}"
+        )
+        start = (event.indices or ())[dim]
+        cause = buffer.places[0].allocation, dim, start, extent
+        report(context, event, witness, message, history(buffer), cause)
+
+    settle(context, event, answers, explain)
 
 
 def _check_each_index(
     context: Context, event: Access, indices: Sequence[Term], extents: Sequence[Term]
 ) -> None:
-    buffer, lanes = event.buffer, event.effect.elements
+    buffer = event.buffer
     lengths = event.lengths or [1] * len(indices)
-    is_row = isinstance(lanes, effects.Elements) and len(lanes.extents) == 1
     is_moving = True if event.reach is None else are_filled(context, [event.reach])
     answers = []
     for index, length, extent in zip(indices, lengths, extents, strict=True):
@@ -51,12 +89,12 @@ def _check_each_index(
             answers.append(UNDECIDED)
             continue
         overrun = below(extent, index + length)
-        may_spill = overrun is True and is_row
+        may_spill = overrun is True and event.is_row
         if may_spill:
             overrun = any_of(at_most(extent, index), _runs_off_rows(buffer, indices, length))
         answer = ask(context, any_of(below(index, 0), overrun), (index, extent, length), is_moving)
         answers.append(UNDECIDED if may_spill and answer.is_safe else answer)
-    if _may_be_longer(event):
+    if event.may_be_longer:
         answers.append(UNDECIDED)
     if event.reach is not None:
         whole = Layout.row_major(extents)
@@ -79,9 +117,7 @@ def _check_each_index(
         cause = buffer.places[0].allocation, dim, indices[dim], extents[dim]
         report(context, event, witness, message, history(buffer), cause)
 
-    # Lanes that are left out may be just those that do not fit.
-    is_partial = isinstance(lanes, effects.Elements) and (lanes.mask or lanes.clipped or lanes.map)
-    settle(context, event, answers, None if is_partial else explain)
+    settle(context, event, answers, explain)
 
 
 def _ask_of_run(context: Context, buffer: Buffer, start: Term, run: Term, total: Term) -> Answer:

@@ -11,7 +11,7 @@ from memrefkit.analysis.questions import UNDECIDED, Answer, Witness
 from memrefkit.analysis.terms import Term
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.element import Foreign
-from memrefkit.rules.context import Context, Verdict, counted
+from memrefkit.rules.context import Context, Verdict, counted, unless_empty
 
 #: In these memory spaces the hardware checks the bounds, and compilers rely on that.
 _CHECKED_SPACES = (
@@ -24,6 +24,18 @@ def ask(
     context: Context, fault: Condition, shown: Sequence[Term], assumed: Condition = True
 ) -> Answer:
     return context.ask(fault, shown, assumed, "unproven-bounds" in context.rules)
+
+
+def ask_unless_empty(
+    context: Context, fault: Condition, shown: Sequence[Term], assumed: Condition, extent: Term
+) -> Answer:
+    """It is no excuse that all is well where the caller makes `extent` 0."""
+    answer = ask(context, fault, shown, assumed)
+    is_settled = answer.is_safe or (answer.witness and answer.witness.is_certain)
+    if not is_settled and (is_filled := unless_empty(extent)) is not True:
+        witness = context.certain(fault, *shown, assumed=all_of(assumed, is_filled))
+        return Answer(False, witness) if witness else answer
+    return answer
 
 
 def report(

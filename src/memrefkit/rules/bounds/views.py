@@ -7,7 +7,7 @@ from typing import cast
 
 from memrefkit.analysis.atoms import choice
 from memrefkit.analysis.buffers import Buffer
-from memrefkit.analysis.conditions import Condition, all_of, any_of, at_most, below
+from memrefkit.analysis.conditions import all_of, any_of, at_most, below
 from memrefkit.analysis.events import Access, View
 from memrefkit.analysis.foreign_ops import VECTOR_ACCESSES
 from memrefkit.analysis.questions import SAFE, UNDECIDED, Answer, Witness
@@ -16,20 +16,17 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces import effects
 from memrefkit.ir.interfaces.transforms import Slice, Within
 from memrefkit.layout.strided import Layout, product
-from memrefkit.rules.bounds.verdicts import are_filled, ask, extent_of, is_skipped, report, settle
+from memrefkit.rules.bounds.verdicts import (
+    are_filled,
+    ask,
+    ask_unless_empty,
+    extent_of,
+    is_skipped,
+    report,
+    settle,
+)
 from memrefkit.rules.claims import failures_of
-from memrefkit.rules.context import Context, counted, history, name_of, note, unless_empty
-
-
-def _ask_of_view(
-    context: Context, fault: Condition, shown: Sequence[Term], assumed: Condition, extent: Term
-) -> Answer:
-    answer = ask(context, fault, shown, assumed)
-    is_settled = answer.is_safe or (answer.witness and answer.witness.is_certain)
-    if not is_settled and (is_filled := unless_empty(extent)) is not True:
-        witness = context.certain(fault, *shown, assumed=all_of(assumed, is_filled))
-        return Answer(False, witness) if witness else answer
-    return answer
+from memrefkit.rules.context import Context, counted, history, name_of, note
 
 
 def check_view(context: Context, event: View) -> None:
@@ -98,7 +95,7 @@ def _ask_of_window(context: Context, window: Within, windows: Sequence[Within]) 
     shown = offset, size, step, extent
     if isinstance(size, int):
         return ask(context, fault, shown, others)
-    return _ask_of_view(context, fault, shown, others, extent)
+    return ask_unless_empty(context, fault, shown, others, extent)
 
 
 def check_reinterpretation(context: Context, event: View) -> None:
@@ -189,7 +186,7 @@ def _check_bytes(
         assumed = all_of(assumed, has_elements)  # as for a slice, an open dim is no excuse
     else:
         fault = all_of(has_elements, fault)
-    answer = _ask_of_view(context, fault, (start, end, limit), assumed, limit)
+    answer = ask_unless_empty(context, fault, (start, end, limit), assumed, limit)
 
     def explain(_: int, witness: Witness) -> None:
         low, high, size = (witness.value(term) for term in (start, end, limit))
