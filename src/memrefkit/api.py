@@ -82,6 +82,7 @@ from memrefkit.ir.interfaces.effects import (
     Write,
 )
 from memrefkit.ir.interfaces.quantities import SizeOf
+from memrefkit.ir.interfaces.running import Runnable
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
 from memrefkit.ir.interfaces.transforms import (
     Collapse,
@@ -230,6 +231,7 @@ __all__ = [
     "Result",
     "RewriteError",
     "Rewriter",
+    "Runnable",
     "SizeOf",
     "Slice",
     "StridedLayout",

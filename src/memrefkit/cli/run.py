@@ -42,6 +42,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="save the next result, rather than print it; after the results come the memref "
         "arguments, as the function left them",
     )
+    add("--timeout", type=float, metavar="SECONDS", help="stop a program that runs for longer")
+    add(
+        "--load",
+        action="append",
+        default=[],
+        metavar="MODULE",
+        help="a Python file or module that registers ops",
+    )
     add("--format", choices=FORMATS, default="text", help="how to write errors")
 
 
@@ -50,6 +58,13 @@ def run(options: argparse.Namespace) -> int:
         from memrefkit.runtime import InvalidArgumentError, UnsupportedError
         from memrefkit.runtime.interpreter import find_entry
     except ModuleNotFoundError as error:
+        raise CannotRun(str(error)) from None
+    try:
+        for module in options.load:
+            from memrefkit.cli.opt_passes import load_module
+
+            load_module(module)
+    except MemrefkitError as error:
         raise CannotRun(str(error)) from None
     try:
         reading = read(load_source(options.file))
@@ -65,6 +80,9 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _report(diagnostics: Sequence[Diagnostic], format: str, status: int) -> int:
+    from memrefkit.checking import add_locs
+
+    add_locs(diagnostics)
     sys.stdout.flush()
     write_diagnostics(diagnostics, format, sys.stderr)
     return status
@@ -86,7 +104,9 @@ class _Output(io.StringIO):
 def _execute(function: FunctionLike, options: argparse.Namespace) -> None:
     from memrefkit.ir.builtin.memref_type import BaseMemRefType
     from memrefkit.runtime.interpreter import call
+    from memrefkit.runtime.interpreter.budget import Budget
     from memrefkit.runtime.interpreter.npy import load_array, save_array
+    from memrefkit.runtime.interpreter.program import Options
     from memrefkit.runtime.interpreter.results import as_array
 
     inputs, outputs = function.signature.inputs, function.signature.results
@@ -102,7 +122,8 @@ def _execute(function: FunctionLike, options: argparse.Namespace) -> None:
             arguments[at] = load_array(word, type)
     output = _Output()
     gc.enable()  # memory that a program loses is in reference cycles
-    results = call(function, arguments, output)
+    budget = None if options.timeout is None else Budget(seconds=options.timeout)
+    results = call(function, arguments, output, Options(budget))
     saved = min(len(options.output), len(results))
     arrays = [*map(as_array, results[:saved], outputs), *(arguments[at] for at in memrefs)]
     for path, array in zip(options.output, arrays, strict=False):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TextIO
 
 from memrefkit.ir.core import Operation
@@ -21,8 +21,9 @@ from memrefkit.runtime.interpreter import (  # noqa: F401 - each registers its h
     views,
 )
 from memrefkit.runtime.interpreter.arguments import Arguments
+from memrefkit.runtime.interpreter.budget import Budget
 from memrefkit.runtime.interpreter.faults import ExecutionError, UnsupportedError
-from memrefkit.runtime.interpreter.program import Program
+from memrefkit.runtime.interpreter.program import Options, Program
 from memrefkit.runtime.interpreter.results import check_results, exported
 
 __all__ = ["ExecutionError", "UnsupportedError", "run"]
@@ -33,11 +34,16 @@ def run(
     *arguments: Any,
     entry: str = "main",
     output: TextIO | None = None,
+    externals: Mapping[str, Callable[..., Any]] | None = None,
+    max_steps: int | None = None,
+    timeout: float | None = None,
 ) -> Any:
     """Call a function of a module, its text or its `Path`, with NumPy arrays and numbers.
 
     Like a Python function, it returns None, its one result, or a tuple of them. What the program
-    prints goes to `output`, by default to standard output.
+    prints goes to `output`, by default to standard output. `externals` has Python functions for
+    those that the module only declares. It is stopped after `max_steps` loop trips and calls, or
+    after `timeout` seconds.
     """
     root = parse(module) if isinstance(module, str) else module
     root = parse_file(root) if isinstance(root, os.PathLike) else root
@@ -46,7 +52,8 @@ def run(
     if errors := root.verify():
         raise VerifyError(errors[0])
     function = find_entry(root, entry)
-    results = call(function, arguments, output or sys.stdout)
+    budget = None if max_steps is None and timeout is None else Budget(max_steps, timeout)
+    results = call(function, arguments, output or sys.stdout, Options(budget, externals or {}))
     converted = tuple(map(exported, results, function.signature.results))
     return converted if len(converted) > 1 else next(iter(converted), None)
 
@@ -61,9 +68,11 @@ def find_entry(root: Operation, name: str) -> FunctionLike:
     raise InvalidArgumentError(f"there is no function @{name} with a body{others}")
 
 
-def call(function: FunctionLike, arguments: Sequence[Any], output: TextIO) -> Sequence[Any]:
+def call(
+    function: FunctionLike, arguments: Sequence[Any], output: TextIO, options: Options
+) -> Sequence[Any]:
     """Run a function that has been verified. The results are the interpreter's own values."""
-    program = Program(function, output)
+    program = Program(function, output, options)
     with Arguments(function, arguments) as values:
         results = program.run(values)
     check_results(function, results)

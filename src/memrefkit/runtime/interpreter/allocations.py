@@ -97,8 +97,6 @@ def _initialize(memref: MemRef, elements: DenseElementsAttr) -> None:
 def new_global(definition: GlobalLike, value: DenseElementsAttr | None) -> MemRef:
     type = strided_reading(definition.type)
     name, layout = f"@{definition.symbol_name}", Layout.row_major(type.shape)
-    if definition.is_declaration:
-        raise Unsupported(f"{name} is defined elsewhere")
     if definition.contents is not None and value is None:
         raise Unsupported(f"the value of {name} is not in the file as dense elements")
     if not type.has_identity_layout and type.strided != layout:

@@ -18,6 +18,7 @@ from memrefkit.ir.builtin.types import (
     TensorType,
     VectorType,
 )
+from memrefkit.ir.core import Operation
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.layout import packing
@@ -108,13 +109,9 @@ class Arguments:
 
     def _value(self, position: int, given: Any, type: Type) -> Any:
         """None for a memref, whose memory is settled once all of them are known."""
-        if not isinstance(type, BaseMemRefType | VectorType | TensorType):
-            return _scalar(given, type)
-        buffer = _buffer(given, type.element_type)
-        if isinstance(type, MemRefType | VectorType | TensorType):
-            _check_shape(buffer.shape, type.shape)
         if not isinstance(type, BaseMemRefType):
-            return tuple(_elements(buffer.to_numpy(), type.element_type))
+            return imported(given, type, self._function)
+        buffer = _fitting_buffer(given, type)
         for view in self._views:
             if _is_same_view(view.original, buffer) and view.take(position, type):
                 return None
@@ -148,6 +145,27 @@ class Arguments:
             if is_apart and share_bytes(view.original, other.original) is not False:
                 return other
         return None
+
+
+def imported(given: Any, type: Type, birth: Operation) -> Any:
+    """The interpreter's value for an array or a number. A memref is a copy, on the heap."""
+    if not isinstance(type, BaseMemRefType | VectorType | TensorType):
+        return _scalar(given, type)
+    buffer = _fitting_buffer(given, type)
+    if not isinstance(type, BaseMemRefType):
+        return tuple(_elements(buffer.to_numpy(), type.element_type))
+    plain = MemRefType(buffer.shape, type.element_type)
+    own = _copy_as(buffer, strided_reading(type) if isinstance(type, MemRefType) else plain)
+    allocation = Allocation(own.memory, "heap", birth)
+    allocation.mark_written()
+    return MemRef(allocation.window(type.element_type), own.layout)
+
+
+def _fitting_buffer(given: Any, type: BaseMemRefType | VectorType | TensorType) -> Buffer:
+    buffer = _buffer(given, type.element_type)
+    if isinstance(type, MemRefType | VectorType | TensorType):
+        _check_shape(buffer.shape, type.shape)
+    return buffer
 
 
 def _is_same_view(first: Buffer, second: Buffer) -> bool:

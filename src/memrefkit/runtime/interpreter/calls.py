@@ -7,10 +7,10 @@ from typing import Any
 
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike, GlobalLike, SymbolReference
-from memrefkit.runtime.interpreter.allocations import new_global
 from memrefkit.runtime.interpreter.compiler import Compiler, runs
 from memrefkit.runtime.interpreter.faults import Unsupported
-from memrefkit.runtime.interpreter.library import library_function
+from memrefkit.runtime.interpreter.library import Call, library_function
+from memrefkit.runtime.interpreter.python_functions import PythonFunction
 
 
 def _function(compiler: Compiler, definition: Operation | None, name: str) -> str:
@@ -18,7 +18,12 @@ def _function(compiler: Compiler, definition: Operation | None, name: str) -> st
         raise Unsupported(f"it is not known what @{name} is")
     if not definition.is_declaration:
         return compiler.program.function(definition)
-    call = library_function(name, definition.signature, compiler.program.output)
+    signature = definition.signature
+    call: Call
+    if external := compiler.program.options.externals.get(name):
+        call = PythonFunction(external, definition, signature.inputs, signature.results)
+    else:
+        call = library_function(name, signature, compiler.program.output)
 
     def frame(*arguments: Any) -> Generator[Any, Any, Sequence[Any]]:
         yield from ()
@@ -44,7 +49,4 @@ def _reference(compiler: Compiler, op: SymbolReference) -> None:
     if not isinstance(definition, GlobalLike):
         compiler.define(op.results[0], _function(compiler, definition, op.reference.root))
         return
-    if definition not in program.globals:
-        elements = program.resources.elements(definition.contents)
-        program.globals[definition] = new_global(definition, elements)
-    compiler.define(op.results[0], compiler.code.constant(program.globals[definition]))
+    compiler.define(op.results[0], compiler.code.constant(program.memory_of(definition)))

@@ -56,6 +56,16 @@ def _handlers_of(kind: Any) -> list[Handler]:
     return found
 
 
+class Probe:
+    """Writes lines of its own around each op that is no terminator, to watch or to steer a run."""
+
+    def before(self, compiler: Compiler, op: Operation) -> None:
+        pass
+
+    def after(self, compiler: Compiler, op: Operation) -> None:
+        pass
+
+
 class Compiler:
     """Writes one Python function. Its methods take and give values as Python's text for them."""
 
@@ -133,6 +143,7 @@ class Compiler:
         self._scopes = set(_scopes_in(function))
         results = [self.code.new_name() for _ in signature.results]
         with self._generator(self.names(function.arguments), results):
+            self._count_step()
             self.region(function.regions[0], results)
 
     @contextmanager
@@ -171,6 +182,11 @@ class Compiler:
             is_deep = max(code.depth, self._region_depth) >= _MOST_DEPTH
             if is_deep and op.regions and not op.is_terminator:
                 self._outline(op)
+            elif (probe := self.program.options.probe) and not op.is_terminator:
+                probe.before(self, op)
+                self._handle(op)
+                code.op = op
+                probe.after(self, op)
             else:
                 self._handle(op)
         except Unsupported as reason:
@@ -200,9 +216,16 @@ class Compiler:
         outer, self.is_in_loop = self.is_in_loop, True
         self._loop_entries.append(self.code.reserve_line())
         with self.code.block(header):
+            self._count_step()
             yield
         self._loop_entries.pop()
         self.is_in_loop = outer
+
+    def _count_step(self) -> None:
+        if budget := self.program.options.budget:
+            name = self.code.constant(budget)
+            self.code.line(f"{name}.left -= 1")
+            self.code.line(f"if {name}.left < 0: {name}.refill()")
 
     def is_invariant(self, name: str) -> bool:
         """Whether it is known before the innermost loop."""

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from functools import partial
-from typing import Any, TextIO
+from typing import Any, NamedTuple, TextIO
 
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note
-from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
+from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike, GlobalLike
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.rewriting.resources import Resources
-from memrefkit.runtime.interpreter.compiler import Compiler
+from memrefkit.runtime.interpreter.allocations import new_global
+from memrefkit.runtime.interpreter.budget import Budget
+from memrefkit.runtime.interpreter.compiler import Compiler, Probe
 from memrefkit.runtime.interpreter.faults import (
     STOPS,
     ExecutionError,
@@ -31,11 +33,20 @@ _MOST_FRAMES = 100_000
 _MOST_NOTES = 8
 
 
+class Options(NamedTuple):
+    budget: Budget | None = None
+    #: By name, a Python function for each that the module only declares.
+    externals: Mapping[str, Callable[..., Any]] = {}
+    probe: Probe | None = None
+    #: Give a global that is only declared memory of its own, for the caller to fill.
+    defines_globals: bool = False
+
+
 class Program:
     """The state of one run. Making it raises `UnsupportedError` if some op cannot be run."""
 
-    def __init__(self, entry: FunctionLike, output: TextIO) -> None:
-        self.output = output
+    def __init__(self, entry: FunctionLike, output: TextIO, options: Options = Options()) -> None:  # noqa: B008
+        self.output, self.options = output, options
         self.resources = Resources(entry)
         self.symbols = SymbolTables()
         self.globals: dict[Operation, MemRef] = {}
@@ -61,6 +72,14 @@ class Program:
             write = partial(Compiler.function, function=definition)
             self._names[definition] = self.add_function(definition, write)
         return self._names[definition]
+
+    def memory_of(self, definition: GlobalLike) -> MemRef:
+        if definition not in self.globals:
+            if definition.is_declaration and not self.options.defines_globals:
+                raise Unsupported(f"@{definition.symbol_name} is defined elsewhere")
+            elements = self.resources.elements(definition.contents)
+            self.globals[definition] = new_global(definition, elements)
+        return self.globals[definition]
 
     def add_function(self, op: Operation, write: Callable[[Compiler], None]) -> str:
         """The name of a new Python function, which is written once the present one has been."""

@@ -14,6 +14,7 @@ from memrefkit.ir.builtin.types import (
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.runtime.buffer import Buffer
+from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter import numbers
 from memrefkit.runtime.interpreter.cells import cells_in
@@ -21,6 +22,7 @@ from memrefkit.runtime.interpreter.faults import Fault, error_at
 from memrefkit.runtime.interpreter.memory import (
     MemRef,
 )
+from memrefkit.runtime.interpreter.tensors import Tensor
 
 
 def exported(value: Any, type: Type) -> Any:
@@ -44,6 +46,22 @@ def as_array(value: Any, type: Type) -> Any:
     for position, lane in enumerate([value] if element is type else value):
         cells[position] = lane
     return buffer.to_numpy()
+
+
+def unwritten_in(value: Any) -> Array | None:
+    """Which elements of a value have never been written; None if all have."""
+    if isinstance(value, Tensor):
+        unwritten = value.arrays()[1]
+    elif isinstance(value, MemRef) and not value.window.is_written:
+        unwritten = (mark_bytes(value) == 0).any(axis=-1)
+    else:
+        return None
+    return unwritten if unwritten is not None and unwritten.any() else None
+
+
+def mark_bytes(memref: MemRef) -> Array:
+    """With a last dim for the bytes of an element."""
+    return memref.buffer(of_marks=True).to_numpy()[..., None].view("u1")
 
 
 def check_results(function: FunctionLike, results: Sequence[Any]) -> None:
