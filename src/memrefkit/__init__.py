@@ -41,5 +41,16 @@ def _verify_op(op: Any) -> Any:
 
 
 _hooks.print_op, _hooks.verify_op = _print_op, _verify_op
-for _dialect in ("affine", "arith", "builtin", "cf", "func", "math", "memref", "scf"):
+for _dialect in (
+    "affine",
+    "arith",
+    "bufferization",
+    "builtin",
+    "cf",
+    "func",
+    "math",
+    "memref",
+    "scf",
+    "tensor",
+):
     _registry.dialect_modules[_dialect] = f"memrefkit.dialects.{_dialect}"

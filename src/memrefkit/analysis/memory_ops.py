@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from memrefkit.analysis.arithmetic import apply_result, floor_divide
 from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.buffers import BUFFER_TYPES, Allocation, Buffer, Kind, Place
-from memrefkit.analysis.conditions import HIDDEN, LANE_DEPTH, Unknown, all_of, below
+from memrefkit.analysis.conditions import FOREIGN, HIDDEN, LANE_DEPTH, Unknown, all_of, below
 from memrefkit.analysis.events import (
     Access,
     Allocate,
@@ -18,6 +18,7 @@ from memrefkit.analysis.events import (
     Lanes,
     Release,
 )
+from memrefkit.analysis.ownership import free_owned
 from memrefkit.analysis.quantities import size_of, term_of, terms_of
 from memrefkit.analysis.state import State
 from memrefkit.analysis.terms import Term, lowest
@@ -46,6 +47,8 @@ def run_effects(state: State, op: Operation) -> None:
             _claim_distinct(state, op, effect.values)
         elif isinstance(effect, effects.Barrier):
             state.log.add_barrier(is_sure=True)
+        elif isinstance(effect, effects.FreeOwned):
+            free_owned(state, op, effect)
         elif not isinstance(effect, effects.MemoryEffect):
             state.log.add_barrier(is_sure=False)
             expose(state, op, op.operands)
@@ -53,6 +56,9 @@ def run_effects(state: State, op: Operation) -> None:
             if isinstance(effect.value.type, BUFFER_TYPES):
                 _allocate(state, op, effect)
         elif isinstance(effect.value.type, BaseMemRefType):
+            if isinstance(effect, effects.Borrow):
+                _borrow(state, effect)
+                continue
             kind = Release if isinstance(effect, effects.Free) else Expose
             state.record(kind(op, state.buffer(effect.value)))
 
@@ -153,6 +159,13 @@ def _allocate(state: State, op: Operation, effect: effects.Allocate) -> None:
     buffer = Buffer(value, [Place(True, allocation)], sizes, layout)
     state.meanings[value] = buffer
     state.record(Allocate(op, buffer))
+
+
+def _borrow(state: State, effect: effects.Borrow) -> None:
+    if effect.sizes is not None:
+        fresh, sizes = state.fresh(effect.value, FOREIGN), terms_of(state, effect.sizes)
+        places = [Place(True, Allocation("unknown", effect.value.op, fresh.depth))]
+        state.meanings[effect.value] = Buffer(effect.value, places, sizes, fresh.layout(sizes))
 
 
 def _claim_distinct(state: State, op: Operation, values: Sequence[Value]) -> None:

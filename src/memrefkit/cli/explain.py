@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from memrefkit.cli.process import CannotRun
 from memrefkit.ir.builtin.attributes import AffineMapAttr
-from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError, ParseError
+from memrefkit.ir.interfaces.values import BufferType
 from memrefkit.ir.source import Source, Span
 from memrefkit.ir.unresolved import defined_value
 from memrefkit.ir.verification.verifier import verify
@@ -41,14 +42,16 @@ memref explain tile.mlir:4 --svg tile.svg"""
 
 class _Subject(NamedTuple):
     title: str
-    type: BaseMemRefType
+    type: BufferType
     scene: Scene | None
     chain: tuple[Link, ...] = ()
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "subject", metavar="TYPE|FILE:LINE", help="a memref type, or a line that has memref values"
+        "subject",
+        metavar="TYPE|FILE:LINE",
+        help="a memref or tensor type, or a line that has such values",
     )
     parser.add_argument("--svg", metavar="FILE", help="draw the picture in this file instead")
 
@@ -80,8 +83,8 @@ def _of_type(text: str) -> _Subject:
         if error.diagnostic.span:
             error.diagnostic.span.source.path = "<type>"
         raise
-    if not isinstance(type, BaseMemRefType):
-        raise MemrefkitError(f"'{type}' is not a memref type")
+    if not isinstance(type, BufferType):
+        raise MemrefkitError(f"'{type}' is not a memref or a tensor type")
     return _Subject(str(type), type, scene_of_type(type))
 
 
@@ -111,12 +114,12 @@ def _on_line(path: str, number: int) -> list[_Subject]:
         for op in ops
         if (statement := places.of(op))
         for type in dict.fromkeys(statement.type_values.values())
-        if isinstance(type, BaseMemRefType)
+        if isinstance(type, BufferType)
     ]
     if not subjects and errors:
         raise ParseError(errors[0])
     if not subjects:
-        raise MemrefkitError(Diagnostic("there is no memref on this line", span))
+        raise MemrefkitError(Diagnostic("there is no memref or tensor on this line", span))
     return subjects
 
 
@@ -143,7 +146,7 @@ def _memrefs_of(op: Operation) -> list[Value]:
     """What the op makes; or else what it uses; or else the arguments of its body."""
     arguments = [value for region in op.regions for b in region.blocks[:1] for value in b.arguments]
     for values in op.results, map(defined_value, op.operands), arguments:
-        if memrefs := [value for value in values if isinstance(value.type, BaseMemRefType)]:
+        if memrefs := [value for value in values if isinstance(value.type, BufferType)]:
             return memrefs
     return []
 

@@ -6,11 +6,11 @@ import argparse
 import sys
 from itertools import islice, pairwise
 
-from memrefkit.dialects.memref import ExpandShapeOp
+from memrefkit.dialects.shaped.reassociation import Expanding
 from memrefkit.ir.diagnostics import Diagnostic, Edit, MemrefkitError, Note, ParseError, VerifyError
 from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.ir.source import Source, Span
-from memrefkit.report.inference import BEFORE_RESULT, PLACEHOLDER, explained_refusal, result_types
+from memrefkit.report.inference import BEFORE_RESULT, PLACEHOLDERS, explained_refusal, result_types
 from memrefkit.report.reasons.spans import list_span
 from memrefkit.report.terminal import Terminal
 from memrefkit.report.text import render
@@ -23,10 +23,18 @@ from memrefkit.syntax.reader import read
 
 EXAMPLE = """\
 memref infer 'memref.subview %a[0, 2, 0] [1, 8, 4] [1, 1, 1] : memref<8x16x4xf32>'
-memref infer 'memref.collapse_shape %a [[0, 1]] : memref<4x6xf32, strided<[6, 1], offset: 12>>'"""
+memref infer 'memref.collapse_shape %a [[0, 1]] : memref<4x6xf32, strided<[6, 1], offset: 12>>'
+memref infer 'tensor.extract_slice %t[2, 0] [1, 8] [1, 1] : tensor<4x8xf32>'"""
 
 _MOST_TYPES = 256
-_SHORT_NAMES = ("subview", "collapse_shape", "expand_shape", "transpose", "reinterpret_cast")
+_SHORT_NAMES = (
+    "subview",
+    "collapse_shape",
+    "expand_shape",
+    "transpose",
+    "reinterpret_cast",
+    "extract_slice",
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -55,10 +63,11 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _in_full(text: str) -> Source:
-    """The name may lack `memref.`, and the text may stop at the word before the result."""
+    """The name may lack its dialect, and the text may stop at the word before the result."""
     tokens = loose_node(Span(Source(text), 0, len(text))).tokens
+    is_tensor = any(token.text.startswith("tensor<") for token in tokens)
     edits = [
-        insertion(name.span.start, "memref.")
+        insertion(name.span.start, "tensor." if is_tensor else "memref.")
         for name, following in pairwise(tokens)
         if name.text in _SHORT_NAMES and following.text[0] == "%"
     ][:1]
@@ -70,7 +79,10 @@ def _in_full(text: str) -> Source:
 def _read_view(given: Source) -> ViewLike:
     """The last op of the text, which need not have a result type."""
     failures = []
-    for ending in "", *(f"\n  {word} {PLACEHOLDER}" for word in BEFORE_RESULT):
+    tokens = loose_node(Span(given, 0, len(given.text))).tokens
+    is_tensor = any(token.text.startswith("tensor.") for token in tokens)
+    placeholder = PLACEHOLDERS["tensor" if is_tensor else "memref"]
+    for ending in "", *(f"\n  {word} {placeholder}" for word in BEFORE_RESULT):
         reading = read(Source(given.text + ending, given.path))
         errors = [one for one in reading.diagnostics if not isinstance(one.cause, Undeclared)]
         if errors:
@@ -78,10 +90,10 @@ def _read_view(given: Source) -> ViewLike:
             continue
         op = reading.module.walk()[-1]
         if not isinstance(op, ViewLike):
-            message = f"expected one of the memref ops {', '.join(_SHORT_NAMES)}"
+            message = f"expected one of the memref or tensor ops {', '.join(_SHORT_NAMES)}"
             raise ParseError(Diagnostic(message, op.span, rule="syntax"))
         op.schema.verify(op)
-        if ending and isinstance(op, ExpandShapeOp) and not list_span(op, "static_output_shape"):
+        if ending and isinstance(op, Expanding) and not list_span(op, "static_output_shape"):
             message = "expected 'output_shape [...]' after the groups, or a result type"
             raise ParseError(Diagnostic(message, op.span, rule="syntax"))
         return op

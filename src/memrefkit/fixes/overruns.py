@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from memrefkit.dialects.memref import Slices
+from memrefkit.dialects.shaped.slices import Slices
 from memrefkit.ir.builtin.attributes import IntegerAttr
-from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces.arithmetic import ConstantLike
 from memrefkit.ir.interfaces.quantities import Quantity
 from memrefkit.ir.interfaces.transforms import Slice
-from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.ir.interfaces.values import RankedType, ViewLike
 from memrefkit.layout.dynamic import DYNAMIC, Size
 
 
@@ -40,7 +39,7 @@ def known_slices(window: Slice) -> Slices:
     return Slices(*[tuple(map(known_number, one)) for one in lists])
 
 
-def first_overrun(source: MemRefType, slices: Slices) -> Overrun | None:
+def first_overrun(source: RankedType, slices: Slices) -> Overrun | None:
     for dim, (extent, offset, size, step) in enumerate(zip(source.shape, *slices, strict=False)):
         if not isinstance(offset, int):
             continue
@@ -55,7 +54,7 @@ def first_overrun(source: MemRefType, slices: Slices) -> Overrun | None:
 def overrun_of(op: ViewLike) -> Overrun | None:
     """A slice with no elements has none, and nor has any other view."""
     window, source = op.transform(), op.source_type
-    if not (isinstance(window, Slice) and isinstance(source, MemRefType)):
+    if not (isinstance(window, Slice) and isinstance(source, RankedType)):
         return None
     slices = known_slices(window)
     is_empty = any(isinstance(size, int) and size <= 0 for size in slices.sizes)

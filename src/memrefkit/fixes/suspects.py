@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from memrefkit.dialects.func import SignatureMismatch
 from memrefkit.dialects.memref.base import describe_mismatch
-from memrefkit.dialects.memref.causes import CastMismatch, ResultMismatch
+from memrefkit.dialects.shaped.causes import CastMismatch, ResultMismatch
 from memrefkit.fixes.retyping.propagation import Suspect
 from memrefkit.fixes.retyping.view_types import (
     differ_only_in_layout,

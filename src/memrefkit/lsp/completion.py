@@ -13,7 +13,7 @@ from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.ir.source import Source, Span
 from memrefkit.ir.unresolved import defined_value
 from memrefkit.lsp.incremental import checked_at
-from memrefkit.report.inference import BEFORE_RESULT, PLACEHOLDER, result_types
+from memrefkit.report.inference import BEFORE_RESULT, PLACEHOLDERS, result_types
 from memrefkit.syntax.edits import apply_edits
 from memrefkit.syntax.places import loose_node, op_at
 
@@ -37,9 +37,17 @@ def completions(source: Source, offset: int) -> list[Edit]:
     rest = list(takewhile(lambda one: one.text.partition("(")[0] not in ("}", "loc"), after))
     end, space = rest[-1].span.end if rest else offset, " " * (start == word.end)
     is_word = not typed or (len(typed) == 1 and text[start:offset].isidentifier())
-    if (space and rest) or start < line_start or not (is_word or text.startswith("memref<", start)):
+    if (
+        (space and rest)
+        or start < line_start
+        or not (is_word or text.startswith(("memref<", "tensor<"), start))
+    ):
         return []
-    completed = Source(apply_edits(text, [Edit(start, end, space + PLACEHOLDER)]), source.path)
+    source_types = [one.text for one in before if one.span.start < word.start][-1:]
+    kind = "tensor" if any(one.startswith("tensor<") for one in source_types) else "memref"
+    completed = Source(
+        apply_edits(text, [Edit(start, end, space + PLACEHOLDERS[kind])]), source.path
+    )
     op = op_at(checked_at(completed, start).module, start)
     return [Edit(start, end, f"{space}{type}") for type in _types_for(op)] if op else []
 

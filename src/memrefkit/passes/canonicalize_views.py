@@ -21,7 +21,7 @@ from memrefkit.dialects.memref import (
     ViewOp,
 )
 from memrefkit.dialects.memref.base import memref_type, ranked_type, split_mixed
-from memrefkit.ir.builtin.memref_type import MemRefType
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.interfaces.transforms import Align, Expand, Reinterpret, Retype, Slice
@@ -117,7 +117,11 @@ def _folded(entries: Iterable[Mixed], *, signed: bool = False) -> tuple[Mixed, .
 @pattern(ViewLike)
 def erase_dead_view(op: ViewLike, rewriter: Rewriter) -> None:
     is_dead = op.is_pure and not any(result.is_used for result in op.results)
-    if is_dead and not isinstance(op.transform(), Align):
+    if (
+        is_dead
+        and isinstance(op.source_type, BaseMemRefType)
+        and not isinstance(op.transform(), Align)
+    ):
         rewriter.erase(op)
 
 

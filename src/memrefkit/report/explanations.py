@@ -6,7 +6,9 @@ from typing import Any
 
 from memrefkit.dialects import memref
 from memrefkit.dialects.func import SignatureMismatch
-from memrefkit.dialects.memref import causes
+from memrefkit.dialects.shaped import causes
+from memrefkit.dialects.shaped.reassociation import Expanding
+from memrefkit.dialects.shaped.slices import SliceLists
 from memrefkit.fixes.suspects import cause_of
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.ir.interfaces.transforms import (
@@ -30,7 +32,6 @@ _OF_VIEWS: list[tuple[type, Any, Any]] = [
     (causes.ResultMismatch, Transpose, views.explain_transpose),
     (causes.ResultMismatch, Reinterpret, views.explain_reinterpret_cast),
     (causes.ResultMismatch, Retype, views.explain_view),
-    (causes.OutOfBounds, Slice, subviews.explain_bounds),
     (causes.NonContiguous, Collapse, reshapes.explain_gap),
     (causes.BadReassociation, Collapse | Expand, reshapes.explain_groups),
     (causes.CastMismatch, Transform, conversions.explain_cast),
@@ -39,6 +40,7 @@ _OF_ANY_OP: dict[type, Any] = {
     TypeConflict: uses.explain_conflict,
     SignatureMismatch: uses.explain_signature,
     causes.ResultMismatch: results.explain_result,
+    causes.OutOfBounds: subviews.explain_bounds,
     causes.UnsupportedSource: views.explain_source,
     causes.CastMismatch: conversions.explain_copy,
     causes.CountMismatch: counts.explain_count,
@@ -53,6 +55,11 @@ def explain(diagnostic: Diagnostic) -> None:
     op, cause = diagnostic.op, cause_of(diagnostic)
     if op is None or diagnostic.rule != "verify" or diagnostic.label or diagnostic.explanation:
         return
+    if op.dialect == "tensor":
+        from memrefkit.report.reasons import tensors
+
+        if tensors.explain(diagnostic, op, cause):
+            return
     for kind_of_cause, kind_of_transform, explainer in _OF_VIEWS:
         if isinstance(cause, kind_of_cause) and isinstance(op, ViewLike):
             transform = op.transform()
@@ -62,9 +69,9 @@ def explain(diagnostic: Diagnostic) -> None:
     if type(cause) in _OF_ANY_OP:
         _OF_ANY_OP[type(cause)](diagnostic, op, cause)
     # MLIR's constraints on operands and attributes have no cause, and nor have these few.
-    elif isinstance(op, memref.ExpandShapeOp) and op.is_well_formed:
+    elif isinstance(op, Expanding) and op.is_well_formed:
         reshapes.explain_output_shape(diagnostic, op)
-    elif isinstance(op, memref.SlicingOp) and op.is_well_formed:
+    elif isinstance(op, SliceLists) and op.is_well_formed:
         counts.explain_lists(diagnostic, op)
     elif isinstance(op, memref.TransposeOp) and op.is_well_formed:
         views.explain_permutation(diagnostic, op)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from memrefkit.dialects.memref import ReinterpretCastOp
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, UnrankedMemRefType
+from memrefkit.ir.builtin.types import TensorType, UnrankedTensorType
 from memrefkit.ir.builtin.view_rules import collapsed_size
 from memrefkit.ir.diagnostics import Diagnostic, VerifyError
 from memrefkit.ir.interfaces.transforms import (
@@ -18,19 +19,19 @@ from memrefkit.ir.interfaces.transforms import (
     Transform,
     Transpose,
 )
-from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.ir.interfaces.values import BufferType, RankedType, ViewLike
 from memrefkit.layout.dynamic import DYNAMIC, Size
 from memrefkit.layout.strided import Layout
 from memrefkit.report.explanations import explain
-from memrefkit.report.reasons.arithmetic import full_layout, literals, ranked
+from memrefkit.report.reasons.arithmetic import full_layout, literals, shaped
 
 #: Stands for a result type that is not written yet, so that the op can be read.
-PLACEHOLDER = "memref<i1>"
+PLACEHOLDERS = {"memref": "memref<i1>", "tensor": "tensor<i1>"}
 #: What a result type may follow.
 BEFORE_RESULT = ("to", "into")
 
 
-def result_types(op: ViewLike, offers_casts: bool = False) -> Iterator[BaseMemRefType]:
+def result_types(op: ViewLike, offers_casts: bool = False) -> Iterator[BufferType]:
     """Each valid result type, whatever is written; for a subview, the full rank comes first.
 
     Raises `VerifyError` if there is none, or if the author is free to choose it. With
@@ -41,14 +42,14 @@ def result_types(op: ViewLike, offers_casts: bool = False) -> Iterator[BaseMemRe
         offsets, sizes, strides = op.literals
         if len(offsets) != 1 or len(sizes) != len(strides):
             raise VerifyError("expected one offset, and as many strides as sizes")
-        yield source.reinterpret(offsets[0], sizes, strides)
+        yield op.source_type.reinterpret(offsets[0], sizes, strides)
         return
     transform = op.transform()
     reads_result = type(op).infer_result_type is not ViewLike.infer_result_type
     if reads_result and isinstance(transform, Slice):
-        yield from ranked(source).rank_reduced_types(*literals(op, transform))
+        yield from shaped(source).rank_reduced_types(*literals(op, transform))
     elif reads_result and isinstance(transform, Expand):
-        yield ranked(source).expand(transform.groups, *op.static_lists(transform, ranked(source)))
+        yield shaped(source).expand(transform.groups, *op.static_lists(transform, shaped(source)))
     elif offers_casts and isinstance(transform, Cast):
         yield from _safe_casts(source)
     elif isinstance(transform, Cast | Reshape | Retype) or (
@@ -73,15 +74,18 @@ def explained_refusal(op: ViewLike, error: VerifyError) -> Diagnostic:
     return Diagnostic(error.diagnostic.message, op.span)
 
 
-def _attempt(op: ViewLike) -> BaseMemRefType | None:
+def _attempt(op: ViewLike) -> BufferType | None:
     """A result type that is not itself the first thing wrong with the op."""
-    if isinstance(op, ReinterpretCastOp):
+    source = op.source_type
+    if isinstance(op, ReinterpretCastOp) or not isinstance(source, RankedType):
         return None
-    source, transform = ranked(op.source_type), op.transform()
-    if isinstance(transform, Slice):
+    transform = op.transform()
+    if isinstance(transform, Slice) and isinstance(source, MemRefType):
         full = full_layout(op, transform)
         return source.with_layout(full) if full and _are_sizes(full.sizes) else source
-    if isinstance(transform, Collapse):
+    if isinstance(transform, Slice):
+        sizes = list(literals(op, transform).sizes)
+    elif isinstance(transform, Collapse):
         shape = dict(enumerate(source.shape))
         sizes = [collapsed_size([shape.get(d, 1) for d in group]) for group in transform.groups]
     elif isinstance(transform, Expand):
@@ -95,8 +99,11 @@ def _are_sizes(sizes: Sequence[Size]) -> bool:
     return all(size >= 0 for size in sizes if isinstance(size, int))
 
 
-def _safe_casts(source: BaseMemRefType) -> list[BaseMemRefType]:
+def _safe_casts(source: BufferType) -> Sequence[BufferType]:
     """Types that say less than `source` does, so that a cast to them cannot fail."""
+    if isinstance(source, TensorType):
+        vaguer = source.with_shape([DYNAMIC] * source.rank), UnrankedTensorType(source.element_type)
+        return [type for type in vaguer if type != source]
     if not isinstance(source, MemRefType):
         return []
     unknown = (DYNAMIC,) * source.rank

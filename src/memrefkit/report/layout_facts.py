@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from memrefkit.ir.builtin.attributes import AffineMapAttr, without_default_type
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, element_bytes
+from memrefkit.ir.builtin.types import BaseTensorType, TensorType
+from memrefkit.ir.interfaces.values import BufferType, RankedType
 from memrefkit.layout import packing
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.strided import Layout, row_major_strides
@@ -12,16 +14,27 @@ from memrefkit.report.wording import counted, dims_named, listed
 _AT_RUN_TIME = "known only at run time"
 
 
-def fact_lines(type: BaseMemRefType) -> list[str]:
-    return [f"{name:<12}{text}" for name, text in _facts(type).items()]
+def fact_lines(type: BufferType) -> list[str]:
+    facts = _facts(type) if isinstance(type, BaseMemRefType) else _tensor_facts(type)
+    return [f"{name:<12}{text}" for name, text in facts.items()]
+
+
+def _tensor_facts(type: BaseTensorType) -> dict[str, str]:
+    if not isinstance(type, TensorType):
+        return {"rank": f"{_AT_RUN_TIME}, like the sizes"}
+    facts = {"sizes": _sizes(type), "layout": "none until it is bufferized"}
+    return facts if type.encoding is None else facts | {"encoding": str(type.encoding)}
+
+
+def _sizes(type: RankedType) -> str:
+    count = type.num_elements
+    return listed(type.shape) + ("" if count is DYNAMIC else f": {_amount(type, count)}")
 
 
 def _facts(type: BaseMemRefType) -> dict[str, str]:
     facts = {"rank": f"{_AT_RUN_TIME}, like the sizes, strides and offset"}
     if isinstance(type, MemRefType):
-        facts = {"sizes": listed(type.shape)}
-        if type.num_elements is not DYNAMIC:
-            facts["sizes"] += f": {_amount(type, type.num_elements)}"
+        facts = {"sizes": _sizes(type)}
         facts |= (
             _unstrided_facts(type) if type.strided is None else _strided_facts(type, type.strided)
         )
@@ -32,7 +45,7 @@ def _facts(type: BaseMemRefType) -> dict[str, str]:
     return facts
 
 
-def _amount(type: MemRefType, count: object) -> str:
+def _amount(type: RankedType, count: object) -> str:
     width = element_bytes(type.element_type)
     in_bytes = f", {counted(count * width, 'byte')}" if width and isinstance(count, int) else ""
     return counted(count, "element") + in_bytes

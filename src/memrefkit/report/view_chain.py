@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.interfaces.control import Forwarding
-from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.ir.interfaces.values import BufferType, ViewLike
 from memrefkit.ir.unresolved import UnresolvedValue, defined_value
 from memrefkit.ir.verification.verifier import first_error
 from memrefkit.report.wording import name_of
@@ -20,16 +19,16 @@ _MOST_LINKS_SHOWN = 12
 class Link(NamedTuple):
     value: Value
     #: The value's type, or the right one where a wrong one is written.
-    type: BaseMemRefType
+    type: BufferType
     #: False if its op breaks a rule that no result type would mend.
     is_valid: bool = True
 
 
 def view_chain(value: Value, longest: int | None = None) -> list[Link]:
-    """The buffer first and `value` last, or the last `longest` of these; empty for no memref."""
+    """The buffer first and `value` last, or the last `longest` of these; else empty."""
     values: dict[Value, None] = {}
     step: Value | None = defined_value(value)
-    while step is not None and step not in values and isinstance(step.type, BaseMemRefType):
+    while step is not None and step not in values and isinstance(step.type, BufferType):
         values[step] = None
         step = None if len(values) == longest else _viewed(step)
     chain: list[Link] = []
@@ -49,9 +48,9 @@ def _viewed(value: Value) -> Value | None:
     return None
 
 
-def _link(value: Value, source: BaseMemRefType | None) -> Link:
+def _link(value: Value, source: BufferType | None) -> Link:
     op, written = value.op, value.type
-    assert isinstance(written, BaseMemRefType)
+    assert isinstance(written, BufferType)
     if source is None or not isinstance(op, ViewLike):
         return Link(value, written)
     if not op.is_well_formed:

@@ -12,8 +12,8 @@ from memrefkit.dialects.common import types_of
 from memrefkit.dialects.memref import Mixed
 from memrefkit.ir import registry
 from memrefkit.ir.builtin.attributes import TypeAttr
-from memrefkit.ir.builtin.memref_parts import as_groups
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.builtin.sizes import as_groups
 from memrefkit.ir.builtin.types import FloatType, FunctionType
 from memrefkit.ir.core import Block, Operation, OpT, Value
 from memrefkit.ir.diagnostics import RewriteError, VerifyError

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from memrefkit.ir.builtin import view_rules as rules
-from memrefkit.ir.builtin.memref_parts import as_groups
 from memrefkit.ir.builtin.memref_type import MemRefType, StridedLayout
+from memrefkit.ir.builtin.sizes import as_groups
 from memrefkit.ir.builtin.types import I8
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.layout import packing, strided

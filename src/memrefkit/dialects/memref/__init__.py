@@ -1,6 +1,5 @@
 """The memref dialect. The reasons behind its errors are in `causes`."""
 
-from memrefkit.dialects.memref import causes
 from memrefkit.dialects.memref.access import AccessOp, CopyOp, LoadOp, PrefetchOp, StoreOp
 from memrefkit.dialects.memref.allocation import (
     AllocaOp,
@@ -13,7 +12,7 @@ from memrefkit.dialects.memref.allocation import (
     ReallocOp,
 )
 from memrefkit.dialects.memref.atomics import AtomicRMWOp, AtomicYieldOp, GenericAtomicRMWOp
-from memrefkit.dialects.memref.base import MemRefOp, Mixed, RankedViewOp, ViewLikeOp
+from memrefkit.dialects.memref.base import MemRefOp, Mixed, RankedViewOp, SlicingOp, ViewLikeOp
 from memrefkit.dialects.memref.casts import CastLikeOp, CastOp, MemorySpaceCastOp
 from memrefkit.dialects.memref.dma import DmaStartOp, DmaWaitOp, Place
 from memrefkit.dialects.memref.globals import GetGlobalOp, GlobalOp
@@ -27,9 +26,10 @@ from memrefkit.dialects.memref.metadata import (
 )
 from memrefkit.dialects.memref.reassociation import CollapseShapeOp, ExpandShapeOp, ReassociatingOp
 from memrefkit.dialects.memref.reinterpret_cast import ReinterpretCastOp
-from memrefkit.dialects.memref.slices import Slices, SlicingOp
 from memrefkit.dialects.memref.subview import SubViewOp
 from memrefkit.dialects.memref.views import ReshapeOp, TransposeOp, ViewOp
+from memrefkit.dialects.shaped import causes
+from memrefkit.dialects.shaped.slices import Slices
 
 __all__ = [
     "AccessOp",

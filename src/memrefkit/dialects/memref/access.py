@@ -12,7 +12,7 @@ from memrefkit.dialects.memref.base import (
     memref_type,
     ranked_type,
 )
-from memrefkit.dialects.memref.causes import CastMismatch, CountMismatch
+from memrefkit.dialects.shaped.causes import CastMismatch, CountMismatch
 from memrefkit.ir.builtin import view_rules as rules
 from memrefkit.ir.builtin.attributes import FALSE, TRUE, IntegerAttr
 from memrefkit.ir.builtin.memref_type import Conflict, MemRefType

@@ -22,7 +22,7 @@ from memrefkit.dialects.memref.base import (
     static_array,
     under_each_reading,
 )
-from memrefkit.dialects.memref.causes import (
+from memrefkit.dialects.shaped.causes import (
     CountMismatch,
     Field,
     ResultMismatch,

@@ -1,14 +1,22 @@
-"""What the memref ops share: mixed lists, refusals, and the base of views."""
+"""What the memref ops share: constraints, mismatches, and the base of views."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ClassVar, NamedTuple, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
 from memrefkit.dialects.common import Attributes
-from memrefkit.dialects.memref.causes import CountMismatch, Field, ResultMismatch
-from memrefkit.ir.builtin.attributes import DenseArrayAttr, DialectAttr, IntegerAttr
-from memrefkit.ir.builtin.memref_parts import as_sizes
+from memrefkit.dialects.shaped.causes import Field, ResultMismatch
+from memrefkit.dialects.shaped.mixed import Mixed as Mixed
+from memrefkit.dialects.shaped.mixed import join_mixed as join_mixed
+from memrefkit.dialects.shaped.mixed import literals_of as literals_of
+from memrefkit.dialects.shaped.mixed import split_mixed as split_mixed
+from memrefkit.dialects.shaped.mixed import static_array as static_array
+from memrefkit.dialects.shaped.refusals import Refusal as Refusal
+from memrefkit.dialects.shaped.refusals import check_dynamic_size_count as check_dynamic_size_count
+from memrefkit.dialects.shaped.refusals import first_difference as first_difference
+from memrefkit.dialects.shaped.slices import SliceLists
+from memrefkit.ir.builtin.attributes import DialectAttr, IntegerAttr
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.builtin.types import I64
 from memrefkit.ir.constraints import ANY_MEMREF, I64_ATTR, RANKED_MEMREF, Constraint
@@ -18,11 +26,8 @@ from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.schema import Operand, Result
-from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL, Size
+from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.syntax.formats.parser import check_inherent, of_kind
-
-#: An entry of a list such as `[%i, 0]`.
-Mixed = int | Value
 
 M = TypeVar("M", bound=BaseMemRefType)
 
@@ -93,32 +98,6 @@ def alignment_attributes(alignment: int | None) -> Attributes:
     return NO_ATTRIBUTES if alignment is None else {"alignment": IntegerAttr(alignment)}
 
 
-def split_mixed(entries: Iterable[Mixed]) -> tuple[tuple[Size, ...], tuple[Value, ...]]:
-    """The literals, with `?` in the place of each value, and the values."""
-    entries = tuple(entries)
-    values = tuple([entry for entry in entries if isinstance(entry, Value)])
-    literals = as_sizes([DYNAMIC if isinstance(e, Value) else e for e in entries], "entries")
-    if literals.count(DYNAMIC) != len(values):
-        raise VerifyError("expected an integer or a value in the place of '?'")
-    return literals, values
-
-
-def static_array(literals: Iterable[Size]) -> DenseArrayAttr:
-    stored = [entry if isinstance(entry, int) else DYNAMIC_SENTINEL for entry in literals]
-    return DenseArrayAttr(I64, stored)
-
-
-def literals_of(stored: tuple[int, ...]) -> tuple[Size, ...]:
-    if DYNAMIC_SENTINEL not in stored:
-        return stored
-    return tuple([DYNAMIC if entry == DYNAMIC_SENTINEL else entry for entry in stored])
-
-
-def join_mixed(static: DenseArrayAttr, values: Iterable[Value]) -> tuple[Mixed, ...]:
-    pending = iter(values)
-    return tuple([next(pending, n) if n == DYNAMIC_SENTINEL else n for n in static.values])
-
-
 # Printing
 
 
@@ -128,21 +107,6 @@ def show_indexed(printer: OpPrinter, memref: Value, indices: Sequence[Value]) ->
 
 
 # Verifying
-
-
-class Refusal(NamedTuple):
-    """An error that follows from types and literals alone, so that it can be remembered."""
-
-    message: str
-    cause: object = None
-    prefixed: bool = False
-    help: str | None = None
-
-    def at(self, op: Operation) -> VerifyError:
-        error = op.error(self.message, prefixed=self.prefixed, cause=self.cause)
-        if self.help:
-            error.diagnostic.help.append(self.help)
-        return error
 
 
 def under_each_reading(
@@ -165,19 +129,6 @@ def under_each_reading(
 
 def _blames_memory_space(refusal: Refusal) -> bool:
     return isinstance(refusal.cause, ResultMismatch) and refusal.cause.reason == "memory space"
-
-
-def check_dynamic_size_count(op: Operation, type: MemRefType, count: int) -> None:
-    if count != (expected := type.shape.count(DYNAMIC)):
-        raise op.error(
-            f"incorrect number of dynamic sizes, has {count}, expected {expected}",
-            cause=CountMismatch("dynamic sizes", expected, count),
-        )
-
-
-def first_difference(first: Sequence[object], second: Sequence[object]) -> int | None:
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((dim for dim, (ours, theirs) in pairs if ours != theirs), None)
 
 
 def describe_mismatch(expected: MemRefType, written: MemRefType) -> ResultMismatch:
@@ -231,10 +182,22 @@ class ViewLikeOp(MemRefOp, ViewLike):
     source = Operand(ANY_MEMREF)
     result = Result(ANY_MEMREF)
 
+    @property
+    def source_type(self) -> BaseMemRefType:
+        return cast("BaseMemRefType", self.operands[0].type)
+
+    @property
+    def result_type(self) -> BaseMemRefType:
+        return cast("BaseMemRefType", self.results[0].type)
+
     def check(self, check: Callable[..., Refusal | None], *rest: Any) -> None:
         refusal = under_each_reading(check, self.source_type, self.result_type, *rest)
         if refusal is not None:
             raise refusal.at(self)
+
+
+class SlicingOp(SliceLists, ViewLikeOp):
+    """A subview or a reinterpret_cast."""
 
 
 class RankedViewOp(ViewLikeOp):

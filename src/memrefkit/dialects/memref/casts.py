@@ -9,7 +9,7 @@ from memrefkit.dialects.memref.base import (
     memref_type,
     under_each_reading,
 )
-from memrefkit.dialects.memref.causes import CastMismatch
+from memrefkit.dialects.shaped.causes import CastMismatch
 from memrefkit.ir.builtin.memref_type import (
     BaseMemRefType,
     Conflict,

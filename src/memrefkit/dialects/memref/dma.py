@@ -12,7 +12,7 @@ from memrefkit.dialects.memref.base import (
     ranked_type,
     show_indexed,
 )
-from memrefkit.dialects.memref.causes import CountMismatch
+from memrefkit.dialects.shaped.causes import CountMismatch
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.builtin.types import INDEX
 from memrefkit.ir.constraints import INDEX_TYPE, RANKED_MEMREF

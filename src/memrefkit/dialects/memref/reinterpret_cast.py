@@ -9,10 +9,11 @@ from memrefkit.dialects.memref.base import (
     STRIDED_MEMREF,
     Mixed,
     Refusal,
+    SlicingOp,
     memref_type,
 )
-from memrefkit.dialects.memref.causes import Field, ResultMismatch
-from memrefkit.dialects.memref.slices import Slices, SlicingOp, refuse_lists
+from memrefkit.dialects.shaped.causes import Field, ResultMismatch
+from memrefkit.dialects.shaped.slices import Slices, refuse_lists
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces.transforms import Reinterpret, Transform
@@ -49,7 +50,7 @@ class ReinterpretCastOp(SlicingOp):
         slices, values = cls.split([offset], sizes, strides)
         if result_type is None:
             result_type = memref_type(source).reinterpret(slices.offsets[0], *slices[1:])
-        return cls.assemble(source, slices, values, result_type)
+        return cls.assemble([source], slices, values, result_type)
 
     @property
     def result_type(self) -> MemRefType:

@@ -8,11 +8,12 @@ from typing import Any, cast
 from memrefkit.dialects.memref.base import (
     Mixed,
     RankedViewOp,
+    SlicingOp,
     as_ranked,
     ranked_type,
 )
-from memrefkit.dialects.memref.slices import SlicingOp
 from memrefkit.dialects.memref.subview_rules import closest_type, find_dropped_dims, refuse_subview
+from memrefkit.dialects.shaped.slices import LISTS_FORMAT
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.constraints import RANKED_MEMREF
 from memrefkit.ir.core import Value
@@ -32,12 +33,7 @@ class SubViewOp(SlicingOp, RankedViewOp):
 
     source = Operand(RANKED_MEMREF)
     result = Result(RANKED_MEMREF)
-    assembly_format = """
-        $source `` custom<DynamicIndexList>($dynamic_offsets, $static_offsets)
-        custom<DynamicIndexList>($dynamic_sizes, $static_sizes)
-        custom<DynamicIndexList>($dynamic_strides, $static_strides) attr-dict `:` type($source)
-        `to` type($result)
-    """
+    assembly_format = f"$source {LISTS_FORMAT} attr-dict `:` type($source) `to` type($result)"
 
     @classmethod
     def build(
@@ -53,7 +49,7 @@ class SubViewOp(SlicingOp, RankedViewOp):
         """The steps default to 1, and the result lacks the unit dims in `drop`."""
         type = ranked_type(source)
         slices, values = cls.split(offsets, sizes, [1] * type.rank if strides is None else strides)
-        return cls.assemble(source, slices, values, result_type or type.subview(*slices, drop))
+        return cls.assemble([source], slices, values, result_type or type.subview(*slices, drop))
 
     @property
     def dropped_dims(self) -> tuple[int, ...]:

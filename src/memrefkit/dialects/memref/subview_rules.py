@@ -13,16 +13,21 @@ from memrefkit.dialects.memref.base import (
     literals_of,
     under_each_reading,
 )
-from memrefkit.dialects.memref.causes import Field, OutOfBounds, ResultMismatch, UnsupportedSource
-from memrefkit.dialects.memref.slices import Slices, refuse_lists
+from memrefkit.dialects.shaped.causes import Field, ResultMismatch, UnsupportedSource
+from memrefkit.dialects.shaped.slices import (
+    Slices,
+    dims_outside,
+    name_dims,
+    refuse_bounds,
+    refuse_lists,
+)
 from memrefkit.ir.builtin import view_rules as rules
 from memrefkit.ir.builtin.attributes import AffineMapAttr
 from memrefkit.ir.builtin.memref_type import MemRefType
-from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.layout import rank_reduction
-from memrefkit.layout.dynamic import DYNAMIC, wrap64
+from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.rank_reduction import Dims
-from memrefkit.layout.strided import Layout, Number, drop_dims, subview
+from memrefkit.layout.strided import Layout, drop_dims, subview
 
 # The ways to drop unit dims can be exponentially many.
 _MOST_CANDIDATES = 256
@@ -215,55 +220,27 @@ def _help(inferred: MemRefType, result: MemRefType, full: Layout) -> str | None:
     if by_strides is not None:
         by_shape = rank_reduction.dropped_by_shape(full.sizes, written.sizes) or ()
         return (
-            f"the shape drops {_name_dims(by_shape)} but the strides drop "
-            f"{_name_dims(by_strides)}; MLIR 22 accepts this, though it is not a view of the slice"
+            f"the shape drops {name_dims(by_shape)} but the strides drop "
+            f"{name_dims(by_strides)}; MLIR 22 accepts this, though it is not a view of the slice"
         )
     sound = rank_reduction.dropped_dims(full, written)
     if sound is None:
         return None
     units = [dim for dim, size in enumerate(full.sizes) if size == 1]
     return (
-        f"dropping {_name_dims(sound)} is sound, but MLIR 22 refuses it: it drops the first of "
+        f"dropping {name_dims(sound)} is sound, but MLIR 22 refuses it: it drops the first of "
         f"unit dims with equal strides; it takes all dims kept, {inferred}, or all unit dims "
         f"dropped, {inferred.with_layout(drop_dims(full, units))}"
     )
 
 
-def _name_dims(dims: Dims) -> str:
-    return f"dim{'s' * (len(dims) > 1)} {', '.join(map(str, dims))}"
-
-
 def _refuse_bounds(source: MemRefType, result: MemRefType, slices: Slices) -> Refusal | None:
-    message = _bounds_message(source.shape, slices)
-    if message is None:
-        return None
-    entries: list[tuple[Number, ...]] = list(zip(source.shape, *slices, strict=True))
-    outside = [
-        dim
-        for dim, (extent, offset, size, step) in enumerate(entries)
-        if _bounds_message((extent,), Slices((offset,), (size,), (step,)))
-    ]
-    extent, offset, size, step = entries[outside[0]]
-    index = offset if offset >= extent else wrap64(offset + (size - 1) * step)
-    is_sound = all(entries[dim][2] == 0 and entries[dim][1] <= entries[dim][0] for dim in outside)
-    help = _help_for_empty(source, result, slices, outside) if is_sound else None
-    return Refusal(message, OutOfBounds(outside[0], index, extent, is_sound), help=help)
-
-
-def _bounds_message(shape: rules.Sizes, slices: Slices) -> str | None:
-    try:
-        rules.check_slice_bounds(shape, *slices)
-    except VerifyError as error:
-        return error.diagnostic.message
-    return None
-
-
-def _help_for_empty(source: MemRefType, result: MemRefType, slices: Slices, dims: list[int]) -> str:
-    offsets = tuple(DYNAMIC if dim in dims else at for dim, at in enumerate(slices.offsets))
+    refusal = refuse_bounds(source.shape, slices)
+    if refusal is None or refusal.help is None:
+        return refusal
+    outside = dims_outside(source.shape, slices)
+    offsets = tuple(DYNAMIC if dim in outside else at for dim, at in enumerate(slices.offsets))
     accepted = closest_type(source, result, slices._replace(offsets=offsets))
-    return (
-        "an empty slice addresses nothing, so this is sound, but MLIR 22 refuses it; it takes the "
-        f"offset of {_name_dims(tuple(dims))} as a value (`arith.constant "
-        f"{slices.offsets[dims[0]]} : index`)"
-        + ("" if accepted is None else f", with the result type {accepted}")
+    return refusal._replace(
+        help=refusal.help + ("" if accepted is None else f", with the result type {accepted}")
     )

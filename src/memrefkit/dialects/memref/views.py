@@ -24,7 +24,7 @@ from memrefkit.dialects.memref.base import (
     static_array,
     written_ranked,
 )
-from memrefkit.dialects.memref.causes import ResultMismatch, UnsupportedSource
+from memrefkit.dialects.shaped.causes import ResultMismatch, UnsupportedSource
 from memrefkit.ir.builtin.attributes import AffineMapAttr
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, UnrankedMemRefType
 from memrefkit.ir.builtin.types import I8, IndexType, IntegerType

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from memrefkit.dialects.common import Attributes, check_type_count, with_inherent
-from memrefkit.dialects.memref.base import join_mixed
+from memrefkit.dialects.shaped.mixed import join_mixed
 from memrefkit.dialects.structured import (
     Carried,
     Loop,
@@ -16,16 +16,18 @@ from memrefkit.dialects.structured import (
     terminator_of,
 )
 from memrefkit.ir.builtin.attributes import ArrayAttr, DialectAttr
-from memrefkit.ir.builtin.types import INDEX, TensorType
-from memrefkit.ir.constraints import I64_ARRAY_ATTR, INDEX_TYPE, Constraint
+from memrefkit.ir.builtin.types import INDEX
+from memrefkit.ir.constraints import I64_ARRAY_ATTR, INDEX_TYPE, RANKED_TENSOR, Constraint
 from memrefkit.ir.core import Block, Region, Value
 from memrefkit.ir.draft import Argument, Draft
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.control import Range, RegionChoice
+from memrefkit.ir.interfaces.values import ParallelUpdate
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, OptionalAttr, RegionField, VariadicOperand, segment_sizes
+from memrefkit.ir.unresolved import defined_value
 from memrefkit.layout.dynamic import DYNAMIC_SENTINEL
 from memrefkit.syntax.mixed import MixedList, mixed_list
 
@@ -46,7 +48,7 @@ class ForallOp(Loop):
     dynamic_lower_bounds = VariadicOperand(INDEX_TYPE)
     dynamic_upper_bounds = VariadicOperand(INDEX_TYPE)
     dynamic_steps = VariadicOperand(INDEX_TYPE)
-    shared_outs = VariadicOperand(Constraint("ranked tensor of any type values", TensorType))
+    shared_outs = VariadicOperand(RANKED_TENSOR)
     static_lower_bounds = Attr(I64_ARRAY_ATTR, "staticLowerBound")
     static_upper_bounds = Attr(I64_ARRAY_ATTR, "staticUpperBound")
     static_steps = Attr(I64_ARRAY_ATTR, "staticStep")
@@ -199,5 +201,11 @@ class InParallelOp(RegionChoice):
             self.region.append(Block())
 
     def verify_context(self) -> None:
-        if not all(isinstance(op, OpaqueOp) for op in self.region.blocks[0]):
-            raise self.error("expected only ParallelCombiningOpInterface ops")
+        loop = self.parent_op
+        for op in self.region.blocks[0]:
+            if not isinstance(op, OpaqueOp | ParallelUpdate):
+                raise self.error("expected only ParallelCombiningOpInterface ops")
+            if isinstance(op, ParallelUpdate) and isinstance(loop, ForallOp) and op.is_well_formed:
+                shared = loop.shared_arguments if loop.is_well_formed else op.destinations
+                if any(defined_value(one) not in shared for one in op.destinations):
+                    raise op.error("may only insert into an output block argument")

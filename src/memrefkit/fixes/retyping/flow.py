@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
-from memrefkit.ir.builtin.types import FunctionType
+from memrefkit.ir.builtin.types import BaseTensorType, FunctionType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.control import BranchLike, Flow, Forwarding
@@ -17,7 +17,7 @@ from memrefkit.ir.unresolved import UnresolvedValue, defined_value
 from memrefkit.ir.verification.verifier import first_error
 
 #: The types whose changes are carried on. Any other type changes only as an element of these.
-CARRIED = (BaseMemRefType,)
+CARRIED = (BaseMemRefType, BaseTensorType)
 
 
 class Junction(NamedTuple):

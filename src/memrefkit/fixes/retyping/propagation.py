@@ -10,12 +10,11 @@ from typing import NamedTuple
 from memrefkit.fixes.retyping.assumptions import Assuming, is_valid_with
 from memrefkit.fixes.retyping.flow import TypeFlow
 from memrefkit.fixes.retyping.view_types import choose_result_type, differ_only_in_layout
-from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.effects import Access
 from memrefkit.ir.interfaces.symbols import CallLike
-from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.ir.interfaces.values import BufferType, DestinationStyle, ViewLike
 from memrefkit.ir.unresolved import UnresolvedValue
 
 #: In a faulty file a view may be its own source, and then its type never settles.
@@ -102,6 +101,10 @@ class Retyping:
             for result, type in zip(op.results, signature.results, strict=False):
                 if differ_only_in_layout(result.type, type):
                     self._change(result, type, [])
+        elif isinstance(op, DestinationStyle) and op.is_well_formed and op.results:
+            for result, destination in op.tied_results().items():
+                if self._written(result) == self._written(destination):
+                    self._change(result, destination.type, [destination])
         elif any(_element_type(v.type) != _element_type(self._written(v)) for v in op.operands):
             is_valid = is_valid_with(op, {v: self._written(v) for v in (*op.operands, *op.results)})
             for effect in list(op.effects()) if is_valid else ():
@@ -118,4 +121,4 @@ class Retyping:
 
 
 def _element_type(type: Type) -> Type | None:
-    return type.element_type if isinstance(type, BaseMemRefType) else None
+    return type.element_type if isinstance(type, BufferType) else None

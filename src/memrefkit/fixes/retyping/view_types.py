@@ -12,7 +12,7 @@ from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.effects import Allocate
 from memrefkit.ir.interfaces.transforms import Cast, Reshape, Retype, Slice
-from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.ir.interfaces.values import BufferType, ViewLike
 from memrefkit.layout.dynamic import DYNAMIC, Size
 from memrefkit.layout.strided import Layout
 
@@ -21,7 +21,10 @@ def takes_only_plain(op: Operation) -> bool:
     """Its result type says what is wanted, so a layout in that is a wish and no slip."""
     if isinstance(op, ViewLike):
         return isinstance(op.transform(), Reshape | Retype)
-    return any(isinstance(effect, Allocate) for effect in op.effects())
+    return any(
+        isinstance(effect, Allocate) and isinstance(effect.value.type, BaseMemRefType)
+        for effect in op.effects()
+    )
 
 
 def has_result_type(op: ViewLike) -> bool:
@@ -32,7 +35,7 @@ def has_result_type(op: ViewLike) -> bool:
         return False
 
 
-def valid_result(op: ViewLike, source: BaseMemRefType) -> BaseMemRefType | None:
+def valid_result(op: ViewLike, source: BufferType) -> BufferType | None:
     """The result type with which the op verifies, if its source had this type."""
     try:
         result = op.infer_result_type(source)
@@ -50,12 +53,14 @@ def choose_result_type(
     that a use has `hinted` at; then the one that needs the fewest edits.
     """
     written = op.result_type
-    if not (isinstance(op.source_type, BaseMemRefType) and isinstance(written, BaseMemRefType)):
+    if not isinstance(op.source_type, BufferType):
         return written
     try:
         inferred = op.infer_result_type(op.source_type)
     except VerifyError:
         return written
+    if not (isinstance(written, BaseMemRefType) and isinstance(inferred, BaseMemRefType)):
+        return written if is_valid_with(op, {}) else inferred
     if _has_other_strides(written) and takes_only_plain(op):
         return written
     transform = op.transform()

@@ -8,7 +8,7 @@ from typing import cast
 
 from memrefkit.dialects.memref import ExpandShapeOp
 from memrefkit.dialects.memref.atomics import RENAMED_KINDS
-from memrefkit.dialects.memref.slices import STATIC_LISTS
+from memrefkit.dialects.shaped.slices import STATIC_LISTS
 from memrefkit.fixes.source_index import FreshNames
 from memrefkit.fixes.upgrades.reductions import merged_reductions
 from memrefkit.fixes.upgrades.upgrade import Upgrade, addition_to, insertion_before

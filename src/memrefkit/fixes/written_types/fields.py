@@ -9,6 +9,7 @@ from memrefkit.ir.builtin.attributes import AffineMapAttr, without_default_type
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, StridedLayout
 from memrefkit.ir.diagnostics import Edit
 from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.interfaces.values import BufferType, RankedType
 from memrefkit.syntax.edits import insertion, replacement
 from memrefkit.syntax.places import Node, TypeParts, layout_parts, type_parts
 
@@ -18,7 +19,12 @@ def type_edits(written: Node, old: Type, new: Type) -> list[Edit]:
     if old == new:
         return []
     parts = type_parts(written)
-    if parts is None or not (isinstance(old, BaseMemRefType) and isinstance(new, type(old))):
+    is_alike = isinstance(new, type(old)) and getattr(old, "encoding", None) == getattr(
+        new, "encoding", None
+    )
+    if parts is None or not (
+        is_alike and isinstance(old, BufferType) and isinstance(new, BufferType)
+    ):
         return [replacement(written.span, str(new))]
     edits = list(_field_edits(parts, old, new))
     # Two insertions at one place would have no order.
@@ -27,9 +33,9 @@ def type_edits(written: Node, old: Type, new: Type) -> list[Edit]:
     return edits
 
 
-def _field_edits(parts: TypeParts, old: BaseMemRefType, new: BaseMemRefType) -> Iterator[Edit]:
+def _field_edits(parts: TypeParts, old: BufferType, new: BufferType) -> Iterator[Edit]:
     element, layout, space = parts.element_type.span, parts.layout, parts.memory_space
-    if isinstance(old, MemRefType) and isinstance(new, MemRefType):
+    if isinstance(old, RankedType) and isinstance(new, RankedType):
         if old.rank == new.rank:
             yield from _changed(parts.sizes, old.shape, new.shape)
         else:
@@ -44,6 +50,8 @@ def _field_edits(parts: TypeParts, old: BaseMemRefType, new: BaseMemRefType) -> 
             yield from layout_edits(layout, old.layout, new)
         elif old.layout != new.layout:
             yield insertion(element.end, f", {new.layout}")
+    if not (isinstance(old, BaseMemRefType) and isinstance(new, BaseMemRefType)):
+        return
     if old.memory_space != new.memory_space:
         before = layout.span.end if layout else element.end
         if new.memory_space is None:

@@ -16,14 +16,13 @@ from memrefkit.ir.builtin.attributes import AffineMapAttr, DialectAttr, without_
 from memrefkit.ir.builtin.memref_parts import (
     PLAIN_ELEMENT_TYPES,
     StridedLayout,
-    as_groups,
-    as_sizes,
     element_bytes,
     may_be_layout,
     normal_layout,
     normal_space,
     sort_written,
 )
+from memrefkit.ir.builtin.sizes import as_groups, as_sizes
 from memrefkit.ir.builtin.types import (
     I8,
 )

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from memrefkit import limits
 from memrefkit.frozen import Frozen
+from memrefkit.ir.builtin import tensor_rules
+from memrefkit.ir.builtin.sizes import as_sizes
+from memrefkit.ir.builtin.view_rules import Conflict, Sizes
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.element import Attribute, Foreign, Show, Type
 from memrefkit.layout.dynamic import DYNAMIC, Dynamic, Size
+from memrefkit.layout.strided import Groups, product
 
 _WIDEST_INTEGER = 2**24 - 1
 
@@ -198,18 +202,31 @@ class BaseTensorType(Type):
     __slots__ = ()
     element_type: Type
 
+    def cast_conflict(self, target: BaseTensorType) -> Conflict | None:
+        """The field that forbids a `tensor.cast` to `target`."""
+        if not isinstance(target, BaseTensorType):
+            raise VerifyError(f"expected a tensor type, but got {target!r}")
+        if self.element_type != target.element_type:
+            return Conflict("element type", self.element_type, target.element_type)
+        shapes = getattr(self, "shape", None), getattr(target, "shape", None)
+        return tensor_rules.shape_conflict(*shapes)
+
+    def is_cast_compatible(self, target: BaseTensorType) -> bool:
+        return self.cast_conflict(target) is None
+
 
 class TensorType(BaseTensorType):
-    """A ranked tensor."""
+    """A ranked tensor. Its methods for views are those of `MemRefType`, less the layouts."""
 
     __slots__ = ("shape", "element_type", "encoding")
     shape: tuple[Size, ...]
     encoding: Attribute | None
+    __iter__ = None  # or Python would iterate by `__getitem__`
 
     def __init__(
         self, shape: Iterable[Size], element_type: Type, encoding: Attribute | None = None
     ) -> None:
-        sizes = _within_rank_limit(shape)
+        sizes = _within_rank_limit(as_sizes(shape, "sizes"))
         if any(not isinstance(size, Dynamic) and size < 0 for size in sizes):
             raise VerifyError("invalid tensor dimension size")
         _check_tensor_element(element_type)
@@ -223,9 +240,67 @@ class TensorType(BaseTensorType):
     def has_static_shape(self) -> bool:
         return DYNAMIC not in self.shape
 
+    @property
+    def num_dynamic_dims(self) -> int:
+        return self.shape.count(DYNAMIC)
+
+    @property
+    def num_elements(self) -> Size:
+        count: Size = product(self.shape)
+        return count
+
     def with_shape(self, shape: Iterable[Size]) -> TensorType:
         """The type with this one's elements and encoding, and this shape."""
         return TensorType(shape, self.element_type, self.encoding)
+
+    def subview(
+        self, offsets: Sizes, sizes: Sizes, strides: Sizes | None = None, drop: Iterable[int] = ()
+    ) -> TensorType:
+        """The result type of `tensor.extract_slice`, without the unit dims in `drop`."""
+        return self.with_shape(tensor_rules.sliced(self.shape, offsets, sizes, strides, drop))
+
+    extract_slice = subview
+
+    def __getitem__(self, key: object) -> TensorType:
+        """NumPy's slicing: `t[2:6, 3]`. An integer drops its dim."""
+        from memrefkit.layout.indexing import select
+
+        try:
+            return self.subview(*select(self.shape, key))
+        except IndexError as error:
+            raise VerifyError(str(error)) from None
+
+    def rank_reduced_types(
+        self, offsets: Sizes, sizes: Sizes, strides: Sizes | None = None, rank: int | None = None
+    ) -> Iterator[TensorType]:
+        """Each valid type of a slice once, highest rank first; or those of one rank."""
+        full = tensor_rules.sliced(self.shape, offsets, sizes, strides)
+        return map(self.with_shape, tensor_rules.reduced_shapes(full, rank))
+
+    def dropped_dims(
+        self, offsets: Sizes, sizes: Sizes, strides: Sizes, result: TensorType
+    ) -> tuple[int, ...]:
+        """The dims that a slice of this result type drops."""
+        full = self.subview(offsets, sizes, strides)
+        if isinstance(result, TensorType) and result.element_type == self.element_type:
+            dropped = tensor_rules.dropped_dims(full.shape, result.shape)
+            if dropped is not None:
+                return dropped
+        raise VerifyError(
+            f"expected type to be '{full}' or a rank-reduced version, but got '{result}'"
+        )
+
+    def collapse(self, groups: Groups) -> TensorType:
+        """The result type of `tensor.collapse_shape`: each group of dims becomes one."""
+        return self.with_shape(tensor_rules.collapsed(self.shape, groups))
+
+    def expand(self, groups: Groups, shape: Sizes) -> TensorType:
+        """The result type of `tensor.expand_shape`: dim `i` becomes `groups[i]` of `shape`."""
+        return self.with_shape(tensor_rules.expanded(self.shape, groups, shape))
+
+    def pad(self, low: Sizes, high: Sizes) -> TensorType:
+        """The result type of `tensor.pad`."""
+        return self.with_shape(tensor_rules.padded(self.shape, low, high))
 
     def format(self, show: Show) -> str:
         sizes = "".join("?x" if size is DYNAMIC else f"{size}x" for size in self.shape)

@@ -143,6 +143,35 @@ class Free(MemoryEffect):
     __slots__ = ()
 
 
+class FreeOwned(Effect):
+    """Frees, once, the memory of each of the `values` whose i1 in `conditions` is true.
+
+    Memory that one of the `retained` lies in is spared, and for each of those an i1 in
+    `ownerships` says whether that was so.
+    """
+
+    __slots__ = ("values", "conditions", "retained", "ownerships")
+
+    def __init__(
+        self,
+        values: Sequence[Value],
+        conditions: Sequence[Value],
+        retained: Sequence[Value],
+        ownerships: Sequence[Value],
+    ) -> None:
+        self.values, self.conditions = values, conditions
+        self.retained, self.ownerships = retained, ownerships
+
+
+class Borrow(MemoryEffect):
+    """The result `value` has these `sizes`, in memory that is not known to be new."""
+
+    __slots__ = ("sizes",)
+
+    def __init__(self, value: Value, sizes: Sequence[Quantity] | None = None) -> None:
+        self.value, self.sizes = value, sizes
+
+
 class Capture(MemoryEffect):
     """The buffer can from now on be reached by other ways than its value and its views."""
 

@@ -6,7 +6,7 @@ and a pass as new ops.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from memrefkit.frozen import Record
@@ -84,6 +84,25 @@ class DimMetadata(Metadata):
 
 class SizeOf(DimMetadata):
     __slots__ = ()
+
+
+def sizes_of(value: Value) -> list[Quantity]:
+    """Those of a ranked memref or tensor, as literals where its type has them."""
+    shape = getattr(value.type, "shape", ())
+    return [size if isinstance(size, int) else SizeOf(value, at) for at, size in enumerate(shape)]
+
+
+def stated_or(value: Value, sizes: Iterable[Quantity]) -> list[Quantity]:
+    """The sizes that a value's type states, and the given ones for each `?`."""
+    pairs = zip(getattr(value.type, "shape", ()), sizes, strict=True)
+    return [stated if isinstance(stated, int) else size for stated, size in pairs]
+
+
+def sizes_like(value: Value, model: Value) -> list[Quantity] | None:
+    """The sizes of a value that has those of another. None unless they have one rank."""
+    rank = getattr(value.type, "rank", None)
+    is_alike = rank is not None and rank == getattr(model.type, "rank", None)
+    return stated_or(value, sizes_of(model)) if is_alike else None
 
 
 class StrideOf(DimMetadata):

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import cast
+from typing import Any, TypeAlias, cast
 
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
-from memrefkit.ir.builtin.types import BaseTensorType
+from memrefkit.ir.builtin.types import BaseTensorType, TensorType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces.quantities import Contents, Quantities, Quantity, SizeOf
 from memrefkit.ir.interfaces.transforms import Cast, Numbers, Transform
 from memrefkit.layout.dynamic import DYNAMIC, Size, may_equal
+
+#: What a view may be of; and those of them that have a shape.
+BufferType: TypeAlias = BaseMemRefType | BaseTensorType
+RankedType: TypeAlias = MemRefType | TensorType
 
 
 class Computation(Operation):
@@ -38,6 +42,10 @@ class DestinationStyle(Operation):
         return dict(zip(self.results, tensors, strict=False))
 
 
+class ParallelUpdate(DestinationStyle):
+    """An op in a parallel loop's terminator, which updates tensors that the iterations share."""
+
+
 class ViewLike(Operation):
     """An op whose first result is another way to see the elements of its first operand."""
 
@@ -47,18 +55,18 @@ class ViewLike(Operation):
         raise NotImplementedError
 
     @property
-    def source_type(self) -> BaseMemRefType:
-        return cast("BaseMemRefType", self.operands[0].type)
+    def source_type(self) -> BufferType:
+        return cast("BufferType", self.operands[0].type)
 
     @property
-    def result_type(self) -> BaseMemRefType:
-        return cast("BaseMemRefType", self.results[0].type)
+    def result_type(self) -> BufferType:
+        return cast("BufferType", self.results[0].type)
 
-    def infer_result_type(self, source: BaseMemRefType) -> BaseMemRefType:
+    def infer_result_type(self, source: Any) -> BufferType:
         """The right result type for a source of this type, given the shape that was written.
 
-        Raises `VerifyError` if there is none. The op may still be wrong for other reasons, such
-        as its bounds.
+        `source` is a memref type if the op's own source is, and else a tensor type. Raises
+        `VerifyError` if there is none. The op may still be wrong, as in its bounds.
         """
         if not isinstance(source, MemRefType) or source.strided is None:
             raise self.error(f"has no result type for '{source}', which is not strided")
@@ -82,11 +90,11 @@ class ViewLike(Operation):
         if isinstance(right, MemRefType) and right.strided and _contradicts(written, right):
             raise self.error(f"expected result type to be '{right}', but got '{written}'")
 
-    def static_lists(self, transform: Transform, source: MemRefType) -> list[Numbers]:
+    def static_lists(self, transform: Transform, source: RankedType) -> list[Numbers]:
         """The transform's lists as types can tell them, with `?` in the place of each value."""
         return [self._as_in_types(entries, source) for entries in transform.lists]
 
-    def _as_in_types(self, entries: Quantities, source: MemRefType) -> Numbers:
+    def _as_in_types(self, entries: Quantities, source: RankedType) -> Numbers:
         def static(entry: Quantity) -> Size:
             if isinstance(entry, SizeOf) and entry.value is self.operands[0]:
                 return source.shape[entry.dim] if isinstance(entry.dim, int) else DYNAMIC

@@ -7,13 +7,14 @@ from contextlib import suppress
 from typing import Any, NamedTuple, cast
 
 from memrefkit.fixes.overruns import known_number
-from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, element_bytes
+from memrefkit.ir.builtin.memref_type import MemRefType, element_bytes
+from memrefkit.ir.builtin.types import TensorType
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces import quantities, transforms
 from memrefkit.ir.interfaces.effects import Allocate
 from memrefkit.ir.interfaces.quantities import Quantity
 from memrefkit.ir.interfaces.transforms import Numbers
-from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.ir.interfaces.values import BufferType, ViewLike
 from memrefkit.ir.unresolved import defined_value
 from memrefkit.ir.verification.verifier import first_error
 from memrefkit.layout import strided
@@ -40,8 +41,10 @@ class Scene(NamedTuple):
     examples: tuple[str, ...] = ()
 
 
-def scene_of_type(type: BaseMemRefType, sizes: Mapping[int, int] = {}) -> Scene | None:
+def scene_of_type(type: BufferType, sizes: Mapping[int, int] = {}) -> Scene | None:
     """None for a type that has no strides. `sizes` are examples for some dims."""
+    if isinstance(type, TensorType):  # drawn in row-major order
+        type = MemRefType(type.shape, type.element_type)
     if not isinstance(type, MemRefType) or type.strided is None:
         return None
     shape = tuple(sizes.get(dim, size) for dim, size in enumerate(type.strided.sizes))
@@ -161,6 +164,9 @@ class _Follower:
                     [self._number(one, 0) for one in cast("Any", entries)]
                     for entries in transform.lists
                 ]
+        is_tensor = isinstance(op.source_type, TensorType)
+        if is_tensor and any(a != b for _, a, b in transform.stride_conditions(self._view)):
+            raise _Lost  # a tensor with gaps can be reshaped, which no strides describe
         return transform.apply(self._view, *lists)
 
     def _number(self, quantity: Quantity, example: int) -> Number:

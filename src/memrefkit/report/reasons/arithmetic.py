@@ -14,7 +14,7 @@ from memrefkit.ir.interfaces.quantities import Formula, Quantity
 from memrefkit.ir.interfaces.transforms import (
     Slice,
 )
-from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.ir.interfaces.values import RankedType, ViewLike
 from memrefkit.layout.dynamic import Size
 from memrefkit.layout.strided import Layout
 from memrefkit.report.wording import listed, name_of
@@ -36,18 +36,25 @@ def times(*factors: Quantity | Size | str) -> str:
     return "*".join(f"({text})" if text[0] == "-" and len(factors) > 1 else text for text in texts)
 
 
-def ranked(type: Type) -> MemRefType:
+def shaped(type: Type) -> RankedType:
     """For a view whose kind needs ranks."""
+    return cast("RankedType", type)
+
+
+def ranked(type: Type) -> MemRefType:
+    """The same for one that is known to be of a memref."""
     return cast("MemRefType", type)
 
 
 def literals(op: ViewLike, window: Slice) -> Slices:
-    return Slices(*map(tuple, op.static_lists(window, ranked(op.source_type))))
+    return Slices(*map(tuple, op.static_lists(window, shaped(op.source_type))))
 
 
 def full_layout(op: ViewLike, window: Slice) -> Layout | None:
     """The slice's layout with every dim kept."""
-    source, lists = ranked(op.source_type).strided, literals(op, window)
+    if not isinstance(op.source_type, MemRefType):
+        return None
+    source, lists = op.source_type.strided, literals(op, window)
     if source is None or any(len(entries) != source.rank for entries in lists):
         return None
     return rules.subview_layout(source, *lists)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from memrefkit.dialects.memref.causes import CastMismatch
+from memrefkit.dialects.shaped.causes import CastMismatch
 from memrefkit.fixes.retyping.view_types import valid_result
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, Conflict, MemRefType
 from memrefkit.ir.core import Operation
@@ -28,6 +28,11 @@ OTHER_WAYS = {
     "memory space": "memref.memory_space_cast changes the memory space",
     "rank": "collapse_shape, expand_shape and subview change the rank",
     "size": "memref.subview takes a part of a memref",
+}
+TENSOR_WAYS = {
+    "element type": "arith's casts convert the elements, and tensor.bitcast keeps their bits",
+    "rank": "collapse_shape, expand_shape and extract_slice change the rank",
+    "size": "tensor.extract_slice takes a part of a tensor, and tensor.pad adds to it",
 }
 
 
@@ -83,16 +88,22 @@ def explain_cast(
     if not isinstance(transform, Cast):
         return
     if not is_of_layout:
-        diagnostic.help.append(OTHER_WAYS[conflict.field])
+        ways = OTHER_WAYS if isinstance(source, BaseMemRefType) else TENSOR_WAYS
+        diagnostic.help.append(ways[conflict.field])
     elif isinstance(source, MemRefType) and isinstance(target, MemRefType) and not target.layout:
         diagnostic.help.append(f"if {name_of(op.operands[0])} must become plain, {copying(source)}")
 
 
 def explain_copy(diagnostic: Diagnostic, op: Operation, cause: CastMismatch) -> None:
-    read, written = op.operands[:2]
+    """Also of an op whose target is its result."""
+    read, written = (op.operands + op.results)[:2]
     conflict, source, target = cause.conflict, read.type, written.type
-    span = field_span(written_operand(op, written), conflict)
+    node = written_result(op) if written.op is op else written_operand(op, written)
+    span = field_span(node, conflict)
     diagnostic.label = Note(worded(_seen_from_target(conflict), "but the source's is"), span)
+    if not (isinstance(source, BaseMemRefType) and isinstance(target, BaseMemRefType)):
+        diagnostic.explanation.append(f"{op.name} keeps the {conflict.field}")
+        return
     diagnostic.explanation.append(
         "a copy needs the same shape and element type on both sides; the layouts may differ"
     )

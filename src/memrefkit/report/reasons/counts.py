@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from memrefkit.dialects import memref
-from memrefkit.dialects.memref.causes import CountMismatch
-from memrefkit.ir.builtin.memref_type import MemRefType
+from memrefkit.dialects.shaped.causes import CountMismatch
+from memrefkit.dialects.shaped.slices import SliceLists
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note
+from memrefkit.ir.interfaces.values import RankedType
 from memrefkit.report.reasons.spans import list_span, values_span
 from memrefkit.report.wording import counted
 
@@ -15,6 +16,8 @@ _LISTS = ("offsets", "sizes", "strides")
 
 def explain_count(diagnostic: Diagnostic, op: Operation, cause: CountMismatch) -> None:
     what, expected, actual = cause
+    is_tensor = op.dialect == "tensor"
+    kind = "tensor" if is_tensor else "memref"
     if what == "dynamic sizes":
         span = values_span(op, "paren") or values_span(op, "square")
         rule = f"there is one size operand for each ? in the shape of {op.results[0].type}"
@@ -22,11 +25,14 @@ def explain_count(diagnostic: Diagnostic, op: Operation, cause: CountMismatch) -
         span = values_span(op, "square")
         rule = "each ? or symbol in the layout takes an operand, in [...] after the sizes"
     elif what == "indices":
-        span = values_span(op, "square") if isinstance(op, memref.AccessOp) else None
-        rule = f"there is one index for each dim, and the memref has rank {expected}"
-    elif isinstance(op, memref.SubViewOp):
+        span = values_span(op, "square") if isinstance(op, memref.AccessOp) or is_tensor else None
+        rule = f"there is one index for each dim, and the {kind} has rank {expected}"
+    elif what == "block arguments":
+        span, rule = None, "the region gets an index for each dim of the result"
+    elif not isinstance(op, memref.ReinterpretCastOp):
         span = list_span(op, f"static_{what}")
-        rule = "each list has an entry for each dim of the source, even for one that is dropped"
+        whole = "destination" if getattr(op, "leading_operands", 1) == 2 else "source"
+        rule = f"each list has an entry for each dim of the {whole}, even for one that is dropped"
     else:
         span = list_span(op, f"static_{what}")
         rule = "there is one offset, and a size and a stride for each dim of the result"
@@ -35,11 +41,11 @@ def explain_count(diagnostic: Diagnostic, op: Operation, cause: CountMismatch) -
     diagnostic.explanation.append(rule)
 
 
-def explain_lists(diagnostic: Diagnostic, op: memref.SlicingOp) -> None:
+def explain_lists(diagnostic: Diagnostic, op: SliceLists) -> None:
     """Lists of unequal lengths, and negative entries."""
-    is_subview = isinstance(op, memref.SubViewOp)
-    type = op.source_type if is_subview else op.result_type
-    assert isinstance(type, MemRefType)
+    is_subview = not isinstance(op, memref.ReinterpretCastOp)
+    type = (op.operands[op.leading_operands - 1] if is_subview else op.results[0]).type
+    assert isinstance(type, RankedType)
     lengths = (type.rank if is_subview else 1, type.rank, type.rank)
     for what, expected, entries in zip(_LISTS, lengths, op.literals, strict=True):
         if len(entries) != expected:

@@ -6,24 +6,32 @@ from collections.abc import Iterator, Sequence
 
 from memrefkit.ir.builtin.attributes import without_default_type
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, Conflict, MemRefType
+from memrefkit.ir.builtin.types import BaseTensorType
 from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.interfaces.values import RankedType
 
 
 def differences(written: Type, wanted: Type) -> list[Conflict]:
     """Each has the written value as its `source`. Types that only spell a layout apart have one."""
-    if not (isinstance(written, BaseMemRefType) and isinstance(wanted, BaseMemRefType)):
+    if not (
+        any(
+            isinstance(written, kind) and isinstance(wanted, kind)
+            for kind in (BaseMemRefType, BaseTensorType)
+        )
+    ):
         return [Conflict("type", written, wanted)]
     found = []
     ranks = getattr(written, "rank", "*"), getattr(wanted, "rank", "*")
     if ranks[0] != ranks[1]:
         found.append(Conflict("rank", *ranks))
-    elif isinstance(written, MemRefType) and isinstance(wanted, MemRefType):
+    elif isinstance(written, RankedType) and isinstance(wanted, RankedType):
         found += _by_dim("size", written.shape, wanted.shape)
-        found += _in_layout(written, wanted)
-    if written.element_type != wanted.element_type:
-        found.append(Conflict("element type", written.element_type, wanted.element_type))
-    if written.memory_space != wanted.memory_space:
-        found.append(Conflict("memory space", written.memory_space, wanted.memory_space))
+        if isinstance(written, MemRefType) and isinstance(wanted, MemRefType):
+            found += _in_layout(written, wanted)
+    for field in "element_type", "memory_space", "encoding":
+        ours, theirs = getattr(written, field, None), getattr(wanted, field, None)
+        if ours != theirs:
+            found.append(Conflict(field.replace("_", " "), ours, theirs))
     layouts = getattr(written, "layout", None), getattr(wanted, "layout", None)
     return found or [Conflict("layout", *layouts)]
 

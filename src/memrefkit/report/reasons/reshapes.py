@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from memrefkit.dialects.memref import ExpandShapeOp
-from memrefkit.dialects.memref.base import literals_of
-from memrefkit.dialects.memref.causes import BadReassociation, NonContiguous, ResultMismatch
+from memrefkit.dialects.shaped.causes import BadReassociation, NonContiguous, ResultMismatch
+from memrefkit.dialects.shaped.mixed import literals_of
+from memrefkit.dialects.shaped.reassociation import Expanding
 from memrefkit.fixes.retyping.view_types import valid_result
 from memrefkit.ir.builtin import view_rules as rules
 from memrefkit.ir.builtin.memref_type import Conflict, MemRefType
@@ -15,10 +15,10 @@ from memrefkit.ir.interfaces.transforms import (
     Collapse,
     Expand,
 )
-from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.ir.interfaces.values import RankedType, ViewLike
 from memrefkit.layout.dynamic import DYNAMIC, Size
 from memrefkit.layout.strided import Groups
-from memrefkit.report.reasons.arithmetic import ranked, shown_list, times
+from memrefkit.report.reasons.arithmetic import ranked, shaped, shown_list, times
 from memrefkit.report.reasons.results import (
     advise_result,
     advise_source_first,
@@ -31,9 +31,9 @@ from memrefkit.report.wording import counted, dims_named, listed
 _Regrouping = Collapse | Expand
 
 
-def _sides(op: ViewLike, transform: _Regrouping) -> tuple[MemRefType, MemRefType]:
+def _sides(op: ViewLike, transform: _Regrouping) -> tuple[RankedType, RankedType]:
     """The collapsed type, and the expanded one."""
-    source, result = ranked(op.source_type), ranked(op.result_type)
+    source, result = shaped(op.source_type), shaped(op.result_type)
     return (result, source) if isinstance(transform, Collapse) else (source, result)
 
 
@@ -110,8 +110,8 @@ def _stride_lines(op: ViewLike, transform: _Regrouping, expected: MemRefType) ->
 
 
 def _gap_in(op: ViewLike, transform: _Regrouping) -> NonContiguous | None:
-    source, groups = ranked(op.source_type), transform.groups
-    if source.strided is None or source.has_identity_layout:
+    source, groups = op.source_type, transform.groups
+    if not isinstance(source, MemRefType) or source.strided is None or source.has_identity_layout:
         return None
     gap = rules.collapse_gap(source.strided, groups)
     return gap and NonContiguous(next(tuple(group) for group in groups if gap.dim in group), *gap)
@@ -173,18 +173,19 @@ def explain_groups(
     collapsed, expanded = _sides(op, transform)
     if collapsed.rank > expanded.rank:
         other = "expand_shape" if isinstance(transform, Collapse) else "collapse_shape"
-        diagnostic.help.append(f"the rank changes the other way: use memref.{other}")
+        diagnostic.help.append(f"the rank changes the other way: use {op.dialect}.{other}")
     elif sorted(dims) == list(range(rank)) != dims:
-        diagnostic.help.append("only neighbours can be grouped; memref.transpose reorders dims")
+        owner = "memref" if isinstance(expanded, MemRefType) else "linalg"
+        diagnostic.help.append(f"only neighbours can be grouped; {owner}.transpose reorders dims")
     elif dims == list(range(rank)) and isinstance(transform, Collapse):
         _advise_two_steps(diagnostic, op, transform)
 
 
 def _advise_two_steps(diagnostic: Diagnostic, op: ViewLike, transform: _Regrouping) -> None:
     """For empty groups that are meant to add unit dims."""
-    groups, shape = [group for group in transform.groups if group], ranked(op.result_type).shape
+    groups, shape = [group for group in transform.groups if group], shaped(op.result_type).shape
     try:
-        flat = ranked(op.source_type).collapse(groups)
+        flat = shaped(op.source_type).collapse(groups)
         regrouped = _groups_between(flat.shape, shape)
         if regrouped is None or DYNAMIC in shape:
             return
@@ -203,7 +204,7 @@ def _advise_groups(diagnostic: Diagnostic, op: ViewLike, transform: _Regrouping)
     groups = _groups_between(collapsed.shape, expanded.shape)
     if groups is None or _fit(collapsed.shape, expanded.shape, transform.groups):
         return False
-    source = ranked(op.source_type)
+    source = shaped(op.source_type)
     try:
         is_collapse = isinstance(transform, Collapse)
         result = source.collapse(groups) if is_collapse else source.expand(groups, expanded.shape)
@@ -236,7 +237,9 @@ def _groups_between(collapsed: Sequence[Size], expanded: Sequence[Size]) -> Grou
     return groups if _fit(collapsed, expanded, groups) else None
 
 
-def explain_output_shape(diagnostic: Diagnostic, op: ExpandShapeOp) -> None:
+def explain_output_shape(diagnostic: Diagnostic, op: Expanding) -> None:
+    if not isinstance(op.result_type, RankedType):
+        return
     shape, entries = op.result_type.shape, literals_of(op.static_output_shape.values)
     pairs = enumerate(zip(shape, entries, strict=False))
     dim = next((dim for dim, (size, entry) in pairs if size not in (DYNAMIC, entry)), None)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memrefkit.dialects.memref.causes import ResultMismatch
+from memrefkit.dialects.shaped.causes import ResultMismatch
 from memrefkit.fixes.retyping.assumptions import is_valid_with
 from memrefkit.fixes.retyping.flow import returned_from
 from memrefkit.fixes.retyping.view_types import takes_only_plain, valid_result
@@ -12,7 +12,7 @@ from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.interfaces.symbols import CallLike, SymbolReference
 from memrefkit.ir.interfaces.transforms import Align, Collapse, Expand, Slice, Transform, Transpose
-from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.ir.interfaces.values import BufferType, ViewLike
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.report.reasons.differences import differences, field_value, worded
 from memrefkit.report.reasons.spans import field_span, written_result
@@ -42,7 +42,7 @@ def _rule_of(op: Operation) -> list[str]:
         return ["the result has exactly the type of the global"]
     if kind in (Align, Transform):
         return ["the result has exactly the type of the operand"]
-    if not takes_only_plain(op):
+    if not (takes_only_plain(op) and isinstance(op.results[0].type, BaseMemRefType)):
         return []
     name, field = op.name.partition(".")[2], "shape" if kind else "size"
     return [f"{name} changes the {field} alone, and its result has no layout"]
@@ -67,7 +67,8 @@ def label_result(diagnostic: Diagnostic, op: Operation, cause: ResultMismatch) -
     diagnostic.label = Note(message, field_span(written, named))
     if named.field in _OTHER_OPS and isinstance(op, ViewLike):
         kept = f"the result has the source's {named.field}, {field_value(named.target)}"
-        diagnostic.explanation.append(f"{kept}; {_OTHER_OPS[named.field]}")
+        is_memref = isinstance(type, BaseMemRefType)
+        diagnostic.explanation.append(f"{kept}; {_OTHER_OPS[named.field]}" if is_memref else kept)
     is_exact = isinstance(op, ViewLike) and isinstance(op.transform(), _EXACT)
     if is_exact and named.source is DYNAMIC and named.field in ("stride", "offset"):
         diagnostic.explanation.append(
@@ -77,7 +78,7 @@ def label_result(diagnostic: Diagnostic, op: Operation, cause: ResultMismatch) -
 
 
 def advise_result(
-    diagnostic: Diagnostic, op: Operation, expected: BaseMemRefType | None, condition: str = ""
+    diagnostic: Diagnostic, op: Operation, expected: BufferType | None, condition: str = ""
 ) -> None:
     """Say which type to write, unless that would only lead to another error in this op."""
     if isinstance(op, ViewLike) and advise_source_first(diagnostic, op):

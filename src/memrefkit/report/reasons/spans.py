@@ -39,6 +39,7 @@ def _field_in(written: Node, conflict: Conflict) -> Span:
     found = {
         "element type": parts.element_type,
         "memory space": parts.memory_space,
+        "encoding": parts.memory_space,
         "offset": parts.offset or parts.layout,
         "stride": parts.layout,
         "layout": parts.layout,

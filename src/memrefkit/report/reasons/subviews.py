@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from memrefkit.dialects.memref.causes import OutOfBounds, ResultMismatch
+from collections.abc import Sequence
+
 from memrefkit.dialects.memref.subview_rules import closest_type, find_dropped_dims
+from memrefkit.dialects.shaped.causes import OutOfBounds, ResultMismatch
+from memrefkit.dialects.shaped.slices import SliceLists
 from memrefkit.fixes.overruns import Overrun, first_overrun, known_slices, overrun_of
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.diagnostics import Diagnostic, Note
+from memrefkit.ir.interfaces.quantities import Quantity
 from memrefkit.ir.interfaces.transforms import (
     Slice,
 )
@@ -29,11 +33,7 @@ def explain_result(
     wrong = label_result(diagnostic, op, cause)
     lines = diagnostic.explanation
     if cause.reason in ("sizes", "rank"):
-        lines.append(
-            f"the shape is the sizes {shown_list(window.sizes)}, of which each 1 may be dropped"
-        )
-        if DYNAMIC in literals(op, window).sizes:
-            lines.append("a size that is a value is ? in the type, even if it is a constant")
+        lines += shape_lines(window.sizes)
     elif full is not None:
         lines += _layout_lines(op, window, full, cause, wrong or {cause.reason.removesuffix("s")})
     if cause.is_sound:
@@ -50,9 +50,16 @@ def explain_result(
     elif cause.is_sound:
         diagnostic.help += said
     elif cause.expected is None and full is not None:
-        advise_result(diagnostic, op, written.with_layout(full), "with every dim kept, ")
+        advise_result(diagnostic, op, ranked(written).with_layout(full), "with every dim kept, ")
     else:
         advise_result(diagnostic, op, cause.expected)
+
+
+def shape_lines(sizes: Sequence[Quantity]) -> list[str]:
+    lines = [f"the shape is the sizes {shown_list(sizes)}, of which each 1 may be dropped"]
+    if not all(isinstance(size, int) for size in sizes):
+        lines.append("a size that is a value is ? in the type, even if it is a constant")
+    return lines
 
 
 def _layout_lines(
@@ -74,9 +81,9 @@ def _layout_lines(
     return lines
 
 
-def explain_bounds(diagnostic: Diagnostic, op: ViewLike, window: Slice, cause: OutOfBounds) -> None:
+def explain_bounds(diagnostic: Diagnostic, op: SliceLists, cause: OutOfBounds) -> None:
     dim, last, extent, is_sound = cause
-    offset, size, step = (entries[dim] for entries in literals(op, window))
+    offset, size, step = (entries[dim] for entries in op.literals)
     assert isinstance(offset, int)
     if offset >= extent:
         message = f"starts at {offset}, but dim {dim} has {counted(extent, 'element')}"
@@ -87,7 +94,12 @@ def explain_bounds(diagnostic: Diagnostic, op: ViewLike, window: Slice, cause: O
     if is_sound:
         return
     overrun = Overrun(dim, last, extent, offset, size, step)
-    if not _advise_steps(diagnostic, op, window, overrun):
+    window = op.transform() if isinstance(op, ViewLike) else None
+    if not (
+        isinstance(op, ViewLike)
+        and isinstance(window, Slice)
+        and _advise_steps(diagnostic, op, window, overrun)
+    ):
         diagnostic.explanation.append(_overrun_line(overrun))
         diagnostic.help += _ways_to_fit(overrun)
 
@@ -124,7 +136,9 @@ def _advise_steps(
     diagnostic: Diagnostic, op: ViewLike, window: Slice, overrun: Overrun | None
 ) -> bool:
     """Recognize a list of steps that was filled with strides in memory."""
-    source, written = ranked(op.source_type), ranked(op.result_type)
+    source, written = op.source_type, op.result_type
+    if not (isinstance(source, MemRefType) and isinstance(written, MemRefType)):
+        return False
     steps = _meant_steps(op, window, overrun is not None)
     if steps is None or first_overrun(source, known_slices(window)._replace(strides=steps)):
         return False

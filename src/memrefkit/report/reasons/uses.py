@@ -7,7 +7,7 @@ from memrefkit.fixes.retyping.assumptions import is_valid_with
 from memrefkit.fixes.retyping.flow import returned_from
 from memrefkit.fixes.retyping.view_types import has_result_type, valid_result
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, Conflict, MemRefType
-from memrefkit.ir.builtin.types import INDEX, IntegerType
+from memrefkit.ir.builtin.types import INDEX, BaseTensorType, IntegerType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.element import Type
@@ -16,7 +16,7 @@ from memrefkit.ir.interfaces.symbols import CallLike
 from memrefkit.ir.interfaces.transforms import (
     Slice,
 )
-from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.ir.interfaces.values import BufferType, ViewLike
 from memrefkit.ir.unresolved import defined_value
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.report.reasons import arithmetic
@@ -54,13 +54,13 @@ def explain_conflict(diagnostic: Diagnostic, op: Operation, cause: TypeConflict)
         ways = _ways_to_pass(actual, use.type, "the signature")
         diagnostic.help += [f"if it has {use.type}, {way}" for way in ways[:1]] + ways[1:]
     elif isinstance(op, ViewLike) and use is op.operands[0] and op.is_well_formed:
-        result = valid_result(op, true) if isinstance(true, BaseMemRefType) else None
+        result = valid_result(op, true) if isinstance(true, BufferType) else None
         if result is not None:
             is_kept = _takes_actual_types(op)
             diagnostic.help.append(
                 f"write {true}" + f", and as the result {result}" * (not is_kept)
             )
-    elif isinstance(true, BaseMemRefType) and _takes_actual_types(op):
+    elif isinstance(true, BufferType) and _takes_actual_types(op):
         diagnostic.help.append(f"write {true}")
 
 
@@ -132,6 +132,9 @@ def _origin_lines(value: Value, wanted: Type, found: list[Conflict]) -> list[str
 
 def _ways_to_pass(value: Value, wanted: Type, place: str) -> list[str]:
     actual, name = value.type, name_of(value)
+    if isinstance(actual, BaseTensorType) and isinstance(wanted, BaseTensorType):
+        cast = f"if it has that type at run time: tensor.cast {name} : {actual} to {wanted}"
+        return [f"change {place} to {actual}", *[cast] * actual.is_cast_compatible(wanted)]
     if not (isinstance(actual, BaseMemRefType) and isinstance(wanted, BaseMemRefType)):
         return []
     cast = f"memref.cast {name} : {actual} to {wanted}"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 from memrefkit.dialects.memref import TransposeOp
-from memrefkit.dialects.memref.causes import ResultMismatch, UnsupportedSource
+from memrefkit.dialects.shaped.causes import ResultMismatch, UnsupportedSource
 from memrefkit.fixes.overruns import known_number
 from memrefkit.ir.builtin.memref_type import Conflict, MemRefType, element_bytes
 from memrefkit.ir.core import Operation

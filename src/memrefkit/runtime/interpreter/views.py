@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from operator import itemgetter
 
+from memrefkit.dialects.memref.base import memref_type
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.interfaces import transforms
 from memrefkit.ir.interfaces.transforms import Factors, Numbers, Within
@@ -56,7 +57,7 @@ def _view(compiler: Compiler, op: ViewLike) -> None:
 class _View:
     def __init__(self, op: ViewLike) -> None:
         self.transform = op.transform()
-        self._source_type, self._type = op.source_type, op.result_type
+        self._source_type, self._type = memref_type(op.operands[0]), memref_type(op.results[0])
         # Where the type's attribute may be a layout, only a cast is held to it as a memory space.
         is_clear = isinstance(self.transform, transforms.Cast) or len(self._type.readings()) == 1
         self._surely_fits = _quick_test(self._type if is_clear else None)

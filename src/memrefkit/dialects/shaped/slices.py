@@ -3,30 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, ClassVar, NamedTuple, Self, cast
 
-from memrefkit.dialects.memref.base import (
+from memrefkit.dialects.shaped.causes import CountMismatch, OutOfBounds
+from memrefkit.dialects.shaped.mixed import (
     Mixed,
-    Refusal,
-    ViewLikeOp,
     join_mixed,
     literals_of,
     split_mixed,
     static_array,
 )
-from memrefkit.dialects.memref.causes import CountMismatch
+from memrefkit.dialects.shaped.refusals import Refusal
 from memrefkit.ir.builtin import view_rules as rules
 from memrefkit.ir.builtin.attributes import ArrayAttr, DenseArrayAttr, IntegerAttr
 from memrefkit.ir.builtin.types import I64
 from memrefkit.ir.constraints import I64_ARRAY_ATTR, INDEX_TYPE
-from memrefkit.ir.core import Value
+from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Type
 from memrefkit.ir.schema import SEGMENT_SIZES, Attr, VariadicOperand, segment_sizes
-from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL, Size
+from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL, Size, wrap64
+from memrefkit.layout.strided import Number
 
 STATIC_LISTS = ("static_offsets", "static_sizes", "static_strides")
+LISTS_FORMAT = """
+    `` custom<DynamicIndexList>($dynamic_offsets, $static_offsets)
+    custom<DynamicIndexList>($dynamic_sizes, $static_sizes)
+    custom<DynamicIndexList>($dynamic_strides, $static_strides)
+"""
 
 
 class Slices(NamedTuple):
@@ -77,8 +82,49 @@ def _refuse_lengths(slices: Slices, num_offsets: int, rank: int) -> Refusal | No
     return None
 
 
-class SlicingOp(ViewLikeOp):
-    """A subview or a reinterpret_cast."""
+def refuse_bounds(shape: rules.Sizes, slices: Slices) -> Refusal | None:
+    """It has a `help` only if the slice is sound."""
+    message = _bounds_message(shape, slices)
+    if message is None:
+        return None
+    entries: list[tuple[Number, ...]] = list(zip(shape, *slices, strict=True))
+    outside = dims_outside(shape, slices)
+    extent, offset, size, step = entries[outside[0]]
+    index = offset if offset >= extent else wrap64(offset + (size - 1) * step)
+    is_sound = all(entries[dim][2] == 0 and entries[dim][1] <= entries[dim][0] for dim in outside)
+    help = (
+        "an empty slice addresses nothing, so this is sound, but MLIR 22 refuses it; it takes the "
+        f"offset of {name_dims(outside)} as a value (`arith.constant {offset} : index`)"
+    )
+    cause = OutOfBounds(outside[0], index, extent, is_sound)
+    return Refusal(message, cause, help=help if is_sound else None)
+
+
+def dims_outside(shape: rules.Sizes, slices: Slices) -> list[int]:
+    return [
+        dim
+        for dim, (extent, offset, size, step) in enumerate(zip(shape, *slices, strict=True))
+        if _bounds_message((extent,), Slices((offset,), (size,), (step,)))
+    ]
+
+
+def _bounds_message(shape: rules.Sizes, slices: Slices) -> str | None:
+    try:
+        rules.check_slice_bounds(shape, *slices)
+    except VerifyError as error:
+        return error.diagnostic.message
+    return None
+
+
+def name_dims(dims: Sequence[int]) -> str:
+    return f"dim{'s' * (len(dims) > 1)} {', '.join(map(str, dims))}"
+
+
+class SliceLists(Operation):
+    """An op whose last operands are those of its three lists."""
+
+    #: How many operands come before them.
+    leading_operands: ClassVar[int] = 1
 
     dynamic_offsets = VariadicOperand(INDEX_TYPE)
     dynamic_sizes = VariadicOperand(INDEX_TYPE)
@@ -102,7 +148,10 @@ class SlicingOp(ViewLikeOp):
     @property
     def mixed_lists(self) -> list[list[Mixed]]:
         """The offsets, the sizes and the strides, in one pass over the operands."""
-        values, attributes = iter(self.operands[1:]), cast("Any", self.attributes)
+        values, attributes = (
+            iter(self.operands[self.leading_operands :]),
+            cast("Any", self.attributes),
+        )
         return [
             [next(values, n) if n == DYNAMIC_SENTINEL else n for n in attributes[name].values]
             for name in STATIC_LISTS
@@ -120,11 +169,15 @@ class SlicingOp(ViewLikeOp):
 
     @classmethod
     def assemble(
-        cls, source: Value, slices: Slices, values: Sequence[tuple[Value, ...]], result: Type
+        cls,
+        leading: Sequence[Value],
+        slices: Slices,
+        values: Sequence[tuple[Value, ...]],
+        *results: Type,
     ) -> Self:
         attributes = dict(zip(STATIC_LISTS, map(static_array, slices), strict=True))
-        attributes[SEGMENT_SIZES] = segment_sizes(1, *map(len, values))
-        return cls([source, *values[0], *values[1], *values[2]], [result], attributes)
+        attributes[SEGMENT_SIZES] = segment_sizes(*[1] * len(leading), *map(len, values))
+        return cls([*leading, *values[0], *values[1], *values[2]], results, attributes)
 
     @classmethod
     def complete_generic(cls, draft: Draft) -> Draft:

@@ -1,0 +1,26 @@
+"""The bufferization dialect: between tensors and memrefs."""
+
+from memrefkit.dialects.bufferization.allocation import (
+    AllocTensorOp,
+    CloneOp,
+    DeallocOp,
+    DeallocTensorOp,
+)
+from memrefkit.dialects.bufferization.conversions import (
+    MaterializeInDestinationOp,
+    ToBufferOp,
+    ToTensorOp,
+)
+from memrefkit.ir import registry
+
+registry.changing_dialects.add("bufferization")
+
+__all__ = [
+    "AllocTensorOp",
+    "CloneOp",
+    "DeallocOp",
+    "DeallocTensorOp",
+    "MaterializeInDestinationOp",
+    "ToBufferOp",
+    "ToTensorOp",
+]

@@ -1,0 +1,47 @@
+"""What the tensor ops share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import ClassVar, cast
+
+from memrefkit.dialects.shaped.mixed import Mixed, join_mixed, static_array
+from memrefkit.ir.builtin.types import BaseTensorType, TensorType
+from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.diagnostics import VerifyError
+from memrefkit.ir.element import Type
+
+
+def as_ranked(type: Type) -> TensorType:
+    if not isinstance(type, TensorType):
+        raise VerifyError(f"expected a ranked tensor, but got '{type}'")
+    return type
+
+
+def ranked_type(value: Value) -> TensorType:
+    return as_ranked(value.type)
+
+
+def tensor_type(value: Value) -> BaseTensorType:
+    if not isinstance(value.type, BaseTensorType):
+        raise VerifyError(f"expected a tensor, but got '{value.type}'")
+    return value.type
+
+
+def with_dynamic_sizes(type: TensorType, values: Sequence[Value]) -> tuple[Mixed, ...]:
+    return join_mixed(static_array(type.shape), values)
+
+
+class TensorOp(Operation):
+    is_pure = True
+    #: The name that MLIR's printer gives the result.
+    result_name: ClassVar[str | None] = None
+
+    def result_names(self) -> Iterable[str | None]:
+        return (self.result_name,) if self.result_name else ()
+
+
+class RankedResultOp(TensorOp):
+    @property
+    def result_type(self) -> TensorType:
+        return cast("TensorType", self.results[0].type)
