@@ -84,7 +84,7 @@ def _of_type(text: str) -> _Subject:
             error.diagnostic.span.source.path = "<type>"
         raise
     if not isinstance(type, BufferType):
-        raise MemrefkitError(f"'{type}' is not a memref or a tensor type")
+        raise MemrefkitError(f"'{type}' is not a memref type, nor a tensor type")
     return _Subject(str(type), type, scene_of_type(type))
 
 
@@ -119,7 +119,7 @@ def _on_line(path: str, number: int) -> list[_Subject]:
     if not subjects and errors:
         raise ParseError(errors[0])
     if not subjects:
-        raise MemrefkitError(Diagnostic("there is no memref or tensor on this line", span))
+        raise MemrefkitError(Diagnostic("there is no memref on this line, nor a tensor", span))
     return subjects
 
 

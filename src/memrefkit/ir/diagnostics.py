@@ -61,6 +61,8 @@ class Diagnostic:
         self.op = op
         self.notes = list(notes)
         self.cause = cause
+        #: Further errors that MLIR prints for the same fault, which a lit test must expect.
+        self.follow_ups: Sequence[str] = ()
         self.label: Note | None = None
         self.explanation: list[str] = []
         self.help: list[str] = []

@@ -31,6 +31,7 @@ def messages_of(diagnostics: Sequence[Diagnostic], module: Operation | None) -> 
     ops = sorted(module.walk(), key=_offset) if module and diagnostics else []
     for one in diagnostics:
         notes = [("note", note.message, note.span or one.span) for note in one.notes]
+        notes += [(one.severity, text, one.span) for text in one.follow_ups]
         for severity, text, span in (one.severity, one.message, one.span), *notes:
             yield Message(severity, text, span, _place_of(span, ops) if span else None)
 

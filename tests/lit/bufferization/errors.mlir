@@ -51,6 +51,7 @@ func.func @f(%m: memref<2xf32>) {
 // -----
 
 func.func @f(%m: memref<2xf32>) {
+  // expected-error@+2 {{failed to verify that specified tensor and buffer types match}}
   // expected-error@+1 {{shapes do not match}}
   %r = bufferization.to_tensor %m : memref<2xf32> to tensor<?xf32>
   return
@@ -59,6 +60,7 @@ func.func @f(%m: memref<2xf32>) {
 // -----
 
 func.func @f(%m: memref<2xf32>) {
+  // expected-error@+2 {{failed to verify that specified tensor and buffer types match}}
   // expected-error@+1 {{shapes do not match}}
   %r = bufferization.to_tensor %m : memref<2xf32> to tensor<3xf32>
   return
@@ -67,6 +69,7 @@ func.func @f(%m: memref<2xf32>) {
 // -----
 
 func.func @f(%m: memref<2xf32>) {
+  // expected-error@+2 {{failed to verify that specified tensor and buffer types match}}
   // expected-error@+1 {{shapes do not match}}
   %r = bufferization.to_tensor %m : memref<2xf32> to tensor<*xf32>
   return
@@ -75,6 +78,7 @@ func.func @f(%m: memref<2xf32>) {
 // -----
 
 func.func @f(%m: memref<2xf32>) {
+  // expected-error@+2 {{failed to verify that specified tensor and buffer types match}}
   // expected-error@+1 {{element types do not match}}
   %r = bufferization.to_tensor %m : memref<2xf32> to tensor<2xi8>
   return
@@ -91,6 +95,7 @@ func.func @f(%m: memref<2xf32>) {
 // -----
 
 func.func @f(%t: tensor<2xf32>) {
+  // expected-error@+2 {{failed to verify that specified tensor and buffer types match}}
   // expected-error@+1 {{shapes do not match}}
   %r = bufferization.to_buffer %t : tensor<2xf32> to memref<2x1xf32>
   return

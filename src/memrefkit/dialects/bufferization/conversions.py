@@ -82,10 +82,16 @@ class ConversionOp(Operation):
             conflict = Conflict("rank", getattr(source, "rank", "*"), getattr(result, "rank", "*"))
             if len(ours) == len(theirs) and (dim := first_difference(ours, theirs)) is not None:
                 conflict = Conflict("size", ours[dim], theirs[dim], dim)
-            raise self.error("shapes do not match", prefixed=False, cause=CastMismatch(conflict))
+            raise self._mismatch("shapes", conflict)
         if mismatch := _element_conflict(source, result):
-            message = "element types do not match"
-            raise self.error(message, prefixed=False, cause=CastMismatch(mismatch))
+            raise self._mismatch("element types", mismatch)
+
+    def _mismatch(self, what: str, conflict: Conflict) -> VerifyError:
+        error = self.error(f"{what} do not match", prefixed=False, cause=CastMismatch(conflict))
+        error.diagnostic.follow_ups = [
+            f"'{self.name}' op failed to verify that specified tensor and buffer types match"
+        ]
+        return error
 
 
 @register_op
