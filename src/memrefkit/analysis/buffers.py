@@ -25,6 +25,7 @@ from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, element
 from memrefkit.ir.builtin.types import BaseTensorType, ComplexType, TensorType, VectorType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.transforms import Transform
 from memrefkit.layout.dynamic import DYNAMIC, INT64_MAX, INT64_MIN, Size
 from memrefkit.layout.strided import Layout, product
 
@@ -39,6 +40,7 @@ RANKED_TYPES = MemRefType, TensorType
 #: The version of a buffer that has every write, also those that are logged later.
 LATEST = INT64_MAX
 
+_SAME = Transform()
 _MOST_PLACES = 8
 _HIGHEST_SANE = 2**512
 
@@ -82,6 +84,14 @@ class Promise(NamedTuple):
     op: Operation | None
 
 
+class Window(NamedTuple):
+    """How the indices of a view follow from those of its `source`, with no regard to strides."""
+
+    source: Buffer
+    transform: Transform
+    lists: Sequence[Sequence[Term]] = ()
+
+
 class Buffer:
     """A memref's descriptor. Few rules need strides, so a view infers them on first use."""
 
@@ -97,6 +107,7 @@ class Buffer:
         "source",
         "value",
         "version",
+        "window",
     )
 
     def __init__(
@@ -118,6 +129,7 @@ class Buffer:
         #: The op that makes it unsure whether all its elements lie in its allocation.
         self.rests_on: Operation | None = None
         self.source: Buffer | None = None
+        self.window: Window | None = None
         #: How many of the log's entries came before a tensor's last update.
         self.version = 0
         self._layout = layout
@@ -142,7 +154,22 @@ class Buffer:
 
     def alias(self, value: Value) -> Buffer:
         """The same descriptor under another name."""
-        return self.view(value, self.sizes, None, lambda layout: layout)
+        alias = self.view(value, self.sizes, None, lambda layout: layout)
+        alias.window = self.whole
+        return alias
+
+    @property
+    def whole(self) -> Window:
+        """The window of a view with the same indices."""
+        return self.window or Window(self, _SAME)
+
+    @property
+    def root(self) -> Buffer:
+        """The buffer that all its windows are of."""
+        buffer = self
+        while buffer.window:
+            buffer = buffer.window.source
+        return buffer
 
     @property
     def layout(self) -> Layout | None:

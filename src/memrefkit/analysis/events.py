@@ -11,7 +11,7 @@ from memrefkit.ir.interfaces import effects
 
 if TYPE_CHECKING:
     from memrefkit.analysis.atoms import Trip
-    from memrefkit.analysis.buffers import Buffer
+    from memrefkit.analysis.buffers import Allocation, Buffer
     from memrefkit.analysis.log import Scope
     from memrefkit.analysis.path import Step
     from memrefkit.analysis.terms import Term
@@ -96,6 +96,10 @@ class Access(Entry):
 
 class Allocate(Entry):
     __slots__ = ()
+
+    @property
+    def allocation(self) -> Allocation:
+        return self.buffer.places[0].allocation
 
 
 class Release(Entry):

@@ -32,38 +32,61 @@ class TooHard(Exception):
 class Space:
     """The points that some atoms can take. Conditions narrow it."""
 
-    def __init__(self, atoms: Sequence[Atom], conditions: Sequence[Condition]) -> None:
+    def __init__(
+        self,
+        atoms: Sequence[Atom],
+        conditions: Sequence[Condition],
+        excluded: Sequence[tuple[Sequence[Atom], Condition]] = (),
+    ) -> None:
+        """A point is `excluded` if some values of further atoms meet a condition with it."""
         self._names = names = {atom: f"x{number}" for number, atom in enumerate(atoms)}
-        clauses = []
-        wraps = any(isinstance(atom, Wrapped) and atom.laps != range(1) for atom in atoms)
-        widest = _WIDEST_RANGE if wraps else _WIDE_RANGE
-        for atom, name in names.items():
-            if isinstance(atom, Wrapped) and atom.laps == range(1):
-                clauses.append(f"{name} = {_spell_sum(atom.operands[0], names)}")
-            elif isinstance(atom, Wrapped) and not atom.is_scrambled():
-                moved = _spell_sum(atom.operands[0] - atom.least, names)
-                clauses.append(f"{name} = {atom.least} + (({moved}) mod {atom.modulus})")
-            elif isinstance(atom, Unknown | Computed | Wrapped):
-                clauses += [f"{name} >= {atom.low}"] * (atom.low > -widest)
-                clauses += [f"{name} <= {atom.high}"] * (atom.high < widest)
-        for condition in (*[atom.definition() for atom in atoms], *conditions):
-            if condition is not True:
-                clauses.append(_spell(condition, names))
-        self._text = f"[{', '.join(names.values())}] : {' and '.join(clauses) or 'true'}"
+        self._text = f"[{', '.join(names.values())}] : {_clauses(atoms, conditions, names)}"
+        for own, condition in excluded:
+            more = {atom: f"y{number}" for number, atom in enumerate(own)}
+            clauses = _clauses(own, [condition], {**names, **more})
+            some = f"exists {', '.join(more.values())} : " if own else ""
+            self._text += f" and not ({some}{clauses})"
 
     def sample(self, *conditions: Condition) -> dict[Atom, int] | None:
         """A point that meets the conditions: the first, if there is a first."""
-        values = _answer(_sample(self._narrowed(conditions)))
-        return dict(zip(self._names, values, strict=True)) if values else None
+        found = _answer(_sample(self._narrowed(conditions)))
+        return dict(zip(self._names, found[0], strict=True)) if found else None
 
     def always_allows(self, condition: Condition, given: int, where: Condition) -> bool:
         """Whether any values of the first `given` atoms extend to a point with the condition."""
         whole, part = self._narrowed([where]), self._narrowed([where, condition])
         return _answer(_covers(whole, part, given))
 
+    def always_allows_within(self, whole: Space, given: int, where: Condition) -> bool:
+        """Whether the values that the first `given` atoms have in `whole` all occur in this."""
+        return _answer(_covers(whole._narrowed([where]), self._narrowed([where]), given))
+
     def _narrowed(self, conditions: Sequence[Condition]) -> str:
         spelt = [_spell(condition, self._names) for condition in conditions]
         return f"{{ {' and '.join([self._text, *spelt])} }}"
+
+
+def _clauses(
+    atoms: Sequence[Atom], conditions: Sequence[Condition], names: Mapping[Atom, str]
+) -> str:
+    """What defines some atoms, and the conditions."""
+    clauses = []
+    wraps = any(isinstance(atom, Wrapped) and atom.laps != range(1) for atom in names)
+    widest = _WIDEST_RANGE if wraps else _WIDE_RANGE
+    for atom in atoms:
+        name = names[atom]
+        if isinstance(atom, Wrapped) and atom.laps == range(1):
+            clauses.append(f"{name} = {_spell_sum(atom.operands[0], names)}")
+        elif isinstance(atom, Wrapped) and not atom.is_scrambled():
+            moved = _spell_sum(atom.operands[0] - atom.least, names)
+            clauses.append(f"{name} = {atom.least} + (({moved}) mod {atom.modulus})")
+        elif isinstance(atom, Unknown | Computed | Wrapped):
+            clauses += [f"{name} >= {atom.low}"] * (atom.low > -widest)
+            clauses += [f"{name} <= {atom.high}"] * (atom.high < widest)
+    for condition in (*[atom.definition() for atom in atoms], *conditions):
+        if condition is not True:
+            clauses.append(_spell(condition, names))
+    return " and ".join(clauses) or "0 = 0"
 
 
 def _spell(condition: Condition, names: Mapping[Atom, str]) -> str:
@@ -106,10 +129,12 @@ def _filled_parts(points: Any) -> list[Any]:
 
 
 @lru_cache(_REMEMBERED)
-def _sample(text: str) -> tuple[int, ...] | None:
-    def work(points: Any) -> tuple[int, ...]:
+def _sample(text: str) -> list[list[int]] | None:
+    """One point, or none."""
+
+    def work(points: Any) -> list[list[int]]:
         if points.is_empty():
-            return ()
+            return []
         dims = range(points.dim(isl.dim_type.set))
         for dim in dims:
             # Bring each variable in turn as close to 0 as it goes, from above if possible.
@@ -120,7 +145,7 @@ def _sample(text: str) -> tuple[int, ...] | None:
                 value = reduce(isl.Val.max, [one.dim_max_val(dim) for one in _filled_parts(points)])
             points = points.fix_val(isl.dim_type.set, dim, value)
         point = points.sample_point()
-        return tuple(int(point.get_coordinate_val(isl.dim_type.set, dim).to_str()) for dim in dims)
+        return [[int(point.get_coordinate_val(isl.dim_type.set, dim).to_str()) for dim in dims]]
 
     return _within_budget(work, text)
 

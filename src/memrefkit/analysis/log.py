@@ -6,13 +6,15 @@ has happened by the time of a later op. Adding one takes constant time.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import Literal, NamedTuple, TypeVar
 
 from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.buffers import Allocation
 from memrefkit.analysis.conditions import ANY_DEPTH, Condition, all_of, below
-from memrefkit.analysis.events import Allocate, Entry, Release
+from memrefkit.analysis.events import Access, Allocate, Entry, Expose, Pass, Release
 from memrefkit.analysis.path import Path, varies
 from memrefkit.analysis.ranges import Prover
 from memrefkit.analysis.terms import Term
@@ -26,6 +28,7 @@ Order = Literal["once", "sequential", "unrolled", "parallel", "unsynchronized", 
 
 #: Through how many closed scopes an entry is followed.
 _MOST_SCOPES = 64
+_NUMBER = attrgetter("number")
 
 
 def has_trips(spans: Sequence[Term]) -> Condition:
@@ -37,6 +40,7 @@ class Scope:
     """One walk of a branch, a loop's body or another region."""
 
     __slots__ = (
+        "_is_live",
         "end",
         "is_open",
         "is_repeat",
@@ -62,6 +66,7 @@ class Scope:
         self.trips: Sequence[Trip] = ()
         #: Another walk of the same ops says all that this one does.
         self.is_repeat = False
+        self._is_live: bool | None = None
         self.is_open = True
         #: Once it is closed: when it has surely run. False if that is never sure.
         self.ran: Condition = False
@@ -71,6 +76,23 @@ class Scope:
         self.spans: Sequence[Term] = ()
         #: The least `depth` of the allocations that are freed in it.
         self.oldest_freed = ANY_DEPTH
+
+    def chain(self, outer: Scope | None = None) -> Iterator[Scope]:
+        """Itself and those around it, up to `outer` and without that."""
+        scope: Scope | None = self
+        while scope is not None and scope is not outer:
+            yield scope
+            scope = scope.parent
+
+    def holds(self, entry: Entry) -> bool:
+        return self.start <= entry.number and (self.is_open or entry.number < self.end)
+
+    @property
+    def is_live(self) -> bool:
+        """Together, the live scopes have each effect once. Ask only after the walk."""
+        if self._is_live is None:
+            self._is_live = not any(one.is_repeat for one in self.chain())
+        return self._is_live
 
 
 class Barrier(NamedTuple):
@@ -130,6 +152,23 @@ class Log:
                 self._index.setdefault((place.allocation, type(entry)), []).append(entry)
         self._indexed = len(self.entries)
         return self._index.get((allocation, kind), ())  # type: ignore[return-value]
+
+    def live_on(self, allocation: Allocation) -> list[Entry]:
+        """What may read or write an allocation, in order and with no repeats."""
+        entries = [
+            *self.on(allocation, Access),
+            *self.on(allocation, Pass),
+            *self.on(allocation, Expose),
+        ]
+        return sorted((one for one in entries if one.scope.is_live), key=_NUMBER)
+
+    def live_in(self, scope: Scope) -> list[Entry]:
+        return [one for one in self.entries[scope.start : scope.end] if one.scope.is_live]
+
+    def barriers_in(self, scope: Scope) -> list[Barrier]:
+        first = bisect_left(self.barriers, scope.start, key=_NUMBER)
+        near = self.barriers[first : bisect_right(self.barriers, scope.end, key=_NUMBER)]
+        return [one for one in near if one.scope.is_live and scope in one.scope.chain()]
 
     def has_happened(self, entry: Entry, allocation: Allocation) -> Condition:
         """When an entry has surely happened to an allocation by now.

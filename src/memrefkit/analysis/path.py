@@ -104,6 +104,14 @@ class Path:
             self.leave(length)
 
     @contextmanager
+    def set_aside(self) -> Iterator[None]:
+        """Be empty for a while, to be `extended` to the entries of the log."""
+        steps = self.steps[:]
+        self.leave(0)
+        yield
+        self.steps += steps
+
+    @contextmanager
     def one_trip_at_a_time(self, depth: int) -> Iterator[None]:
         outer = self._unrolled_from
         self._unrolled_from = outer or (len(self.steps), depth)

@@ -65,6 +65,10 @@ class Answer(NamedTuple):
     is_safe: bool = False
     witness: Witness | None = None
 
+    @property
+    def is_settled(self) -> bool:
+        return self.is_safe or (self.witness is not None and self.witness.is_certain)
+
 
 SAFE, UNDECIDED = Answer(is_safe=True), Answer()
 
@@ -101,6 +105,36 @@ class Questions:
         finally:
             path.leave(length)
 
+    def ask_unless(
+        self, excuses: Sequence[Condition], first_rank: int, shown: Sequence[Term]
+    ) -> Witness | None:
+        """A witness, if it is certain that at some moment none of the excuses can be met.
+
+        An excuse may choose the values of its atoms from `first_rank` on.
+        """
+        excluded, shared = [], list(shown)
+        for excuse in (one for one in excuses if one is not False):
+            atoms = atoms_in(inequalities(excuse), 2 * MOST_ATOMS)
+            if atoms is None:
+                return None
+            own = sorted((one for one in atoms if one.rank >= first_rank), key=rank_of)
+            excluded.append((own, excuse))
+            shared += [one for one in atoms if one.rank < first_rank]
+        taken: set[int] = set()
+        if (region := self._path.region_of(shared, taken)) is None:
+            return None
+        if excluded:
+            depth = max(self._varying_depth(region), _nonlinear_depth(region.atoms))
+            given = _given_atoms(region.atoms, depth)
+            point = self._with_isl(lambda: _unexcused_point(region, excluded, given))
+        else:
+            point = self.reach(region)
+        return None if point is None else self._whole(Witness(point, True), region, taken, shown)
+
+    def _varying_depth(self, region: Region) -> int:
+        unknowns = [atom for atom in region.atoms if type(atom) is Unknown]
+        return max([self._path.varying_depth, *[atom.depth for atom in unknowns]])
+
     def _decide(self, fault: Condition, shown: Sequence[Term], for_any_input: bool) -> Answer:
         path = self._path
         if path.may_skip_this_trip:
@@ -109,8 +143,7 @@ class Questions:
         region = path.region_of(inequalities(fault), taken)
         if region is None:
             return UNDECIDED
-        depth = max([path.varying_depth, *[a.depth for a in region.atoms if type(a) is Unknown]])
-        answer = None
+        depth, answer = self._varying_depth(region), None
         if not _given_atoms(region.atoms, depth):
             answer = self._try_each_trip(region, fault)
         if answer is None:
@@ -123,20 +156,24 @@ class Questions:
             return UNDECIDED
         if answer.witness is None:
             return answer
-        point = dict(answer.witness.point)
-        for other in path.other_regions(taken):
+        return Answer(False, self._whole(answer.witness, region, taken, shown))
+
+    def _whole(
+        self, witness: Witness, region: Region, taken: set[int], shown: Sequence[Term]
+    ) -> Witness | None:
+        """The witness of one region, if the rest of the path can be passed too."""
+        point = dict(witness.point)
+        for other in self._path.other_regions(taken):
             if other is None or (reached := self.reach(other)) is None:
-                return UNDECIDED
+                return None
             point = {**reached, **point}
         mentioned = atoms_in(shown, MOST_ATOMS) or {}
         if any(type(one) is Unknown and one.operands and one not in point for one in mentioned):
             # A carried value that only the message mentions must be one that it really has.
             point = {**(self.reach(Region([], sorted(mentioned, key=rank_of))) or {}), **point}
         whole = _with_values_for([*shown, *region.atoms], point)
-        if whole is None:
-            return UNDECIDED
         named = list({**dict.fromkeys(region.atoms), **mentioned})
-        return Answer(False, Witness(whole, answer.witness.is_certain, named))
+        return None if whole is None else Witness(whole, witness.is_certain, named)
 
     def _try_each_trip(self, region: Region, fault: Condition) -> Answer | None:
         """None if that is no use, or takes too long."""
@@ -228,17 +265,39 @@ def _ask_isl(region: Region, fault: Condition, given: list[Atom], for_any_input:
         return SAFE
     fault = all_of(fault, _before_overflow(region.atoms))
     unknowns = [atom for atom in given if isinstance(atom, Unknown)]
-    common: Condition = True
-    if any(isinstance(atom, Wrapped | UnlessOverflowed) for atom in region.atoms):
-        sizes = [atom for atom in unknowns if atom.is_size or atom.has_range_of_size]
-        common = all_of(
-            *[all_of(at_most(-_COMMON_SIZE, n), at_most(n, _COMMON_SIZE)) for n in sizes]
-        )
+    common = _has_common_sizes(region)
     is_certain = not given or _is_certain(space, region, fault, given, common)
     if not (is_certain or (for_any_input and all(atom.origin is INPUT for atom in unknowns))):
         return UNDECIDED
     point = _real_point(space, region, all_of(fault, common) if is_certain else fault)
     return UNDECIDED if point is None else Answer(False, Witness(point, is_certain))
+
+
+def _has_common_sizes(region: Region) -> Condition:
+    if not any(isinstance(atom, Wrapped | UnlessOverflowed) for atom in region.atoms):
+        return True
+    unknowns = [atom for atom in region.atoms if isinstance(atom, Unknown)]
+    sizes = [atom for atom in unknowns if atom.is_size or atom.has_range_of_size]
+    return all_of(*[all_of(at_most(-_COMMON_SIZE, n), at_most(n, _COMMON_SIZE)) for n in sizes])
+
+
+def _unexcused_point(
+    region: Region, excluded: Sequence[tuple[Sequence[Atom], Condition]], given: list[Atom]
+) -> Point | None:
+    from memrefkit.analysis.integer_sets import Space
+
+    given = list(dict.fromkeys([*given, *filter(is_beyond_isl, region.atoms)]))
+    atoms, common = list(dict.fromkeys(given + region.atoms)), _has_common_sizes(region)
+    faulty = Space(atoms, [*region.guards, _before_overflow(region.atoms)], excluded)
+    if faulty.sample() is None or (
+        given and not faulty.always_allows_within(_space(atoms, region), len(given), common)
+    ):
+        return None
+    point = _real_point(faulty, region, common)
+    # What is not linear has only now got its real value.
+    if point is None or faulty.sample(*[equal(atom, point[atom]) for atom in atoms]) is None:
+        return None
+    return point
 
 
 def _is_certain(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
-from memrefkit.analysis.buffers import BUFFER_TYPES, RANKED_TYPES, Buffer, Promise
+from memrefkit.analysis.buffers import BUFFER_TYPES, RANKED_TYPES, Buffer, Promise, Window
 from memrefkit.analysis.contents import known_elements
 from memrefkit.analysis.events import View
 from memrefkit.analysis.quantities import size_of, terms_of
@@ -29,6 +29,7 @@ Lists = list[Any]
 _Follower = Callable[[State, Buffer, Value, Any, Lists], Buffer | None]
 
 _NO_LAYOUT = Layout((), ())
+_WINDOWS = transforms.Slice, transforms.Transpose, transforms.Expand
 
 
 def run_view(state: State, op: ViewLike) -> None:
@@ -100,7 +101,10 @@ def _derived(
             return transform.apply(layout, [unwrapped(one, 64) for one in lists[0]], *lists[1:])
         return transform.apply(layout, *lists)
 
-    return source.view(result, sizes, None, infer)
+    view = source.view(result, sizes, None, infer)
+    if isinstance(transform, _WINDOWS):
+        view.window = Window(source, transform, lists)
+    return view
 
 
 def _reinterpreted(
@@ -157,8 +161,11 @@ def _cast(
     fresh = state.fresh(result, source.origin)
     sizes = _as_written(result, source.sizes)
     known = None if sizes is None else source.layout
+    window = None if sizes is None else source.whole
     sizes = fresh.sizes() if sizes is None else sizes
-    return source.view(result, sizes, fresh.layout(sizes, known))
+    view = source.view(result, sizes, fresh.layout(sizes, known))
+    view.window = window
+    return view
 
 
 def _aligned(

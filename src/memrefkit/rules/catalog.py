@@ -24,6 +24,9 @@ RULE_NAMES = (
     "write-to-constant",
     "size-overflow",
     "dropped-offset",
+    "data-race",
+    "uninitialized-read",
+    "partial-tile",
     "unproven-bounds",
 )
 DEFAULT_RULES = tuple(name for name in RULE_NAMES if name != "unproven-bounds")

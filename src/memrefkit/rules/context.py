@@ -18,7 +18,7 @@ from memrefkit.analysis.conditions import (
     inequalities,
     negation,
 )
-from memrefkit.analysis.events import Access, EarlyEnd
+from memrefkit.analysis.events import Access, EarlyEnd, Event
 from memrefkit.analysis.path import Step
 from memrefkit.analysis.questions import Questions, Witness
 from memrefkit.analysis.state import State
@@ -56,7 +56,8 @@ class Context:
         self.path = state.path
         self.rules = rules
         self._verdicts = verdicts
-        self.ask = Questions(state.path).ask
+        self.questions = Questions(state.path)
+        self.ask = self.questions.ask
         #: Views that may overhang their allocation, each with the check for an access through it.
         self.overhanging: dict[Buffer, Callable[[Access], None]] = {}
         #: What has been proved on the path up to `_step`. The ops of one body ask much the same.
@@ -64,6 +65,7 @@ class Context:
         self._step: Step | None = None
         self._found = found
         self._causes: set[Hashable] = set()
+        self._reported_ops: set[Operation] = set()
         #: The findings that need more than a loop's first trip, each with the trip that it needs.
         self._later: dict[Trip, list[tuple[Diagnostic, int]]] = {}
 
@@ -103,6 +105,14 @@ class Context:
                     return witness, allocation
         return None
 
+    def is_faulty(self, event: Event) -> bool:
+        """Whether any finding about it would only follow from one that has been made."""
+        return (
+            event.buffer.is_suspect
+            or event.op in self._reported_ops
+            or self._verdicts.get(event.op) is Verdict.FAULTY
+        )
+
     def is_reported(self, rule: str, cause: Hashable) -> bool:
         return (rule, cause) in self._causes
 
@@ -126,6 +136,7 @@ class Context:
         causes = {(rule, op), (rule, op if cause is None else cause)}
         is_new = self._causes.isdisjoint([*causes, (rule, wider_cause)])
         self._causes |= causes
+        self._reported_ops.add(op)
         if is_new:
             values, loops = _describe(witness, self._unrolled_values())
             pause = "," * message.startswith(("%", "dim "))  # or it would run into the last value

@@ -92,7 +92,8 @@ def _check_each_index(
         may_spill = overrun is True and event.is_row
         if may_spill:
             overrun = any_of(at_most(extent, index), _runs_off_rows(buffer, indices, length))
-        answer = ask(context, any_of(below(index, 0), overrun), (index, extent, length), is_moving)
+        fault = any_of(below(index, 0), overrun)
+        answer = ask(context, fault, (index, extent, length), is_moving, extent)
         answers.append(UNDECIDED if may_spill and answer.is_safe else answer)
     if event.may_be_longer:
         answers.append(UNDECIDED)

@@ -11,6 +11,7 @@ from memrefkit.analysis.questions import UNDECIDED, Answer, Witness
 from memrefkit.analysis.terms import Term
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.element import Foreign
+from memrefkit.rules.bounds.tiles import PartialTile, ask_of_last_tile, report_tile
 from memrefkit.rules.context import Context, Verdict, counted, unless_empty
 
 #: In these memory spaces the hardware checks the bounds, and compilers rely on that.
@@ -21,18 +22,25 @@ _CHECKED_SPACES = (
 
 
 def ask(
-    context: Context, fault: Condition, shown: Sequence[Term], assumed: Condition = True
+    context: Context,
+    fault: Condition,
+    shown: Sequence[Term],
+    assumed: Condition = True,
+    extent: Term = 0,
 ) -> Answer:
-    return context.ask(fault, shown, assumed, "unproven-bounds" in context.rules)
+    """`extent` is the size of the dim that the fault is to overrun."""
+    answer = context.ask(fault, shown, assumed, "unproven-bounds" in context.rules)
+    if isinstance(extent, int) or answer.is_settled or "partial-tile" not in context.rules:
+        return answer
+    return ask_of_last_tile(context, fault, shown, assumed, extent) or answer
 
 
 def ask_unless_empty(
     context: Context, fault: Condition, shown: Sequence[Term], assumed: Condition, extent: Term
 ) -> Answer:
     """It is no excuse that all is well where the caller makes `extent` 0."""
-    answer = ask(context, fault, shown, assumed)
-    is_settled = answer.is_safe or (answer.witness and answer.witness.is_certain)
-    if not is_settled and (is_filled := unless_empty(extent)) is not True:
+    answer = ask(context, fault, shown, assumed, extent)
+    if not answer.is_settled and (is_filled := unless_empty(extent)) is not True:
         witness = context.certain(fault, *shown, assumed=all_of(assumed, is_filled))
         return Answer(False, witness) if witness else answer
     return answer
@@ -49,7 +57,9 @@ def report(
 ) -> None:
     """`cause` is an allocation, a dim, and the terms that do not fit."""
     rule = "out-of-bounds" if witness.is_certain else "unproven-bounds"
-    if rule in context.rules:
+    if isinstance(witness, PartialTile):
+        report_tile(context, event, witness, message, notes)
+    elif rule in context.rules:
         # A loop that runs too far overruns each buffer of that size; two constants are two slips.
         terms = cause[2:] if cause else ()
         is_computed = terms and (context.state.unrolled or not isinstance(terms[0], int))
@@ -74,7 +84,9 @@ def settle(
     verdict = Verdict.PROVED if is_proved else Verdict.UNDECIDED
     witnesses = [(n, answer.witness) for n, answer in enumerate(answers) if answer.witness]
     if witnesses and explain and not _is_checked_by_hardware(buffer):
-        position, witness = max(witnesses, key=lambda pair: pair[1].is_certain)
+        position, witness = max(
+            witnesses, key=lambda pair: (pair[1].is_certain, isinstance(pair[1], PartialTile))
+        )
         explain(position, witness)
         verdict = Verdict.FAULTY if witness.is_certain else verdict
     context.record(event.op, verdict)

@@ -94,7 +94,7 @@ def _ask_of_window(context: Context, window: Within, windows: Sequence[Within]) 
     fault = all_of(below(0, size), any_of(*ends))
     shown = offset, size, step, extent
     if isinstance(size, int):
-        return ask(context, fault, shown, others)
+        return ask(context, fault, shown, others, extent)
     return ask_unless_empty(context, fault, shown, others, extent)
 
 

@@ -144,7 +144,7 @@ func.func @nested_through_mended(%n: index) {
     }
     scf.yield %s : memref<8xf32>
   }
-  %l8 = memref.load %r[%c0] : memref<8xf32>
+  %l8 = memref.load %r[%c0] : memref<8xf32> // <- uninitialized-read
   return
 }
 

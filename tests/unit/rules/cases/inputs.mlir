@@ -34,7 +34,7 @@ func.func @tile_may_divide(%a: memref<?xf32>) {
   %c0 = arith.constant 0 : index
   %n = memref.dim %a, %c0 : memref<?xf32>
   affine.for %i = 0 to %n step 7 {
-    %t = memref.subview %a[%i] [7] [1] : memref<?xf32> to memref<7xf32, strided<[1], offset: ?>>
+    %t = memref.subview %a[%i] [7] [1] : memref<?xf32> to memref<7xf32, strided<[1], offset: ?>> // <- partial-tile
   }
   return
 }

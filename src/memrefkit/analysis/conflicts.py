@@ -1,0 +1,178 @@
+"""Where two trips of a loop may touch one element, and one of them writes it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from math import gcd
+from typing import NamedTuple
+
+from memrefkit.analysis.atoms import Trip
+from memrefkit.analysis.barriers import Barriers, Stretch
+from memrefkit.analysis.buffers import Allocation
+from memrefkit.analysis.conditions import Condition, Unknown, all_of, any_of, conjuncts
+from memrefkit.analysis.events import Access
+from memrefkit.analysis.footprints import Footprint, Frame, Steps, atoms_of, tests_input
+from memrefkit.analysis.log import Scope
+from memrefkit.analysis.substitution import Substitution
+from memrefkit.analysis.terms import Atom, Parts, Term, range_of_sum
+
+_MOST_PAIRS = 2000
+
+
+class Conflict(NamedTuple):
+    """On the path `steps`, a trip is at `first` and another at `second`; they meet if `fault`."""
+
+    first: Footprint
+    second: Footprint
+    #: Gives terms as they are in the other trip.
+    other: Substitution
+    #: The loop's variable in which the two differ.
+    trip: Trip
+    steps: Steps
+    fault: Condition
+
+
+def conflicts(
+    loop: Scope, allocation: Allocation, accesses: Sequence[Access], barriers: Barriers | None
+) -> Iterator[Conflict | None]:
+    """Those among some accesses in the loop that a first look does not rule out.
+
+    None stands for pairs that cannot be compared.
+    """
+    if not any(one.is_write for one in accesses):
+        return
+    distinct = list({_likeness(one, barriers): one for one in accesses[::-1]}.values())[::-1]
+    frame = Frame(allocation, distinct)
+    footprints = [one for one in map(frame.footprint, distinct) if one is not None]
+    if len(footprints) < len(distinct):
+        yield None
+    trips = [one for one in loop.trips if one.high > 0 and not _tells_apart(one, loop, footprints)]
+    pairs = _pairs(footprints if trips else ())
+    for pair in islice(pairs, _MOST_PAIRS):
+        earlier, later = pair
+        if earlier.is_plainly_apart_from(later):
+            continue
+        stretches = barriers.stretches(earlier.entry, later.entry) if barriers else None
+        for trip in () if stretches == [] else trips:
+            if not _tells_apart(trip, loop, pair):
+                yield from _in_two_trips(loop, trip, allocation, pair, stretches)
+    if next(pairs, None):
+        yield None
+
+
+def _likeness(entry: Access, barriers: Barriers | None) -> object:
+    """It is equal for accesses that would give the same conflicts."""
+    if entry.lanes is not None or entry.reach is not None or entry.indices is None:
+        return entry
+    effect, phase = entry.effect, barriers and barriers.phase(entry)
+    deed = type(effect), effect.is_atomic, entry.is_write and effect.data
+    when = entry.scope, id(entry.path), phase
+    return entry.buffer, *entry.indices, *(entry.lengths or ()), deed, when
+
+
+def _pairs(footprints: Sequence[Footprint]) -> Iterator[tuple[Footprint, Footprint]]:
+    """Each in the order of the log."""
+    writes: list[Footprint] = []
+    for position, later in enumerate(footprints):
+        if later.entry.is_write:
+            writes.append(later)
+        for earlier in footprints[: position + 1] if later.entry.is_write else writes:
+            yield earlier, later
+
+
+def _tells_apart(trip: Trip, loop: Scope, footprints: Sequence[Footprint]) -> bool:
+    """Whether a coordinate shows that footprints which meet have the same `trip`."""
+    dims = zip(*[one.coordinates for one in footprints], strict=True)
+    return any(_has_digit(trip, loop.trips[0].rank, terms) for terms in dims)
+
+
+def _has_digit(trip: Trip, first_rank: int, terms: Sequence[Term]) -> bool:
+    """Whether the trip can be read off each of the terms in one same way, like a digit.
+
+    Atoms below `first_rank` are the same in all trips.
+    """
+    shared: Parts | None = None
+    lows, highs, period = [], [], 0
+    for term in terms:
+        if isinstance(term, int) or not (unit := abs((parts := term.parts).get(trip, 0))):
+            return False
+        fixed, smaller = {}, {}
+        for atom, factor in parts.items():
+            if atom is trip or atom.rank < first_rank:
+                fixed[atom] = factor
+            elif abs(factor) < unit or atom.low == atom.high:
+                smaller[atom] = factor
+            else:
+                period = gcd(period, factor)
+        if shared is not None and fixed != shared:
+            return False
+        shared, (low, high) = fixed, range_of_sum(smaller, term.constant)
+        lows.append(low)
+        highs.append(high)
+    spread = max(highs) - min(lows)
+    return spread < unit and (not period or spread + unit * trip.high < period)
+
+
+def _in_two_trips(
+    loop: Scope,
+    trip: Trip,
+    allocation: Allocation,
+    pair: tuple[Footprint, Footprint],
+    stretches: Sequence[Stretch] | None,
+) -> Iterator[Conflict | None]:
+    first, second = pair
+    inner = [*first.steps[loop.steps :], *second.steps[loop.steps :]]
+    if atoms_of(inner, *first.coordinates, *second.coordinates) is None:
+        yield None
+        return
+    if any(tests_input(one, trip.depth) for one in second.steps[loop.steps :]):
+        first, second = second, first  # all runs that reach it must have the conflict
+    for sign in (1,) if first is second else (1, -1):
+        other, gap = _another_trip(loop, trip, sign)
+        steps: Steps = [*first.steps, gap]
+        coordinates = other.terms(second.coordinates)
+        tests = [
+            first.is_at(coordinates),
+            first.entry.buffer.lies_in(allocation),
+            other.condition(second.entry.buffer.lies_in(allocation)),
+        ]
+        for step in second.steps[loop.steps :]:
+            new = [] if step is trip else other.steps([step])
+            # That the loop has two trips which get there is granted, but not that data lets them.
+            if isinstance(step, Trip) or (new != [step] and not tests_input(step, trip.depth)):
+                steps += new
+            else:
+                tests += [one for one in new if one not in steps]
+        if stretches is not None:
+            ways = [
+                one.condition(_same, other.term)
+                if one.start is first.entry
+                else one.condition(other.term, _same)
+                for one in stretches
+            ]
+            steps += conjuncts(any_of(*ways))
+        if False not in steps and (fault := all_of(*tests)) is not False:
+            yield Conflict(first, second, other, trip, steps, fault)
+
+
+def _same(term: Term) -> Term:
+    return term
+
+
+def _another_trip(loop: Scope, trip: Trip, sign: int) -> tuple[Substitution, Trip]:
+    """One with a later `trip`, or an earlier, and the atom that counts those between."""
+    spacing, step = trip.spacing, trip.step
+    room = trip.span - (trip + spacing) * step if sign > 0 else (trip - spacing) * step + 1
+    gap = Trip(room, step, trip.depth)
+    gap.spacing = spacing
+
+    def replace(atom: Atom) -> Term | None:
+        if atom is trip:
+            return trip + (gap + spacing) * sign
+        if isinstance(atom, Trip | Unknown) and atom.rank >= loop.trips[0].rank:
+            return other.twin(atom) if atom.depth >= trip.depth else None
+        return None
+
+    other = Substitution(replace)
+    return other, gap

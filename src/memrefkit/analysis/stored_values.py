@@ -1,0 +1,97 @@
+"""Whether two trips of a loop store different values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from memrefkit.analysis.atoms import Trip
+from memrefkit.analysis.buffers import Buffer
+from memrefkit.analysis.conditions import Condition, Junction, any_of, differs, inequalities
+from memrefkit.analysis.conflicts import Conflict
+from memrefkit.analysis.events import Access
+from memrefkit.analysis.footprints import atoms_of, indices_in_root, tests_input
+from memrefkit.analysis.log import Scope
+from memrefkit.analysis.state import State
+from memrefkit.analysis.terms import Term
+from memrefkit.ir.core import Block, Operation, Value
+from memrefkit.ir.interfaces.arithmetic import ConstantLike
+
+_MOST_VALUES = 500
+
+
+def values_differ(state: State, loop: Scope, conflict: Conflict) -> Condition:
+    """When two writes store what is computed in different ways, or from different numbers."""
+    write, other = conflict.second.entry, conflict.first.entry
+    if write.op is not other.op and not _are_same(write.effect.data, other.effect.data):
+        return True
+    around = {trip for scope in write.scope.chain() for trip in scope.trips}
+    terms: dict[Term, None] = {}
+    for term in _sources(state, loop, write):
+        trips = [one for one in atoms_of([], term) or () if isinstance(one, Trip)]
+        if around.issuperset(trips) and not tests_input(term, conflict.trip.depth):
+            terms[term] = None
+        else:  # it comes from a loop that has ended, or from data that is traced as well
+            terms.update(dict.fromkeys(one for one in trips if one in around))
+    return any_of(*[differs(term, conflict.other.term(term)) for term in terms])
+
+
+def _are_same(first: Value | None, second: Value | None) -> bool:
+    if first is None or second is None:
+        return False
+    if isinstance(first.op, ConstantLike) and isinstance(second.op, ConstantLike):
+        return first.op.constant == second.op.constant
+    return first is second
+
+
+def _sources(state: State, loop: Scope, write: Access) -> Iterator[Term]:
+    """The integers that a stored value is computed from, the places of loaded ones among them."""
+    accesses = [one for one in state.log.entries[loop.start : write.number] if type(one) is Access]
+    loads = {one.effect.data: one for one in accesses if not one.is_write}
+    depth, pending = loop.trips[0].depth, _stored_by(write)
+    seen: set[Value] = set()
+    while pending and len(seen) < _MOST_VALUES:
+        if (value := pending.pop()) in seen:
+            continue
+        seen.add(value)
+        meaning = state.meanings.get(value)
+        if isinstance(meaning, Buffer):
+            yield from _place(meaning, None)
+            if write.indices is None or write.lanes:  # which lane gets which element depends on it
+                yield from _place(write.buffer, write.indices)
+            pending += _written_to(meaning, accesses, depth)
+        elif state.fresh(value).depth < depth:
+            continue
+        elif (load := loads.get(value)) is not None:
+            place = _place(load.buffer, load.indices)
+            yield from place
+            pending += _written_to(load.buffer, accesses, depth)
+            if any(tests_input(term, depth) for term in place):
+                pending += load.op.operands
+        elif meaning is not None and not tests_input(meaning, depth):
+            yield from inequalities(meaning) if isinstance(meaning, Junction) else [meaning]
+        elif op := value.owner.parent_op if isinstance(value.owner, Block) else value.owner:
+            pending += _used_by(op)
+
+
+def _used_by(op: Operation) -> list[Value]:
+    return [operand for inner in op.walk() for operand in inner.operands]
+
+
+def _stored_by(write: Access) -> list[Value]:
+    if write.effect.data is not None:
+        return [write.effect.data]
+    return [one for one in _used_by(write.op) if one is not write.effect.value]
+
+
+def _written_to(buffer: Buffer, accesses: Sequence[Access], depth: int) -> list[Value]:
+    """What the trip has stored in a buffer of its own."""
+    own = [allocation for _, allocation in buffer.places if allocation.depth >= depth]
+    writes = [one for one in accesses if own and one.is_write and one.buffer.lies_in(own[0])]
+    return [value for one in writes for value in _stored_by(one)]
+
+
+def _place(buffer: Buffer, indices: Sequence[Term] | None) -> list[Term]:
+    if buffer.sizes is None:
+        return []
+    start = indices_in_root(buffer, indices or [0] * len(buffer.sizes))
+    return [*start, buffer.root.byte_position() or 0]

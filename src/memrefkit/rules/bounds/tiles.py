@@ -1,0 +1,98 @@
+"""The last tile of a loop that takes a dynamic dim in whole tiles."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from memrefkit.analysis.atoms import Trip, atoms_in
+from memrefkit.analysis.conditions import (
+    INPUT,
+    LANE_DEPTH,
+    Condition,
+    Unknown,
+    all_of,
+    at_most,
+    below,
+    equal,
+    inequalities,
+)
+from memrefkit.analysis.events import Event
+from memrefkit.analysis.path import MOST_ATOMS
+from memrefkit.analysis.questions import Answer, Witness
+from memrefkit.analysis.terms import Atom, Term
+from memrefkit.ir.diagnostics import Note
+from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.rules.context import Context
+
+_LARGE = 2**20
+#: The sizes that fit may be up to this much above a multiple of the tile, as for a stencil.
+_HALO = 16
+
+
+class PartialTile(Witness):
+    """It has the smallest `size` at which a tile of `width`, the one of `trip`, overruns."""
+
+    size: Unknown
+    trip: Trip
+    width: int
+
+
+def ask_of_last_tile(
+    context: Context, fault: Condition, shown: Sequence[Term], assumed: Condition, extent: Term
+) -> Answer | None:
+    """None unless it depends just on how a loop's tiles divide one size."""
+    terms = inequalities(fault)
+    widths = {
+        atom: abs(factor)
+        for term in terms
+        for atom, factor in term.parts.items()
+        if isinstance(atom, Trip) and abs(factor) > 1 and atom.depth < LANE_DEPTH
+    }
+    sizes = _unknowns([extent]) if widths else []
+    if len(sizes) != 1 or (size := sizes[0]).origin is not INPUT or size.depth:
+        return None
+    trips = [one for one in widths if _unknowns([one]) == sizes]
+    region = context.path.region_of(terms, set()) if trips else None
+    if region is None or _unknowns(region.atoms) != sizes:
+        return None
+    trip = max(trips, key=lambda one: one.rank)
+
+    width = widths[trip]
+
+    def ask_if(test: Condition) -> Answer:
+        return context.ask(fault, [*shown, size], all_of(assumed, test), for_any_input=True)
+
+    if (answer := ask_if(True)).is_safe:
+        return answer
+    # Of the large sizes, some must overrun and others must not.
+    witness = ask_if(at_most(_LARGE, size)).witness or ask_if(at_most(4 * width, size)).witness
+    if witness is None or witness.is_certain:
+        return None
+    whole = (witness.value(size) // width + 1) * width
+    if not any(ask_if(equal(size, whole + rest)).is_safe for rest in range(min(width, _HALO))):
+        return None
+    while smaller := ask_if(all_of(below(0, size), below(size, witness.value(size)))).witness:
+        witness = smaller
+    tile = PartialTile(witness.point, False, witness.named)
+    tile.size, tile.trip, tile.width = size, trip, width
+    return Answer(False, tile)
+
+
+def _unknowns(terms: Sequence[Term]) -> list[Unknown]:
+    atoms: dict[Atom, None] = atoms_in(terms, MOST_ATOMS) or {}
+    return [one for one in atoms if isinstance(one, Unknown)]
+
+
+def report_tile(
+    context: Context, event: Event, tile: PartialTile, message: str, notes: Sequence[Note]
+) -> None:
+    if any(isinstance(one, OpaqueOp) and one.operands for one in event.op.ancestors()):
+        return  # it may be a test of the size
+    message += (
+        f": the loop takes tiles of {tile.width}, "
+        f"and {tile.value(tile.size)} is the smallest size that overruns"
+    )
+    help = "clamp or mask the last tile, peel it off, or assert that the tiles fit"
+    context.report(
+        "partial-tile", event.op, tile, message, *notes, wider_cause=tile.trip, help=help
+    )

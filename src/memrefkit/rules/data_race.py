@@ -1,0 +1,52 @@
+from __future__ import annotations
+
+from memrefkit.analysis.events import End
+from memrefkit.rules.context import Context
+from memrefkit.rules.rule import Rule
+
+
+def _check(context: Context, event: End) -> None:
+    if loops := [one for one in context.state.log.loops if one.order != "sequential"]:
+        from memrefkit.rules.races import report_race
+
+        with context.path.set_aside():
+            for loop in loops:
+                report_race(context, loop)
+
+
+RULE = Rule(
+    "data-race",
+    "two parallel iterations that touch one element, which one of them writes",
+    """
+    Two iterations of a parallel loop, or two GPU threads with no barrier between them, touch one
+    element and one of them writes it; or two tiles of `tensor.parallel_insert_slice` overlap. The
+    result then depends on which comes first. A barrier orders the threads of one block only. The
+    finding names both iterations, and there is one for each nest of loops.
+
+    Atomic updates do not race with each other, nor do reductions, nor stores of one same value.
+    A race is reported if it happens for every input that gives the loop a second iteration. So
+    an index or a test that comes from loaded data gives no finding. An opaque op, or a call to a
+    function with no body, may be a barrier or a lock.
+    """,
+    bad="""
+    func.func @row_sums(%table: memref<6x9xi32>, %sums: memref<6xi32>) {
+      affine.parallel (%row, %column) = (0, 0) to (6, 9) {
+        %entry = affine.load %table[%row, %column] : memref<6x9xi32>
+        %so_far = affine.load %sums[%row] : memref<6xi32>
+        %more = arith.addi %so_far, %entry : i32
+        affine.store %more, %sums[%row] : memref<6xi32>
+      }
+      return
+    }
+    """,
+    good="""
+    func.func @row_sums(%table: memref<6x9xi32>, %sums: memref<6xi32>) {
+      affine.parallel (%row, %column) = (0, 0) to (6, 9) {
+        %entry = affine.load %table[%row, %column] : memref<6x9xi32>
+        %old = memref.atomic_rmw addi %entry, %sums[%row] : (i32, memref<6xi32>) -> i32
+      }
+      return
+    }
+    """,
+    checks={End: _check},
+)

@@ -1,0 +1,141 @@
+"""The work of `data-race`, which is loaded only for a function that has a parallel loop."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice, takewhile
+
+from memrefkit.analysis.atoms import Trip
+from memrefkit.analysis.barriers import Barriers
+from memrefkit.analysis.buffers import Allocation
+from memrefkit.analysis.conditions import all_of
+from memrefkit.analysis.conflicts import Conflict, conflicts
+from memrefkit.analysis.events import Access, Entry
+from memrefkit.analysis.footprints import atoms_of, may_be_skipped, steps_of
+from memrefkit.analysis.log import Scope
+from memrefkit.analysis.questions import Witness
+from memrefkit.analysis.stored_values import values_differ
+from memrefkit.analysis.terms import Term
+from memrefkit.ir.core import Value
+from memrefkit.ir.interfaces.effects import Signal
+from memrefkit.ir.interfaces.threads import ThreadBody
+from memrefkit.rules.context import Context, history, name_of, note
+
+_NAME = "data-race"
+#: For one allocation in one loop.
+_MOST_QUESTIONS = 64
+
+
+def report_race(context: Context, loop: Scope) -> None:
+    nest = [one for one in loop.chain() if one.trips and one.order != "sequential"][-1].op
+    if not loop.is_live or context.is_reported(_NAME, nest):
+        return
+    barriers = Barriers(context.state.log, loop)
+    for (allocation, _), accesses in _shared_accesses(context, loop).items():
+        found = filter(None, conflicts(loop, allocation, accesses, barriers))
+        for conflict in islice(filter(_may_race, found), _MOST_QUESTIONS):
+            witness = _witness(context, loop, conflict)
+            if witness and not _may_be_single(context, loop, conflict.trip):
+                _report(context, loop, conflict, witness, nest)
+                if context.is_reported(_NAME, nest):
+                    return
+                break
+
+
+def _shared_accesses(
+    context: Context, loop: Scope
+) -> dict[tuple[Allocation, Value | None], list[Access]]:
+    """By their allocation; and the tiles of tensors by the value that they go into."""
+    shared: dict[tuple[Allocation, Value | None], list[Access]] = {}
+    depth = loop.trips[0].depth
+    for entry in takewhile(lambda one: not _may_lock(one), context.state.log.live_in(loop)):
+        if not isinstance(entry, Access) or isinstance(entry.effect, Signal):
+            continue
+        target = entry.effect.value if entry.buffer.is_tensor else None
+        if (target is None or _is_tile(entry, loop)) and not context.is_faulty(entry):
+            for _, allocation in entry.buffer.places:
+                if target is not None or allocation.depth < depth:
+                    shared.setdefault((allocation, target), []).append(entry)
+    return shared
+
+
+def _may_lock(entry: Entry) -> bool:
+    """A thread that looks at what an atomic update gives may wait for another."""
+    if not isinstance(entry, Access) or not entry.effect.is_atomic or entry.is_write:
+        return False
+    return entry.effect.data is not None and bool(entry.effect.data.users)
+
+
+def _is_tile(entry: Access, loop: Scope) -> bool:
+    """Whether the loop's terminator writes it into the tensor that all iterations share."""
+    parent = entry.op.parent_op
+    return entry.is_write and bool(parent and parent.is_terminator and parent.parent_op is loop.op)
+
+
+def _may_race(conflict: Conflict) -> bool:
+    pair = conflict.first, conflict.second
+    return not (all(one.entry.effect.is_atomic for one in pair) or any(map(may_be_skipped, pair)))
+
+
+def _may_be_single(context: Context, loop: Scope, trip: Trip) -> bool:
+    """A launch must name all six sizes. A dynamic one whose id bears on no access may well be 1."""
+    if isinstance(trip.span, int) or not isinstance(loop.op, ThreadBody):
+        return False
+    for entry in context.state.log.live_in(loop):
+        if isinstance(entry, Access):
+            tests = [one for one in steps_of(entry) if one is not trip]
+            atoms = atoms_of(tests, *(entry.indices or ()), entry.buffer.byte_position() or 0)
+            if atoms is None or trip in atoms:
+                return False
+    return True
+
+
+def _witness(context: Context, loop: Scope, conflict: Conflict) -> Witness | None:
+    first, second, other, _, steps, fault = conflict
+    variables = [term for _, term in _variables(loop, conflict)]
+    shown = [*first.lanes.indices, *variables, *other.terms([*second.lanes.indices, *variables])]
+    with context.path.extended(steps):
+        witness = context.certain(fault, *shown)
+        are_stores = first.entry.is_write and second.entry.is_write
+        if witness and are_stores and not first.entry.buffer.is_tensor:
+            differ = values_differ(context.state, loop, conflict)
+            if differ is not True:
+                witness = context.certain(all_of(fault, differ), *shown)
+    return witness
+
+
+def _variables(loop: Scope, conflict: Conflict) -> Iterator[tuple[str, Term]]:
+    """Those of the loop that may have more than one value."""
+    for number, trip in enumerate(loop.trips):
+        if trip.high > 0:
+            name = trip.variable and trip.variable.name
+            yield name or f"index {number}", trip.start + trip.step * trip
+
+
+def _report(
+    context: Context, loop: Scope, conflict: Conflict, witness: Witness, nest: object
+) -> None:
+    variables, other = [*_variables(loop, conflict)], conflict.other
+    deeds = []
+    for footprint, is_other in (conflict.first, False), (conflict.second, True):
+
+        def value(term: Term, is_other: bool = is_other) -> int:
+            return witness.value(other.term(term) if is_other else term)
+
+        entry = footprint.entry
+        iteration = ", ".join(f"{name} = {value(term)}" for name, term in variables)
+        element = f"{name_of(entry.buffer)}{list(map(value, footprint.lanes.indices))}"
+        deeds.append((entry, iteration, element))
+    (earlier, theirs, there), (later, ours, here) = sorted(deeds, key=lambda one: one[0].number)
+    also = "" if here == there else f" as {there}"
+    message = (
+        f"the iteration {ours} {later.verb} {here}, "
+        f"which the iteration {theirs} {earlier.verb}{also} in parallel"
+    )
+    notes = [note("the parallel loop", loop.op), *history(later.buffer)]
+    if earlier.op is not later.op:
+        notes.insert(0, note(f"the iteration {theirs} {earlier.verb} it here", earlier.op))
+    inputs = [one for one in witness.named if getattr(one, "depth", 0) < conflict.trip.depth]
+    context.report(
+        _NAME, later.op, witness._replace(named=inputs), message, *notes, wider_cause=nest
+    )

@@ -1,0 +1,108 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from memrefkit.analysis.buffers import BUFFER_TYPES
+from memrefkit.analysis.events import Access, Allocate, End
+from memrefkit.analysis.questions import Witness
+from memrefkit.rules.context import Context, history, name_of, note
+from memrefkit.rules.rule import Rule
+
+if TYPE_CHECKING:
+    from memrefkit.analysis.footprints import Footprint
+
+_NAME = "uninitialized-read"
+#: Of the reads of one allocation.
+_MOST_QUESTIONS = 12
+
+
+def _check(context: Context, event: End) -> None:
+    log = context.state.log
+    blank = [one for one in log.allocations if _is_blank(one)]
+    if not any(not one.is_write for made in blank for one in log.on(made.allocation, Access)):
+        return
+    from memrefkit.analysis.initialization import has_untraced_writes
+
+    is_untraced = cache(lambda: has_untraced_writes(log))
+    with context.path.set_aside():
+        for made in blank:
+            for read, witness in _unwritten_reads(context, made):
+                is_unsure = not made.buffer.is_tensor and is_untraced()
+                if is_unsure or any(map(context.is_faulty, log.live_on(made.allocation))):
+                    break
+                _report(context, made, read, witness)
+                if context.is_reported(_NAME, made.allocation):
+                    break
+
+
+def _is_blank(made: Allocate) -> bool:
+    """An op that is given a buffer, as a `realloc` is, may fill the new one from it."""
+    is_given_one = any(isinstance(one.type, BUFFER_TYPES) for one in made.op.operands)
+    return not is_given_one and made.scope.is_live
+
+
+def _unwritten_reads(context: Context, made: Allocate) -> Iterator[tuple[Footprint, Witness]]:
+    from memrefkit.analysis.initialization import open_reads
+
+    reads = open_reads(context.state.log, context.path, made)
+    for read, excuses, first_rank in islice(reads, _MOST_QUESTIONS):
+        with context.path.extended(read.steps):
+            witness = context.questions.ask_unless(excuses, first_rank, read.lanes.indices)
+        if witness is not None:
+            yield read, witness
+
+
+def _report(context: Context, made: Allocate, read: Footprint, witness: Witness) -> None:
+    buffer = read.entry.buffer
+    element = f"{name_of(buffer)}{list(map(witness.value, read.lanes.indices))}"
+    origin = note("it starts empty here" if buffer.is_tensor else "allocated here", made.op)
+    message = f"this reads {element} before anything has written it"
+    notes = origin, *history(buffer)[:-1]
+    context.report(_NAME, read.entry.op, witness, message, *notes, wider_cause=made.allocation)
+
+
+RULE = Rule(
+    _NAME,
+    "a read of an element that nothing has written",
+    """
+    An op reads an element of the function's own allocation, or of a `tensor.empty`, and no write
+    can have reached that element before. A linalg op that adds to its output reads it, and so does
+    an atomic update. A plain copy does not: its target counts as written.
+
+    Only the first such read of an allocation is reported. Nothing is, once an opaque op or a
+    function with no body has had the buffer, or its address has been taken.
+    """,
+    bad="""
+    func.func @total(%prices: memref<12xf64>) -> f64 {
+      %sum = memref.alloca() : memref<f64>
+      affine.for %i = 0 to 12 {
+        %price = affine.load %prices[%i] : memref<12xf64>
+        %so_far = affine.load %sum[] : memref<f64>
+        %more = arith.addf %so_far, %price : f64
+        affine.store %more, %sum[] : memref<f64>
+      }
+      %total = affine.load %sum[] : memref<f64>
+      return %total : f64
+    }
+    """,
+    good="""
+    func.func @total(%prices: memref<12xf64>) -> f64 {
+      %sum = memref.alloca() : memref<f64>
+      %zero = arith.constant 0.0 : f64
+      affine.store %zero, %sum[] : memref<f64>
+      affine.for %i = 0 to 12 {
+        %price = affine.load %prices[%i] : memref<12xf64>
+        %so_far = affine.load %sum[] : memref<f64>
+        %more = arith.addf %so_far, %price : f64
+        affine.store %more, %sum[] : memref<f64>
+      }
+      %total = affine.load %sum[] : memref<f64>
+      return %total : f64
+    }
+    """,
+    checks={End: _check},
+    severity="warning",
+)
