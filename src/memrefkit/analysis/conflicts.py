@@ -34,11 +34,15 @@ class Conflict(NamedTuple):
 
 
 def conflicts(
-    loop: Scope, allocation: Allocation, accesses: Sequence[Access], barriers: Barriers | None
+    loop: Scope,
+    allocation: Allocation | None,
+    accesses: Sequence[Access],
+    barriers: Barriers | None,
 ) -> Iterator[Conflict | None]:
     """Those among some accesses in the loop that a first look does not rule out.
 
-    None stands for pairs that cannot be compared.
+    None stands for pairs that cannot be compared. With no `allocation`, all the buffers are taken
+    to have one base pointer.
     """
     if not any(one.is_write for one in accesses):
         return
@@ -117,7 +121,7 @@ def _has_digit(trip: Trip, first_rank: int, terms: Sequence[Term]) -> bool:
 def _in_two_trips(
     loop: Scope,
     trip: Trip,
-    allocation: Allocation,
+    allocation: Allocation | None,
     pair: tuple[Footprint, Footprint],
     stretches: Sequence[Stretch] | None,
 ) -> Iterator[Conflict | None]:
@@ -132,11 +136,10 @@ def _in_two_trips(
         other, gap = _another_trip(loop, trip, sign)
         steps: Steps = [*first.steps, gap]
         coordinates = other.terms(second.coordinates)
-        tests = [
-            first.is_at(coordinates),
-            first.entry.buffer.lies_in(allocation),
-            other.condition(second.entry.buffer.lies_in(allocation)),
-        ]
+        tests = [first.is_at(coordinates)]
+        if allocation is not None:
+            tests.append(first.entry.buffer.lies_in(allocation))
+            tests.append(other.condition(second.entry.buffer.lies_in(allocation)))
         for step in second.steps[loop.steps :]:
             new = [] if step is trip else other.steps([step])
             # That the loop has two trips which get there is granted, but not that data lets them.

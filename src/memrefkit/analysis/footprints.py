@@ -55,10 +55,10 @@ class Frame:
     dynamic its sizes are. Otherwise the one coordinate is the position in the allocation.
     """
 
-    def __init__(self, allocation: Allocation, accesses: Sequence[Access]) -> None:
+    def __init__(self, allocation: Allocation | None, accesses: Sequence[Access]) -> None:
         buffers = {one.buffer: None for one in accesses}
         root, *others = {one.root: None for one in buffers}
-        is_one = not others and _is_fixed(root, allocation)
+        is_one = not others and allocation is not None and _is_fixed(root, allocation)
         self.root = root if is_one and not any(one.may_spill for one in accesses) else None
         #: The bytes that a position counts.
         self._unit = 0

@@ -57,6 +57,12 @@ class Space:
         whole, part = self._narrowed([where]), self._narrowed([where, condition])
         return _answer(_covers(whole, part, given))
 
+    def extremes(self, term: Term) -> tuple[int | None, int | None] | None:
+        """The least and the greatest value of a term, each if it has one. None for no points."""
+        value = f"{{ [{', '.join(self._names.values())}] -> [{_spell_sum(term, self._names)}] }}"
+        found = _answer(_extremes(value, self._narrowed([])))
+        return found[0] if found else None
+
     def always_allows_within(self, whole: Space, given: int, where: Condition) -> bool:
         """Whether the values that the first `given` atoms have in `whole` all occur in this."""
         return _answer(_covers(whole._narrowed([where]), self._narrowed([where]), given))
@@ -146,6 +152,20 @@ def _sample(text: str) -> list[list[int]] | None:
             points = points.fix_val(isl.dim_type.set, dim, value)
         point = points.sample_point()
         return [[int(point.get_coordinate_val(isl.dim_type.set, dim).to_str()) for dim in dims]]
+
+    return _within_budget(work, text)
+
+
+@lru_cache(_REMEMBERED)
+def _extremes(function: str, text: str) -> list[tuple[int | None, int | None]] | None:
+    def work(points: Any) -> list[tuple[int | None, int | None]]:
+        parts = _filled_parts(points.apply(isl.Map(function, points.get_ctx())))
+        if not parts:
+            return []
+        low = reduce(isl.Val.min, [one.dim_min_val(0) for one in parts])
+        high = reduce(isl.Val.max, [one.dim_max_val(0) for one in parts])
+        least, greatest = (int(one.to_str()) if one.is_int() else None for one in (low, high))
+        return [(least, greatest)]
 
     return _within_budget(work, text)
 

@@ -111,7 +111,7 @@ class Log:
         self.has_frees = False
         self.allocations: list[Allocate] = []
         self.barriers: list[Barrier] = []
-        #: The scopes that have trips and entries, each after those inside it.
+        #: The scopes that have trips, each after those inside it.
         self.loops: list[Scope] = []
         self._index: dict[tuple[Allocation, type], list[Entry]] = {}
         self._indexed = 0
@@ -140,7 +140,7 @@ class Log:
         assert scope is self._scope and scope.parent is not None
         scope.is_open, scope.ran, self._scope = False, ran, scope.parent
         scope.end = len(self.entries)
-        if scope.trips and scope.end > scope.start:
+        if scope.trips:
             self.loops.append(scope)
         if self.has_frees:
             scope.parent.oldest_freed = min(scope.parent.oldest_freed, scope.oldest_freed)

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from memrefkit.analysis.atoms import Trip
+from memrefkit.analysis.atoms import Trip, UnlessOverflowed
 from memrefkit.analysis.conditions import Condition, Unknown, holds_at, inequalities, negation
 from memrefkit.analysis.path import Path, Region
-from memrefkit.analysis.terms import HUGE, Atom, Point, evaluate
+from memrefkit.analysis.terms import HUGE, Atom, Point, Term, evaluate
 from memrefkit.analysis.wrapping import unwrapped
 
 _LAST_FEW = 1000
@@ -81,6 +81,22 @@ def every_point(
         yield point
 
     return extend(0)
+
+
+def every_value(region: Region, term: Term, most: int) -> set[int] | None:
+    """Those that a term has in the region; None if that has inputs, or more than `most` points."""
+    if any(isinstance(atom, Unknown | UnlessOverflowed) for atom in region.atoms):
+        return None
+    values = set()
+    try:
+        for count, point in enumerate(every_point(region.atoms, False)):
+            if count == most:
+                return None
+            if point is not None and passes(region.guards, point):
+                values.add(evaluate(term, point))
+    except ArithmeticError:
+        return None
+    return values
 
 
 def last_point(region: Region, inputs: Point) -> Point | None:

@@ -27,8 +27,8 @@ from memrefkit.analysis.conditions import (
     negation,
 )
 from memrefkit.analysis.path import MOST_ATOMS, Path, Region
-from memrefkit.analysis.points import complete, every_point, has_harmless_input, passes
-from memrefkit.analysis.terms import Atom, Point, Term, evaluate, rank_of
+from memrefkit.analysis.points import complete, every_point, every_value, has_harmless_input, passes
+from memrefkit.analysis.terms import Atom, Point, Term, evaluate, highest, lowest, rank_of
 from memrefkit.analysis.wrapping import Wrapped, is_beyond_isl
 
 if TYPE_CHECKING:
@@ -130,6 +130,22 @@ class Questions:
         else:
             point = self.reach(region)
         return None if point is None else self._whole(Witness(point, True), region, taken, shown)
+
+    def extremes(self, term: Term) -> tuple[int, int] | None:
+        """Bounds of a term, as tight as can be found. None if the op is never reached."""
+        low, high = lowest(term), highest(term)
+        region = self._path.region_of([term], set())
+        if region is None or not (region.guards or any(map(_leans_on_others, region.atoms))):
+            return low, high
+        most = _MANY_POINTS if any(map(_is_nonlinear, region.atoms)) else _FEW_POINTS
+        if (values := every_value(region, term, most)) is not None:
+            return (min(values), max(values)) if values else None
+        found = self._with_isl(lambda: [_space(region.atoms, region).extremes(term)])
+        if found == [None]:
+            return None
+        least, greatest = (found and found[0]) or (None, None)
+        low = low if least is None else max(low, least)
+        return low, high if greatest is None else min(high, greatest)
 
     def _varying_depth(self, region: Region) -> int:
         unknowns = [atom for atom in region.atoms if type(atom) is Unknown]
@@ -241,6 +257,10 @@ def _space(atoms: Sequence[Atom], region: Region) -> Space:
 
 def _is_nonlinear(atom: Atom) -> bool:
     return is_beyond_isl(atom) or (isinstance(atom, Trip) and atom.spacing != 1)
+
+
+def _leans_on_others(atom: Atom) -> bool:
+    return not all(isinstance(one, int) for one in atom.operands) or _is_nonlinear(atom)
 
 
 def _nonlinear_depth(atoms: Sequence[Atom]) -> int:

@@ -32,6 +32,28 @@ class _Checks(dict[type, list[Callable[[Context, Any], None]]]):
         return self[kind]
 
 
+class Judge:
+    """Some rules, and what they have made of the walks that they listened to."""
+
+    def __init__(self, selected: Collection[str]) -> None:
+        names = sorted((n for n in RULE_NAMES if n in selected), key=lambda n: n not in _FIRST)
+        self.rules = {name: load_rule(name) for name in names}
+        self.found: dict[Diagnostic, None] = {}
+        self.verdicts: dict[Operation, Verdict] = {}
+        self._checks = _Checks(self.rules.values())
+
+    def listen(self, state: State) -> Listener:
+        context, checks = Context(state, self.rules, self.found, self.verdicts), self._checks
+
+        def emit(event: Event | EarlyEnd) -> None:
+            if state.is_replay and not isinstance(event, Access | Pass | Release | EarlyEnd):
+                return  # a later trip tells more only about what has been freed
+            for check in checks[type(event.transform if type(event) is View else event)]:
+                check(context, event)
+
+        return emit
+
+
 def run_rules(
     module: Operation | Sequence[Operation],
     faulty: Collection[Operation],
@@ -42,26 +64,10 @@ def run_rules(
     `module` may also be some functions of one. A function that is or holds one of the `faulty`
     ops is left out.
     """
-    found: dict[Diagnostic, None] = {}
-    verdicts: dict[Operation, Verdict] = {}
-    names = sorted((name for name in RULE_NAMES if name in selected), key=lambda n: n not in _FIRST)
-    rules = {name: load_rule(name) for name in names}
-    checks = _Checks(rules.values())
-
-    def listen(state: State) -> Listener:
-        context = Context(state, rules, found, verdicts)
-
-        def emit(event: Event | EarlyEnd) -> None:
-            if state.is_replay and not isinstance(event, Access | Pass | Release | EarlyEnd):
-                return  # a later trip tells more only about what has been freed
-            for check in checks[type(event.transform if type(event) is View else event)]:
-                check(context, event)
-
-        return emit
-
-    if rules:
-        walk([module] if isinstance(module, Operation) else module, faulty, listen)
-    return list(found), _counts(verdicts, found)
+    judge = Judge(selected)
+    if judge.rules:
+        walk([module] if isinstance(module, Operation) else module, faulty, judge.listen)
+    return list(judge.found), _counts(judge.verdicts, judge.found)
 
 
 def _counts(verdicts: dict[Operation, Verdict], findings: Collection[Diagnostic]) -> Counter[str]:
