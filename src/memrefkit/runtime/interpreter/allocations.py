@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 from weakref import WeakSet
 
 import numpy as np
@@ -11,25 +12,16 @@ from memrefkit.dialects.memref import ReallocOp
 from memrefkit.ir.builtin.dense import DenseElementsAttr
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Operation
-from memrefkit.ir.interfaces.effects import Allocate
+from memrefkit.ir.interfaces.effects import Allocate, FreeOwned
 from memrefkit.ir.interfaces.symbols import GlobalLike
 from memrefkit.layout.strided import Layout
+from memrefkit.runtime.interpreter.cells import dense_values
 from memrefkit.runtime.interpreter.compiler import Compiler, runs
-from memrefkit.runtime.interpreter.elementwise import dense_values
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
+from memrefkit.runtime.interpreter.layouts import allocated_layout, layout_for, strided_reading
 from memrefkit.runtime.interpreter.memory import Allocation, Kind, MemRef, new_memref
+from memrefkit.runtime.interpreter.python_code import listed
 from memrefkit.runtime.interpreter.quantities import sequence
-from memrefkit.runtime.interpreter.views import strided_reading
-
-
-def _layout(type: MemRefType, sizes: Sequence[int], symbols: Sequence[int] = ()) -> Layout:
-    if type.has_identity_layout:
-        return Layout.row_major(sizes)
-    (address,), origin = type.affine_map.results, [0] * type.rank
-    offset = address.evaluate(origin, symbols)
-    units = [[int(dim == unit) for dim in range(type.rank)] for unit in range(type.rank)]
-    strides = [address.evaluate(unit, symbols) - offset for unit in units]
-    return Layout(tuple(sizes), tuple(strides), offset)
 
 
 def allocate(compiler: Compiler, op: Operation, effect: Allocate) -> None:
@@ -44,7 +36,7 @@ def allocate(compiler: Compiler, op: Operation, effect: Allocate) -> None:
     kind: Kind = "stack" if effect.on_stack else "heap"
 
     def new(sizes: Sequence[int], symbols: Sequence[int], scope: WeakSet[Allocation]) -> MemRef:
-        layout = _layout(type, sizes, symbols)
+        layout = allocated_layout(type, sizes, symbols)
         memref = new_memref(layout, type.element_type, kind, op, effect.alignment)
         if effect.on_stack:
             scope.add(memref.window.allocation)
@@ -65,6 +57,22 @@ def _check_freeable(allocation: Allocation) -> None:
 def free(memref: MemRef, op: Operation) -> None:
     _check_freeable(memref.window.allocation)
     memref.window.allocation.release(op)
+
+
+def free_owned(compiler: Compiler, op: Operation, effect: FreeOwned) -> None:
+    def run(memrefs: Sequence[MemRef], flags: Sequence[int], retained: Sequence[MemRef]) -> Any:
+        owned = {
+            one.window.allocation: one for one, flag in zip(memrefs, flags, strict=True) if flag
+        }
+        kept = [one.window.allocation for one in retained]
+        for allocation, memref in owned.items():
+            if allocation not in kept:
+                free(memref, op)
+        return [-(allocation in owned) for allocation in kept]
+
+    lists = effect.values, effect.conditions, effect.retained
+    call = compiler.code.call(run, *[listed(compiler.names(values)) for values in lists])
+    compiler.code.line(f"{listed(compiler.names(effect.ownerships))} = {call}")
 
 
 @runs(ReallocOp, alone=True)
@@ -99,12 +107,11 @@ def new_global(definition: GlobalLike, value: DenseElementsAttr | None) -> MemRe
     name, layout = f"@{definition.symbol_name}", Layout.row_major(type.shape)
     if definition.contents is not None and value is None:
         raise Unsupported(f"the value of {name} is not in the file as dense elements")
-    if not type.has_identity_layout and type.strided != layout:
+    if layout_for(type, layout.sizes) != layout:
         raise Unsupported(f"{name} is not laid out row by row")
     memref = new_memref(layout, type.element_type, "global", definition, definition.alignment)
     if value is not None:
         _initialize(memref, value)
     if definition.is_constant:
-        memref.window.allocation.memory.flags.writeable = False
-        memref.window.writable = 0
+        memref.window.allocation.protect()
     return memref

@@ -11,6 +11,7 @@ import numpy as np
 from memrefkit.ir.builtin.attributes import fits
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.builtin.types import (
+    BaseTensorType,
     ComplexType,
     FloatType,
     IndexType,
@@ -22,22 +23,23 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.layout import packing
-from memrefkit.layout.dynamic import DYNAMIC, may_equal
-from memrefkit.layout.strided import Layout
+from memrefkit.layout.dynamic import may_equal
 from memrefkit.runtime.buffer import Buffer
 from memrefkit.runtime.copying import copy
 from memrefkit.runtime.dtypes import dtype_of
 from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter import numbers
-from memrefkit.runtime.interpreter.cells import cells_in
+from memrefkit.runtime.interpreter.arrays import scalars_of
 from memrefkit.runtime.interpreter.faults import Fault
+from memrefkit.runtime.interpreter.layouts import layout_for, strided_reading
 from memrefkit.runtime.interpreter.memory import (
     Allocation,
     MemRef,
     share_bytes,
     zeroed_bytes,
 )
-from memrefkit.runtime.interpreter.views import layout_conflict, strided_reading
+from memrefkit.runtime.interpreter.tensors import Tensor
+from memrefkit.runtime.interpreter.views import layout_conflict
 
 
 class _LostWrite(Exception):
@@ -149,11 +151,13 @@ class Arguments:
 
 def imported(given: Any, type: Type, birth: Operation) -> Any:
     """The interpreter's value for an array or a number. A memref is a copy, on the heap."""
-    if not isinstance(type, BaseMemRefType | VectorType | TensorType):
+    if not isinstance(type, BaseMemRefType | VectorType | BaseTensorType):
         return _scalar(given, type)
     buffer = _fitting_buffer(given, type)
+    if isinstance(type, BaseTensorType):
+        return Tensor(buffer.to_numpy().copy())
     if not isinstance(type, BaseMemRefType):
-        return tuple(_elements(buffer.to_numpy(), type.element_type))
+        return tuple(scalars_of(buffer.to_numpy(), type.element_type))
     plain = MemRefType(buffer.shape, type.element_type)
     own = _copy_as(buffer, strided_reading(type) if isinstance(type, MemRefType) else plain)
     allocation = Allocation(own.memory, "heap", birth)
@@ -161,10 +165,12 @@ def imported(given: Any, type: Type, birth: Operation) -> Any:
     return MemRef(allocation.window(type.element_type), own.layout)
 
 
-def _fitting_buffer(given: Any, type: BaseMemRefType | VectorType | TensorType) -> Buffer:
+def _fitting_buffer(given: Any, type: BaseMemRefType | VectorType | BaseTensorType) -> Buffer:
     buffer = _buffer(given, type.element_type)
     if isinstance(type, MemRefType | VectorType | TensorType):
         _check_shape(buffer.shape, type.shape)
+    if isinstance(type, MemRefType) and not type.is_strided:
+        layout_for(type, buffer.shape)  # which refuses one that cannot be held
     return buffer
 
 
@@ -178,7 +184,7 @@ def _conflicts(buffer: Buffer, type: BaseMemRefType) -> bool:
 
 
 def _copy_as(original: Buffer, type: MemRefType) -> Buffer:
-    layout = _layout_for(type, original.shape)
+    layout = layout_for(type, original.shape)
     if layout.bounds[0] < 0:
         raise InvalidArgumentError("that layout reaches below the start of its memory")
     memory = zeroed_bytes(layout.bounds[1] * original.dtype.itemsize)
@@ -187,23 +193,6 @@ def _copy_as(original: Buffer, type: MemRefType) -> Buffer:
     if private.to_numpy().tobytes() != original.to_numpy().tobytes():
         raise InvalidArgumentError("elements that share an address in that layout differ")
     return private
-
-
-def _elements(array: Any, element: Type) -> list[Any]:
-    cells = cells_in(np.frombuffer(array.tobytes(), np.uint8), element)
-    return [cells[position] for position in range(array.size)]
-
-
-def _layout_for(type: MemRefType, sizes: Sequence[int]) -> Layout:
-    """The type's layout, with numbers for each `?` that keep the elements apart."""
-    if type.has_identity_layout:
-        return Layout.row_major(sizes)
-    strides: list[Any] = [0 if stride is DYNAMIC else stride for stride in type.strides]
-    for dim in reversed(range(type.rank)):
-        if type.strides[dim] is DYNAMIC:
-            strides[dim] = Layout(tuple(sizes), tuple(strides)).span
-    layout = Layout(tuple(sizes), tuple(strides))
-    return layout._replace(offset=-layout.bounds[0] if type.offset is DYNAMIC else type.offset)
 
 
 def _buffer(given: Any, element: Type) -> Buffer:
@@ -224,7 +213,7 @@ def _scalar(given: Any, type: Type) -> Any:
     if is_array and given.shape:
         raise InvalidArgumentError(f"the array has the shape {given.shape}")
     if is_array and isinstance(type, FloatType | ComplexType) and given.dtype == dtype_of(type):
-        return _elements(given, type)[0]  # by its bits, which may be those of a signalling NaN
+        return scalars_of(given, type)[0]  # by its bits, which may be those of a signalling NaN
     number = given.item() if is_array else given
     if isinstance(type, IntegerType | IndexType) and isinstance(number, int):
         if not fits(number, type):

@@ -8,6 +8,8 @@ from math import prod
 from typing import Any, NamedTuple
 
 from memrefkit import limits
+from memrefkit.ir.builtin.attributes import DialectAttr
+from memrefkit.ir.builtin.dense import DenseElementsAttr
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, element_bytes
 from memrefkit.ir.builtin.types import (
     BF16,
@@ -17,21 +19,22 @@ from memrefkit.ir.builtin.types import (
     I1,
     INDEX,
     UNKNOWN,
+    BaseTensorType,
     ComplexType,
     FloatType,
     FunctionType,
     IndexType,
     IntegerType,
-    TensorType,
     VectorType,
 )
 from memrefkit.ir.element import Type
-from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.runtime.dtypes import Array, dtype_of
 from memrefkit.runtime.interpreter import numbers
 from memrefkit.runtime.interpreter.faults import Unsupported
 
 _MOST_LANES = 2**24
+#: NumPy's limit, less one for the bytes of an element.
+MOST_DIMS = 31
 #: The types that a memoryview reads and writes by itself.
 _FORMATS: dict[Type, Any] = {
     F64: "d",
@@ -52,14 +55,19 @@ class Codec(NamedTuple):
 @lru_cache(maxsize=1024)
 def check_type(type: Type) -> None:
     """Raises `Unsupported` for a type whose values cannot be held."""
+    if len(getattr(type, "shape", ())) > MOST_DIMS and not isinstance(type, BaseMemRefType):
+        raise Unsupported(limits.exceeded(f"the rank of '{type}'", MOST_DIMS))
     if isinstance(type, BaseMemRefType):
+        element = type.element_type
+        (check_type if isinstance(element, BaseMemRefType) else codec_of)(element)
+        if isinstance(type, MemRefType) and isinstance(type.layout, DialectAttr):
+            raise Unsupported(f"the layout of '{type}' is not known")
+    elif isinstance(type, BaseTensorType):
         codec_of(type.element_type)
-        if isinstance(type, MemRefType) and not any(one.is_strided for one in type.readings()):
-            raise Unsupported(f"the layout of '{type}' is not strided")
-    elif isinstance(type, VectorType | TensorType):
-        if DYNAMIC in type.shape or (isinstance(type, VectorType) and type.scalable):
+    elif isinstance(type, VectorType):
+        if type.scalable:
             raise Unsupported(f"the shape of '{type}' is not fixed")
-        if prod(size for size in type.shape if isinstance(size, int)) > _MOST_LANES:
+        if prod(type.shape) > _MOST_LANES:
             raise Unsupported(limits.exceeded(f"the number of elements of '{type}'", _MOST_LANES))
         _check_scalar(type.element_type)
     elif isinstance(type, ComplexType):
@@ -133,6 +141,19 @@ class _FloatCells:
 
     def __setitem__(self, position: int, value: float) -> None:
         (self._numbers if value == value else self._nans)[position] = value
+
+
+def dense_values(elements: DenseElementsAttr, as_stored: bool = False) -> list[Any]:
+    """`as_stored` leaves a splat as one value."""
+    type: Any = elements.element_type
+    values = elements.stored_values
+    if values and isinstance(values[0], int):
+        values = list(map(numbers.wrapper(type), values))
+    elif any(value != value for value in values):  # only its bits have a NaN's payload
+        data, size, decode = elements.stored_data, elements.element_size, codec_of(type).decode
+        starts = range(0, len(data), size)
+        values = [decode(int.from_bytes(data[at : at + size], "little")) for at in starts]
+    return values * elements.count if elements.is_splat and not as_stored else values
 
 
 def cells_in(memory: Array, type: Type) -> Any:

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 from weakref import WeakSet
 
@@ -32,6 +33,11 @@ HandlerT = TypeVar("HandlerT", bound=Handler)
 
 #: Python compiles at most 20 loops inside each other. A deeper op gets a function of its own.
 _MOST_DEPTH = 16
+#: The handlers of these dialects are imported when one of their ops is first met.
+_DIALECT_MODULES = {
+    "bufferization": "bufferization_ops",
+    "tensor": "tensor_ops",
+}
 _handlers: dict[type[Operation], tuple[Handler, bool]] = {}
 
 
@@ -48,6 +54,8 @@ def runs(kind: type[Operation], *, alone: bool = False) -> Callable[[HandlerT], 
 
 @lru_cache(maxsize=1024)
 def _handlers_of(kind: Any) -> list[Handler]:
+    if module := _DIALECT_MODULES.get(str(getattr(kind, "name", "")).partition(".")[0]):
+        import_module(f"memrefkit.runtime.interpreter.{module}")
     found: list[Handler] = []
     for handler, is_alone in (_handlers[base] for base in kind.__mro__ if base in _handlers):
         found.insert(0, handler)

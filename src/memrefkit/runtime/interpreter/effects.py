@@ -14,6 +14,7 @@ from memrefkit.ir.interfaces.effects import (
     Distinct,
     Elements,
     Free,
+    FreeOwned,
     Read,
     Require,
     Write,
@@ -41,6 +42,8 @@ def _effects(compiler: Compiler, op: Operation) -> None:
             allocations.allocate(compiler, op, effect)
         elif isinstance(effect, Free):
             code.line(code.call(allocations.free, compiler.name(effect.value), code.constant(op)))
+        elif isinstance(effect, FreeOwned):
+            allocations.free_owned(compiler, op, effect)
         elif isinstance(effect, Require):
             failure = code.call(_fail, code.constant(effect.message))
             code.line(f"if not {compiler.name(effect.condition)}: {failure}")

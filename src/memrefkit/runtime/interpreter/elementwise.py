@@ -4,23 +4,35 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
+import numpy as np
+
 from memrefkit.ir.builtin.attributes import FloatAttr, IntegerAttr
-from memrefkit.ir.builtin.dense import DenseElementsAttr
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
-from memrefkit.ir.builtin.types import F32, F64, I1, FloatType, IndexType, IntegerType
+from memrefkit.ir.builtin.types import (
+    F32,
+    F64,
+    I1,
+    BaseTensorType,
+    FloatType,
+    IndexType,
+    IntegerType,
+)
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike, Operator
+from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.interpreter import numbers
-from memrefkit.runtime.interpreter.cells import codec_of
+from memrefkit.runtime.interpreter.arrays import array_of, dense_array, scalars_of
+from memrefkit.runtime.interpreter.cells import dense_values
 from memrefkit.runtime.interpreter.compiler import Compiler, runs
-from memrefkit.runtime.interpreter.faults import Unsupported
+from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.float_ops import Function, float_comparison, float_functions
 from memrefkit.runtime.interpreter.integer_ops import integer_comparison, integer_functions
 from memrefkit.runtime.interpreter.numbers import lane_type
 from memrefkit.runtime.interpreter.python_code import Code
+from memrefkit.runtime.interpreter.tensors import Tensor
 
 #: Their results need no rounding, which would quiet a signalling NaN.
 _MOVES = "select", "assign", "bitcast", "negf", "absf", "copysign"
@@ -38,6 +50,9 @@ def _arithmetic(compiler: Compiler, op: Arithmetic) -> None:
         return
     if isinstance(first, BaseMemRefType):
         raise Unsupported("casts of whole memrefs are not supported")
+    if isinstance(first, BaseTensorType):
+        compiler.apply(op, partial(_on_tensors, on_arrays(op), op.computes == "select"), *operands)
+        return
     function, is_scalar = _function(op, lane_type(first), targets[0]), lane_type(first) is first
     if op.computes not in _MOVES:
         if is_scalar and len(targets) == 1:
@@ -51,6 +66,42 @@ def _arithmetic(compiler: Compiler, op: Arithmetic) -> None:
         compiler.apply(op, lambda *lanes: tuple(map(function, *lanes)), *operands)
     else:
         compiler.apply(op, lambda *lanes: zip(*map(function, *lanes), strict=True), *operands)
+
+
+def on_arrays(op: Arithmetic) -> Callable[..., Sequence[Array]]:
+    """What the op computes of arrays of one shape: an array for each result."""
+    sources, targets = ([lane_type(one.type) for one in some] for some in (op.operands, op.results))
+    function = _function(op, sources[0], targets[0])
+    if op.computes not in _MOVES:
+        function = _fitted(function, list(map(_fitter, targets)))
+
+    def compute(*inputs: Array) -> Sequence[Array]:
+        lanes = list(map(function, *map(scalars_of, inputs, sources)))
+        columns = [lanes] if len(targets) == 1 else [[one[at] for one in lanes] for at in (0, 1)]
+        return [one.reshape(inputs[0].shape) for one in map(array_of, columns, targets)]
+
+    return compute
+
+
+def _on_tensors(compute: Callable[..., Sequence[Array]], is_select: bool, *tensors: Tensor) -> Any:
+    """What is computed of an unwritten element is unwritten, and no fault."""
+    for one in tensors:
+        if one.shape != tensors[0].shape:
+            sizes = f"{list(tensors[0].shape)} and {list(one.shape)}"
+            raise Fault("shape-mismatch", f"has operands of the sizes {sizes}")
+    inputs, masks = zip(*[one.arrays() for one in tensors], strict=True)
+    if all(mask is None for mask in masks):
+        results = [Tensor(one) for one in compute(*inputs)]
+    else:
+        first, *others = [np.zeros(tensors[0].shape, bool) if m is None else m for m in masks]
+        others = [np.where(inputs[0], *others)] if is_select else others
+        unwritten = np.asarray(np.logical_or.reduce([first, *others]))
+        results = []
+        for written in compute(*[one[~unwritten] for one in inputs]):
+            values = np.zeros(unwritten.shape, written.dtype)
+            values[~unwritten] = written
+            results.append(Tensor(values, unwritten))
+    return results if len(results) > 1 else results[0]
 
 
 def combine(code: Code, operator: str, type: Type, operands: Sequence[str], result: str) -> None:
@@ -147,16 +198,6 @@ def _constant(compiler: Compiler, op: ConstantLike) -> None:
     elements = compiler.program.resources.elements(attribute)
     if elements is None or isinstance(result.type, BaseMemRefType):
         raise Unsupported("only numbers and dense elements of a vector or a tensor are supported")
-    compiler.define_constant(result, tuple(dense_values(elements)))
-
-
-def dense_values(elements: DenseElementsAttr) -> list[Any]:
-    type: Any = elements.element_type
-    values = elements.stored_values
-    if values and isinstance(values[0], int):
-        values = list(map(numbers.wrapper(type), values))
-    elif any(value != value for value in values):  # only its bits have a NaN's payload
-        data, size, decode = elements.stored_data, elements.element_size, codec_of(type).decode
-        starts = range(0, len(data), size)
-        values = [decode(int.from_bytes(data[at : at + size], "little")) for at in starts]
-    return values * elements.count if elements.is_splat else values
+    is_tensor = isinstance(result.type, BaseTensorType)
+    value = Tensor(dense_array(elements)) if is_tensor else tuple(dense_values(elements))
+    compiler.define_constant(result, value)

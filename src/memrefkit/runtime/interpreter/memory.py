@@ -5,12 +5,15 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Container, Iterable, Mapping, Sequence
+from functools import cache
+from math import prod
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, NoReturn
 
 import numpy as np
 
-from memrefkit.ir.builtin.types import F32, IntegerType
+from memrefkit.ir.builtin.memref_type import BaseMemRefType
+from memrefkit.ir.builtin.types import F32, INDEX, IntegerType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.element import Type
@@ -19,11 +22,11 @@ from memrefkit.runtime.buffer import Buffer
 from memrefkit.runtime.copying import copy
 from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.errors import InvalidArgumentError
-from memrefkit.runtime.interpreter.cells import cells_in, codec_of
+from memrefkit.runtime.interpreter.cells import MOST_DIMS, cells_in, codec_of
 from memrefkit.runtime.interpreter.faults import Fault
 from memrefkit.runtime.memory import ALIGNMENT, address_of, allocate
 
-Kind = Literal["heap", "stack", "global", "argument"]
+Kind = Literal["heap", "stack", "global", "argument", "tensor"]
 #: An element's marks, read as one signed integer, once all its bytes have been written.
 WRITTEN = -1
 _WRITTEN_BYTE = 0xFF
@@ -34,9 +37,11 @@ _BIRTHS = {
     "stack": "allocated on the stack here",
     "global": "the global is defined here",
     "argument": "the memory is an argument of this function",
+    "tensor": "the memory is that of a tensor",
 }
 
 
+@cache
 def _machine_bytes() -> int:
     if not hasattr(os, "sysconf"):
         return 2**63
@@ -52,7 +57,21 @@ def zeroed_bytes(size: int, alignment: int | None = None) -> Array:
             return memory[-address_of(memory) % spare :][:size] if spare else memory
     except InvalidArgumentError:
         pass
-    raise Fault("limit", f"needs {size + spare} bytes, which is more than this machine can give")
+    raise _too_large(size + spare)
+
+
+def _too_large(size: int) -> Fault:
+    return Fault("limit", f"needs {size} bytes, which is more than this machine can give")
+
+
+def check_byte_count(sizes: Sequence[int], element_size: int) -> None:
+    """Before an array of these sizes is made. NumPy counts an empty dim as 1."""
+    check_sizes(sizes)
+    if len(sizes) > MOST_DIMS:
+        raise Fault("limit", f"has {len(sizes)} dims, and at most {MOST_DIMS} can be run")
+    size = prod([one or 1 for one in sizes]) * element_size
+    if size >= 2**63 or (size > _machine_bytes() and 0 not in sizes):
+        raise _too_large(size)
 
 
 class Allocation:
@@ -68,6 +87,8 @@ class Allocation:
         self.refusal: Exception | None = None
         #: If so, all marks are known to be set, and need no look.
         self.is_written = False
+        #: The memrefs that it may hold as elements, by the numbers that stand for them.
+        self.held: dict[int, MemRef] = {}
         self._windows: dict[tuple[Type, int, int], Window] = {}
 
     def window(self, element: Type, start: int = 0, end: int | None = None) -> Window:
@@ -86,12 +107,19 @@ class Allocation:
             for window in self._windows.values():
                 window.is_written = is_written
 
+    def protect(self) -> None:
+        """Make it read-only."""
+        self.memory.flags.writeable = False
+        for window in self._windows.values():
+            window.writable = 0
+
     def release(self, death: Operation) -> None:
         self.death = death
         self.memory = self.marks = allocate(0)
         for window in self._windows.values():
             window.close()
         self._windows.clear()
+        self.held.clear()
 
     @property
     def history(self) -> list[Note]:
@@ -118,17 +146,39 @@ class Closed:
     is_written = False
 
 
+class _MemRefCells:
+    """A memref in memory is a number, under which the allocation holds it."""
+
+    def __init__(self, numbers: Any, held: dict[int, MemRef]) -> None:
+        self._numbers, self._held = numbers, held
+
+    def __getitem__(self, position: int) -> MemRef:
+        if (memref := self._held.get(self._numbers[position])) is None:
+            raise Fault("undefined-behavior", "reads a memref from bytes that are not one")
+        return memref
+
+    def __setitem__(self, position: int, memref: MemRef) -> None:
+        self._held[id(memref)] = memref
+        self._numbers[position] = id(memref)
+
+
+def stored_type(element: Type) -> Type:
+    return INDEX if isinstance(element, BaseMemRefType) else element
+
+
 class Window:
     """Some of an allocation's bytes, seen as elements of one type: what a base pointer reaches."""
 
     def __init__(self, allocation: Allocation, element: Type, start: int, end: int) -> None:
         self.allocation, self.element, self.start = allocation, element, start
-        self.size = codec_of(element).size
+        self.size = codec_of(stored_type(element)).size
         #: How many elements may be read, and written. One comparison thus checks everything.
         self.readable = max(min(end, allocation.memory.size) - start, 0) // self.size
         self.writable = self.readable if allocation.memory.flags.writeable else 0
         memory = self.part_of(allocation.memory)
-        self.cells: Any = cells_in(memory, element)
+        self.cells: Any = cells_in(memory, stored_type(element))
+        if isinstance(element, BaseMemRefType):
+            self.cells = _MemRefCells(self.cells, allocation.held)
         #: The same, but faster, and right for any value but an `f32` NaN.
         self.plain_cells: Any = (
             memory.data.cast("f") if element == F32 and memory.size else self.cells
@@ -185,10 +235,7 @@ class MemRef(NamedTuple):
         return window if low >= 0 and high < window.readable else Closed, layout
 
     def checked_dim(self, dim: int) -> int:
-        if not 0 <= dim < len(self.layout.sizes):
-            message = f"asks for dim {dim}, which is out of bounds for rank {self.layout.rank}"
-            raise Fault("out-of-bounds", message)
-        return dim
+        return checked_dim(dim, len(self.layout.sizes))
 
     def position(self, indices: Sequence[int], is_write: bool = False) -> int:
         """Where an element lies in the window, if it may be accessed."""
@@ -266,7 +313,7 @@ class MemRef(NamedTuple):
     def buffer(self, *, of_marks: bool = False) -> Buffer:
         window = self.window
         memory = window.allocation.marks if of_marks else window.allocation.memory
-        return Buffer(window.part_of(memory), self.layout, window.element)
+        return Buffer(window.part_of(memory), self.layout, stored_type(window.element))
 
     def copy_to(self, target: MemRef) -> None:
         """What has not been written in the source has not been in the target afterwards."""
@@ -275,10 +322,17 @@ class MemRef(NamedTuple):
         if 0 in self.layout.sizes:
             return
         copy(self.buffer(), target.buffer())
+        target.window.allocation.held.update(self.window.allocation.held)
         if not self.window.is_written:
             target.window.allocation.note_written(False)
         if not target.window.is_written:
             copy(self.buffer(of_marks=True), target.buffer(of_marks=True))
+
+
+def checked_dim(dim: int, rank: int) -> int:
+    if not 0 <= dim < rank:
+        raise Fault("out-of-bounds", f"asks for dim {dim}, which is out of bounds for rank {rank}")
+    return dim
 
 
 def release_all(allocas: Iterable[Allocation], scope: Operation) -> None:
@@ -306,7 +360,7 @@ def new_memref(
 ) -> MemRef:
     check_sizes(layout.sizes)
     count = 0 if 0 in layout.sizes else max(layout.bounds[1], 0)
-    size = count * codec_of(element).size
+    size = count * codec_of(stored_type(element)).size
     if size >= 2**63:
         message = f"needs {size} bytes for the sizes {list(layout.sizes)}, which overflows 64 bits"
         raise Fault("size-overflow", message)

@@ -2,7 +2,7 @@
 
 An integer is a Python int in its type's signed range, so a true `i1` is -1; only `ui` types are
 unsigned. A float is a Python float that its type can hold exactly; a NaN's payload is in the high
-bits of the fraction. A vector or a tensor is a flat tuple.
+bits of the fraction. A vector is a flat tuple.
 """
 
 from __future__ import annotations
@@ -19,10 +19,10 @@ from memrefkit.ir.builtin.floats import from_bits, to_bits
 from memrefkit.ir.builtin.types import (
     F32,
     F64,
+    BaseTensorType,
     FloatType,
     IndexType,
     IntegerType,
-    TensorType,
     VectorType,
 )
 from memrefkit.ir.element import Type
@@ -35,7 +35,7 @@ _DOUBLE, _DOUBLE_BITS = struct.Struct("d"), struct.Struct("Q")
 
 def lane_type(type: Type) -> Any:
     """The element type of a vector or a tensor; any other type itself."""
-    return type.element_type if isinstance(type, VectorType | TensorType) else type
+    return type.element_type if isinstance(type, VectorType | BaseTensorType) else type
 
 
 def wrapper(type: IntegerType | IndexType) -> Callable[[int], int]:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
-from memrefkit.ir.builtin.types import INDEX
+from memrefkit.ir.builtin.types import INDEX, BaseTensorType
 from memrefkit.ir.core import Value
+from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.quantities import (
     AddressOf,
     AffineResult,
@@ -24,12 +25,14 @@ from memrefkit.ir.interfaces.quantities import (
 )
 from memrefkit.ir.interfaces.values import Computation
 from memrefkit.layout.affine_expr import ARITHMETIC
+from memrefkit.runtime.interpreter.arrays import scalars_of
 from memrefkit.runtime.interpreter.compiler import Compiler, runs
 from memrefkit.runtime.interpreter.elementwise import assign_fitted
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
-from memrefkit.runtime.interpreter.memory import MemRef
+from memrefkit.runtime.interpreter.memory import MemRef, checked_dim
 from memrefkit.runtime.interpreter.numbers import lane_type
 from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.tensors import Tensor
 
 #: Python's parser takes only so many brackets inside each other.
 _LONGEST_EXPRESSION = 200
@@ -58,7 +61,16 @@ def number(compiler: Compiler, quantity: Quantity) -> str:
     if isinstance(quantity, Metadata) and isinstance(quantity.value.type, BaseMemRefType):
         dim = number(compiler, quantity.dim) if isinstance(quantity, DimMetadata) else ""
         return code.named(_METADATA[type(quantity)].format(compiler.name(quantity.value), dim))
+    if isinstance(quantity, RankOf) and isinstance(quantity.value.type, BaseTensorType):
+        return code.named(code.call(len, f"{compiler.name(quantity.value)}.shape"))
+    if isinstance(quantity, SizeOf) and isinstance(quantity.value.type, BaseTensorType):
+        dim = number(compiler, quantity.dim)
+        return code.named(code.call(_tensor_size, compiler.name(quantity.value), dim))
     raise Unsupported
+
+
+def _tensor_size(tensor: Tensor, dim: int) -> int:
+    return tensor.shape[checked_dim(dim, len(tensor.shape))]
 
 
 def numbers(compiler: Compiler, quantities: Iterable[Quantity]) -> list[str]:
@@ -70,11 +82,21 @@ def sequence(compiler: Compiler, quantities: Quantities) -> str:
     if not isinstance(quantities, Contents):
         return listed(numbers(compiler, quantities))
     name, type = compiler.name(quantities.value), quantities.value.type
+    if isinstance(type, BaseTensorType):
+        return compiler.code.call(_tensor_contents, name, compiler.code.constant(type.element_type))
     return compiler.code.call(_contents, name) if isinstance(type, BaseMemRefType) else name
 
 
 def _contents(memref: MemRef) -> list[int]:
     return [memref.load([index]) for index in range(memref.layout.sizes[0])]
+
+
+def _tensor_contents(tensor: Tensor, element: Type) -> list[int]:
+    values, unwritten = tensor.arrays()
+    if unwritten is not None and unwritten.any():
+        message = f"reads element [{unwritten.argmax()}], which has never been written"
+        raise Fault("uninitialized-read", message)
+    return scalars_of(values, element)
 
 
 def _affine(compiler: Compiler, result: AffineResult) -> str:

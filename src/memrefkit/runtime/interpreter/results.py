@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.builtin.types import (
     I1,
     FunctionType,
-    TensorType,
     VectorType,
 )
 from memrefkit.ir.element import Type
@@ -28,15 +28,19 @@ from memrefkit.runtime.interpreter.tensors import Tensor
 def exported(value: Any, type: Type) -> Any:
     """A result as a NumPy array or a Python number."""
     if isinstance(value, MemRef):
+        if isinstance(value.window.element, BaseMemRefType):
+            raise InvalidArgumentError("a memref of memrefs cannot be turned into an array")
         return value.buffer().to_numpy()
-    if isinstance(type, VectorType | TensorType):
+    if isinstance(value, Tensor):
+        return value.arrays()[0].copy()
+    if isinstance(type, VectorType):
         return as_array(value, type)
     return bool(value) if type == I1 else value
 
 
 def as_array(value: Any, type: Type) -> Any:
     """Any result as a NumPy array; a number has no dims."""
-    if isinstance(value, MemRef):
+    if isinstance(value, MemRef | Tensor):
         return exported(value, type)
     if isinstance(type, FunctionType):
         raise InvalidArgumentError("a function cannot be turned into an array")

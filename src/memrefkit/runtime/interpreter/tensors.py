@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from memrefkit.ir.element import Type
+from memrefkit.layout.dynamic import may_equal
 from memrefkit.runtime.dtypes import Array
+from memrefkit.runtime.interpreter.arrays import element_dtype, filled
+from memrefkit.runtime.interpreter.faults import Fault
 
 #: To keep what an update overwrote costs about as much as to copy this many elements.
 _LEAST_COST = 1024
@@ -46,7 +51,7 @@ class Tensor:
         values = self._values[key]
         unwritten = None if self._unwritten is None else self._unwritten[key]
         return (
-            np.array(values, self._values.dtype, copy=True if self._credit else None),
+            np.array(values) if self._credit else np.asarray(values),
             np.array(unwritten) if unwritten is not None and unwritten.any() else None,
         )
 
@@ -87,3 +92,16 @@ class Tensor:
         self._values, self._unwritten, self._newer = own._values, own._unwritten, None
         self._credit = 0
         del self._overwritten
+
+
+def empty_tensor(sizes: Sequence[int], element: Type) -> Tensor:
+    values = filled(sizes, np.zeros((), element_dtype(element)))
+    return Tensor(values, np.broadcast_to(True, sizes) if values.size else None)
+
+
+def check_shape(sizes: Sequence[int], type: Type, verb: str, is_cast: bool = False) -> None:
+    """Hold a result's sizes to what its type says of them."""
+    shape = getattr(type, "shape", sizes)
+    if len(shape) != len(sizes) or not all(map(may_equal, shape, sizes)):
+        message = f"{verb} the sizes {list(sizes)}, which are not those of '{type}'"
+        raise Fault("bad-cast" if is_cast else "shape-mismatch", message)

@@ -15,13 +15,9 @@ from memrefkit.layout.dynamic import DYNAMIC, may_equal
 from memrefkit.layout.strided import Layout
 from memrefkit.runtime.interpreter.compiler import Compiler, runs
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
+from memrefkit.runtime.interpreter.layouts import strided_reading
 from memrefkit.runtime.interpreter.memory import MemRef, Window, check_sizes
 from memrefkit.runtime.interpreter.quantities import sequence
-
-
-def strided_reading(type: MemRefType) -> MemRefType:
-    """The type, with an attribute that may be a layout or a memory space taken as a space."""
-    return next((reading for reading in type.readings() if reading.is_strided), type)
 
 
 def layout_conflict(layout: Layout, type: MemRefType) -> str | None:
@@ -47,6 +43,10 @@ def layout_conflict(layout: Layout, type: MemRefType) -> str | None:
 def _view(compiler: Compiler, op: ViewLike) -> None:
     if not isinstance(op.operands[0].type, BaseMemRefType):
         raise Unsupported
+    source = op.source_type
+    is_mapped = isinstance(source, MemRefType) and not strided_reading(source).is_strided
+    if is_mapped and isinstance(op.transform(), transforms.Reinterpret):
+        raise Unsupported(f"the layout of '{source}' is not strided")
     view = _View(op)
     lists = [sequence(compiler, entries) for entries in view.transform.lists]
     compiler.define(
@@ -141,6 +141,8 @@ def _quick_test(type: BaseMemRefType | None) -> Callable[[Layout], bool]:
     if not isinstance(type, MemRefType):
         return lambda layout: True
     type = strided_reading(type)
+    if not type.is_strided:
+        return lambda layout: False
     stated = type.rank, *type.shape, *type.strides, type.offset
     pick = itemgetter(*[at for at, number in enumerate(stated) if number is not DYNAMIC])
     numbers, must_be_packed = pick(stated), type.has_identity_layout and DYNAMIC in type.strides
