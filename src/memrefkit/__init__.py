@@ -48,9 +48,12 @@ for _dialect in (
     "builtin",
     "cf",
     "func",
+    "gpu",
+    "index",
     "math",
     "memref",
     "scf",
     "tensor",
+    "ub",
 ):
     _registry.dialect_modules[_dialect] = f"memrefkit.dialects.{_dialect}"

@@ -41,10 +41,14 @@ from memrefkit.ir.schema import (
 )
 from memrefkit.ir.symbols import SymbolTables, verify_symbol
 
+#: `%name: type {attributes} loc(...)`
+Parameter = tuple[str | None, Type, Attributes | None, object]
+Results = Type | Sequence[tuple[Type, Attributes | None]] | None
+
 _FUNCTION_TYPE_ATTR = Constraint(
     "type attribute of function type", TypeAttr, lambda attr: isinstance(attr.type, FunctionType)
 )
-_DICTIONARIES = Constraint(
+DICTIONARIES = Constraint(
     "Array of dictionary attributes",
     ArrayAttr,
     lambda array: all(isinstance(item, DictionaryAttr) for item in array.items),
@@ -56,47 +60,28 @@ class SignatureMismatch(NamedTuple):
 
     value: Value
     expected: Type
-    function: FuncOp
+    function: FunctionOp
 
 
-@register_op
-class FuncOp(FunctionLike):
-    name = "func.func"
-    default_dialect = "func"
+class FunctionOp(FunctionLike):
+    """What the functions of all dialects share."""
 
-    sym_name = Attr(STRING_ATTR)
     function_type = Attr(_FUNCTION_TYPE_ATTR)
-    sym_visibility = OptionalAttr(STRING_ATTR)
-    arg_attrs = OptionalAttr(_DICTIONARIES)
-    res_attrs = OptionalAttr(_DICTIONARIES)
-    no_inline = OptionalAttr(UNIT_ATTR)
+    arg_attrs = OptionalAttr(DICTIONARIES)
+    res_attrs = OptionalAttr(DICTIONARIES)
     body = RegionField()
-
-    @classmethod
-    def build(
-        cls,
-        name: str,
-        inputs: Sequence[Type] = (),
-        results: Sequence[Type] = (),
-        *,
-        visibility: str | None = None,
-        declaration: bool = False,
-    ) -> FuncOp:
-        """A function with an empty entry block, or a declaration with none."""
-        attributes = _signature_attributes(name, inputs, results, visibility)
-        return cls((), (), attributes, [Region([] if declaration else [Block(inputs)])])
 
     @property
     def signature(self) -> FunctionType:
         return cast("FunctionType", self.function_type.type)
 
     @classmethod
-    def parse(
+    def parse_signature(
         cls,
         visibility: str | None,
         name: str,
-        parameters: Sequence[tuple[str | None, Type, Attributes | None, object]],
-        results: Type | Sequence[tuple[Type, Attributes | None]] | None,
+        parameters: Sequence[Parameter],
+        results: Results,
         written: Attributes | None,
         body: int | None,
     ) -> Draft:
@@ -109,19 +94,11 @@ class FuncOp(FunctionLike):
         for argument in named:
             if "#" in argument.name:
                 raise SyntaxFault("result number not allowed in argument list", argument.name)
-        for key in ("sym_visibility", "sym_name", "function_type"):
-            if written and key in written:
-                raise SyntaxFault(
-                    f"'{key}' is an inferred attribute and should not be specified in the "
-                    "explicit attribute dictionary",
-                    "attributes",
-                    in_op=True,
-                )
         attributes = with_inherent(
             written,
-            arg_attrs=_dictionaries([entry[2] for entry in parameters]),
+            arg_attrs=dictionaries_of(parameters),
             res_attrs=_dictionaries([entry[1] for entry in outputs]),
-            **_signature_attributes(
+            **signature_attributes(
                 name, [entry[1] for entry in parameters], [out[0] for out in outputs], visibility
             ),
         )
@@ -135,10 +112,6 @@ class FuncOp(FunctionLike):
         attributes = dict(draft.attributes)
         attributes["function_type"] = attributes.pop("type")
         return draft.replace(attributes=attributes)
-
-    def finish_parsing(self) -> None:
-        if self.body.end and not self.body.blocks:
-            raise SyntaxFault("expected non-empty function body", in_op=True)
 
     def verify_types(self) -> None:
         signature = self.signature
@@ -157,6 +130,74 @@ class FuncOp(FunctionLike):
                 if any("." not in name for name, _ in entries.items()):
                     raise self.error(f"{noun}s may only have dialect attributes")
 
+    def print_signature(self, printer: OpPrinter) -> None:
+        signature = self.signature
+        inputs = show_entries(printer, signature.inputs, self.arg_attrs)
+        if not self.is_declaration:
+            pairs = zip(self.arguments, inputs, strict=False)
+            inputs = [f"{printer.value(value)}: {text}" for value, text in pairs]
+        printer.write(f" {SymbolRefAttr(self.symbol_name or '')}({', '.join(inputs)})")
+        if results := show_entries(printer, signature.results, self.res_attrs):
+            only = signature.results[0]
+            is_bare = results == [printer.show(only)] and not isinstance(only, FunctionType)
+            printer.write(f" -> {results[0]}" if is_bare else f" -> ({', '.join(results)})")
+
+    def print_body(self, printer: OpPrinter, elided: Iterable[str]) -> None:
+        shown = "sym_name", "function_type", "arg_attrs", "res_attrs", *elided
+        if attributes := printer.attributes(self, shown):
+            printer.write(f" attributes{attributes}")
+        if not self.is_declaration:
+            printer.write(" ")
+            printer.region(self.body, arguments=False)
+
+
+@register_op
+class FuncOp(FunctionOp):
+    name = "func.func"
+    default_dialect = "func"
+
+    sym_name = Attr(STRING_ATTR)
+    sym_visibility = OptionalAttr(STRING_ATTR)
+    no_inline = OptionalAttr(UNIT_ATTR)
+
+    @classmethod
+    def build(
+        cls,
+        name: str,
+        inputs: Sequence[Type] = (),
+        results: Sequence[Type] = (),
+        *,
+        visibility: str | None = None,
+        declaration: bool = False,
+    ) -> FuncOp:
+        """A function with an empty entry block, or a declaration with none."""
+        attributes = signature_attributes(name, inputs, results, visibility)
+        return cls((), (), attributes, [Region([] if declaration else [Block(inputs)])])
+
+    @classmethod
+    def parse(
+        cls,
+        visibility: str | None,
+        name: str,
+        parameters: Sequence[Parameter],
+        results: Results,
+        written: Attributes | None,
+        body: int | None,
+    ) -> Draft:
+        for key in ("sym_visibility", "sym_name", "function_type"):
+            if written and key in written:
+                raise SyntaxFault(
+                    f"'{key}' is an inferred attribute and should not be specified in the "
+                    "explicit attribute dictionary",
+                    "attributes",
+                    in_op=True,
+                )
+        return cls.parse_signature(visibility, name, parameters, results, written, body)
+
+    def finish_parsing(self) -> None:
+        if self.body.end and not self.body.blocks:
+            raise SyntaxFault("expected non-empty function body", in_op=True)
+
     def verify_context(self) -> None:
         verify_symbol(self, is_declaration=self.is_declaration)
         if self.is_declaration:
@@ -174,25 +215,12 @@ class FuncOp(FunctionLike):
                 )
 
     def print(self, printer: OpPrinter) -> None:
-        signature = self.signature
-        inputs = _show_entries(printer, signature.inputs, self.arg_attrs)
-        if not self.is_declaration:
-            pairs = zip(self.arguments, inputs, strict=False)
-            inputs = [f"{printer.value(value)}: {text}" for value, text in pairs]
-        visibility = f" {self.sym_visibility.value}" if self.sym_visibility else ""
-        printer.write(f"{visibility} {SymbolRefAttr(self.sym_name.value)}({', '.join(inputs)})")
-        if results := _show_entries(printer, signature.results, self.res_attrs):
-            only = signature.results[0]
-            is_bare = results == [printer.show(only)] and not isinstance(only, FunctionType)
-            printer.write(f" -> {results[0]}" if is_bare else f" -> ({', '.join(results)})")
-        if attributes := printer.attributes(self, self.schema.attribute_names - {"no_inline"}):
-            printer.write(f" attributes{attributes}")
-        if not self.is_declaration:
-            printer.write(" ")
-            printer.region(self.body, arguments=False)
+        printer.write(f" {self.sym_visibility.value}" if self.sym_visibility else "")
+        self.print_signature(printer)
+        self.print_body(printer, ("sym_visibility",))
 
 
-def _signature_attributes(
+def signature_attributes(
     name: str, inputs: Sequence[Type], results: Sequence[Type], visibility: str | None
 ) -> Attributes:
     return with_inherent(
@@ -203,13 +231,17 @@ def _signature_attributes(
     )
 
 
+def dictionaries_of(parameters: Sequence[Parameter]) -> ArrayAttr | None:
+    return _dictionaries([entry[2] for entry in parameters])
+
+
 def _dictionaries(written: Sequence[Attributes | None]) -> ArrayAttr | None:
     if not any(written):
         return None
     return ArrayAttr(tuple(DictionaryAttr(one or {}) for one in written))
 
 
-def _show_entries(
+def show_entries(
     printer: OpPrinter, types: Sequence[Type], attributes: ArrayAttr | None
 ) -> list[str]:
     if attributes is None:
@@ -251,8 +283,8 @@ class CallOp(CallLike):
     name = "func.call"
 
     callee = Attr(FLAT_SYMBOL_ATTR)
-    arg_attrs = OptionalAttr(_DICTIONARIES)
-    res_attrs = OptionalAttr(_DICTIONARIES)
+    arg_attrs = OptionalAttr(DICTIONARIES)
+    res_attrs = OptionalAttr(DICTIONARIES)
     no_inline = OptionalAttr(UNIT_ATTR)
     arguments = VariadicOperand()
     outputs = VariadicResult()
@@ -307,8 +339,8 @@ class CallIndirectOp(CallLike):
 
     callee = Operand(Constraint("function type", FunctionType))
     arguments = VariadicOperand(type=Derived(attrgetter("inputs"), "callee"))
-    arg_attrs = OptionalAttr(_DICTIONARIES)
-    res_attrs = OptionalAttr(_DICTIONARIES)
+    arg_attrs = OptionalAttr(DICTIONARIES)
+    res_attrs = OptionalAttr(DICTIONARIES)
     outputs = VariadicResult(type=Derived(attrgetter("results"), "callee"))
     assembly_format = "$callee `(` $arguments `)` attr-dict `:` type($callee)"
 

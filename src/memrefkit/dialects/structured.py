@@ -10,6 +10,7 @@ from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.draft import Argument, SyntaxFault
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.arithmetic import ConstantLike
 from memrefkit.ir.interfaces.control import LoopLike, RegionChoice
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
@@ -252,9 +253,9 @@ class Conditional(RegionChoice):
 
 
 def constant_integer(value: Value) -> int | None:
-    """The number, if an `arith.constant` defines the value."""
+    """The number, if a constant defines the value."""
     op = value.owner
-    if op.name != "arith.constant" or not isinstance(op, Operation):
+    if not isinstance(op, ConstantLike):
         return None
     number = getattr(op.attributes.get("value"), "value", None)
     return number if isinstance(number, int) else None

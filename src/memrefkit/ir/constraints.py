@@ -60,6 +60,7 @@ def exactly(wanted: Type, summary: str) -> Constraint[Type]:
 ANY_TYPE = Constraint("any type", Type)
 INDEX_TYPE = Constraint("index", types.IndexType, None, types.INDEX)
 I1_TYPE = exactly(types.I1, "1-bit signless integer")
+I32_TYPE = exactly(types.I32, "32-bit signless integer")
 RANKED_MEMREF = Constraint("memref of any type values", MemRefType)
 ANY_MEMREF = Constraint("ranked or unranked memref of any type values", BaseMemRefType)
 RANKED_TENSOR = Constraint("ranked tensor of any type values", types.TensorType)

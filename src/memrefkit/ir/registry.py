@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
@@ -20,6 +20,10 @@ _loaded: set[str] = set()
 #: does not have, or whose custom form is not that release's, is opaque there and no error.
 changing_dialects: set[str] = set()
 bodies: dict[str, Directive] = {}
+#: By dialect, the check of an attribute such as `gpu.container_module` on a function or a module.
+attribute_checks: dict[str, Callable[[Operation, str], None]] = {}
+#: These are kept as text, so that a memory space in a type does not load its dialect.
+_TEXTUAL = "#gpu."
 
 
 def register_op(definition: OpClass) -> OpClass:
@@ -40,8 +44,17 @@ def register_body(name: str, directive: Directive) -> None:
 
 
 def body_of(name: str) -> Directive | None:
-    _load(name[1:].partition(".")[0])
+    if not name.startswith(_TEXTUAL):
+        _load(name[1:].partition(".")[0])
     return bodies.get(name)
+
+
+def verify_dialect_attributes(op: Operation) -> None:
+    for name in op.attributes:
+        if "." in name:
+            _load(dialect := name.partition(".")[0])
+            if dialect in attribute_checks:
+                attribute_checks[dialect](op, name)
 
 
 def lookup(name: str) -> type[Operation] | None:

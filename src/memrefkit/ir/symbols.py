@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from memrefkit.ir.builtin.attributes import SymbolRefAttr
 from memrefkit.ir.core import Operation
 from memrefkit.ir.opaque import OpaqueOp
 
@@ -11,7 +12,7 @@ class SymbolTables:
 
     def __init__(self, is_partial: bool = False) -> None:
         """`is_partial` says that the outermost module has further symbols, which we do not see."""
-        self._is_partial = is_partial
+        self.is_partial = is_partial
         self._tables: dict[Operation, dict[str, Operation]] = {}
 
     def lookup(self, user: Operation, name: str) -> Operation | None:
@@ -26,7 +27,7 @@ class SymbolTables:
             is_opaque = isinstance(scope, OpaqueOp)
             if is_opaque or scope.is_symbol_table:
                 found = self._table(scope).get(name)
-                if found is None and self._is_partial and scope.parent is None:
+                if found is None and self.is_partial and scope.parent is None:
                     return OpaqueOp()
                 if found is not None and not isinstance(found, OpaqueOp):
                     return found if found.is_well_formed else OpaqueOp()
@@ -35,6 +36,17 @@ class SymbolTables:
                 if scope.symbol_name is None and _holds_function(scope, user):
                     doubt = scope
         return doubt
+
+    def resolve(self, user: Operation, reference: SymbolRefAttr) -> Operation | None:
+        """As `lookup`, for a reference that may be nested, such as `@kernels::@fill`."""
+        found = self.lookup(user, reference.root)
+        for name in reference.nested:
+            if found is None or isinstance(found, OpaqueOp):
+                break
+            found = self._table(found).get(name) if found.is_symbol_table else None
+            if found is not None and not found.is_well_formed:
+                return OpaqueOp()
+        return found
 
     def _table(self, scope: Operation) -> dict[str, Operation]:
         if scope not in self._tables:

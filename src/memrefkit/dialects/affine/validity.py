@@ -13,16 +13,21 @@ from memrefkit.dialects.structured import constant_integer
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.builtin.types import IndexType
 from memrefkit.ir.core import Block, Operation, Region, Value
+from memrefkit.ir.interfaces.arithmetic import Arithmetic
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.verification.verifier import run_memo
 from memrefkit.layout.dynamic import DYNAMIC
 
-_SCOPES = frozenset({"func.func", "builtin.module"})
+_SCOPES = frozenset({"func.func", "builtin.module", "gpu.func", "gpu.launch"})
 _LOOPS = frozenset({"affine.for", "affine.parallel"})
 _INDEX_ARITHMETIC = frozenset(
     {"affine.apply", "affine.delinearize_index", "affine.linearize_index"}
 )
-_WITHOUT_SCOPES = ("affine.", "scf.", "memref.", "arith.", "math.", "cf.", "func.", "builtin.")
+#: The dialects of which we know each op that is a scope, and each that is pure.
+_KNOWN_DIALECTS = (
+    *("affine.", "scf.", "memref.", "arith.", "math.", "cf.", "func.", "builtin."),
+    *("gpu.", "index.", "ub."),
+)
 #: The divisors with which these ops cannot be speculated, besides any that is no constant.
 _UNSAFE_DIVISORS = {
     "arith.divui": (0,),
@@ -30,6 +35,7 @@ _UNSAFE_DIVISORS = {
     "arith.divsi": (0, -1),
     "arith.ceildivsi": (0, -1),
 }
+_DIVISIONS = frozenset({"divs", "divu", "ceildivs", "ceildivu", "floordivs", "rems", "remu"})
 
 
 def is_valid_dim(value: Value, user: Operation, if_unknown: bool = True) -> bool:
@@ -73,7 +79,7 @@ def verify_dims_and_symbols(user: Operation, operands: Sequence[Value], dims: in
 
 
 def _is_unknown(op: Operation) -> bool:
-    return isinstance(op, OpaqueOp) or not op.name.startswith(_WITHOUT_SCOPES)
+    return isinstance(op, OpaqueOp) or not op.name.startswith(_KNOWN_DIALECTS)
 
 
 def _region_of(value: Value) -> Region | None:
@@ -182,6 +188,8 @@ def _is_speculatable(op: Operation) -> bool:
     """Whether the op itself, apart from the ops in its regions, may run where it did not."""
     if op.name in _UNSAFE_DIVISORS and op.operands:
         return constant_integer(op.operands[-1]) not in (None, *_UNSAFE_DIVISORS[op.name])
+    if op.dialect == "index" and isinstance(op, Arithmetic) and op.computes in _DIVISIONS:
+        return False
     if op.name == "scf.for":
         return len(op.operands) > 2 and constant_integer(op.operands[2]) == 1
     if op.name == "affine.for":

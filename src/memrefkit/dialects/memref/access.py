@@ -207,21 +207,19 @@ class CopyOp(MemRefOp):
         return Read(self.source), Write(self.target, data=self.source)
 
     def verify_types(self) -> None:
-        source, target = memref_type(self.operands[0]), memref_type(self.operands[1])
-        if source.element_type != target.element_type:
-            raise self.error(
-                "requires the same element type for all operands",
-                cause=CastMismatch(
-                    Conflict("element type", source.element_type, target.element_type)
-                ),
-            )
-        if not (isinstance(source, MemRefType) and isinstance(target, MemRefType)):
-            return
-        if source.shape == target.shape:
-            return
-        conflict: Conflict | None = Conflict("rank", source.rank, target.rank)
-        if source.rank == target.rank:
-            conflict = rules.first_conflict("size", source.shape, target.shape)
-        if conflict is not None:
-            message = "requires the same shape for all operands"
+        if conflict := copy_conflict(self.source, self.target):
+            what = "element type" if conflict.field == "element type" else "shape"
+            message = f"requires the same {what} for all operands"
             raise self.error(message, cause=CastMismatch(conflict))
+
+
+def copy_conflict(origin: Value, copy: Value) -> Conflict | None:
+    """Why the elements of one memref cannot be copied to another, if their types tell."""
+    source, target = memref_type(origin), memref_type(copy)
+    if source.element_type != target.element_type:
+        return Conflict("element type", source.element_type, target.element_type)
+    if not (isinstance(source, MemRefType) and isinstance(target, MemRefType)):
+        return None
+    if source.rank != target.rank:
+        return Conflict("rank", source.rank, target.rank)
+    return rules.first_conflict("size", source.shape, target.shape)

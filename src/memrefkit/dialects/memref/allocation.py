@@ -30,7 +30,7 @@ from memrefkit.dialects.shaped.causes import (
 )
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.constraints import ANY_MEMREF, INDEX_TYPE, RANKED_MEMREF, Constraint
-from memrefkit.ir.core import NO_ATTRIBUTES, Block, Region, Value
+from memrefkit.ir.core import NO_ATTRIBUTES, Block, Operation, Region, Value
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.control import RegionChoice
@@ -99,18 +99,27 @@ class AllocLikeOp(AllocatingOp):
 
     def verify_types(self) -> None:
         type = self.result_type
-        if not self.operands and type.layout is None and type.has_static_shape:
-            return
-        check_dynamic_size_count(self, type, len(self.dynamic_sizes))
-        if any(map(has_unknown_layout, type.readings())):
-            return
-        expected = 0 if type.has_identity_layout else type.affine_map.num_symbols
-        if (count := len(self.symbols)) != expected:
-            raise self.error(
-                "symbol operand count does not equal memref symbol count: "
-                f"expected {expected}, got {count}",
-                cause=CountMismatch("symbols", expected, count),
-            )
+        if self.operands or type.layout is not None or not type.has_static_shape:
+            verify_allocation(self, type, self.dynamic_sizes, self.symbols)
+
+
+def verify_allocation(
+    op: Operation,
+    type: MemRefType,
+    dynamic_sizes: Sequence[Value],
+    symbols: Sequence[Value],
+    terse: bool = False,
+) -> None:
+    check_dynamic_size_count(op, type, len(dynamic_sizes))
+    if any(map(has_unknown_layout, type.readings())):
+        return
+    expected = 0 if type.has_identity_layout else type.affine_map.num_symbols
+    if (count := len(symbols)) != expected:
+        raise op.error(
+            "symbol operand count does not equal memref symbol count"
+            + ("" if terse else f": expected {expected}, got {count}"),
+            cause=CountMismatch("symbols", expected, count),
+        )
 
 
 @register_op

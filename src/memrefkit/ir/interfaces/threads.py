@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import ClassVar, Literal, TypeAlias
 
+from memrefkit.ir.builtin.attributes import DenseArrayAttr
 from memrefkit.ir.core import Operation, Value
 
 # fmt: off
@@ -23,6 +24,17 @@ Coordinate: TypeAlias = Literal[
 COUNTS: frozenset[Coordinate] = frozenset(
     ["block_dim", "grid_dim", "cluster_dim", "cluster_dim_blocks", "subgroup_size", "num_subgroups"]
 )
+#: The attribute in which a function promises a count; most have it with the prefix `gpu.`.
+KNOWN_SIZES: Mapping[Coordinate, str] = {
+    "block_dim": "known_block_size",
+    "grid_dim": "known_grid_size",
+    "cluster_dim_blocks": "known_cluster_size",
+}
+
+
+def known_size(op: Operation, count: Coordinate, prefix: str = "gpu.") -> Sequence[int] | None:
+    sizes = op.attributes.get(prefix + KNOWN_SIZES[count])
+    return sizes.values if isinstance(sizes, DenseArrayAttr) and len(sizes.values) == 3 else None
 
 
 class ThreadQuery(Operation):

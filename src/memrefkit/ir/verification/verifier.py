@@ -6,9 +6,10 @@ from collections.abc import Callable, Container
 from contextvars import ContextVar
 from typing import Any
 
-from memrefkit.ir import hooks
+from memrefkit.ir import hooks, registry
 from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.diagnostics import Diagnostic, Note, VerifyError
+from memrefkit.ir.interfaces.threads import Launch
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.ir.verification.visibility import Visibility
@@ -219,6 +220,7 @@ class _Verifier:
         unit.nested.append(self._unit)
         if op.is_symbol_table:
             self._symbol_users = []
+        self._attempt(self._unit.in_ops, registry.verify_dialect_attributes, op)
         is_right = self._verify_nest(op)
         if op.is_symbol_table:
             self._verify_symbol_names(op)
@@ -282,7 +284,9 @@ class _Verifier:
 
     def _verify_symbol_users(self) -> None:
         for user in self._symbol_users:
-            self._attempt(self._unit.on_leaving, user.verify_symbols, self._symbols)
+            # MLIR checks launches as it enters their module.
+            stage = self._unit.in_ops if isinstance(user, Launch) else self._unit.on_leaving
+            self._attempt(stage, user.verify_symbols, self._symbols)
 
     def _attempt(
         self, stage: list[Diagnostic], check: Callable[..., None], *values: object

@@ -13,7 +13,7 @@ from types import MappingProxyType
 from typing import Any, Final
 
 from memrefkit.ir.builtin import types
-from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, UnrankedMemRefType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.directives import Directive, identity
 from memrefkit.ir.draft import Draft, SyntaxFault
@@ -31,6 +31,7 @@ from memrefkit.syntax.formats.elements import (
 #: The kinds that MLIR checks as it parses a type, and the names that it then gives them.
 _KIND_NAMES: Final[dict[object, str]] = {
     MemRefType: "builtin.memref",
+    UnrankedMemRefType: "builtin.unranked_memref",
     BaseMemRefType: "",
     types.VectorType: "builtin.vector",
     types.TensorType: "builtin.tensor",
