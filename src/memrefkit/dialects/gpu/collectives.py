@@ -8,11 +8,12 @@ from typing import Self
 from memrefkit.dialects.arith import traits
 from memrefkit.dialects.common import ReturnLike, with_inherent
 from memrefkit.ir.builtin.attributes import IntegerAttr
-from memrefkit.ir.builtin.types import I1, I32, DialectType, VectorType
+from memrefkit.ir.builtin.types import I1, I32, INDEX, DialectType, VectorType
 from memrefkit.ir.constraints import I1_TYPE, I32_ATTR, I32_TYPE, UNIT_ATTR, Constraint
 from memrefkit.ir.core import Operation, Region, Value
 from memrefkit.ir.directives import Directive, same_as
-from memrefkit.ir.draft import SyntaxFault
+from memrefkit.ir.draft import Draft, SyntaxFault
+from memrefkit.ir.syntax_fault import IsOpaque
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.enums import DialectEnum
 from memrefkit.ir.interfaces.arithmetic import Operator
@@ -162,6 +163,14 @@ class AllReduceOp(ReductionOp):
     @classmethod
     def build(cls, kind: str, value: Value) -> Self:
         return cls([value], [value.type], {"op": REDUCTION.attribute(kind)}, [Region()])
+
+    @classmethod
+    def complete_custom(cls, draft: Draft) -> Draft:
+        if INDEX in draft.operand_types:  # before release 18 it took these too
+            raise IsOpaque
+        return draft
+
+    complete_generic = complete_custom
 
     def verify_regions(self) -> None:
         blocks, type = self.body.blocks, self.result.type
