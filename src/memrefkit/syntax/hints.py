@@ -99,7 +99,10 @@ class Unexpected(SyntaxFault):
             mark = next((mark for mark in _LAST_RESORT if mark in expected), None)
             super().__init__(f"expected {mark or ' or '.join(expected).lower()}")
             self.follows_previous = True
-        self.is_mismatch = True
+        # A value or a number too many or too few is a slip, and not the form of another release.
+        is_after_item = words[position - 1 : position] in (["%v"], ["0"])
+        is_extra = position > 0 and words[position : position + 2] == [",", words[position - 1]]
+        self.is_mismatch = not (is_after_item and (is_extra or list(expected) == ["','"]))
 
 
 def _first_wanted(choices: Iterable[tuple[str, str]], expected: Collection[str]) -> str | None:

@@ -136,10 +136,11 @@ class LaunchOp(LaunchingOp, AttributingOp):
     ) -> Draft:
         token, dependencies = parse_async(waiting)
         levels = [blocks, threads, *([clusters] if clusters else [])]
-        for count in [len(part) for level in levels for part in level]:
+        for count in [*[len(pairs) for _, pairs in levels], max(len(threads[0]), 3)]:
             if count != 3:
                 raise SyntaxFault("expected ','" if count < 3 else "expected ')'", "(")
-        ids = [list(names) for names, _ in levels]
+        # MLIR leaves a missing id with no name, and drops one too many for blocks and clusters.
+        ids = [[*names, "", "", ""][:3] for names, _ in levels]
         counts = [[name for name, _ in pairs] for _, pairs in levels]
         names = [name for row in (*ids[:2], *counts[:2], *ids[2:], *counts[2:]) for name in row]
         memory = [*(workgroup or ()), *(private or ())]
