@@ -14,7 +14,7 @@ from support.oracle import mlir_opt
 _BATCH = 250
 _ELEMENTS = "f16", "f32", "f64", "i1", "i8", "i32", "i64", "index"
 _SHAPED = re.compile(r"\b(memref|tensor|vector)<((?:(?:\d+|\?|\[\d+\])x)*)(\w+)")
-_ELEMENT = re.compile(rf"(?<![\w<#.%@])(?:{'|'.join(_ELEMENTS)})\b")
+_ELEMENT = re.compile(rf"(?<![\w<#.%@])(?:{'|'.join(_ELEMENTS)})\b(?!\.)")
 _NUMBER = re.compile(r"(?<![\w%#^.@])\d+(?![\d.x])")
 _ITEM = re.compile(r", (?:%[\w#]+|-?\d+|[ds]\d|true|false|\"\w+\")(?=[],)>])")
 _DIM = re.compile(r"\bd\d\b")

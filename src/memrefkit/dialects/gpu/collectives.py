@@ -13,11 +13,11 @@ from memrefkit.ir.constraints import I1_TYPE, I32_ATTR, I32_TYPE, UNIT_ATTR, Con
 from memrefkit.ir.core import Operation, Region, Value
 from memrefkit.ir.directives import Directive, same_as
 from memrefkit.ir.draft import Draft, SyntaxFault
-from memrefkit.ir.syntax_fault import IsOpaque
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.enums import DialectEnum
 from memrefkit.ir.interfaces.arithmetic import Operator
 from memrefkit.ir.interfaces.effects import Barrier, Effect
+from memrefkit.ir.interfaces.threads import Exchange
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import (
@@ -29,6 +29,7 @@ from memrefkit.ir.schema import (
     RegionField,
     Result,
 )
+from memrefkit.ir.syntax_fault import IsOpaque
 
 #: Each kind of reduction, with its operator for integers and for floats.
 _REDUCTIONS: dict[str, tuple[Operator | None, Operator | None]] = {
@@ -113,13 +114,18 @@ class YieldOp(ReturnLike):
         return cls(values)
 
 
+class CollectiveOp(Operation):
+    def effects(self) -> Iterable[Effect]:
+        return (Exchange(),)
+
+
 def _parse_reduction(word: str | None) -> Attribute | None:
     if word is not None and word not in _REDUCTIONS:
         raise SyntaxFault("invalid op kind", word, in_op=True)
     return REDUCTION.attribute(word) if word else None
 
 
-class ReductionOp(Operation):
+class ReductionOp(CollectiveOp):
     value = Operand(NUMBER)
     op = OptionalAttr(REDUCTION)
     uniform = OptionalAttr(UNIT_ATTR)
@@ -246,7 +252,7 @@ class SubgroupReduceOp(ReductionOp):
             raise self.error(f"cluster stride {stride % 2**32} is not a power of two")
 
 
-class ExchangeOp(Operation):
+class ExchangeOp(CollectiveOp):
     """It gives the value of another lane, and whether there is such a lane."""
 
     value = Operand(_NUMBER_OR_ROW)

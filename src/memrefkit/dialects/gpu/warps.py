@@ -7,7 +7,7 @@ from math import prod
 from typing import Self
 
 from memrefkit.dialects.common import Attributes, TypedValues, typed_operands, with_inherent
-from memrefkit.dialects.gpu.collectives import YieldOp
+from memrefkit.dialects.gpu.collectives import CollectiveOp, YieldOp
 from memrefkit.dialects.structured import (
     new_body,
     show_result_list,
@@ -17,7 +17,7 @@ from memrefkit.dialects.structured import (
 from memrefkit.ir.builtin.attributes import IntegerAttr
 from memrefkit.ir.builtin.types import INDEX, VectorType
 from memrefkit.ir.constraints import I64_ATTR, INDEX_TYPE
-from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.core import Value
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Type
 from memrefkit.ir.printing import OpPrinter
@@ -26,7 +26,7 @@ from memrefkit.ir.schema import Attr, Operand, RegionField, VariadicOperand, Var
 
 
 @register_op
-class WarpExecuteOnLane0Op(Operation):
+class WarpExecuteOnLane0Op(CollectiveOp):
     name = "gpu.warp_execute_on_lane_0"
     implicit_terminator = "gpu.yield"
     is_allocation_scope = False

@@ -10,6 +10,7 @@ from typing import ClassVar, Literal, TypeAlias
 
 from memrefkit.ir.builtin.attributes import DenseArrayAttr
 from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.interfaces.effects import Effect
 
 # fmt: off
 #: As the gpu dialect names them.
@@ -35,6 +36,12 @@ KNOWN_SIZES: Mapping[Coordinate, str] = {
 def known_size(op: Operation, count: Coordinate, prefix: str = "gpu.") -> Sequence[int] | None:
     sizes = op.attributes.get(prefix + KNOWN_SIZES[count])
     return sizes.values if isinstance(sizes, DenseArrayAttr) and len(sizes.values) == 3 else None
+
+
+class Exchange(Effect):
+    """Some threads meet to exchange values. That may order their accesses, as a barrier would."""
+
+    __slots__ = ()
 
 
 class ThreadQuery(Operation):
