@@ -115,21 +115,28 @@ from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.strided import Layout
 from memrefkit.parsing import parse, parse_attribute, parse_file, parse_type
 
-#: These import several dialects, which working with types alone does not need.
-_REWRITING = {
-    "Builder": "builder",
-    "register_op": "catalog",
-    "register_pass": "catalog",
-    "PassError": "manager",
-    "PassManager": "manager",
-    "Pattern": "patterns",
-    "apply_patterns": "patterns",
-    "pattern": "patterns",
-    "Rewriter": "rewriter",
-    "clone": "rewriter",
+#: These import much that working with types alone does not need.
+_LAZY = {
+    "check": "checking",
+    "Facts": "facts.queries",
+    "LiveRange": "facts.aliasing",
+    "analyze": "facts.queries",
+    "Builder": "rewriting.builder",
+    "register_op": "rewriting.catalog",
+    "register_pass": "rewriting.catalog",
+    "PassError": "rewriting.manager",
+    "PassManager": "rewriting.manager",
+    "Pattern": "rewriting.patterns",
+    "apply_patterns": "rewriting.patterns",
+    "pattern": "rewriting.patterns",
+    "Rewriter": "rewriting.rewriter",
+    "clone": "rewriting.rewriter",
 }
 
 if TYPE_CHECKING:
+    from memrefkit.checking import check
+    from memrefkit.facts.aliasing import LiveRange
+    from memrefkit.facts.queries import Facts, analyze
     from memrefkit.rewriting.builder import Builder
     from memrefkit.rewriting.catalog import register_op, register_pass
     from memrefkit.rewriting.manager import PassError, PassManager
@@ -138,9 +145,9 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        if name not in _REWRITING:
+        if name not in _LAZY:
             raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
-        return getattr(import_module(f"memrefkit.rewriting.{_REWRITING[name]}"), name)
+        return getattr(import_module(f"memrefkit.{_LAZY[name]}"), name)
 
 
 __all__ = [
@@ -191,6 +198,7 @@ __all__ = [
     "Effect",
     "Elements",
     "Expand",
+    "Facts",
     "FloatAttr",
     "FloatType",
     "Flow",
@@ -203,6 +211,7 @@ __all__ = [
     "IntegerEnum",
     "IntegerType",
     "Layout",
+    "LiveRange",
     "Location",
     "LoopLike",
     "MemRefType",
@@ -254,7 +263,9 @@ __all__ = [
     "WhileLike",
     "Within",
     "Write",
+    "analyze",
     "apply_patterns",
+    "check",
     "clone",
     "element_type_of",
     "exactly",

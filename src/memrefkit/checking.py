@@ -7,9 +7,10 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from memrefkit import limits
 from memrefkit.diagnostic_filter import independent, unexpected
 from memrefkit.ir.core import Operation
-from memrefkit.ir.diagnostics import Diagnostic, VerifyError
+from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError, VerifyError
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source, may_have_locations
 from memrefkit.ir.symbols import SymbolTables
@@ -51,6 +52,46 @@ def merged(parts: Iterable[Findings]) -> Findings:
         total.counts.update(part.counts)
     total.diagnostics.sort(key=lambda one: one.offset)
     return total
+
+
+def check(
+    module: Operation,
+    select: str | Iterable[str] | None = None,
+    *,
+    extend_select: str | Iterable[str] = (),
+    ignore: str | Iterable[str] = (),
+) -> list[Diagnostic]:
+    """The findings of `memref check` in a module or a function, as it is now.
+
+    Rules are named as on the command line, or in a list. With no `select`, the default ones run.
+    """
+    from memrefkit.fixes.consequences import without_consequences
+    from memrefkit.rules.engine import run_rules
+    from memrefkit.rules.suppression import unsuppressed
+
+    if not isinstance(module, Operation):
+        raise MemrefkitError(f"expected an op, but got {type(module).__name__}")
+    rules = _named(DEFAULT_RULES if select is None else select) | _named(extend_select)
+    rules -= _named(ignore)
+    errors = module.verify()
+    try:
+        bugs, _ = run_rules(module, [error.op or module for error in errors], rules)
+    except RecursionError:
+        raise MemrefkitError(limits.OUT_OF_FRAMES) from None
+    found = unsuppressed([*(without_consequences(errors) if "verify" in rules else ()), *bugs])
+    # Explanations point into the text, which says nothing of an op that has been changed.
+    _explain([one for one in found if one.op and one.op.is_as_written])
+    add_locs(found)
+    order = {op: position for position, op in enumerate(module.walk() if found else ())}
+    return sorted(found, key=lambda one: order.get(one.op, 0))
+
+
+def _named(rules: str | Iterable[str]) -> set[str]:
+    names = rules.replace(",", " ").split() if isinstance(rules, str) else list(rules)
+    for name in names:
+        if name not in ALL_RULES:
+            raise MemrefkitError(f"unknown rule {name!r}; the rules are {', '.join(ALL_RULES)}")
+    return set(names)
 
 
 def check_source(source: Source, rules: Collection[str]) -> Findings:
@@ -183,13 +224,19 @@ def add_locs(found: Iterable[Diagnostic]) -> None:
             one.loc = location_of(one.op)
 
 
-def _add_advice(found: list[Diagnostic], reading: Reading, rules: Collection[str]) -> None:
+def _explain(found: list[Diagnostic]) -> list[Diagnostic]:
+    """Explain the verifier's errors among the findings, and give those."""
     if errors := [one for one in found if one.rule == "verify"]:
         from memrefkit.report.explanations import explain
 
         for error in errors:
             with suppress(VerifyError):  # with sizes near 2**63, the advice may be no valid type
                 explain(error)
+    return errors
+
+
+def _add_advice(found: list[Diagnostic], reading: Reading, rules: Collection[str]) -> None:
+    errors = _explain(found)
     errors += [one for one in found if one.rule in RULE_NAMES and one.cause is not None]
     if errors and not reading.is_garbled:
         from memrefkit.fixes.propose import attach_fixes

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from math import gcd
 from typing import NamedTuple
@@ -11,11 +11,13 @@ from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.barriers import Barriers, Stretch
 from memrefkit.analysis.buffers import Allocation
 from memrefkit.analysis.conditions import Condition, Unknown, all_of, any_of, conjuncts
-from memrefkit.analysis.events import Access
+from memrefkit.analysis.events import Access, Entry
 from memrefkit.analysis.footprints import Footprint, Frame, Steps, atoms_of, tests_input
 from memrefkit.analysis.log import Scope
 from memrefkit.analysis.substitution import Substitution
 from memrefkit.analysis.terms import Atom, Parts, Term, range_of_sum
+from memrefkit.ir.core import Value
+from memrefkit.ir.interfaces.effects import Signal
 
 _MOST_PAIRS = 2000
 
@@ -31,6 +33,26 @@ class Conflict(NamedTuple):
     trip: Trip
     steps: Steps
     fault: Condition
+
+
+def shared_accesses(
+    loop: Scope, entries: Iterable[Entry]
+) -> dict[tuple[Allocation, Value | None], list[Access]]:
+    """Those to what is older than a loop, by allocation; tiles also by the tensor they go into."""
+    shared: dict[tuple[Allocation, Value | None], list[Access]] = {}
+    for entry in entries:
+        if isinstance(entry, Access) and not isinstance(entry.effect, Signal):
+            target = entry.effect.value if entry.buffer.is_tensor else None
+            for _, allocation in entry.buffer.places:
+                if _is_tile(entry, loop) if target else allocation.depth < loop.trips[0].depth:
+                    shared.setdefault((allocation, target), []).append(entry)
+    return shared
+
+
+def _is_tile(entry: Access, loop: Scope) -> bool:
+    """Whether the loop's terminator writes it into a tensor that all iterations share."""
+    parent = entry.op.parent_op
+    return entry.is_write and bool(parent and parent.is_terminator and parent.parent_op is loop.op)
 
 
 def conflicts(

@@ -127,6 +127,11 @@ class Log:
         elif type(entry) is Allocate:
             self.allocations.append(entry)
 
+    @property
+    def scope(self) -> Scope:
+        """The innermost that is open."""
+        return self._scope
+
     def add_barrier(self, is_sure: bool) -> None:
         self.barriers.append(Barrier(len(self.entries), self._scope, is_sure))
 

@@ -147,6 +147,17 @@ class Questions:
         low = low if least is None else max(low, least)
         return low, high if greatest is None else min(high, greatest)
 
+    def is_never_reached(self) -> bool:
+        """Whether it can be shown that no run takes the path."""
+        path = self._path
+        if any(one is False or (isinstance(one, Trip) and one.high < 0) for one in path.steps):
+            return True
+        path.prover()  # so that it knows all its guards
+        unsure = [one for one in path.other_regions(set()) if one and self.reach(one) is None]
+        return bool(unsure) and bool(
+            self._with_isl(lambda: any(_space(one.atoms, one).sample() is None for one in unsure))
+        )
+
     def _varying_depth(self, region: Region) -> int:
         unknowns = [atom for atom in region.atoms if type(atom) is Unknown]
         return max([self._path.varying_depth, *[atom.depth for atom in unknowns]])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from contextvars import ContextVar
+from contextvars import ContextVar, Token
 from itertools import count
 from math import gcd, prod
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -34,12 +34,13 @@ class AtomTable:
         self.interned: dict[tuple[object, ...], Atom] = {}
         #: The odd ones are left to products.
         self.ranks = count(0, 2)
+        self._outer: list[Token[AtomTable]] = []
 
     def __enter__(self) -> None:
-        self._outer = _TABLE.set(self)
+        self._outer.append(_TABLE.set(self))
 
     def __exit__(self, *exception: object) -> None:
-        _TABLE.reset(self._outer)
+        _TABLE.reset(self._outer.pop())
 
 
 #: Terms are made by operators, which have no other way to know their table.

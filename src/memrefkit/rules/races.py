@@ -7,17 +7,14 @@ from itertools import islice, takewhile
 
 from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.barriers import Barriers
-from memrefkit.analysis.buffers import Allocation
 from memrefkit.analysis.conditions import all_of
-from memrefkit.analysis.conflicts import Conflict, conflicts
+from memrefkit.analysis.conflicts import Conflict, conflicts, shared_accesses
 from memrefkit.analysis.events import Access, Entry
 from memrefkit.analysis.footprints import atoms_of, may_be_skipped, steps_of
 from memrefkit.analysis.log import Scope
 from memrefkit.analysis.questions import Witness
 from memrefkit.analysis.stored_values import values_differ
 from memrefkit.analysis.terms import Term
-from memrefkit.ir.core import Value
-from memrefkit.ir.interfaces.effects import Signal
 from memrefkit.ir.interfaces.threads import ThreadBody
 from memrefkit.rules.context import Context, history, name_of, note
 
@@ -31,7 +28,9 @@ def report_race(context: Context, loop: Scope) -> None:
     if not loop.is_live or context.is_reported(_NAME, nest):
         return
     barriers = Barriers(context.state.log, loop)
-    for (allocation, _), accesses in _shared_accesses(context, loop).items():
+    entries = takewhile(lambda one: not _may_lock(one), context.state.log.live_in(loop))
+    sound = [one for one in entries if not context.is_faulty(one)]
+    for (allocation, _), accesses in shared_accesses(loop, sound).items():
         found = filter(None, conflicts(loop, allocation, accesses, barriers))
         for conflict in islice(filter(_may_race, found), _MOST_QUESTIONS):
             witness = _witness(context, loop, conflict)
@@ -42,34 +41,11 @@ def report_race(context: Context, loop: Scope) -> None:
                 break
 
 
-def _shared_accesses(
-    context: Context, loop: Scope
-) -> dict[tuple[Allocation, Value | None], list[Access]]:
-    """By their allocation; and the tiles of tensors by the value that they go into."""
-    shared: dict[tuple[Allocation, Value | None], list[Access]] = {}
-    depth = loop.trips[0].depth
-    for entry in takewhile(lambda one: not _may_lock(one), context.state.log.live_in(loop)):
-        if not isinstance(entry, Access) or isinstance(entry.effect, Signal):
-            continue
-        target = entry.effect.value if entry.buffer.is_tensor else None
-        if (target is None or _is_tile(entry, loop)) and not context.is_faulty(entry):
-            for _, allocation in entry.buffer.places:
-                if target is not None or allocation.depth < depth:
-                    shared.setdefault((allocation, target), []).append(entry)
-    return shared
-
-
 def _may_lock(entry: Entry) -> bool:
     """A thread that looks at what an atomic update gives may wait for another."""
     if not isinstance(entry, Access) or not entry.effect.is_atomic or entry.is_write:
         return False
     return entry.effect.data is not None and bool(entry.effect.data.users)
-
-
-def _is_tile(entry: Access, loop: Scope) -> bool:
-    """Whether the loop's terminator writes it into the tensor that all iterations share."""
-    parent = entry.op.parent_op
-    return entry.is_write and bool(parent and parent.is_terminator and parent.parent_op is loop.op)
 
 
 def _may_race(conflict: Conflict) -> bool:

@@ -1,0 +1,165 @@
+"""Whether two memrefs share an allocation or an element, and how long one is in use."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import product
+from typing import NamedTuple
+
+from memrefkit.analysis.buffers import Allocation, Buffer
+from memrefkit.analysis.conditions import all_of
+from memrefkit.analysis.events import Access, Escape, Expose, Pass, Release
+from memrefkit.analysis.footprints import Frame
+from memrefkit.facts.survey import Sighting, Survey, joined
+from memrefkit.ir.builtin.memref_type import BaseMemRefType
+from memrefkit.ir.core import Block, Operation, Value
+from memrefkit.ir.interfaces import effects
+from memrefkit.ir.interfaces.symbols import FunctionLike, GlobalLike
+from memrefkit.ir.interfaces.values import Computation, ViewLike
+
+
+class LiveRange(NamedTuple):
+    """The first and the last op that may use a buffer's elements, both in one block."""
+
+    first: Operation
+    last: Operation
+
+
+def agreed(answers: Iterable[bool | None], decisive: bool) -> bool | None:
+    """The answer for a whole, where one `decisive` answer for a part settles it."""
+    is_sure = True
+    for answer in answers:
+        if answer is decisive:
+            return decisive
+        is_sure &= answer is not None
+    return not decisive if is_sure else None
+
+
+def is_local(allocation: Allocation) -> bool:
+    return allocation.kind in ("heap", "stack")
+
+
+def is_untraced(buffer: Buffer) -> bool:
+    return any(allocation.kind == "unknown" for _, allocation in buffer.places)
+
+
+def shared_allocations(first: Buffer, second: Buffer) -> list[Allocation]:
+    return [one for _, one in first.places if second.lies_in(one) is not False]
+
+
+def may_be_same(first: Buffer, second: Buffer, distinct_arguments: bool) -> bool:
+    pairs = product(first.places, second.places)
+    return any(may_coincide(a.allocation, b.allocation, distinct_arguments) for a, b in pairs)
+
+
+def may_coincide(first: Allocation, second: Allocation, distinct_arguments: bool) -> bool:
+    if first is second or _is_renewed(first) or _is_renewed(second):
+        return True
+    if is_local(second):
+        first, second = second, first
+    if is_local(first):
+        made = first.op.results if first.op else ()
+        return second.kind == "unknown" and not all(map(_stays_in_sight, made))
+    kinds = {first.kind, second.kind}
+    if "unknown" in kinds or "argument" in kinds:
+        return "unknown" in kinds or not distinct_arguments
+    return not (isinstance(first.op, GlobalLike) and isinstance(second.op, GlobalLike))
+
+
+def _is_renewed(allocation: Allocation) -> bool:
+    """An op that frees as it allocates may give the same memory back."""
+    declared = allocation.op.effects() if allocation.op and is_local(allocation) else ()
+    return any(isinstance(one, effects.Free) for one in declared)
+
+
+def _stays_in_sight(memref: Value) -> bool:
+    """Whether its views are the only ways to its memory."""
+    pending = [memref]
+    for value in pending:
+        for user in value.users if isinstance(value.type, BaseMemRefType) else ():
+            named = [one for one in user.effects() if getattr(one, "value", None) is value]
+            is_plain = all(isinstance(one, effects.Access | effects.Free) for one in named)
+            if isinstance(user, ViewLike):
+                pending += user.results
+            elif not is_plain or not (named or isinstance(user, Computation) or _returns(user)):
+                return False
+    return True
+
+
+def _returns(op: Operation) -> bool:
+    return op.is_terminator and not op.successors and isinstance(op.parent_op, FunctionLike)
+
+
+def as_access(sighting: Sighting) -> Access:
+    """A read of all of a buffer, where it is defined."""
+    value = sighting.buffer.value
+    owner = value.owner if isinstance(value.owner, Operation) else value.owner.parent_op
+    assert owner is not None
+    entry = Access(owner, sighting.buffer, effects.Read(value))
+    entry.path, entry.scope = sighting.path, sighting.scope
+    return entry
+
+
+def overlap(
+    survey: Survey, first: Sighting, second: Sighting, distinct_arguments: bool
+) -> bool | None:
+    ours, theirs = first.buffer, second.buffer
+    if ours.is_suspect or theirs.is_suspect:
+        return None
+    answers = [
+        _overlap_in(survey, a.allocation, first, second)
+        if a.allocation is b.allocation
+        else (None if may_coincide(a.allocation, b.allocation, distinct_arguments) else False)
+        for a, b in product(ours.places, theirs.places)
+    ]
+    return agreed(answers, decisive=True)
+
+
+def _overlap_in(
+    survey: Survey, allocation: Allocation, first: Sighting, second: Sighting
+) -> bool | None:
+    with survey.asking():
+        accesses = as_access(first), as_access(second)
+        ours, theirs = map(Frame(allocation, accesses).footprint, accesses)
+        if ours is None or theirs is None:
+            return None
+        there = first.buffer.lies_in(allocation), second.buffer.lies_in(allocation)
+        fault = all_of(ours.is_at(theirs.coordinates), *there)
+        with survey.asking(joined(first.steps, second.steps)) as questions:
+            if questions.is_never_reached():
+                return None  # they are made in different branches
+        with survey.asking(joined(ours.steps, theirs.steps)) as questions:
+            answer = questions.ask(fault, for_any_input=True)
+    return not answer.is_safe if answer.is_settled else None
+
+
+def live_range(survey: Survey, value: Value) -> LiveRange | None:
+    allocations = {one for seen in survey.sightings(value) for _, one in seen.buffer.places}
+    makers = {one.op if is_local(one) else None for one in allocations}
+    maker = makers.pop() if len(makers) == 1 else None
+    if maker is None or (block := maker.parent) is None or block.last is None:
+        return None
+    log = survey.state.log
+    kinds = Access, Pass, Expose, Escape
+    uses = [one for made in allocations for kind in kinds for one in log.on(made, kind)]
+    is_kept = any(
+        isinstance(one, Expose) or (isinstance(one, Pass) and not one.is_followed) for one in uses
+    )
+    if not all(map(_stays_in_sight, maker.results)):
+        untraced = [one for one in log.entries if is_untraced(one.buffer) and one.scope.is_live]
+        uses += untraced
+        # An op may get it by a way that the log does not have, such as a branch.
+        is_kept |= bool(block.last.successors)
+    ops = {_within(block, one.op) for one in uses if one.scope.is_live}
+    if is_kept:
+        frees = [one.op for made in allocations for one in log.on(made, Release)]
+        ops.add(next((one for one in frees if one.parent is block), block.last))
+    if None in ops or (is_kept and block.last in ops and block.last.successors):
+        return None
+    order = survey.positions
+    used = sorted((op for op in ops if op and order[op] >= order[maker]), key=order.__getitem__)
+    return LiveRange(used[0], used[-1]) if used else LiveRange(maker, maker)
+
+
+def _within(block: Block, op: Operation) -> Operation | None:
+    return next((one for one in (op, *op.ancestors()) if one.parent is block), None)

@@ -1,0 +1,153 @@
+"""One walk of a function by the rules, with all that it knew on the way."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property, partial
+from itertools import product
+from typing import NamedTuple
+
+from memrefkit.analysis.atoms import Trip
+from memrefkit.analysis.buffers import Buffer
+from memrefkit.analysis.callees import Callees
+from memrefkit.analysis.conditions import Condition
+from memrefkit.analysis.events import Entry
+from memrefkit.analysis.footprints import Steps
+from memrefkit.analysis.log import Scope
+from memrefkit.analysis.path import Step, steps_to
+from memrefkit.analysis.questions import Questions
+from memrefkit.analysis.state import Meaning, State, is_followed
+from memrefkit.analysis.walk import Listener, spoiled_by, walk_unit
+from memrefkit.facts.snapshot import Snapshot
+from memrefkit.ir.builtin.attributes import SymbolRefAttr
+from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike, SymbolReference
+from memrefkit.ir.symbols import SymbolTables
+from memrefkit.rules.engine import Judge
+
+#: Those whose findings bear on whether an access is in bounds.
+_RULES = "out-of-bounds", "bad-cast", "shape-mismatch", "size-overflow"
+
+
+class Sighting(NamedTuple):
+    """A value in one walk of its definition."""
+
+    meaning: Meaning
+    path: Step | None
+    scope: Scope
+
+    @property
+    def steps(self) -> Steps:
+        return [*steps_to(self.path)][::-1]
+
+    @property
+    def buffer(self) -> Buffer:
+        assert isinstance(self.meaning, Buffer)
+        return self.meaning
+
+
+def unit_of(op: Operation) -> Operation:
+    """The function around an op, or else its module."""
+    for unit in (op, *op.ancestors()):
+        if isinstance(unit, FunctionLike) or unit.is_symbol_table:
+            break
+    return unit
+
+
+class Survey:
+    """If the function does not verify, it has seen nothing."""
+
+    def __init__(self, unit: Operation) -> None:
+        self.unit = unit
+        self.judge = Judge(_RULES)
+        self.reached: set[Operation] = set()
+        self._sightings: dict[Value, list[Sighting]] = defaultdict(list)
+        symbols = SymbolTables()
+        roots, faulty = _with_dependencies(unit, symbols)
+        self.snapshot = Snapshot(roots)
+        self.skipped = frozenset(map(spoiled_by, faulty))
+        self.is_valid = unit not in self.skipped and _is_closed(unit)
+        if self.is_valid:
+            callees = Callees(symbols, self.skipped)
+            self.state = walk_unit(unit, symbols, callees, self.skipped, self._listen)
+            self.state.path.leave(0)
+
+    def _listen(self, state: State) -> Listener:
+        for op in self.unit.walk()[1:]:
+            state.watch(op, partial(self._look, op))
+        return self.judge.listen(state)
+
+    def _look(self, op: Operation, state: State) -> None:
+        """Note the values that have been defined since the op before."""
+        self.reached.add(op)
+        if op.previous in self.skipped:
+            return
+        new = op.previous.results if op.previous else op.parent.arguments if op.parent else ()
+        for value in new:
+            if is_followed(value.type):
+                sighting = Sighting(state.meaning(value), state.path.last_step(), state.log.scope)
+                self._sightings[value].append(sighting)
+
+    def sightings(self, value: Value) -> list[Sighting]:
+        """Together they stand for each time that a run defines it."""
+        return [one for one in self._sightings.get(value, ()) if one.scope.is_live]
+
+    def pairs_of(self, a: Value, b: Value) -> list[tuple[Sighting, Sighting]]:
+        """Those of the same trips; none if it is not known which those are."""
+        ours, theirs = self.sightings(a), self.sightings(b)
+        if 1 in (len(ours), len(theirs)):
+            return list(product(ours, theirs))
+        blocks = {one.op.parent if one.op else one.owner for one in (a, b)}
+        return list(zip(ours, theirs, strict=False)) if len(blocks) == 1 else []
+
+    @cached_property
+    def _by_op(self) -> dict[Operation, list[Entry]]:
+        entries = defaultdict(list)
+        for entry in self.state.log.entries:
+            if entry.scope.is_live:
+                entries[entry.op].append(entry)
+        return entries
+
+    def entries_of(self, op: Operation) -> Sequence[Entry]:
+        return self._by_op.get(op, ())
+
+    @cached_property
+    def positions(self) -> dict[Operation, int]:
+        return {op: position for position, op in enumerate(self.unit.walk())}
+
+    @contextmanager
+    def asking(self, steps: Iterable[Trip | Condition] = ()) -> Iterator[Questions]:
+        """Each question has a budget of its own, so that no answer depends on earlier ones."""
+        with self.state.atoms, self.state.path.extended(steps):
+            yield Questions(self.state.path)
+
+
+def joined(first: Steps, second: Steps) -> Steps:
+    """The path to two ops, in the same trip of the loops around both."""
+    return list(dict.fromkeys([*first, *second]))
+
+
+def _is_closed(unit: Operation) -> bool:
+    """Whether all its operands are its own, as those of an op that is in no module may not be."""
+    ops = set(unit.walk())
+    owners = {value.owner for op in ops for value in op.operands}
+    return all((one if isinstance(one, Operation) else one.parent_op) in ops for one in owners)
+
+
+def _with_dependencies(
+    unit: Operation, symbols: SymbolTables
+) -> tuple[list[Operation], list[Operation]]:
+    """The unit and all that it may name, in turn; and the ops in those that do not verify."""
+    roots, seen, faulty = [unit], {unit}, []
+    for root in roots:
+        faulty += [error.op or root for error in root.verify()]
+        for op in root.walk():
+            if isinstance(op, CallLike | SymbolReference):
+                for name in op.attributes.values():
+                    found = isinstance(name, SymbolRefAttr) and symbols.lookup(op, name.root)
+                    if found and found.parent and found not in seen:
+                        seen.add(found)
+                        roots.append(found)
+    return roots, faulty
