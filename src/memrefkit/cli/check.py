@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from memrefkit.cli.batch import Job, Outcome, check_all
 from memrefkit.cli.discovery import find_files
-from memrefkit.cli.process import COULD_NOT_RUN, CannotRun
+from memrefkit.cli.process import COULD_NOT_RUN, CannotRun, add_load_option, load_modules
 from memrefkit.cli.settings import SettingsFinder, checked_rule_names
 from memrefkit.cli.workers import available_cores
-from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError
+from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.report.formats import FORMATS, Failure, write_diagnostics
 from memrefkit.report.text_safety import printable
 from memrefkit.report.wording import counted
@@ -35,13 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--format", choices=FORMATS, default="text", help="how to print the findings")
     add("--fix", action="store_true", help="repair what can be repaired, in place")
     add("--diff", action="store_true", help="print the repairs as a diff, and write nothing")
-    add(
-        "--load",
-        action="append",
-        default=[],
-        metavar="MODULE",
-        help="a Python file or module that registers ops",
-    )
+    add_load_option(parser)
     add(
         "--force-exclude",
         action="store_true",
@@ -55,13 +49,7 @@ def _names(text: str) -> list[str]:
 
 
 def run(options: argparse.Namespace) -> int:
-    for module in options.load:
-        from memrefkit.cli.opt_passes import load_module
-
-        try:
-            load_module(module)
-        except MemrefkitError as error:
-            raise CannotRun(str(error)) from None
+    load_modules(options.load)
     failures: list[Failure] = []
     settings = SettingsFinder()
     jobs = _jobs(options, settings, failures)

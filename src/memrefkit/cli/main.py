@@ -15,6 +15,7 @@ COMMANDS = {
     "explain": "show and draw the layout of a type or of a line",
     "rule": "describe a rule, or list them all",
     "run": "execute a file, and stop at the first memory error",
+    "compare": "run the stages of a pipeline, and name the pass that changed the result",
     "lsp": "serve an editor over standard input and output",
 }
 

@@ -7,7 +7,7 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NoReturn
 
@@ -38,6 +38,21 @@ def make_parser(program: str, description: str, example: str) -> argparse.Argume
     form = "plain Python" if core.__file__.endswith(".py") else "compiled"
     parser.add_argument("--version", action="version", version=f"memrefkit {__version__} ({form})")
     return parser
+
+
+def add_load_option(parser: argparse.ArgumentParser) -> None:
+    summary = "a Python file or module that registers ops"
+    parser.add_argument("--load", action="append", default=[], metavar="MODULE", help=summary)
+
+
+def load_modules(names: Iterable[str]) -> None:
+    for name in names:
+        from memrefkit.cli.opt_passes import load_module
+
+        try:
+            load_module(name)
+        except MemrefkitError as error:
+            raise CannotRun(str(error)) from None
 
 
 def run_command(program: str, command: Callable[[], int]) -> NoReturn:

@@ -6,7 +6,7 @@ import argparse
 from difflib import get_close_matches
 
 from memrefkit.cli.process import CannotRun
-from memrefkit.rules.catalog import BASIC_RULE_NAMES, RULE_NAMES, load_rule
+from memrefkit.rules.catalog import BASIC_RULE_NAMES, RULE_NAMES, RUN_RULE_NAMES, load_rule
 from memrefkit.rules.manual import description, listing
 
 EXAMPLE = "memref rule out-of-bounds"
@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    name, names = options.name, (*RULE_NAMES, *BASIC_RULE_NAMES)
+    name, names = options.name, (*RULE_NAMES, *BASIC_RULE_NAMES, *RUN_RULE_NAMES)
     if name is not None and name not in names:
         close = get_close_matches(name, names, n=1)
         hint = f"did you mean '{close[0]}'?" if close else "`memref rule` lists them"

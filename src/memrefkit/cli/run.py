@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from memrefkit.cli.process import COULD_NOT_RUN, CannotRun
+from memrefkit.cli.process import COULD_NOT_RUN, CannotRun, add_load_option, load_modules
 from memrefkit.ir.builtin.types import I1, FunctionType
 from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError
 from memrefkit.ir.element import Type
@@ -43,13 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "arguments, as the function left them",
     )
     add("--timeout", type=float, metavar="SECONDS", help="stop a program that runs for longer")
-    add(
-        "--load",
-        action="append",
-        default=[],
-        metavar="MODULE",
-        help="a Python file or module that registers ops",
-    )
+    add_load_option(parser)
     add("--format", choices=FORMATS, default="text", help="how to write errors")
 
 
@@ -59,13 +53,7 @@ def run(options: argparse.Namespace) -> int:
         from memrefkit.runtime.interpreter import find_entry
     except ModuleNotFoundError as error:
         raise CannotRun(str(error)) from None
-    try:
-        for module in options.load:
-            from memrefkit.cli.opt_passes import load_module
-
-            load_module(module)
-    except MemrefkitError as error:
-        raise CannotRun(str(error)) from None
+    load_modules(options.load)
     try:
         reading = read(load_source(options.file))
         if errors := reading.diagnostics or reading.module.verify():
@@ -116,7 +104,7 @@ def _execute(function: FunctionLike, options: argparse.Namespace) -> None:
             f"there are {len(options.output)} outputs, but @{function.symbol_name} has only "
             f"{len(outputs) + len(memrefs)} results and memref arguments"
         )
-    arguments = [_number(word) for word in options.arguments]
+    arguments = [number_in(word) for word in options.arguments]
     for at, (word, type) in enumerate(zip(options.arguments, inputs, strict=False)):
         if arguments[at] is None:
             arguments[at] = load_array(word, type)
@@ -132,7 +120,7 @@ def _execute(function: FunctionLike, options: argparse.Namespace) -> None:
         output.write(_result_text(function, value, type))
 
 
-def _number(word: str) -> Any:
+def number_in(word: str) -> Any:
     """The number that a word stands for; None if it is a path."""
     if word in ("true", "false"):
         return word == "true"

@@ -30,11 +30,20 @@ RULE_NAMES = (
     "unproven-bounds",
 )
 DEFAULT_RULES = tuple(name for name in RULE_NAMES if name != "unproven-bounds")
+#: Only a run can show these.
+RUN_RULE_NAMES = (
+    "changed-result",
+    "undefined-behavior",
+    "non-contiguous",
+    "assertion",
+    "limit",
+    "unsupported",
+)
 
 
 def load_rule(name: str) -> Rule:
-    """The rule of one of `BASIC_RULE_NAMES` or `RULE_NAMES`."""
-    is_basic = name in BASIC_RULE_NAMES
-    module = import_module(f"memrefkit.rules.{'basic' if is_basic else name.replace('-', '_')}")
-    rule: Rule = module.RULES[name] if is_basic else module.RULE
+    """The rule of a name in any of the lists."""
+    home = "basic" if name in BASIC_RULE_NAMES else "at_run_time" * (name in RUN_RULE_NAMES)
+    module = import_module(f"memrefkit.rules.{home or name.replace('-', '_')}")
+    rule: Rule = module.RULES[name] if home else module.RULE
     return rule

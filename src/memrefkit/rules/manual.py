@@ -7,7 +7,13 @@ from __future__ import annotations
 
 from textwrap import dedent, indent
 
-from memrefkit.rules.catalog import BASIC_RULE_NAMES, DEFAULT_RULES, RULE_NAMES, load_rule
+from memrefkit.rules.catalog import (
+    BASIC_RULE_NAMES,
+    DEFAULT_RULES,
+    RULE_NAMES,
+    RUN_RULE_NAMES,
+    load_rule,
+)
 from memrefkit.rules.rule import Rule
 
 _OPENING = """
@@ -69,7 +75,7 @@ func.func @probe(%page: memref<4096xi8>) -> i8 {
 
 
 def all_rules() -> list[Rule]:
-    return [load_rule(name) for name in (*RULE_NAMES, *BASIC_RULE_NAMES)]
+    return [load_rule(name) for name in (*RULE_NAMES, *BASIC_RULE_NAMES, *RUN_RULE_NAMES)]
 
 
 def unindented(text: str) -> str:
@@ -77,6 +83,8 @@ def unindented(text: str) -> str:
 
 
 def _level(rule: Rule) -> str:
+    if rule.name in RUN_RULE_NAMES:
+        return f"{rule.severity}, in a run"
     is_default = rule.name in DEFAULT_RULES or rule.name in BASIC_RULE_NAMES
     return rule.severity if is_default else f"{rule.severity}, only when selected"
 

@@ -13,7 +13,13 @@ from memrefkit.cli.process import CannotRun
 from memrefkit.ir.source import Source
 from memrefkit.ir.verification.verifier import verify
 from memrefkit.rules import manual
-from memrefkit.rules.catalog import BASIC_RULE_NAMES, DEFAULT_RULES, RULE_NAMES, load_rule
+from memrefkit.rules.catalog import (
+    BASIC_RULE_NAMES,
+    DEFAULT_RULES,
+    RULE_NAMES,
+    RUN_RULE_NAMES,
+    load_rule,
+)
 from memrefkit.rules.engine import run_rules
 from memrefkit.rules.suppression import unsuppressed
 from memrefkit.syntax.reader import read
@@ -68,7 +74,7 @@ def test_silenced_example_of_the_page():
 def test_command(capsys):
     assert run(["rule"]) == 0
     listed = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
-    assert listed == [*RULE_NAMES, *BASIC_RULE_NAMES]
+    assert listed == [*RULE_NAMES, *BASIC_RULE_NAMES, *RUN_RULE_NAMES]
     assert run(["rule", "double-free"]) == 0
     assert "memref.dealloc %scratch" in capsys.readouterr().out
     with pytest.raises(CannotRun, match="did you mean 'double-free'"):

@@ -1,0 +1,111 @@
+"""`memref compare`."""
+
+from __future__ import annotations
+
+import argparse
+import gc
+import sys
+import time
+from pathlib import Path
+
+from memrefkit.cli.process import COULD_NOT_RUN, CannotRun, add_load_option, load_modules
+from memrefkit.cli.run import number_in
+from memrefkit.comparing import TIMEOUT, Settings
+from memrefkit.ir.diagnostics import MemrefkitError
+from memrefkit.report.formats import FORMATS, write_diagnostics
+from memrefkit.report.terminal import Terminal
+from memrefkit.report.text_safety import printable
+from memrefkit.syntax.files import load_source
+
+EXAMPLE = """\
+memref compare before.mlir after.mlir
+mlir-opt kernel.mlir --my-pipeline --mlir-print-ir-after-all 2>&1 | memref compare kernel.mlir -"""
+
+_SECONDS_BEFORE_PROGRESS, _BAR_WIDTH = 0.5, 24
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="+", metavar="FILE", help="each stage in turn, or a pass log; - for stdin")
+    add(
+        "--entry",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="compare this function; each public one by default",
+    )
+    add("--seed", type=int, default=0, metavar="N", help="for the inputs that are made up")
+    add("--rtol", type=float, metavar="X", help="the relative tolerance for floats")
+    add("--atol", type=float, metavar="X", help="the absolute tolerance for floats")
+    add(
+        "--inputs",
+        "--input",
+        nargs="+",
+        action="extend",
+        metavar="ARGUMENT",
+        help="use these: for each argument a .npy file, a number, true or false",
+    )
+    add(
+        "--save-inputs",
+        metavar="FOLDER",
+        help="save what `memref run` needs to repeat a difference",
+    )
+    add(
+        "--timeout",
+        type=float,
+        default=TIMEOUT,
+        metavar="SECONDS",
+        help=f"the time budget; {TIMEOUT:g} by default",
+    )
+    add_load_option(parser)
+    add("--format", choices=FORMATS, default="text", help="how to print the findings")
+
+
+def run(options: argparse.Namespace) -> int:
+    try:
+        import memrefkit.runtime  # noqa: F401 - it says what to install if NumPy is missing
+        from memrefkit.comparing.comparison import compare_all
+    except ModuleNotFoundError as error:
+        raise CannotRun(str(error)) from None
+    words = options.inputs
+    inputs = words and [Path(one) if number_in(one) is None else number_in(one) for one in words]
+    settings = Settings(
+        options.entry,
+        options.seed,
+        options.rtol,
+        options.atol,
+        inputs,
+        options.timeout,
+        {},
+        options.save_inputs,
+    )
+    bar = _ProgressBar()
+    try:
+        load_modules(options.load)
+        sources = [load_source(path) for path in options.paths]
+        gc.enable()  # IR and the memory of runs are in reference cycles
+        outcome = compare_all(sources, settings, bar.show if sys.stderr.isatty() else None)
+    except MemrefkitError as error:
+        raise CannotRun(str(error)) from None
+    finally:
+        bar.clear()
+    write_diagnostics(outcome.findings, options.format, sys.stdout)
+    sys.stdout.flush()
+    print(*map(printable, outcome.summary().split("\n")), sep="\n", file=sys.stderr)
+    return 1 if outcome.findings else 0 if outcome.agrees else COULD_NOT_RUN
+
+
+class _ProgressBar:
+    def __init__(self) -> None:
+        self._due, self._is_shown = time.monotonic() + _SECONDS_BEFORE_PROGRESS, False
+
+    def show(self, part: float, stage: str) -> None:
+        if time.monotonic() >= self._due:
+            line = f"[{'#' * round(part * _BAR_WIDTH):{_BAR_WIDTH}}] {printable(stage)}"
+            width = (Terminal.of(sys.stderr).columns or 80) - 1
+            print(f"\r{line[:width]}\x1b[K", end="", file=sys.stderr, flush=True)
+            self._due, self._is_shown = time.monotonic() + 0.05, True
+
+    def clear(self) -> None:
+        if self._is_shown:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)

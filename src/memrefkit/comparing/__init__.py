@@ -1,0 +1,71 @@
+"""Running the stages of a pipeline on the same inputs, to find the one that changed the result."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from memrefkit.comparing.outcome import Outcome
+from memrefkit.ir.core import Operation
+from memrefkit.ir.diagnostics import MemrefkitError
+from memrefkit.ir.source import Source
+from memrefkit.syntax.files import load_source
+
+Program = Operation | str | os.PathLike[str]
+Externals = Mapping[str, Callable[..., Any]]
+
+TIMEOUT = 60.0
+
+
+class Settings(NamedTuple):
+    entries: Sequence[str] = ()
+    seed: int = 0
+    rtol: float | None = None
+    atol: float | None = None
+    #: Arrays, numbers, and the paths of `.npy` files.
+    inputs: Sequence[Any] | None = None
+    timeout: float = TIMEOUT
+    externals: Externals = MappingProxyType({})
+    save_inputs: str | None = None
+
+
+def compare(
+    before: Program,
+    after: Program | None = None,
+    *later: Program,
+    entry: str | Sequence[str] = (),
+    seed: int = 0,
+    rtol: float | None = None,
+    atol: float | None = None,
+    inputs: Sequence[Any] | None = None,
+    timeout: float = TIMEOUT,
+    externals: Externals | None = None,
+    save_inputs: str | os.PathLike[str] | None = None,
+) -> Outcome:
+    """Run the same functions of each side on the same inputs, and find the first that differs.
+
+    A side is a module, its text or its `Path`. The text of a pass log stands for all its dumps.
+    """
+    import memrefkit.runtime  # noqa: F401 - it says what to install if NumPy is missing
+    from memrefkit.comparing.comparison import compare_all
+
+    given = [before, *([] if after is None else [after]), *later]
+    names = (
+        ["before", "after"] if len(given) == 2 else [f"stage {n + 1}" for n in range(len(given))]
+    )
+    entries = [entry] if isinstance(entry, str) else entry
+    folder = None if save_inputs is None else os.fspath(save_inputs)
+    settings = Settings(entries, seed, rtol, atol, inputs, timeout, externals or {}, folder)
+    return compare_all(list(map(_loaded, given, names)), settings)
+
+
+def _loaded(program: Program, name: str) -> Source | Operation:
+    if isinstance(program, Operation):
+        return program
+    if isinstance(program, str):
+        return Source(program, f"<{name}>")
+    if not isinstance(program, os.PathLike):
+        raise MemrefkitError(f"expected a module, its text or its path, but got {program!r}")
+    return load_source(os.fspath(program))

@@ -1,0 +1,139 @@
+"""Seeded numbers to fill the inputs with."""
+
+from __future__ import annotations
+
+import math
+from enum import Enum, auto
+
+import numpy as np
+from numpy.random import Generator
+
+from memrefkit.comparing.traits import Traits, precision_of
+from memrefkit.ir.builtin.types import I1, INDEX, ComplexType, FloatType, IndexType, IntegerType
+from memrefkit.ir.element import Type
+from memrefkit.runtime.dtypes import Array, dtype_of
+
+#: Floats of fewer bits than this round even small sums.
+_AMPLE_PRECISION = 24
+
+
+class Flavour(Enum):
+    """All but the last have few bits, so that sums of products are exact in any order."""
+
+    #: Whole, of either sign, and never zero.
+    SMALL = auto()
+    #: Fractions below 2, on which `exp` and its kin do not saturate.
+    EIGHTHS = auto()
+    #: Zeros, larger numbers, and those next to the program's constants.
+    EDGES = auto()
+    POSITIVE = auto()
+    #: All the bits of the type.
+    FULL = auto()
+
+
+def flavours_for(traits: Traits) -> list[Flavour]:
+    if traits.needs_small_naturals:
+        return [Flavour.POSITIVE]
+    if (traits.precision or _AMPLE_PRECISION) < _AMPLE_PRECISION:
+        return [Flavour.SMALL, Flavour.EDGES, *[Flavour.POSITIVE] * traits.likes_positives]
+    return list(Flavour)
+
+
+def can_fill(element: Type) -> bool:
+    is_number = isinstance(element, IntegerType | IndexType | FloatType | ComplexType)
+    return is_number and dtype_of(element).type is not np.void
+
+
+def filled(
+    shape: tuple[int, ...], element: Type, flavour: Flavour, traits: Traits, rng: Generator
+) -> Array:
+    if element == I1:
+        return np.asarray(rng.random(shape) < 0.5)
+    if isinstance(element, IntegerType | IndexType):
+        return wrapped(_integers(shape, element, flavour, traits, rng), element)
+    values = _floats(shape, flavour, traits, rng)
+    if isinstance(element, ComplexType):
+        values = values + 1j * _floats(shape, flavour, traits, rng)
+    with np.errstate(all="ignore"):
+        return np.asarray(values).astype(dtype_of(element))
+
+
+def spanning(shape: tuple[int, ...], element: Type, ends: tuple[int, int], rng: Generator) -> Array:
+    """Indices that reach both ends. Half the time none is repeated, as far as the range allows."""
+    low, high = sorted(ends)
+    count = math.prod(shape)
+    inner = rng.choice(max(high - low - 1, 1), count, count >= high - low or rng.random() < 0.5)
+    values = np.concatenate([[high, low], np.minimum(low + 1 + inner, high)])[:count]
+    if count >= 2 * (high - low):  # the ends as often as the rest
+        values[2:] = rng.integers(low, high + 1, max(count - 2, 0))
+    return wrapped(rng.permutation(values).reshape(shape), element)
+
+
+def wrapped(integers: Array, element: Type) -> Array:
+    assert isinstance(element, IntegerType | IndexType)
+    spare = np.int64(64 - element.width)
+    shifted = np.asarray(integers, np.int64) << spare
+    if element.signedness == "u":
+        return np.asarray(shifted.view(np.uint64) >> np.uint64(spare)).astype(dtype_of(element))
+    return np.asarray(shifted >> spare).astype(dtype_of(element))
+
+
+def _integers(
+    shape: tuple[int, ...], element: Type, flavour: Flavour, traits: Traits, rng: Generator
+) -> Array:
+    if flavour is Flavour.FULL and traits.takes_any_integer and element != INDEX:
+        return np.asarray(rng.integers(-(2**63), 2**63, shape))
+    if flavour is Flavour.EDGES:
+        return np.floor(_edges(shape, traits, rng))
+    largest = {Flavour.POSITIVE: 7, Flavour.SMALL: 9}.get(flavour, 9 if traits.precision else 100)
+    is_signed = flavour is not Flavour.POSITIVE and getattr(element, "signedness", "") != "u"
+    return _whole(shape, largest, is_signed, rng)
+
+
+def _floats(shape: tuple[int, ...], flavour: Flavour, traits: Traits, rng: Generator) -> Array:
+    precision = traits.precision or _AMPLE_PRECISION
+    if precision < _AMPLE_PRECISION:
+        values = _whole(shape, 2 if precision < 11 else 3, flavour is not Flavour.POSITIVE, rng)
+        # A long sum stays exact only if most of its terms are zero.
+        kept = min(2**precision / 8 / max([*shape, 1]), 1.0)
+        if flavour is Flavour.EDGES:
+            values = np.where(rng.random(shape) < 0.1, _edges(shape, traits, rng), values / 2)
+        return np.where(rng.random(shape) < kept, values, 0.0)
+    match flavour:
+        case Flavour.SMALL:
+            return _whole(shape, 5, True, rng)
+        case Flavour.EIGHTHS:
+            return _whole(shape, 15, True, rng) / 8
+        case Flavour.POSITIVE:
+            return _whole(shape, 16, False, rng) / 4
+        case Flavour.EDGES:
+            return _edges(shape, traits, rng)
+    return np.asarray(rng.uniform(-1, 1, shape))
+
+
+def _whole(shape: tuple[int, ...], largest: int, is_signed: bool, rng: Generator) -> Array:
+    values = rng.integers(-largest if is_signed else 0, largest, shape, np.int8)
+    return np.asarray(values + (values >= 0))
+
+
+def _edges(shape: tuple[int, ...], traits: Traits, rng: Generator) -> Array:
+    eighths = np.round(np.array([0, *traits.constants]) * 8) / 8
+    constants, way = rng.choice(eighths, shape), rng.integers(0, 5, shape)
+    near = constants + rng.integers(-1, 2, shape)
+    beyond = constants * rng.choice([-2, -1, 2], shape)
+    return np.where(way < 2, near, np.where(way < 3, beyond, rng.integers(-12, 13, shape)))
+
+
+def is_float(array: Array) -> bool:
+    return "float" in array.dtype.name or array.dtype.kind == "c"
+
+
+def nudged(array: Array, precision: int, salt: int) -> Array:
+    """Each float moved by about a rounding error. Equal ones stay equal."""
+    if not is_float(array):
+        return array
+    wide = array.astype(np.complex128 if array.dtype.kind == "c" else np.float64)
+    with np.errstate(all="ignore"):
+        chance = np.nan_to_num(np.sin(np.abs(wide + 0.37) * 1e4 * (salt + 1)))
+        step = 2.0 ** (1 - min(precision, precision_of(array.dtype)))
+        return np.asarray(wide * (1 + 2 * step * chance)).astype(array.dtype)

@@ -1,0 +1,176 @@
+"""Running one function many times, and taking down all that each run shows to its caller."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from memrefkit.comparing import Externals
+from memrefkit.comparing.probes import GARBAGE, SizeLimit
+from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.core import Operation
+from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.symbols import FunctionLike, GlobalLike
+from memrefkit.layout.dynamic import DYNAMIC
+from memrefkit.layout.strided import Layout
+from memrefkit.runtime.buffer import Buffer
+from memrefkit.runtime.dtypes import Array
+from memrefkit.runtime.interpreter.arguments import Arguments
+from memrefkit.runtime.interpreter.budget import Budget
+from memrefkit.runtime.interpreter.compiler import Probe
+from memrefkit.runtime.interpreter.faults import Fault, Unsupported
+from memrefkit.runtime.interpreter.memory import MemRef
+from memrefkit.runtime.interpreter.program import Options, Program
+from memrefkit.runtime.interpreter.results import as_array, check_results, unwritten_in
+from memrefkit.runtime.memory import allocate
+
+_MOST_CHARACTERS = 2**24
+
+
+class Inputs(NamedTuple):
+    """An array for each argument, with no dims for a number."""
+
+    arguments: Sequence[Array]
+    #: The contents of the globals that the module only declares.
+    globals: Mapping[str, Array] = {}
+    #: Whether a layout with a `?` gets an offset and gaps between its rows.
+    has_gaps: bool = False
+
+
+class Output(NamedTuple):
+    values: Array
+    unwritten: Array | None = None
+    memref: MemRef | None = None
+
+
+class Observation(NamedTuple):
+    results: Sequence[Output]
+    #: As the function left them; None for one that it has freed.
+    arguments: Sequence[Output | None]
+    globals: Mapping[str, Output]
+    text: str
+    steps: int
+
+
+class _Printed(io.StringIO):
+    def write(self, text: str) -> int:
+        if self.tell() > _MOST_CHARACTERS:
+            raise Fault("limit", f"prints more than {_MOST_CHARACTERS} characters")
+        return super().write(text)
+
+
+class Executable:
+    """Making it raises `UnsupportedError` if the function cannot be run."""
+
+    def __init__(
+        self, function: FunctionLike, externals: Externals, probe: Probe | None = None
+    ) -> None:
+        self.function, self.externals = function, externals
+        self.budget, self._printed = Budget(), _Printed()
+        options = Options(self.budget, externals, probe or SizeLimit(), defines_globals=True)
+        self._program = Program(function, self._printed, options)
+        #: Those that it reads, and that the inputs must fill.
+        self.declared = {
+            str(op.symbol_name): op.type
+            for op in self._program.globals
+            if isinstance(op, GlobalLike) and op.is_declaration
+        }
+        self._globals = dict(self._variables(function))
+        self._initial = [
+            (one, one.memory.copy(), one.marks.copy(), one.is_written)
+            for one in (memref.window.allocation for memref in self._globals.values())
+            if one.memory.flags.writeable
+        ]
+
+    def _variables(self, function: Operation) -> list[tuple[str, MemRef]]:
+        """Also those that it leaves alone, which the other side may not."""
+        for op in function.parent or ():
+            if isinstance(op, GlobalLike) and not op.is_constant and op.is_well_formed:
+                with suppress(Unsupported, Fault):
+                    self._program.memory_of(op)
+        return [
+            (str(op.symbol_name), memref)
+            for op, memref in self._program.globals.items()
+            if isinstance(op, GlobalLike) and (op.is_declaration or not op.is_constant)
+        ]
+
+    def run(self, inputs: Inputs, steps: float | None, seconds: float) -> Observation:
+        """Raises `ExecutionError`, or `InvalidArgumentError` if the inputs do not fit."""
+        signature = self.function.signature
+        self._reset(inputs)
+        given = [
+            _own_copy(array, type, inputs.has_gaps)
+            for array, type in zip(inputs.arguments, signature.inputs, strict=True)
+        ]
+        self.budget.restart(steps, seconds)
+        with Arguments(self.function, given) as values:
+            results = self._program.run(values)
+        check_results(self.function, results)
+        return Observation(
+            list(map(_output, results, signature.results)),
+            list(map(_left_in, inputs.arguments, values, signature.inputs)),
+            {name: _kept(memref) for name, memref in self._globals.items()},
+            self._printed.getvalue(),
+            self.budget.steps,
+        )
+
+    def _reset(self, inputs: Inputs) -> None:
+        self._printed.seek(0)
+        self._printed.truncate()
+        for allocation, memory, marks, is_written in self._initial:
+            allocation.memory[:], allocation.marks[:] = memory, marks
+            allocation.note_written(is_written)
+        for name, array in inputs.globals.items():
+            memref = self._globals.get(name)
+            if memref and name in self.declared and array.shape == memref.layout.sizes:
+                memory = memref.window.allocation.memory
+                is_writable, memory.flags.writeable = memory.flags.writeable, True
+                memory[:] = np.frombuffer(array.tobytes(), np.uint8)
+                memory.flags.writeable = is_writable
+                memref.window.allocation.mark_written()
+
+
+def _output(value: Any, type: Type) -> Output:
+    memref = value if isinstance(value, MemRef) else None
+    return Output(as_array(value, type), unwritten_in(value), memref)
+
+
+def _left_in(given: Array, value: Any, type: Type) -> Output | None:
+    if not isinstance(value, MemRef):
+        return Output(given)
+    return _output(value, type) if value.window.allocation.death is None else None
+
+
+def _kept(variable: MemRef) -> Output:
+    """The next run uses the same memory."""
+    output = _output(variable, variable.window.element)
+    return output._replace(values=output.values.copy())
+
+
+def can_have_gaps(type: Type) -> bool:
+    if not isinstance(type, MemRefType) or type.has_identity_layout or not type.is_strided:
+        return False
+    return DYNAMIC in (type.offset, *type.strides)
+
+
+def _own_copy(array: Array, type: Type, has_gaps: bool) -> Any:
+    if not isinstance(type, BaseMemRefType):
+        return array
+    if not (has_gaps and isinstance(type, MemRefType) and can_have_gaps(type)):
+        return array.copy()
+    strides: list[Any] = [0 if stride is DYNAMIC else stride for stride in type.strides]
+    for dim in reversed(range(type.rank)):
+        if type.strides[dim] is DYNAMIC:
+            strides[dim] = Layout(array.shape, tuple(strides)).span + 1
+    layout = Layout(array.shape, tuple(strides), 3 if type.offset is DYNAMIC else type.offset)
+    if min(strides, default=1) <= 0 or array.ndim != type.rank or not array.size:
+        return array.copy()
+    memory = allocate(layout.bounds[1] * array.itemsize)
+    memory[:] = GARBAGE[0]
+    buffer = Buffer(memory, layout, type.element_type)
+    buffer.to_numpy()[...] = array
+    return buffer

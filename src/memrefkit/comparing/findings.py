@@ -1,0 +1,154 @@
+"""A difference as a diagnostic: where it is, on which input, and which op made it."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from textwrap import shorten
+from typing import Any
+
+import numpy as np
+
+from memrefkit.comparing.data import is_float
+from memrefkit.comparing.differences import Changed, Difference, Printed, output_at
+from memrefkit.comparing.execution import Executable, can_have_gaps
+from memrefkit.comparing.probes import LastWriter
+from memrefkit.comparing.signatures import Slot
+from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.diagnostics import Diagnostic, Note
+from memrefkit.ir.interfaces.control import Forwarding, passed_out_of
+from memrefkit.ir.interfaces.symbols import FunctionLike
+from memrefkit.report.wording import counted, listed
+from memrefkit.runtime.dtypes import Array
+from memrefkit.runtime.interpreter import ExecutionError
+
+_LONGEST_LINE = 100
+
+
+def described(difference: Difference, second: Executable, seconds: float) -> Diagnostic:
+    function, what = second.function, difference.what
+    if isinstance(what, Diagnostic):
+        diagnostic = what
+    elif isinstance(what, Printed):
+        diagnostic = _printed(what, function)
+    else:
+        diagnostic = _changed(difference, what, second, seconds)
+    diagnostic.explanation.append(_input(difference, function))
+    return diagnostic
+
+
+def _finding(message: str, op: Operation) -> Diagnostic:
+    return Diagnostic(message, op.span, rule="changed-result", op=op)
+
+
+def _printed(printed: Printed, function: FunctionLike) -> Diagnostic:
+    at, *lines = printed.lines[0]
+    old, new = ("nothing" if not one else repr(shorten(one, _LONGEST_LINE)) for one in lines)
+    message = f"@{function.symbol_name} prints {new} on line {at + 1}, but printed {old}"
+    diagnostic = _finding(message, function)
+    count = len(printed.lines)
+    diagnostic.explanation.append(
+        f"{counted(count, 'line')} {'differs' if count == 1 else 'differ'}"
+    )
+    return diagnostic
+
+
+def _changed(
+    difference: Difference, changed: Changed, second: Executable, seconds: float
+) -> Diagnostic:
+    place, expected, actual, wrong = changed
+    function, shape = second.function, expected.values.shape
+    subject = f"{place.name} of @{function.symbol_name}"
+    if isinstance(place.new, str):
+        subject = f"{place.name} after @{function.symbol_name}"
+    if actual is None:
+        return _finding(f"{subject} is now freed", function)
+    if wrong is None:
+        now, was = listed(actual.values.shape), listed(shape)
+        return _finding(
+            f"{subject} has the sizes {now}, but had {was}", _producer(function, place.new)
+        )
+    first = tuple(map(int, np.unravel_index(wrong.argmax(), shape)))
+    positions = np.arange(actual.values.size).reshape(actual.values.shape)
+    own = tuple(map(int, np.unravel_index(place.as_old(positions, shape)[first], positions.shape)))
+    is_unwritten = actual.unwritten is not None and actual.unwritten[own]
+    now = "never written" if is_unwritten else number_text(actual.values[own])
+    element = f"element {listed(first)} of " if shape else ""
+    message = f"{element}{subject} is {now}, but was {number_text(expected.values[first])}"
+    if actual.memref is None:
+        op, label = _producer(function, place.new), "the value comes from here"
+    else:
+        writer = None if is_unwritten else _last_writer(difference, changed, own, second, seconds)
+        op, label = writer or function, "this op last wrote it" if writer else "no op changes it"
+        if is_unwritten:
+            op, label = actual.memref.window.allocation.birth, "its memory comes from here"
+    diagnostic = _finding(message, op)
+    if op is not function or actual.memref:
+        diagnostic.label = Note(label, op.span)
+    if shape:
+        count = int(wrong.sum())
+        verb = "differs" if count == 1 else "differ"
+        diagnostic.explanation.append(
+            f"{count} of its {' x '.join(map(str, shape))} elements {verb}"
+        )
+    if str(place.old) != str(place.new):
+        diagnostic.explanation.append(f"{place.name} is taken to have become {place.new}")
+    return diagnostic
+
+
+def _last_writer(
+    difference: Difference,
+    changed: Changed,
+    indices: tuple[int, ...],
+    second: Executable,
+    seconds: float,
+) -> Operation | None:
+    assert changed.actual and changed.actual.memref
+    probe = LastWriter(changed.actual.memref, indices)
+    with suppress(ExecutionError):
+        watched = Executable(second.function, second.externals, probe)
+        output = output_at(changed.place.new, watched.run(difference.inputs, None, seconds))
+        return output and output.memref and probe.writer_of(output.memref)
+    return second.function
+
+
+def _producer(function: FunctionLike, slot: Slot | str) -> Operation:
+    """The op that gives a result, seen through the loops and branches that only hand it on."""
+    returns = passed_out_of(function.regions[0])
+    if isinstance(slot, str) or not slot.is_result or len(returns) != 1:
+        return function
+    value: Value = returns[0][slot.position]
+    while isinstance(op := value.op, Forwarding):
+        sources = {
+            passed[list(received).index(value)]
+            for flow in op.flows()
+            for received in flow.received
+            if value in received
+            for passed in flow.passed
+        }
+        inner = [one for one in sources if one.op and op in one.op.ancestors()]
+        if len(inner) != 1:
+            break
+        value = inner[0]
+    return value.op or function
+
+
+def _input(difference: Difference, function: FunctionLike) -> str:
+    arguments = difference.inputs.arguments
+    if not arguments:
+        return "it has no arguments"
+    text = f"the arguments are {', '.join(map(_argument_text, arguments))}"
+    if difference.inputs.has_gaps and any(map(can_have_gaps, function.signature.inputs)):
+        text += "; where a layout has a `?`, there is an offset, and a gap after each row"
+    return text
+
+
+def _argument_text(array: Array) -> str:
+    return "x".join(map(str, array.shape)) + " elements" if array.ndim else number_text(array[()])
+
+
+def number_text(number: Any) -> str:
+    if isinstance(number, np.bool_):
+        return "true" if number else "false"
+    if not is_float(np.asarray(number)):
+        return str(int(number))
+    return str(number) if np.asarray(number).dtype.kind in "fc" else repr(float(number))

@@ -1,0 +1,107 @@
+"""Lines that are added to a program: to bound its memory, to fill it, or to watch an element."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from memrefkit import limits
+from memrefkit.ir.builtin.memref_type import BaseMemRefType
+from memrefkit.ir.core import Operation
+from memrefkit.ir.interfaces.effects import Allocate
+from memrefkit.runtime.interpreter.compiler import Compiler, Probe
+from memrefkit.runtime.interpreter.faults import Fault
+from memrefkit.runtime.interpreter.memory import Allocation, MemRef
+from memrefkit.runtime.interpreter.quantities import sequence
+from memrefkit.runtime.interpreter.tensors import Tensor
+
+#: Bytes that make a huge positive number of any type, and a NaN or -1.
+GARBAGE = (0x7B, 0xFF)
+MOST_ELEMENTS = 2**26
+
+
+class SizeLimit(Probe):
+    def before(self, compiler: Compiler, op: Operation) -> None:
+        for effect in _allocations(op):
+            shape = getattr(effect.value.type, "shape", ())
+            sizes = effect.sizes or [size for size in shape if isinstance(size, int)]
+            if not all(isinstance(size, int) for size in sizes) or math.prod(sizes) > MOST_ELEMENTS:  # type: ignore[arg-type]
+                compiler.code.line(compiler.code.call(_check_size, sequence(compiler, sizes)))
+
+
+def _check_size(sizes: Sequence[int]) -> None:
+    if min(sizes) > 0 and MOST_ELEMENTS < math.prod(sizes) < 2**60:  # more is an overflow
+        what = f"the number of elements in {list(sizes)}"
+        raise Fault("limit", f"cannot be run: {limits.exceeded(what, MOST_ELEMENTS)}")
+
+
+def _allocations(op: Operation) -> Iterator[Allocate]:
+    if any(hasattr(result.type, "shape") for result in op.results):
+        yield from (effect for effect in op.effects() if isinstance(effect, Allocate))
+
+
+class Garbage(SizeLimit):
+    """Fills new memory with one byte, as compiled code may find it, and lets it be read."""
+
+    byte = GARBAGE[0]
+
+    def after(self, compiler: Compiler, op: Operation) -> None:
+        for effect in _allocations(op):
+            name = compiler.name(effect.value)
+            compiler.code.line(f"{name} = {compiler.code.call(self._filled, name)}")
+
+    def _filled(self, new: Any) -> Any:
+        if isinstance(new, MemRef):
+            allocation = new.window.allocation
+            allocation.memory[allocation.marks == 0] = self.byte
+            allocation.mark_written()
+        elif isinstance(new, Tensor):
+            values, unwritten = new.arrays()
+            if unwritten is not None and values.dtype != object:
+                garbage = np.frombuffer(bytes([self.byte]) * values.itemsize, values.dtype)
+                return Tensor(np.where(unwritten, garbage[0], values))
+        return new
+
+
+class LastWriter(SizeLimit):
+    """Finds the op that last changed an element, whatever code it has for its stores."""
+
+    def __init__(self, memref: MemRef, indices: Sequence[int]) -> None:
+        """The `memref` is what an earlier run on the same inputs has given."""
+        window = memref.window
+        start = window.start + memref.position(indices) * window.size
+        self._birth, self._bytes = window.allocation.birth, slice(start, start + window.size)
+        self._seen: WeakKeyDictionary[Allocation, tuple[bytes, Operation | None]]
+        self._seen = WeakKeyDictionary()
+
+    def writer_of(self, memref: MemRef) -> Operation | None:
+        return self._seen.get(memref.window.allocation, (b"", None))[1]
+
+    def before(self, compiler: Compiler, op: Operation) -> None:
+        super().before(compiler, op)
+        self._write_look(compiler, op, None)
+
+    def after(self, compiler: Compiler, op: Operation) -> None:
+        self._write_look(compiler, op, op)
+
+    def _write_look(self, compiler: Compiler, op: Operation, writer: Operation | None) -> None:
+        memrefs = [one for one in op.operands if isinstance(one.type, BaseMemRefType)]
+        if memrefs and not op.is_pure:
+            code = compiler.code
+            made = [one for one in op.results if writer and isinstance(one.type, BaseMemRefType)]
+            code.line(code.call(self._look, code.constant(writer), *compiler.names(memrefs + made)))
+
+    def _look(self, writer: Operation | None, *memrefs: MemRef) -> None:
+        for memref in memrefs:
+            allocation = memref.window.allocation
+            if allocation.birth is self._birth:
+                now = (
+                    allocation.memory[self._bytes].tobytes()
+                    + allocation.marks[self._bytes].tobytes()
+                )
+                if allocation not in self._seen or self._seen[allocation][0] != now:
+                    self._seen[allocation] = now, writer

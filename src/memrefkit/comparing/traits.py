@@ -1,0 +1,116 @@
+"""What the text of a program tells about the inputs that suit it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import ml_dtypes
+
+from memrefkit.dialects.arith.modifiers import OVERFLOW
+from memrefkit.ir.builtin.attributes import AffineMapAttr, DenseArrayAttr
+from memrefkit.ir.builtin.dense import DenseElementsAttr
+from memrefkit.ir.builtin.types import INDEX, FloatType, VectorType
+from memrefkit.ir.core import Operation
+from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike
+from memrefkit.ir.interfaces.control import LoopLike
+from memrefkit.layout.affine_expr import AffineConstant
+from memrefkit.runtime.dtypes import DTYPES, DType
+
+_float_info: Any = ml_dtypes.finfo
+
+_LARGEST_TILE, _LARGEST_CONSTANT = 256, 4096
+#: For a negative or a large operand these give poison, which the interpreter takes for a number.
+_PARTIAL_ON_INTEGERS = ("shl", "shrs", "shru")
+_PARTIAL_ON_FLOATS = ("sqrt", "rsqrt", "log", "log2", "log10", "log1p", "powf")
+_NO_FLAGS = OVERFLOW.attribute("none")
+
+
+class Traits(NamedTuple):
+    #: The bits of precision of its narrowest float type; None if it has no floats.
+    precision: int | None
+    #: The numbers that it names, at which it may turn another way.
+    constants: list[float]
+    #: The sizes in its types.
+    sizes: list[int]
+    #: It has no meaning for some negative numbers, and does not fault on them either.
+    needs_small_naturals: bool
+    likes_positives: bool
+    #: Any integer wraps around in it, so that there is no poison.
+    takes_any_integer: bool
+
+
+def traits_of(roots: Iterable[Operation]) -> Traits:
+    ops = [op for root in roots for op in root.walk()]
+    types = {type for op in ops for type in _types_in(op)}
+    elements = set(map(element_of, types))
+    floats = [DTYPES[one] for one in elements if isinstance(one, FloatType) and one in DTYPES]
+    arithmetic = [op for op in ops if isinstance(op, Arithmetic)]
+    operators = {op.computes for op in arithmetic}
+    has_flags = any(op.attributes.get("overflowFlags", _NO_FLAGS) != _NO_FLAGS for op in arithmetic)
+    makes_indices = any(
+        op.computes in ("casts", "castu") and element_of(op.results[0].type) == INDEX
+        for op in arithmetic
+    )
+    shifts = [op for op in arithmetic if op.computes in _PARTIAL_ON_INTEGERS]
+    needs_naturals = "fptoui" in operators or not all(
+        isinstance(op.operands[1].op, ConstantLike) for op in shifts
+    )
+    constants = {number for op in ops for number in _numbers_in(op)}
+    return Traits(
+        min(map(precision_of, floats), default=None),
+        sorted(number for number in constants if abs(number) <= _LARGEST_CONSTANT),
+        sorted({n for type in types for n in getattr(type, "shape", ()) if isinstance(n, int)}),
+        needs_naturals,
+        not operators.isdisjoint(_PARTIAL_ON_FLOATS),
+        not (has_flags or makes_indices or needs_naturals or operators & {"sitofp", "uitofp"}),
+    )
+
+
+def largest_tile(roots: Iterable[Operation]) -> int:
+    """A guess: the largest small number that a loop steps by, a map has, or a vector holds."""
+    found: set[Any] = {4}
+    for op in (op for root in roots for op in root.walk() if op.is_well_formed or not op.regions):
+        found.update(n for one in _types_in(op) if isinstance(one, VectorType) for n in one.shape)
+        if isinstance(op, LoopLike):
+            found.update(one.step for one in op.ranges())
+        if not isinstance(op, ConstantLike) or [one.type for one in op.results] == [INDEX]:
+            found.update(map(abs, _numbers_in(op)))
+    return max(n for n in found if isinstance(n, int) and n <= _LARGEST_TILE)
+
+
+def precision_of(dtype: DType) -> int:
+    return int(_float_info(dtype).nmant) + 1
+
+
+def largest_of(dtype: DType) -> float:
+    return float(_float_info(dtype).max)
+
+
+def element_of(type: Type) -> Type:
+    """The type of the numbers in a value."""
+    while inner := getattr(type, "element_type", None):
+        type = inner
+    return type
+
+
+def _types_in(op: Operation) -> Iterator[Type]:
+    yield from (result.type for result in op.results if result.is_used)
+    for region in op.regions:
+        yield from (value.type for block in region.blocks for value in block.arguments)
+
+
+def _numbers_in(op: Operation) -> Iterator[Any]:
+    for attribute in op.attributes.values():
+        if isinstance(attribute, AffineMapAttr):
+            nodes = (node for result in attribute.map.results for node in result.walk())
+            yield from (node.value for node in nodes if isinstance(node, AffineConstant))
+        elif isinstance(attribute, DenseArrayAttr):
+            yield from (one for one in attribute.values if isinstance(one, int))
+        elif isinstance(op, ConstantLike):
+            is_splat = isinstance(attribute, DenseElementsAttr) and attribute.is_splat
+            value = attribute.stored_values()[0] if is_splat else getattr(attribute, "value", None)  # type: ignore[attr-defined]
+            if isinstance(value, int | float) and math.isfinite(value):
+                yield value
