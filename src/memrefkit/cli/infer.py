@@ -9,6 +9,7 @@ from itertools import islice, pairwise
 from memrefkit.dialects.shaped.reassociation import Expanding
 from memrefkit.ir.diagnostics import Diagnostic, Edit, MemrefkitError, Note, ParseError, VerifyError
 from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source, Span
 from memrefkit.report.inference import BEFORE_RESULT, PLACEHOLDERS, explained_refusal, result_types
 from memrefkit.report.reasons.spans import list_span
@@ -82,13 +83,16 @@ def _read_view(given: Source) -> ViewLike:
     tokens = loose_node(Span(given, 0, len(given.text))).tokens
     is_tensor = any(token.text.startswith("tensor.") for token in tokens)
     placeholder = PLACEHOLDERS["tensor" if is_tensor else "memref"]
-    for ending in "", *(f"\n  {word} {placeholder}" for word in BEFORE_RESULT):
+    endings = "", *(f"\n  {word} {placeholder}" for word in BEFORE_RESULT)
+    for ending in endings:
         reading = read(Source(given.text + ending, given.path))
         errors = [one for one in reading.diagnostics if not isinstance(one.cause, Undeclared)]
         if errors:
             failures.append(errors[0])
             continue
         op = reading.module.walk()[-1]
+        if isinstance(op, OpaqueOp) and op.dialect == "tensor" and ending != endings[-1]:
+            continue  # cut short, it passes for another release's op
         if not isinstance(op, ViewLike):
             message = f"expected one of the memref or tensor ops {', '.join(_SHORT_NAMES)}"
             raise ParseError(Diagnostic(message, op.span, rule="syntax"))

@@ -28,7 +28,7 @@ from memrefkit.ir.schema import (
 
 def copying(source: Value, result: Value) -> Iterable[Effect]:
     """The effects of an op whose result is a new copy."""
-    return Read(source), Allocate(result, sizes_like(result, source)), Write(result, data=source)
+    return Allocate(result, sizes_like(result, source)), Read(source), Write(result, data=source)
 
 
 @register_op
