@@ -8,7 +8,6 @@ import re
 import pytest
 
 import memrefkit as mk
-from memrefkit.ir.builtin.types import TensorType
 from memrefkit.rules.engine import PROVED, UNDECIDED
 from memrefkit.runtime import ExecutionError, run
 from support.findings import analyse
@@ -111,7 +110,7 @@ def test_an_error_marks_the_field_and_shows_the_arithmetic(op, marked, words):
 
 
 def test_types_give_those_of_their_views():
-    type = TensorType([4, mk.DYNAMIC, 6], mk.F32)
+    type = mk.TensorType([4, mk.DYNAMIC, 6], mk.F32)
     assert str(type[1, :, 2:]) == "tensor<?x4xf32>"
     assert str(type.collapse([[0], [1, 2]]).expand([[0, 1], [2]], [2, 2, mk.DYNAMIC])) == (
         "tensor<2x2x?xf32>"

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.builtin.types import INDEX, BaseTensorType
 from memrefkit.ir.core import Value
-from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.quantities import (
     AddressOf,
     AffineResult,
@@ -25,14 +24,13 @@ from memrefkit.ir.interfaces.quantities import (
 )
 from memrefkit.ir.interfaces.values import Computation
 from memrefkit.layout.affine_expr import ARITHMETIC
-from memrefkit.runtime.interpreter.arrays import scalars_of
 from memrefkit.runtime.interpreter.compiler import Compiler, runs
 from memrefkit.runtime.interpreter.elementwise import assign_fitted
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.memory import MemRef, checked_dim
 from memrefkit.runtime.interpreter.numbers import lane_type
 from memrefkit.runtime.interpreter.python_code import listed
-from memrefkit.runtime.interpreter.tensors import Tensor
+from memrefkit.runtime.interpreter.tensors import Tensor, written_scalars
 
 #: Python's parser takes only so many brackets inside each other.
 _LONGEST_EXPRESSION = 200
@@ -83,20 +81,12 @@ def sequence(compiler: Compiler, quantities: Quantities) -> str:
         return listed(numbers(compiler, quantities))
     name, type = compiler.name(quantities.value), quantities.value.type
     if isinstance(type, BaseTensorType):
-        return compiler.code.call(_tensor_contents, name, compiler.code.constant(type.element_type))
+        return compiler.code.call(written_scalars, name, compiler.code.constant(type.element_type))
     return compiler.code.call(_contents, name) if isinstance(type, BaseMemRefType) else name
 
 
 def _contents(memref: MemRef) -> list[int]:
     return [memref.load([index]) for index in range(memref.layout.sizes[0])]
-
-
-def _tensor_contents(tensor: Tensor, element: Type) -> list[int]:
-    values, unwritten = tensor.arrays()
-    if unwritten is not None and unwritten.any():
-        message = f"reads element [{unwritten.argmax()}], which has never been written"
-        raise Fault("uninitialized-read", message)
-    return scalars_of(values, element)
 
 
 def _affine(compiler: Compiler, result: AffineResult) -> str:

@@ -22,7 +22,7 @@ from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.memory import check_byte_count, check_sizes
 from memrefkit.runtime.interpreter.python_code import listed
 from memrefkit.runtime.interpreter.quantities import sequence
-from memrefkit.runtime.interpreter.tensors import Tensor, check_shape, empty_tensor
+from memrefkit.runtime.interpreter.tensors import Tensor, check_shape, empty_tensor, written_values
 
 Ints = Sequence[int]
 
@@ -124,10 +124,7 @@ def _insert(compiler: Compiler, op: tensor.InsertOp) -> None:
 
 def _points_key(whole: Tensor, indices: Tensor, dims: Ints, verb: str) -> tuple[Array, ...]:
     """A NumPy index whose dims are those of the points, and then those that no point names."""
-    points, unwritten = indices.arrays()
-    if unwritten is not None and unwritten.any():
-        message = f"reads index {np.argwhere(unwritten)[0].tolist()}, which has never been written"
-        raise Fault("uninitialized-read", message)
+    points = written_values(indices)
     others = [dim for dim in range(len(whole.shape)) if dim not in dims]
     key = dict(zip(others, np.ix_(*[range(whole.shape[dim]) for dim in others]), strict=True))
     for position, dim in enumerate(dims):

@@ -10,7 +10,7 @@ import numpy as np
 from memrefkit.ir.element import Type
 from memrefkit.layout.dynamic import may_equal
 from memrefkit.runtime.dtypes import Array
-from memrefkit.runtime.interpreter.arrays import element_dtype, filled
+from memrefkit.runtime.interpreter.arrays import element_dtype, filled, scalars_of
 from memrefkit.runtime.interpreter.faults import Fault
 
 #: To keep what an update overwrote costs about as much as to copy this many elements.
@@ -97,6 +97,19 @@ class Tensor:
 def empty_tensor(sizes: Sequence[int], element: Type) -> Tensor:
     values = filled(sizes, np.zeros((), element_dtype(element)))
     return Tensor(values, np.broadcast_to(True, sizes) if values.size else None)
+
+
+def written_values(tensor: Tensor) -> Array:
+    """For an op that reads every element."""
+    values, unwritten = tensor.arrays()
+    if unwritten is not None and unwritten.any():
+        element = np.argwhere(unwritten)[0].tolist()
+        raise Fault("uninitialized-read", f"reads element {element}, which has never been written")
+    return values
+
+
+def written_scalars(tensor: Tensor, element: Type) -> list[Any]:
+    return scalars_of(written_values(tensor), element)
 
 
 def check_shape(sizes: Sequence[int], type: Type, verb: str, is_cast: bool = False) -> None:
