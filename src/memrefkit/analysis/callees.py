@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 
 from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.interfaces.effects import Require
+from memrefkit.ir.interfaces.effects import Require, Unreachable
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
 from memrefkit.ir.symbols import SymbolTables
 
@@ -55,7 +55,9 @@ class Callees:
 
 
 def _asserts(op: Operation) -> bool:
-    return not op.is_pure and any(isinstance(effect, Require) for effect in op.effects())
+    return not op.is_pure and any(
+        isinstance(effect, Require | Unreachable) for effect in op.effects()
+    )
 
 
 def callees_bearing_on(

@@ -18,6 +18,8 @@ from memrefkit.analysis.substitution import Substitution
 from memrefkit.analysis.terms import Atom, Parts, Term, range_of_sum
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces.effects import Signal
+from memrefkit.ir.interfaces.symbols import FunctionLike
+from memrefkit.ir.interfaces.threads import Launch, owner_of
 
 _MOST_PAIRS = 2000
 
@@ -44,9 +46,16 @@ def shared_accesses(
         if isinstance(entry, Access) and not isinstance(entry.effect, Signal):
             target = entry.effect.value if entry.buffer.is_tensor else None
             for _, allocation in entry.buffer.places:
-                if _is_tile(entry, loop) if target else allocation.depth < loop.trips[0].depth:
+                if _is_tile(entry, loop) if target else _is_shared(entry, allocation, loop):
                     shared.setdefault((allocation, target), []).append(entry)
     return shared
+
+
+def _is_shared(entry: Access, allocation: Allocation, loop: Scope) -> bool:
+    is_launch = isinstance(loop.op, Launch | FunctionLike)
+    owner = owner_of(entry.buffer.value.type) if is_launch else None
+    is_own = owner == "thread" or (owner == "block" and loop.order == "unsynchronized")
+    return allocation.depth < loop.trips[0].depth and not is_own
 
 
 def _is_tile(entry: Access, loop: Scope) -> bool:

@@ -28,6 +28,7 @@ from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces import effects
 from memrefkit.ir.interfaces.symbols import GlobalLike, SymbolReference
+from memrefkit.ir.interfaces.threads import owner_of
 from memrefkit.ir.interfaces.transforms import Slice
 from memrefkit.layout.dynamic import INT64_MAX
 from memrefkit.layout.strided import Layout
@@ -43,6 +44,8 @@ def run_effects(state: State, op: Operation) -> None:
                 access(state, op, effect)
         elif isinstance(effect, effects.Require):
             state.path.assume(state.condition(effect.condition))
+        elif isinstance(effect, effects.Unreachable):
+            state.path.assume(False)
         elif isinstance(effect, effects.Distinct):
             _claim_distinct(state, op, effect.values)
         elif isinstance(effect, effects.Barrier):
@@ -54,7 +57,7 @@ def run_effects(state: State, op: Operation) -> None:
             expose(state, op, op.operands)
         elif isinstance(effect, effects.Allocate):
             if isinstance(effect.value.type, BUFFER_TYPES):
-                _allocate(state, op, effect)
+                allocate(state, op, effect)
         elif isinstance(effect.value.type, BaseMemRefType):
             if isinstance(effect, effects.Borrow):
                 _borrow(state, effect)
@@ -147,7 +150,7 @@ def _reach(state: State, burst: effects.Burst) -> Term:
     return (floor_divide(count, length) - 1) * stride + length
 
 
-def _allocate(state: State, op: Operation, effect: effects.Allocate) -> None:
+def allocate(state: State, op: Operation, effect: effects.Allocate) -> None:
     value, fresh = effect.value, state.fresh(effect.value)
     sizes = fresh.sizes() if effect.sizes is None else [size_of(state, one) for one in effect.sizes]
     kind: Kind = "stack" if effect.on_stack else "heap"
@@ -159,6 +162,12 @@ def _allocate(state: State, op: Operation, effect: effects.Allocate) -> None:
     buffer = Buffer(value, [Place(True, allocation)], sizes, layout)
     state.meanings[value] = buffer
     state.record(Allocate(op, buffer))
+    if value.op is op and owner_of(value.type) == "block":
+        # Each thread runs the op, but the threads of a block all get one buffer.
+        if state.depth == state.grid.depth > 0:
+            allocation.depth -= 1
+        else:
+            state.record(Expose(op, buffer))
 
 
 def _borrow(state: State, effect: effects.Borrow) -> None:

@@ -30,6 +30,7 @@ from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.arithmetic import Arithmetic
 from memrefkit.ir.interfaces.effects import Read
 from memrefkit.ir.interfaces.symbols import FunctionLike
+from memrefkit.ir.interfaces.threads import Coordinate
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.symbols import SymbolTables
 
@@ -69,6 +70,19 @@ def _states_a_number(op: OpaqueOp) -> bool:
     return re.search(r"\b(\d|true\b|false\b)", text) is not None
 
 
+class Grid:
+    """What is known of the threads that run the current op."""
+
+    def __init__(self) -> None:
+        #: By coordinate and axis. Those of the counts that nothing tells are `guessed`.
+        self.terms: dict[tuple[Coordinate, int], Term] = {}
+        self.guessed: set[tuple[Coordinate, int]] = set()
+        #: How many loops lie around a thread's ops, the two of its launch included; else 0.
+        self.depth = 0
+        self.shared_bytes: Term | None = None
+        self.shared_memory: Allocation | None = None
+
+
 class State:
     """A value that no handler has given a meaning becomes an unknown when it is first needed."""
 
@@ -89,6 +103,7 @@ class State:
         #: How many loops lie around the current op, and around each block.
         self.depth = 0
         self.depths: dict[Block | None, int] = {}
+        self.grid = Grid()
         self.log = Log(self.path)
         self.globals: dict[Operation, Allocation] = {}
         #: A loop's body is being walked a second time, as a later trip, for the sake of its frees.

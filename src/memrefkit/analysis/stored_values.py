@@ -15,6 +15,8 @@ from memrefkit.analysis.state import State
 from memrefkit.analysis.terms import Term
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.interfaces.arithmetic import ConstantLike
+from memrefkit.ir.interfaces.symbols import FunctionLike
+from memrefkit.ir.interfaces.threads import Exchange
 
 _MOST_VALUES = 500
 
@@ -59,7 +61,7 @@ def _sources(state: State, loop: Scope, write: Access) -> Iterator[Term]:
             if write.indices is None or write.lanes:  # which lane gets which element depends on it
                 yield from _place(write.buffer, write.indices)
             pending += _written_to(meaning, accesses, depth)
-        elif state.fresh(value).depth < depth:
+        elif state.fresh(value).depth < depth or _is_parameter(value):
             continue
         elif (load := loads.get(value)) is not None:
             place = _place(load.buffer, load.indices)
@@ -70,7 +72,14 @@ def _sources(state: State, loop: Scope, write: Access) -> Iterator[Term]:
         elif meaning is not None and not tests_input(meaning, depth):
             yield from inequalities(meaning) if isinstance(meaning, Junction) else [meaning]
         elif op := value.owner.parent_op if isinstance(value.owner, Block) else value.owner:
-            pending += _used_by(op)
+            # What threads have exchanged may well be the same in all.
+            pending += [] if Exchange in map(type, op.effects()) else _used_by(op)
+
+
+def _is_parameter(value: Value) -> bool:
+    """All the threads of a kernel get the same, though its block lies inside their loops."""
+    function = value.owner.parent_op
+    return isinstance(function, FunctionLike) and value in function.arguments
 
 
 def _used_by(op: Operation) -> list[Value]:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from importlib import import_module
+from types import ModuleType
 
 from memrefkit.analysis import branches, integer_ops, memory_ops, tensors, view_ops
 from memrefkit.analysis.blocks import run_region
@@ -12,12 +14,13 @@ from memrefkit.analysis.events import EarlyEnd, End, Event
 from memrefkit.analysis.foreign_ops import run_call, run_opaque, run_unknown_regions
 from memrefkit.analysis.loops import run_loop
 from memrefkit.analysis.quantities import compute
-from memrefkit.analysis.state import Handler, State, is_followed
+from memrefkit.analysis.state import Grid, Handler, State, is_followed
 from memrefkit.analysis.while_loops import run_while
 from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike
 from memrefkit.ir.interfaces.control import Forwarding, LoopLike, RegionChoice, WhileLike
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike, GlobalLike, SymbolReference
+from memrefkit.ir.interfaces.threads import Launch, SharedMemory, ThreadQuery, is_kernel
 from memrefkit.ir.interfaces.values import Computation, DestinationStyle, ViewLike
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.symbols import SymbolTables
@@ -57,6 +60,11 @@ def _repeat(state: State, op: LoopLike | WhileLike) -> None:
         run_loop(state, op)
 
 
+def _threads() -> ModuleType:
+    """Most files have no use for it."""
+    return import_module("memrefkit.analysis.threads")
+
+
 #: For an op's regions or its results; the first that it is counts.
 _BY_INTERFACE: dict[type, Handler] = {
     FunctionLike: _defer,
@@ -64,6 +72,9 @@ _BY_INTERFACE: dict[type, Handler] = {
     LoopLike: _repeat,
     WhileLike: _repeat,
     CallLike: run_call,
+    Launch: lambda state, op: _threads().run_launch(state, op),
+    ThreadQuery: lambda state, op: _threads().run_query(state, op),
+    SharedMemory: lambda state, op: _threads().run_shared_memory(state, op),
     ViewLike: view_ops.run_view,
     ConstantLike: integer_ops.run_constant,
     GlobalLike: memory_ops.define_global,
@@ -159,7 +170,10 @@ def walk_unit(
                 for argument in entry.arguments:
                     if is_followed(argument.type):
                         state.meanings[argument] = state.unknown(argument, INPUT)
-            run_region(state, region)
+            if isinstance(unit, FunctionLike) and region.blocks and is_kernel(unit):
+                _threads().run_body(state, unit, Grid())
+            else:
+                run_region(state, region)
         state.emit(End(unit))
     # The listener refers back to the state, and the commands run with no cycle collector.
     del state.emit

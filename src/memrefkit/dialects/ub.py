@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Self
 
 from memrefkit.ir import registry
@@ -11,6 +12,7 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.directives import Directive, identity
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.effects import Effect, Unreachable
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import DefaultAttr, Result
 
@@ -52,3 +54,6 @@ class UnreachableOp(Operation):
     @classmethod
     def build(cls) -> Self:
         return cls()
+
+    def effects(self) -> Iterable[Effect]:
+        return (Unreachable(),)

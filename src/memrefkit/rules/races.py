@@ -104,13 +104,18 @@ def _report(
         deeds.append((entry, iteration, element))
     (earlier, theirs, there), (later, ours, here) = sorted(deeds, key=lambda one: one[0].number)
     also = "" if here == there else f" as {there}"
+    is_launch = isinstance(loop.op, ThreadBody)
+    who = ("thread" if loop.order == "parallel" else "block") if is_launch else "iteration"
     message = (
-        f"the iteration {ours} {later.verb} {here}, "
-        f"which the iteration {theirs} {earlier.verb}{also} in parallel"
+        f"the {who} {ours} {later.verb} {here}, "
+        f"which the {who} {theirs} {earlier.verb}{also} in parallel"
     )
-    notes = [note("the parallel loop", loop.op), *history(later.buffer)]
+    notes = [
+        note("what each thread runs" if is_launch else "the parallel loop", loop.op),
+        *history(later.buffer),
+    ]
     if earlier.op is not later.op:
-        notes.insert(0, note(f"the iteration {theirs} {earlier.verb} it here", earlier.op))
+        notes.insert(0, note(f"the {who} {theirs} {earlier.verb} it here", earlier.op))
     inputs = [one for one in witness.named if getattr(one, "depth", 0) < conflict.trip.depth]
     context.report(
         _NAME, later.op, witness._replace(named=inputs), message, *notes, wider_cause=nest

@@ -317,7 +317,7 @@ class RotateOp(ExchangeOp):
 
 
 @register_op
-class SubgroupBroadcastOp(Operation):
+class SubgroupBroadcastOp(CollectiveOp):
     name = "gpu.subgroup_broadcast"
     is_pure = True
 

@@ -32,13 +32,13 @@ from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.interfaces.effects import Effect
-from memrefkit.ir.interfaces.threads import KNOWN_SIZES, Coordinate, known_size
+from memrefkit.ir.interfaces.threads import KERNEL, KNOWN_SIZES, is_kernel
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, OptionalAttr, RegionField
 from memrefkit.ir.symbols import verify_symbol
 
-KERNEL, CONTAINER = "gpu.kernel", "gpu.container_module"
+CONTAINER = "gpu.container_module"
 
 _SIZES = Constraint(
     f"{I32_ARRAY_ATTR.summary} with 3 elements (if present)",
@@ -135,10 +135,7 @@ class FuncOp(FunctionOp, AttributingOp):
 
     @property
     def is_kernel(self) -> bool:
-        return self.attributes.get(KERNEL) == UNIT
-
-    def known_size(self, count: Coordinate) -> Sequence[int] | None:
-        return known_size(self, count, prefix="") or known_size(self, count)
+        return is_kernel(self)
 
     @classmethod
     def parse(

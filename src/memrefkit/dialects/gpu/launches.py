@@ -21,7 +21,7 @@ from memrefkit.ir.directives import Directive, same_as
 from memrefkit.ir.draft import Argument, Draft, SyntaxFault
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
-from memrefkit.ir.interfaces.threads import Coordinate, Launch
+from memrefkit.ir.interfaces.threads import KERNEL, Coordinate, Launch, is_kernel
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
@@ -329,8 +329,8 @@ class LaunchFuncOp(LaunchingOp, CallLike):
         if not isinstance(kernel, FunctionLike):
             note = Note("see the kernel definition here", kernel.span)
             raise self.error(f"referenced kernel '{name}' is not a function", note)
-        if kernel.attributes.get(kernels.KERNEL) != UNIT:
-            raise self.error(f"kernel function is missing the '{kernels.KERNEL}' attribute")
+        if not is_kernel(kernel):
+            raise self.error(f"kernel function is missing the '{KERNEL}' attribute")
         if not isinstance(kernel, kernels.FuncOp):
             return
         arguments, inputs = self.arguments, kernel.signature.inputs

@@ -69,6 +69,12 @@ class Require(Effect):
         self.condition, self.message = condition, message
 
 
+class Unreachable(Effect):
+    """No run that is defined gets here."""
+
+    __slots__ = ()
+
+
 class Barrier(Effect):
     """The threads of a parallel loop wait here for each other, and then see what all wrote."""
 

@@ -8,8 +8,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import ClassVar, Literal, TypeAlias
 
-from memrefkit.ir.builtin.attributes import DenseArrayAttr
+from memrefkit.ir.builtin.attributes import UNIT, DenseArrayAttr
 from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.effects import Effect
 
 # fmt: off
@@ -21,21 +22,45 @@ Coordinate: TypeAlias = Literal[
 ]
 # fmt: on
 
-#: Those that count something, and so are at least 1. The others start at 0.
-COUNTS: frozenset[Coordinate] = frozenset(
-    ["block_dim", "grid_dim", "cluster_dim", "cluster_dim_blocks", "subgroup_size", "num_subgroups"]
-)
+#: The count that each id is below.
+COUNT_OF: Mapping[Coordinate, Coordinate] = {
+    "thread_id": "block_dim",
+    "block_id": "grid_dim",
+    "cluster_id": "cluster_dim",
+    "cluster_block_id": "cluster_dim_blocks",
+    "lane_id": "subgroup_size",
+    "subgroup_id": "num_subgroups",
+}
+KERNEL = "gpu.kernel"
 #: The attribute in which a function promises a count; most have it with the prefix `gpu.`.
 KNOWN_SIZES: Mapping[Coordinate, str] = {
     "block_dim": "known_block_size",
     "grid_dim": "known_grid_size",
     "cluster_dim_blocks": "known_cluster_size",
 }
+#: The numbers are those of the usual devices.
+_OWNERS: Mapping[str, Literal["block", "thread"]] = {
+    **dict.fromkeys(["#gpu.address_space<workgroup>", "3 : i64", "3 : i32"], "block"),
+    **dict.fromkeys(["#gpu.address_space<private>", "5 : i64", "5 : i32"], "thread"),
+}
 
 
-def known_size(op: Operation, count: Coordinate, prefix: str = "gpu.") -> Sequence[int] | None:
-    sizes = op.attributes.get(prefix + KNOWN_SIZES[count])
+def known_size(function: Operation, count: Coordinate) -> Sequence[int] | None:
+    name, attributes = KNOWN_SIZES[count], function.attributes
+    own = attributes.get(name) if isinstance(function, ThreadBody) else None
+    sizes = own or attributes.get(f"gpu.{name}")
     return sizes.values if isinstance(sizes, DenseArrayAttr) and len(sizes.values) == 3 else None
+
+
+def is_kernel(function: Operation) -> bool:
+    """Whether threads start in a function, which they would else only call."""
+    return function.attributes.get(KERNEL) == UNIT
+
+
+def owner_of(type: Type) -> Literal["block", "thread"] | None:
+    """Who has a copy of their own of a buffer, if its memory space says that."""
+    space = getattr(type, "memory_space", None)
+    return None if space is None else _OWNERS.get(getattr(space, "key", None) or str(space))
 
 
 class Exchange(Effect):
@@ -100,15 +125,6 @@ class ThreadBody(Operation):
     def coordinates(self) -> Mapping[Value, tuple[Coordinate, int]]:
         """The arguments that are coordinates, with their axes."""
         return {}
-
-    def known_size(self, count: Coordinate) -> Sequence[int] | None:
-        """What every launch has for `block_dim`, `grid_dim` or `cluster_dim_blocks`."""
-        return None
-
-    @property
-    def is_kernel(self) -> bool:
-        """Whether the threads start here. If not, it is a function that they call."""
-        return True
 
 
 class SharedMemory(Operation):
