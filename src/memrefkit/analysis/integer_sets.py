@@ -125,8 +125,13 @@ def _within_budget(work: Callable[..., T], *texts: str) -> T | None:
     context.set_max_operations(_OPERATIONS_ON_LONG_NUMBERS if has_long_numbers else _OPERATIONS)
     try:
         return work(*[isl.Set(text, context) for text in texts])
-    except isl.Error:
+    except (isl.Error, TooHard):
         return None
+
+
+def _number(value: Any) -> int:
+    """Printing is work too, so the budget may end here."""
+    return int(_answer(value.to_str()))
 
 
 def _filled_parts(points: Any) -> list[Any]:
@@ -151,7 +156,7 @@ def _sample(text: str) -> list[list[int]] | None:
                 value = reduce(isl.Val.max, [one.dim_max_val(dim) for one in _filled_parts(points)])
             points = points.fix_val(isl.dim_type.set, dim, value)
         point = points.sample_point()
-        return [[int(point.get_coordinate_val(isl.dim_type.set, dim).to_str()) for dim in dims]]
+        return [[_number(point.get_coordinate_val(isl.dim_type.set, dim)) for dim in dims]]
 
     return _within_budget(work, text)
 
@@ -164,7 +169,7 @@ def _extremes(function: str, text: str) -> list[tuple[int | None, int | None]] |
             return []
         low = reduce(isl.Val.min, [one.dim_min_val(0) for one in parts])
         high = reduce(isl.Val.max, [one.dim_max_val(0) for one in parts])
-        least, greatest = (int(one.to_str()) if one.is_int() else None for one in (low, high))
+        least, greatest = (_number(one) if one.is_int() else None for one in (low, high))
         return [(least, greatest)]
 
     return _within_budget(work, text)
