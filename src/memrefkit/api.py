@@ -118,6 +118,7 @@ from memrefkit.parsing import parse, parse_attribute, parse_file, parse_type
 #: These import much that working with types alone does not need.
 _LAZY = {
     "check": "checking",
+    "compare": "comparing",
     "Facts": "facts.queries",
     "LiveRange": "facts.aliasing",
     "analyze": "facts.queries",
@@ -135,6 +136,7 @@ _LAZY = {
 
 if TYPE_CHECKING:
     from memrefkit.checking import check
+    from memrefkit.comparing import compare
     from memrefkit.facts.aliasing import LiveRange
     from memrefkit.facts.queries import Facts, analyze
     from memrefkit.rewriting.builder import Builder
@@ -267,6 +269,7 @@ __all__ = [
     "apply_patterns",
     "check",
     "clone",
+    "compare",
     "element_type_of",
     "exactly",
     "parse",

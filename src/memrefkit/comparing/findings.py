@@ -136,14 +136,17 @@ def _input(difference: Difference, function: FunctionLike) -> str:
     arguments = difference.inputs.arguments
     if not arguments:
         return "it has no arguments"
-    text = f"the arguments are {', '.join(map(_argument_text, arguments))}"
+    text = f"the input: {', '.join(map(_argument_text, function.arguments, arguments))}"
     if difference.inputs.has_gaps and any(map(can_have_gaps, function.signature.inputs)):
         text += "; where a layout has a `?`, there is an offset, and a gap after each row"
     return text
 
 
-def _argument_text(array: Array) -> str:
-    return "x".join(map(str, array.shape)) + " elements" if array.ndim else number_text(array[()])
+def _argument_text(argument: Value, array: Array) -> str:
+    name = argument.name or f"argument {argument.position + 1}"
+    if array.ndim:
+        return f"{name} of sizes {listed(array.shape)}"
+    return f"{name} = {number_text(array[()])}"
 
 
 def number_text(number: Any) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from memrefkit.comparing import compare
+from memrefkit import compare
 from memrefkit.ir.diagnostics import MemrefkitError
 from memrefkit.rules.catalog import RUN_RULE_NAMES, load_rule
 from memrefkit.runtime import run

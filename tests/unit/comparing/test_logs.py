@@ -9,7 +9,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from memrefkit.comparing import compare
+from memrefkit import compare
 from support.commands import command_line, run, write
 
 
