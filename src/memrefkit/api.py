@@ -32,15 +32,19 @@ from memrefkit.ir.builtin.types import (
     FunctionType,
     IndexType,
     IntegerType,
+    TensorType,
+    UnrankedTensorType,
 )
 from memrefkit.ir.constraints import (
     ANY_ATTR,
     ANY_MEMREF,
+    ANY_TENSOR,
     ANY_TYPE,
     I64_ARRAY_ATTR,
     I64_ATTR,
     INDEX_TYPE,
     RANKED_MEMREF,
+    RANKED_TENSOR,
     STRING_ATTR,
     UNIT_ATTR,
     Constraint,
@@ -93,7 +97,7 @@ from memrefkit.ir.interfaces.transforms import (
     Transpose,
     Within,
 )
-from memrefkit.ir.interfaces.values import Computation, ViewLike
+from memrefkit.ir.interfaces.values import Computation, DestinationStyle, ViewLike
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.schema import (
@@ -155,6 +159,7 @@ else:
 __all__ = [
     "ANY_ATTR",
     "ANY_MEMREF",
+    "ANY_TENSOR",
     "ANY_TYPE",
     "BF16",
     "DYNAMIC",
@@ -171,6 +176,7 @@ __all__ = [
     "INDEX",
     "INDEX_TYPE",
     "RANKED_MEMREF",
+    "RANKED_TENSOR",
     "STRING_ATTR",
     "UNIT_ATTR",
     "AffineMap",
@@ -191,6 +197,7 @@ __all__ = [
     "DefaultAttr",
     "DenseArrayAttr",
     "Derived",
+    "DestinationStyle",
     "Diagnostic",
     "DialectEnum",
     "DialectFlags",
@@ -249,6 +256,7 @@ __all__ = [
     "StringAttr",
     "SymbolRefAttr",
     "SyntaxFault",
+    "TensorType",
     "Transform",
     "Transpose",
     "Type",
@@ -256,6 +264,7 @@ __all__ = [
     "UnitAttr",
     "UnknownEffect",
     "UnrankedMemRefType",
+    "UnrankedTensorType",
     "Use",
     "Value",
     "VariadicOperand",

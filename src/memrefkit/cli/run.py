@@ -136,12 +136,16 @@ def _result_text(function: FunctionLike, value: Any, type: Type) -> str:
     from memrefkit.runtime.interpreter.faults import Fault, error_at
     from memrefkit.runtime.interpreter.library import memref_text, number_text
     from memrefkit.runtime.interpreter.memory import MemRef
+    from memrefkit.runtime.interpreter.numbers import lane_type
+    from memrefkit.runtime.interpreter.tensors import Tensor, written_scalars
 
-    if isinstance(value, MemRef):
-        try:
+    try:
+        if isinstance(value, MemRef):
             return memref_text(value)
-        except Fault as fault:
-            raise error_at(function, fault) from None
+        if isinstance(value, Tensor):
+            value = tuple(written_scalars(value, lane_type(type)))
+    except Fault as fault:
+        raise error_at(function, fault) from None
     if isinstance(type, FunctionType):
         return f"{type}\n"
     if isinstance(value, float):  # as mlir-runner prints the result of its entry point

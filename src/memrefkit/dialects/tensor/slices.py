@@ -102,7 +102,7 @@ class WindowOp(SliceLists, TensorOp):
         else:
             return None
         expected = self.closest_type(whole)
-        if self.part.owner is not self:
+        if self.part not in self.results:
             return Refusal(message, SourceMismatch(reason, expected))
         dim = first_difference(expected.shape, part.shape) if reason == "sizes" else None
         return Refusal(message, ResultMismatch(reason, expected, dim))
