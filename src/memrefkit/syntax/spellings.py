@@ -63,12 +63,19 @@ FULL_NAMES = {
     "arith.maxf": "arith.maximumf",
     "arith.minf": "arith.minimumf",
     "math.abs": "math.absf",
+    "bufferization.to_memref": "bufferization.to_buffer",
+    "memref.buffer_cast": "bufferization.to_buffer",
+    "memref.clone": "bufferization.clone",
+    "memref.tensor_load": "bufferization.to_tensor",
+    "linalg.init_tensor": "tensor.empty",
+    "linalg.tensor_collapse_shape": "tensor.collapse_shape",
+    "linalg.tensor_expand_shape": "tensor.expand_shape",
 }
 
 #: Ops that other releases have in a modelled dialect. They are opaque, and no misspelling.
 OTHER_RELEASES = frozenset(
     {
-        *_in("memref", "buffer_cast clone tensor_load tensor_store").values(),
+        "memref.tensor_store",
         *_in("scf", "foreach_thread foreach_thread.perform_concurrently").values(),
         *_in("arith", "addui_carry subui_extended").values(),
     }

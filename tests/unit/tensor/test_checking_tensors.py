@@ -4,6 +4,7 @@ import io
 import os
 import random
 import re
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +13,7 @@ from memrefkit.rules.engine import PROVED, UNDECIDED
 from memrefkit.runtime import ExecutionError, run
 from support.findings import analyse
 from support.fixing import findings, new_text, old_text, repaired
+from support.line_breaks import layouts, without_comments
 from support.tensor_programs import TensorProgram
 
 _PROGRAMS = int(os.environ.get("MEMREFKIT_PROGRAMS", "40"))
@@ -150,3 +152,37 @@ def test_built_ops_verify():
     add(bufferization.DeallocOp.build([], [], [own]))
     assert module.verify() == []
     assert mk.parse(str(module)).verify() == []
+
+
+_OLD = """func.func @f(%m: memref<?x4xf32, 1>, %n: index) {
+  %i = «linalg.init_tensor [2, %n]|tensor.empty (%n)» : tensor<2x?xf32>
+  %t = bufferization.to_tensor %m restrict : memref<?x4xf32, 1>«| to tensor<?x4xf32>»
+  %a = bufferization.«to_memref|to_buffer» %t : «|tensor<?x4xf32> to »memref<?x4xf32>
+  %b = bufferization.«to_memref|to_buffer» %t : tensor<?x4xf32>
+    to memref<?x4xf32>
+  %c = «memref.buffer_cast|bufferization.to_buffer» %t : «|tensor<?x4xf32> to »memref<?x4xf32>
+  %d = «memref.tensor_load|bufferization.to_tensor» %c : memref<?x4xf32>«| to tensor<?x4xf32>»
+  «|%c0 = arith.constant 0 : index
+  %dim = tensor.dim %t, %c0 : tensor<?x4xf32>
+  »%e = tensor.expand_shape %t [[0], [1, 2]]«| output_shape [%dim, 2, 2]»
+    : tensor<?x4xf32> into tensor<?x2x2xf32>
+  %f = «linalg.tensor_collapse_shape|tensor.collapse_shape» %t [[0, 1]]
+    : tensor<?x4xf32> into tensor<?xf32>
+  return
+}
+"""
+
+
+def test_older_forms_are_read_and_upgraded():
+    old, new = old_text(_OLD), new_text(_OLD)
+    assert {one.rule for one in findings(old)} == {"old-spelling"}
+    assert str(mk.parse(old)) == str(mk.parse(new))
+    assert repaired(old)[0] == new
+    assert findings(new) == []
+
+
+@pytest.mark.parametrize("dialect", ["tensor", "bufferization"])
+def test_line_breaks_change_nothing(dialect):
+    text = without_comments((Path(__file__).parents[2] / "lit" / dialect / "ops.mlir").read_text())
+    for name, other in layouts(text, random.Random(0)):
+        assert str(mk.parse(other)) == str(mk.parse(text)), name

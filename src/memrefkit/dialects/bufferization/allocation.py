@@ -10,6 +10,7 @@ from memrefkit.ir.builtin.types import I1, TensorType
 from memrefkit.ir.constraints import ANY_ATTR, ANY_MEMREF, ANY_TENSOR, I1_TYPE, INDEX_TYPE
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.directives import Derived, same_as
+from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.effects import Allocate, Effect, FreeOwned, Read, Write
 from memrefkit.ir.interfaces.quantities import sizes_like
@@ -24,6 +25,7 @@ from memrefkit.ir.schema import (
     VariadicResult,
     segment_sizes,
 )
+from memrefkit.ir.syntax_fault import IsOpaque
 
 
 def copying(source: Value, result: Value) -> Iterable[Effect]:
@@ -54,6 +56,13 @@ class AllocTensorOp(Operation):
         copies = [] if copy is None else [copy]
         segments = segment_sizes(len(dynamic_sizes), len(copies), 0)
         return cls([*dynamic_sizes, *copies], [type], {SEGMENT_SIZES: segments})
+
+    @classmethod
+    def complete_generic(cls, draft: Draft) -> Draft:
+        """Release 15 had no `size_hint`."""
+        if len(getattr(draft.attributes.get(SEGMENT_SIZES), "values", ())) == 2:
+            raise IsOpaque
+        return draft
 
     def effects(self) -> Iterable[Effect]:
         if self.copy is not None:

@@ -21,6 +21,7 @@ from memrefkit.ir.builtin.types import (
 from memrefkit.ir.constraints import ANY_TENSOR, UNIT_ATTR, Constraint
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
+from memrefkit.ir.directives import Derived
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.interfaces.effects import Borrow, Capture, Effect, Read, Write
@@ -28,6 +29,7 @@ from memrefkit.ir.interfaces.quantities import sizes_like
 from memrefkit.ir.interfaces.values import DestinationStyle
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Operand, OptionalAttr, OptionalResult, Result
+from memrefkit.ir.syntax_fault import IsOpaque
 
 
 def _one_of(summary: str, *kinds: type) -> Constraint[Type]:
@@ -47,6 +49,14 @@ def tensor_of(buffer: Type) -> BaseTensorType:
     if isinstance(buffer, BaseMemRefType):
         return UnrankedTensorType(buffer.element_type)
     raise VerifyError(f"expected a memref, but got '{buffer}'")
+
+
+def _unwritten_tensor(buffer: Type) -> Type:
+    """Before release 20, only the memref's type was written."""
+    try:
+        return tensor_of(buffer)
+    except VerifyError:
+        raise IsOpaque from None
 
 
 def _units(**flags: bool) -> dict[str, Attribute]:
@@ -101,10 +111,10 @@ class ToTensorOp(ConversionOp):
     buffer = Operand(_BUFFER_LIKE)
     restrict = OptionalAttr(UNIT_ATTR)
     writable = OptionalAttr(UNIT_ATTR)
-    result = Result(_TENSOR_LIKE)
+    result = Result(_TENSOR_LIKE, Derived(_unwritten_tensor, "buffer"))
     assembly_format = """
         $buffer (`restrict` $restrict^)? (`writable` $writable^)? attr-dict `:` type($buffer)
-        `to` type($result)
+        (`to` type($result)^)?
     """
 
     @classmethod
@@ -121,11 +131,11 @@ class ToBufferOp(ConversionOp):
     name = "bufferization.to_buffer"
     is_pure = True
 
-    tensor = Operand(_TENSOR_LIKE)
+    tensor = Operand(_TENSOR_LIKE, Derived(_unwritten_tensor, "result"))
     read_only = OptionalAttr(UNIT_ATTR)
     result = Result(_BUFFER_LIKE)
     assembly_format = """
-        $tensor (`read_only` $read_only^)? attr-dict `:` type($tensor) `to` type($result)
+        $tensor (`read_only` $read_only^)? attr-dict `:` (type($tensor)^ `to`)? type($result)
     """
 
     @classmethod

@@ -12,13 +12,14 @@ from memrefkit.dialects.tensor.base import RankedResultOp, TensorOp, with_dynami
 from memrefkit.ir.builtin.types import INDEX, TensorType
 from memrefkit.ir.constraints import ANY_TYPE, INDEX_TYPE, RANKED_TENSOR, Constraint
 from memrefkit.ir.core import Value
-from memrefkit.ir.directives import element_type_of
+from memrefkit.ir.directives import Directive, element_type_of
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.interfaces.control import LoopLike, Range
 from memrefkit.ir.interfaces.effects import Allocate, Effect, Write
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Operand, RegionField, Result, VariadicOperand
+from memrefkit.syntax.mixed import MixedList
 
 _STATIC_TENSOR = Constraint(
     "statically shaped tensor of any type values", TensorType, lambda type: type.has_static_shape
@@ -44,7 +45,14 @@ class EmptyOp(SizedOp):
 
     dynamic_sizes = VariadicOperand(INDEX_TYPE)
     result = Result(RANKED_TENSOR)
-    assembly_format = "`(` $dynamic_sizes `)` attr-dict `:` type($result)"
+    # `linalg.init_tensor` listed the static sizes too, in square brackets.
+    size_list = Directive(
+        "(paren_value_list | square_mixed_list)",
+        lambda listed: listed.names if isinstance(listed, MixedList) else listed,
+        lambda printer, values: f"({printer.values(values)})",
+        ["()", "(%v)"],
+    )
+    assembly_format = "`` custom<size_list>($dynamic_sizes) attr-dict `:` type($result)"
 
     @classmethod
     def build(

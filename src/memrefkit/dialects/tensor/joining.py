@@ -17,12 +17,13 @@ from memrefkit.dialects.structured import new_body, verify_single_block
 from memrefkit.dialects.tensor.base import RankedResultOp, ranked_type
 from memrefkit.dialects.tensor.creation import ElementRegionOp, YieldOp
 from memrefkit.ir.builtin import tensor_rules
-from memrefkit.ir.builtin.attributes import IntegerAttr
+from memrefkit.ir.builtin.attributes import ArrayAttr, IntegerAttr
 from memrefkit.ir.builtin.types import INDEX, TensorType
 from memrefkit.ir.builtin.view_rules import first_conflict
 from memrefkit.ir.constraints import I64_ARRAY_ATTR, I64_ATTR, INDEX_TYPE, RANKED_TENSOR, UNIT_ATTR
 from memrefkit.ir.core import Value
 from memrefkit.ir.diagnostics import VerifyError
+from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Attribute
 from memrefkit.ir.interfaces.effects import Allocate, Effect, Read, Write
 from memrefkit.ir.interfaces.quantities import AffineResult, Quantity, sizes_of, stated_or
@@ -38,6 +39,7 @@ from memrefkit.ir.schema import (
     VariadicOperand,
     segment_sizes,
 )
+from memrefkit.ir.syntax_fault import IsOpaque
 from memrefkit.layout.affine import AffineDim, AffineMap, constant
 from memrefkit.layout.dynamic import DYNAMIC, Size, wrap_size
 
@@ -87,6 +89,13 @@ class PadOp(ElementRegionOp):
         }
         region = new_body([INDEX] * result.rank, YieldOp.build(value))
         return cls([source, *lows, *highs], [result], attributes, [region])
+
+    @classmethod
+    def complete_generic(cls, draft: Draft) -> Draft:
+        """Before release 16 the paddings were plain arrays."""
+        if isinstance(draft.attributes.get("static_low"), ArrayAttr):
+            raise IsOpaque
+        return draft
 
     @property
     def low(self) -> tuple[Mixed, ...]:

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator
 from math import prod
 from typing import cast
 
-from memrefkit.dialects.memref import ExpandShapeOp
 from memrefkit.dialects.memref.atomics import RENAMED_KINDS
+from memrefkit.dialects.shaped.reassociation import Expanding
 from memrefkit.dialects.shaped.slices import STATIC_LISTS
 from memrefkit.fixes.source_index import FreshNames
 from memrefkit.fixes.upgrades.reductions import merged_reductions
 from memrefkit.fixes.upgrades.upgrade import Upgrade, addition_to, insertion_before
-from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.diagnostics import Edit
+from memrefkit.ir.interfaces.values import RankedType
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.schema import SEGMENT_SIZES
 from memrefkit.ir.source import Span
@@ -31,16 +31,16 @@ def upgraded_form(statement: Statement, names: FreshNames) -> Iterator[Upgrade]:
 
 
 def _output_shape(statement: Statement, names: FreshNames) -> Iterator[Upgrade]:
-    op, tree = cast("ExpandShapeOp", statement.op), statement.tree
+    op, tree = cast("Expanding", statement.op), statement.tree
     if tree.word("output_shape") or "static_output_shape" in statement.entries:
         return
-    if not (op.operands and op.results and isinstance(op.result_type, MemRefType)):
+    if not (op.operands and op.results and isinstance(op.result_type, RankedType)):
         return
-    problem = "release 22 needs an 'output_shape' on 'memref.expand_shape'"
+    problem = f"release 22 needs an 'output_shape' on '{op.name}'"
     shape = op.result_type.shape
     # The reader has supplied the dynamic sizes if they follow from the source's.
     is_known = len(op.dynamic_sizes) == shape.count(DYNAMIC)
-    has_faulty_source = DYNAMIC in shape and isinstance(op.source, UnresolvedValue)
+    has_faulty_source = DYNAMIC in shape and isinstance(op.operands[0], UnresolvedValue)
     if not is_known or has_faulty_source or (statement.is_generic and not statement.dictionaries):
         advice = "add output_shape [...], with a value for each dynamic size"
         yield Upgrade(statement.name, problem, advice, ())
@@ -65,7 +65,7 @@ def _output_shape(statement: Statement, names: FreshNames) -> Iterator[Upgrade]:
 
 
 def _dynamic_sizes(
-    statement: Statement, op: ExpandShapeOp, names: FreshNames, added: list[str]
+    statement: Statement, op: Expanding, names: FreshNames, added: list[str]
 ) -> Iterator[str]:
     """The name of each dynamic size; the statements that compute them are added to the list."""
 
@@ -74,13 +74,13 @@ def _dynamic_sizes(
         added.append(f"{name} = {expression}")
         return name
 
-    source, written = op.source.name, statement.operand_type(0)
+    source, written = op.operands[0].name, statement.operand_type(0)
     type = written.text if written else op.source_type
     for dim, group in enumerate(op.reassociation):
-        sizes = [op.result_type.shape[inner] for inner in group]
+        sizes = [op.as_ranked(op.result_type).shape[inner] for inner in group]
         if DYNAMIC in sizes:
             index = define(f"c{dim}", f"arith.constant {dim} : index")
-            size = define("dim", f"memref.dim {source}, {index} : {type}")
+            size = define("dim", f"{op.dialect}.dim {source}, {index} : {type}")
             if (divisor := prod(size for size in sizes if isinstance(size, int))) > 1:
                 constant = define(f"c{divisor}", f"arith.constant {divisor} : index")
                 size = define("size", f"arith.divsi {size}, {constant} : index")
@@ -133,6 +133,27 @@ def _missing_result(statement: Statement, names: FreshNames) -> Iterator[Upgrade
             )
 
 
+def _tensor_type(statement: Statement, names: FreshNames) -> Iterator[Upgrade]:
+    """Before release 20, a conversion named only the memref's type."""
+    op = statement.op
+    if not statement.is_generic and len(statement.types) == 1:
+        span, is_source = statement.types[0].span, statement.operand_type(0) is not None
+        clause = f"to {op.results[0].type}" if is_source else f"{op.operands[0].type} to"
+        edit = (
+            insertion(span.end, f" {clause}") if is_source else insertion(span.start, f"{clause} ")
+        )
+        problem = f"release 22 needs the tensor's type too on '{op.name}'"
+        yield Upgrade(span, problem, f"add `{clause}`", [edit])
+
+
+def _size_list(statement: Statement, names: FreshNames) -> Iterator[Upgrade]:
+    if not statement.is_generic and (listed := statement.tree.find("square_mixed_list")):
+        values = ", ".join(one.text for one in listed.children if one.text[0] == "%")
+        problem = "release 22 lists only the dynamic sizes of a 'tensor.empty'"
+        edit = replacement(listed.span, f"({values})")
+        yield Upgrade(listed.span, problem, f"write ({values})", [edit])
+
+
 def _atomic_kinds(statement: Statement, names: FreshNames) -> Iterator[Upgrade]:
     parts = (
         [] if statement.is_generic else statement.tree.find_all("NAME", "STRING", "attribute_list")
@@ -163,8 +184,12 @@ def _alignment(statement: Statement) -> Iterator[Upgrade]:
 #: What is particular to an op, in either of its forms.
 UPGRADES: dict[str, Callable[[Statement, FreshNames], Iterator[Upgrade]]] = {
     "affine.parallel": _atomic_kinds,
+    "bufferization.to_buffer": _tensor_type,
+    "bufferization.to_tensor": _tensor_type,
     "memref.assume_alignment": _missing_result,
     "memref.atomic_rmw": _atomic_kinds,
     "memref.expand_shape": _output_shape,
     "scf.parallel": merged_reductions,
+    "tensor.empty": _size_list,
+    "tensor.expand_shape": _output_shape,
 }

@@ -1,6 +1,6 @@
 """The ops on tensors and vectors that have left the standard and memref dialects.
 
-We do not model them, so each is rewritten from its text, and only if that has the usual form.
+In these forms they are opaque, so each is rewritten from its text, if that is the usual one.
 """
 
 from __future__ import annotations
@@ -16,9 +16,7 @@ _MATERIALIZE = "bufferization.materialize_in_destination"
 
 MOVED_TO = {
     "tensor_load": _TO_TENSOR,
-    "memref.tensor_load": _TO_TENSOR,
     "tensor_to_memref": _TO_BUFFER,
-    "memref.buffer_cast": _TO_BUFFER,
     "tensor_store": _MATERIALIZE,
     "memref.tensor_store": _MATERIALIZE,
     "tensor_cast": "tensor.cast",

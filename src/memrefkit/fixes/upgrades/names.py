@@ -13,8 +13,8 @@ from memrefkit.syntax.edits import removal, replacement
 from memrefkit.syntax.places import Statement
 from memrefkit.syntax.spellings import SHORT_NAMES
 
-#: What took the place of ops that are gone. Only the first has kept its form.
-_SUCCESSORS = {"memref.clone": "bufferization.clone", "scf.foreach_thread": "scf.forall"}
+#: What took the place of ops that are gone, in another form.
+_SUCCESSORS = {"scf.foreach_thread": "scf.forall"}
 
 
 class OldNames:
@@ -47,7 +47,7 @@ class OldNames:
         if name in _SUCCESSORS:
             problem = f"release 22 has no op '{name}'; it is now '{_SUCCESSORS[name]}'"
             upgrade = _renaming(statement, _SUCCESSORS[name], problem)
-            return [upgrade if name == "memref.clone" else upgrade._replace(edits=())]
+            return [upgrade._replace(edits=())]
         if name in MOVED_TO:
             is_ours = "." in name or (self._is_of_2021 and not _may_be_foreign(statement.op))
             return [of_moved_op(statement)] if is_ours else []

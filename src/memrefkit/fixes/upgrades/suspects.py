@@ -15,6 +15,10 @@ from memrefkit.syntax.spellings import OTHER_RELEASES, SHORT_NAMES
 #: For the custom form of an op: a pattern that its tokens have only if they are old.
 _OLD_CUSTOM_FORMS = {
     "memref.expand_shape": r"^(?!.* output_shape )",
+    "tensor.empty": r"empty \[",
+    "tensor.expand_shape": r"^(?!.* output_shape )",
+    "bufferization.to_buffer": r"^(?!.* to )",
+    "bufferization.to_tensor": r"^(?!.* to )",
     "memref.atomic_rmw": r"\bm(ax|in)f\b",
     "affine.parallel": r"\bm(ax|in)f\b",
 }
@@ -23,6 +27,7 @@ _OLD_GENERIC_FORMS = {
     "func.func": r"^(?!.*function_type)",
     "memref.assume_alignment": "",
     "memref.expand_shape": "",
+    "tensor.expand_shape": "",
 }
 _OLD_ATTRIBUTES = r"operand_segment_sizes|static_\w+\s*=\s*\[|lower_bound\b"
 _OPAQUE_OF_2021 = frozenset(
