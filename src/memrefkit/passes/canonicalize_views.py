@@ -20,7 +20,8 @@ from memrefkit.dialects.memref import (
     TransposeOp,
     ViewOp,
 )
-from memrefkit.dialects.memref.base import memref_type, ranked_type, split_mixed
+from memrefkit.dialects.memref.base import memref_type, ranked_type
+from memrefkit.dialects.shaped.mixed import split_mixed
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import VerifyError

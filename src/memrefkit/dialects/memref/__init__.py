@@ -12,7 +12,7 @@ from memrefkit.dialects.memref.allocation import (
     ReallocOp,
 )
 from memrefkit.dialects.memref.atomics import AtomicRMWOp, AtomicYieldOp, GenericAtomicRMWOp
-from memrefkit.dialects.memref.base import MemRefOp, Mixed, RankedViewOp, SlicingOp, ViewLikeOp
+from memrefkit.dialects.memref.base import MemRefOp, RankedViewOp, SlicingOp, ViewLikeOp
 from memrefkit.dialects.memref.casts import CastLikeOp, CastOp, MemorySpaceCastOp
 from memrefkit.dialects.memref.dma import DmaStartOp, DmaWaitOp, Place
 from memrefkit.dialects.memref.globals import GetGlobalOp, GlobalOp
@@ -29,6 +29,7 @@ from memrefkit.dialects.memref.reinterpret_cast import ReinterpretCastOp
 from memrefkit.dialects.memref.subview import SubViewOp
 from memrefkit.dialects.memref.views import ReshapeOp, TransposeOp, ViewOp
 from memrefkit.dialects.shaped import causes
+from memrefkit.dialects.shaped.mixed import Mixed
 from memrefkit.dialects.shaped.slices import Slices
 
 __all__ = [

@@ -9,17 +9,11 @@ from memrefkit.dialects.common import Attributes, ReturnLike
 from memrefkit.dialects.memref.base import (
     ALIGNMENT_ATTR,
     MemRefOp,
-    Mixed,
-    Refusal,
     alignment_attributes,
     as_ranked,
-    check_dynamic_size_count,
     has_unknown_layout,
-    join_mixed,
     may_be_identity,
     ranked_type,
-    split_mixed,
-    static_array,
     under_each_reading,
 )
 from memrefkit.dialects.shaped.causes import (
@@ -28,6 +22,8 @@ from memrefkit.dialects.shaped.causes import (
     ResultMismatch,
     UnsupportedSource,
 )
+from memrefkit.dialects.shaped.mixed import Mixed, join_mixed, split_mixed, static_array
+from memrefkit.dialects.shaped.refusals import Refusal, check_dynamic_size_count
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.constraints import ANY_MEMREF, INDEX_TYPE, RANKED_MEMREF, Constraint
 from memrefkit.ir.core import NO_ATTRIBUTES, Block, Operation, Region, Value

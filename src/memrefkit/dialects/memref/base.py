@@ -7,14 +7,7 @@ from typing import Any, ClassVar, TypeVar, cast
 
 from memrefkit.dialects.common import Attributes
 from memrefkit.dialects.shaped.causes import Field, ResultMismatch
-from memrefkit.dialects.shaped.mixed import Mixed as Mixed
-from memrefkit.dialects.shaped.mixed import join_mixed as join_mixed
-from memrefkit.dialects.shaped.mixed import literals_of as literals_of
-from memrefkit.dialects.shaped.mixed import split_mixed as split_mixed
-from memrefkit.dialects.shaped.mixed import static_array as static_array
-from memrefkit.dialects.shaped.refusals import Refusal as Refusal
-from memrefkit.dialects.shaped.refusals import check_dynamic_size_count as check_dynamic_size_count
-from memrefkit.dialects.shaped.refusals import first_difference as first_difference
+from memrefkit.dialects.shaped.refusals import Refusal, first_difference
 from memrefkit.dialects.shaped.slices import SliceLists
 from memrefkit.ir.builtin.attributes import DialectAttr, IntegerAttr
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType

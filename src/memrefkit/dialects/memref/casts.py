@@ -2,14 +2,9 @@
 
 from __future__ import annotations
 
-from memrefkit.dialects.memref.base import (
-    Refusal,
-    ViewLikeOp,
-    first_difference,
-    memref_type,
-    under_each_reading,
-)
+from memrefkit.dialects.memref.base import ViewLikeOp, memref_type, under_each_reading
 from memrefkit.dialects.shaped.causes import CastMismatch
+from memrefkit.dialects.shaped.refusals import Refusal, first_difference
 from memrefkit.ir.builtin.memref_type import (
     BaseMemRefType,
     Conflict,

@@ -9,11 +9,11 @@ from memrefkit.dialects.memref.base import (
     STRIDED_MEMREF,
     MemRefOp,
     RankedViewOp,
-    Refusal,
     as_ranked,
     describe_mismatch,
     ranked_type,
 )
+from memrefkit.dialects.shaped.refusals import Refusal
 from memrefkit.ir.builtin.attributes import IntegerAttr
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.builtin.types import I32, INDEX

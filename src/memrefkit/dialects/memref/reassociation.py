@@ -5,7 +5,6 @@ from __future__ import annotations
 from memrefkit.dialects.memref.base import (
     STRIDED_MEMREF,
     RankedViewOp,
-    Refusal,
     as_ranked,
     has_unknown_layout,
     refuse_other_type,
@@ -18,6 +17,7 @@ from memrefkit.dialects.shaped.reassociation import (
     Regrouping,
     grouping_message,
 )
+from memrefkit.dialects.shaped.refusals import Refusal
 from memrefkit.ir.builtin import view_rules as rules
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.diagnostics import VerifyError

@@ -5,14 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import cast
 
-from memrefkit.dialects.memref.base import (
-    STRIDED_MEMREF,
-    Mixed,
-    Refusal,
-    SlicingOp,
-    memref_type,
-)
+from memrefkit.dialects.memref.base import STRIDED_MEMREF, SlicingOp, memref_type
 from memrefkit.dialects.shaped.causes import Field, ResultMismatch
+from memrefkit.dialects.shaped.mixed import Mixed
+from memrefkit.dialects.shaped.refusals import Refusal
 from memrefkit.dialects.shaped.slices import Slices, refuse_lists
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Value

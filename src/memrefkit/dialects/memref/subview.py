@@ -5,14 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, cast
 
-from memrefkit.dialects.memref.base import (
-    Mixed,
-    RankedViewOp,
-    SlicingOp,
-    as_ranked,
-    ranked_type,
-)
+from memrefkit.dialects.memref.base import RankedViewOp, SlicingOp, as_ranked, ranked_type
 from memrefkit.dialects.memref.subview_rules import closest_type, find_dropped_dims, refuse_subview
+from memrefkit.dialects.shaped.mixed import Mixed
 from memrefkit.dialects.shaped.slices import LISTS_FORMAT
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.constraints import RANKED_MEMREF

@@ -6,14 +6,10 @@ from functools import lru_cache
 from itertools import chain, islice
 from operator import ne
 
-from memrefkit.dialects.memref.base import (
-    Refusal,
-    first_difference,
-    has_unknown_layout,
-    literals_of,
-    under_each_reading,
-)
+from memrefkit.dialects.memref.base import has_unknown_layout, under_each_reading
 from memrefkit.dialects.shaped.causes import Field, ResultMismatch, UnsupportedSource
+from memrefkit.dialects.shaped.mixed import literals_of
+from memrefkit.dialects.shaped.refusals import Refusal, first_difference
 from memrefkit.dialects.shaped.slices import (
     Slices,
     dims_outside,

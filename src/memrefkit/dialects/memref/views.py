@@ -7,24 +7,20 @@ from collections.abc import Iterable, Sequence
 from memrefkit.dialects.common import Attributes
 from memrefkit.dialects.memref.base import (
     STRIDED_MEMREF,
-    Mixed,
     RankedViewOp,
-    Refusal,
     ViewLikeOp,
     as_ranked,
-    check_dynamic_size_count,
     describe_mismatch,
     has_unknown_layout,
-    join_mixed,
     may_be_identity,
     memref_type,
     ranked_type,
     refuse_other_type,
-    split_mixed,
-    static_array,
     written_ranked,
 )
 from memrefkit.dialects.shaped.causes import ResultMismatch, UnsupportedSource
+from memrefkit.dialects.shaped.mixed import Mixed, join_mixed, split_mixed, static_array
+from memrefkit.dialects.shaped.refusals import Refusal, check_dynamic_size_count
 from memrefkit.ir.builtin.attributes import AffineMapAttr
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, UnrankedMemRefType
 from memrefkit.ir.builtin.types import I8, IndexType, IntegerType
