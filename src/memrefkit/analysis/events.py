@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from memrefkit.analysis.conditions import Condition, below
-from memrefkit.ir.builtin.types import VectorType
 from memrefkit.ir.interfaces import effects
 
 if TYPE_CHECKING:
@@ -76,17 +75,13 @@ class Access(Entry):
 
     @property
     def may_spill(self) -> bool:
-        """A row at a fixed column may run on into the next rows."""
+        """A row at a fixed column may run on into the next rows, and so may any offsets."""
+        if getattr(self.effect.elements, "offsets", None):
+            return len(self.indices or ()) > 1
         if not (self.lengths and self.indices and self.buffer.sizes and self.is_row):
             return False
         end = self.indices[-1] + self.lengths[-1]
         return len(self.indices) > 1 and below(self.buffer.sizes[-1], end) is True
-
-    @property
-    def may_be_longer(self) -> bool:
-        """A scalable vector may have more lanes than its type says."""
-        data = self.effect.data
-        return data is not None and isinstance(data.type, VectorType) and bool(data.type.scalable)
 
     @property
     def verb(self) -> str:

@@ -104,7 +104,7 @@ def _is_fixed(root: Buffer, allocation: Allocation) -> bool:
 def lanes_of(entry: Access) -> Lanes | None:
     """The lanes of any access but a burst: an element has none, a whole buffer one for each dim."""
     sizes, indices, lengths = entry.buffer.sizes, entry.indices, entry.lengths
-    if sizes is None or entry.reach is not None or entry.may_be_longer:
+    if sizes is None or entry.reach is not None:
         return None
     if entry.lanes is not None:
         return entry.lanes

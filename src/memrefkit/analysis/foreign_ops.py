@@ -16,6 +16,7 @@ from memrefkit.ir.builtin.types import INDEX, UNKNOWN, VectorType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.interfaces import effects
+from memrefkit.ir.interfaces.lanes import extents_of
 from memrefkit.ir.interfaces.symbols import CallLike
 from memrefkit.ir.opaque import OpaqueOp
 
@@ -105,6 +106,6 @@ def _vector_effect(state: State, op: OpaqueOp) -> effects.Access | None:
     for index in indices:
         if index.type not in (UNKNOWN, INDEX) or isinstance(state.meanings.get(index), Buffer):
             return None
-    extents = () if isinstance(memref.element_type, VectorType) else vector.shape
+    extents = () if isinstance(memref.element_type, VectorType) else extents_of(vector)
     kind = effects.Write if position else effects.Read
     return kind(base, effects.Elements(indices, extents), Value(vector, op), _written_alignment(op))

@@ -22,7 +22,7 @@ from memrefkit.analysis.ownership import free_owned
 from memrefkit.analysis.quantities import size_of, term_of, terms_of
 from memrefkit.analysis.state import State
 from memrefkit.analysis.terms import Term, lowest
-from memrefkit.analysis.vectors import lane_is_on
+from memrefkit.analysis.vectors import count_of_lanes_on, lane_is_on, lane_term
 from memrefkit.analysis.view_ops import window_of
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Operation, Value
@@ -94,15 +94,15 @@ def access(state: State, op: Operation, effect: effects.Access) -> None:
     event = Access(op, buffer, effect)
     # MLIR does not hold the subscripts of an `affine.dma_start` to the ranks.
     if elements is not None and buffer.sizes is not None:
-        if len(elements.indices) == len(buffer.sizes):
+        if len(elements.indices) == len(buffer.sizes) and _has_dims_for(elements):
             event.indices = terms_of(state, elements.indices)
         if isinstance(elements, effects.Burst):
             event.reach = _reach(state, elements)
         elif event.indices is not None:
-            if elements.extents and elements.map is None:
+            if elements.extents and not (elements.map or elements.offsets or elements.is_packed):
                 lengths = [*[1] * len(event.indices), *terms_of(state, elements.extents)]
                 event.lengths = lengths[len(elements.extents) :]
-            if elements.map is not None or elements.mask is not None or elements.clipped:
+            if not elements.is_plain:
                 event.lanes = _lanes(state, elements, event.indices, buffer.sizes)
     if effect.is_atomic and not event.is_write and _also_writes(op, effect.value):
         state.log.add(event)  # listeners hear of an update once, as a write
@@ -118,6 +118,13 @@ def access(state: State, op: Operation, effect: effects.Access) -> None:
             expose(state, op, [data])
 
 
+def _has_dims_for(block: effects.Elements | effects.Burst) -> bool:
+    """MLIR lets a masked load have more dims than its memref."""
+    if isinstance(block, effects.Burst) or block.map:
+        return True
+    return (1 if block.offsets else len(block.extents)) <= len(block.indices)
+
+
 def _also_writes(op: Operation, value: Value) -> bool:
     return any(isinstance(one, effects.Write) and one.value is value for one in op.effects())
 
@@ -129,15 +136,20 @@ def _unknown_length(state: State) -> Term:
 def _lanes(
     state: State, block: effects.Elements, start: Sequence[Term], sizes: Sequence[Term]
 ) -> Lanes:
-    trips = [Trip(extent, 1, LANE_DEPTH) for extent in terms_of(state, block.extents)]
+    extents, masks = terms_of(state, block.extents), block.masks
+    if block.is_packed:
+        extents, masks = [count_of_lanes_on(state, masks[0])], ()
+    trips = [Trip(extent, 1, LANE_DEPTH) for extent in extents]
     distances: list[Term] = [0] * (len(start) - len(trips))
     distances += trips
     if block.map is not None:
         distances = [apply_result(block.map, dim, trips) for dim in range(len(start))]
+    elif block.offsets is not None:
+        distances = [*[0] * (len(start) - 1), lane_term(state, block.offsets, trips)]
     indices = [first + distance for first, distance in zip(start, distances, strict=True)]
-    is_on = True if block.mask is None else lane_is_on(state, block.mask, trips)
+    are_on = [lane_is_on(state, mask, trips) for mask in masks]
     fits = [below(indices[dim], sizes[dim]) for dim in block.clipped]
-    return Lanes(trips, indices, all_of(is_on, *fits))
+    return Lanes(trips, indices, all_of(*are_on, *fits))
 
 
 def _reach(state: State, burst: effects.Burst) -> Term:

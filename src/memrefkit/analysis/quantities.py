@@ -10,6 +10,7 @@ from memrefkit.analysis.atoms import choice, extreme
 from memrefkit.analysis.buffers import BUFFER_TYPES
 from memrefkit.analysis.conditions import (
     HIDDEN,
+    INPUT,
     Condition,
     Unknown,
     all_of,
@@ -19,7 +20,7 @@ from memrefkit.analysis.conditions import (
 )
 from memrefkit.analysis.sizes import as_size
 from memrefkit.analysis.state import State, width_of
-from memrefkit.analysis.terms import Term
+from memrefkit.analysis.terms import Term, interned
 from memrefkit.ir.builtin.types import INDEX
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces import quantities
@@ -29,6 +30,8 @@ from memrefkit.ir.interfaces.values import Computation
 from memrefkit.layout.dynamic import INT64_MAX, INT64_MIN
 
 _MOST_DIMS_TO_CHOOSE_FROM = 8
+#: That of the widest RISC-V vectors.
+_LARGEST_VECTOR_SCALE = 1024
 
 
 def known_term(state: State, quantity: Quantity) -> Term | None:
@@ -106,6 +109,11 @@ def _holds(state: State, guard: Value | Sequence[Comparison]) -> Condition:
     return all_of(*tests)
 
 
+def vector_scale() -> Term:
+    """It is the machine's choice, so a finding has to hold for any."""
+    return interned(Unknown, "vscale", INPUT, 0, 1, _LARGEST_VECTOR_SCALE)
+
+
 def _affine_result(state: State, result: quantities.AffineResult) -> Term:
     return apply_result(result.map, result.position, terms_of(state, result.operands))
 
@@ -159,4 +167,5 @@ _FORMULAS: dict[type, Callable[[State, Any], Term | None]] = {
     quantities.StrideOf: _stride,
     quantities.OffsetOf: _offset,
     quantities.RankOf: _rank,
+    quantities.VectorScale: lambda state, scale: vector_scale(),
 }

@@ -24,6 +24,7 @@ from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.directives import Directive, element_type_of
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.effects import Effect, Elements, Read, Write
+from memrefkit.ir.interfaces.lanes import extents_of
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Operand, Result, VariadicOperand
@@ -89,7 +90,7 @@ class Access(Operation):
             raise self.error("expects as many subscripts as affine map inputs")
 
     def elements(self, vector: Value | None = None) -> Elements:
-        shape = cast("VectorType", vector.type).shape if vector else ()
+        shape = extents_of(cast("VectorType", vector.type)) if vector else ()
         return Elements(self.subscripts.results, shape)
 
     def verify_context(self) -> None:

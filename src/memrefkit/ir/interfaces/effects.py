@@ -18,22 +18,37 @@ class Elements(Record):
     """The element at `indices`; or, with `extents`, a block of lanes that starts there.
 
     The lanes are the points below `extents`. `map` takes a lane to its distance from `indices`,
-    and without one the lanes span the last dims. A lane is left out if the `mask`, a vector of i1
-    over the lanes, is off for it, or if it lies past the end of one of the `clipped` dims.
+    and without one the lanes span the last dims. Or else `offsets`, a vector of integers over the
+    lanes, has the distances along the last dim.
+
+    A lane is left out if one of the `masks`, vectors of i1 over the lanes, is off for it, or if it
+    lies past the end of one of the `clipped` dims. With `is_packed`, it leaves no gap in memory.
     """
 
-    __slots__ = ("indices", "extents", "map", "mask", "clipped")
+    __slots__ = ("indices", "extents", "map", "masks", "clipped", "offsets", "is_packed")
 
     def __init__(
         self,
         indices: Sequence[Quantity],
         extents: Sequence[Quantity] = (),
         map: AffineMap | None = None,
-        mask: Value | None = None,
+        masks: Sequence[Value] = (),
         clipped: Collection[int] = (),
+        offsets: Value | None = None,
+        is_packed: bool = False,
     ) -> None:
         self.indices, self.extents, self.map = indices, extents, map
-        self.mask, self.clipped = mask, clipped
+        self.masks, self.clipped = masks, clipped
+        self.offsets, self.is_packed = offsets, is_packed
+
+    @property
+    def mask(self) -> Value | None:
+        return self.masks[0] if self.masks else None
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is a whole block along the last dims."""
+        return not (self.map or self.masks or self.clipped or self.offsets)
 
 
 class Burst(Record):

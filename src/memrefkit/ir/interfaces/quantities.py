@@ -52,6 +52,12 @@ class Largest(Extreme):
     __slots__ = ()
 
 
+class VectorScale(Formula):
+    """`vscale`: by how much the machine multiplies the scalable dims of a vector."""
+
+    __slots__ = ()
+
+
 class Metadata(Formula):
     """A number that describes a shaped value."""
 

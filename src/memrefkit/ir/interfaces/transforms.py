@@ -218,3 +218,12 @@ class Retype(Transform):
 
     def apply(self, source: Layout, *lists: Numbers) -> Layout:
         return strided.view(lists[1])
+
+
+class Regroup(Retype):
+    """The same scalars, of which more or fewer dims make up one vector element."""
+
+    __slots__ = ()
+
+    def __init__(self, sizes: Sequence[Quantity]) -> None:
+        super().__init__(0, sizes)

@@ -34,7 +34,7 @@ def check_access(context: Context, event: Access) -> None:
         with context.path.extended(event.lanes.trips):
             _check_lanes(context, event, event.lanes, buffer.sizes)
         return
-    if event.lengths is None and event.reach is None and not event.may_be_longer:
+    if event.lengths is None and event.reach is None:
         for index, extent in zip(indices, buffer.sizes, strict=True):
             if not context.plainly_fits(index, 1, extent):
                 break
@@ -53,19 +53,19 @@ def _check_lanes(context: Context, event: Access, lanes: Lanes, extents: Sequenc
             answers.append(SAFE)
             continue
         overrun = dim not in block.clipped and at_most(extent, index)
-        if may_spill := event.may_spill and dim == len(extents) - 1:
-            overrun = _runs_off_rows(buffer, lanes.indices, 1)
-        fault = all_of(lanes.is_on, any_of(below(index, 0), overrun))
-        answer = ask_unless_empty(context, fault, (index, extent, *lanes.trips), True, extent)
-        answers.append(UNDECIDED if may_spill and answer.is_safe else answer)
-    if event.may_be_longer:
-        answers.append(UNDECIDED)
+        fault, shown = any_of(below(index, 0), overrun), (index, extent, *lanes.trips)
+        answer = ask_unless_empty(context, all_of(lanes.is_on, fault), shown, True, extent)
+        if not answer.is_safe and event.may_spill and dim == len(extents) - 1:
+            fault = all_of(lanes.is_on, fault, _runs_off_rows(buffer, lanes.indices, 1))
+            answer = ask_unless_empty(context, fault, shown, True, extent)
+            answer = UNDECIDED if answer.is_safe else answer
+        answers.append(answer)
 
     def explain(dim: int, witness: Witness) -> None:
         index, extent, lane = lanes.indices[dim], extents[dim], "this"
-        if block.mask is not None or isinstance(getattr(event.effect.data, "type", 0), VectorType):
+        if isinstance(getattr(event.effect.data, "type", 0), VectorType):
             lane = f"lane {', '.join(str(witness.value(one)) for one in lanes.trips) or 0}"
-            lane += " is on and" * (block.mask is not None)
+            lane += " is on and" * bool(block.masks)
         message = (
             f"{lane} {event.verb} index {witness.value(index)} of {name_of(buffer)}, "
             f"but {extent_of(witness, dim, extent)}"
@@ -95,8 +95,6 @@ def _check_each_index(
         fault = any_of(below(index, 0), overrun)
         answer = ask(context, fault, (index, extent, length), is_moving, extent)
         answers.append(UNDECIDED if may_spill and answer.is_safe else answer)
-    if event.may_be_longer:
-        answers.append(UNDECIDED)
     if event.reach is not None:
         whole = Layout.row_major(extents)
         start, run = whole.address(indices), event.reach
@@ -152,4 +150,5 @@ def _runs_off_rows(buffer: Buffer, indices: Sequence[Term], length: Term) -> Con
     while first and layout.strides[first - 1] == dense[first - 1]:
         first -= 1
     rows = Layout.row_major(layout.sizes[first:])
-    return below(rows.num_elements, rows.address(indices[first:]) + length)
+    position = rows.address(indices[first:])
+    return any_of(below(position, 0), below(rows.num_elements, position + length))

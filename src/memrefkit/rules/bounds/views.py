@@ -9,7 +9,6 @@ from memrefkit.analysis.atoms import choice
 from memrefkit.analysis.buffers import Buffer
 from memrefkit.analysis.conditions import all_of, any_of, at_most, below
 from memrefkit.analysis.events import Access, View
-from memrefkit.analysis.foreign_ops import VECTOR_ACCESSES
 from memrefkit.analysis.questions import SAFE, UNDECIDED, Answer, Witness
 from memrefkit.analysis.terms import Term, lowest
 from memrefkit.ir.core import Operation
@@ -129,7 +128,7 @@ def _only_accesses_elements(op: Operation) -> bool:
     are_elements = [
         isinstance(getattr(one, "elements", None), effects.Elements) for one in declared
     ]
-    return op.name in VECTOR_ACCESSES or (bool(declared) and all(are_elements))
+    return bool(declared) and all(are_elements)
 
 
 def _only_flattens(event: View, flat: Layout) -> bool:
