@@ -67,6 +67,16 @@ func.func @parallel_insert_slice(%s: tensor<2xf32>, %t: tensor<4x2xf32>) {
   }
   return
 }
+func.func @constant_bounds(%t: tensor<4xf32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %0 = scf.forall (%i) = (%c0) to (4) step (%c1) shared_outs(%o = %t) -> (tensor<4xf32>) {
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %t into %o[0] [4] [1] : tensor<4xf32> into tensor<4xf32>
+    }
+  }
+  return
+}
 func.func @collapse(%t: tensor<2x3x?x4xf32>) {
   %0 = tensor.collapse_shape %t [[0, 1], [2, 3]] : tensor<2x3x?x4xf32> into tensor<6x?xf32>
   return

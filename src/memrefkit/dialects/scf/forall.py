@@ -10,6 +10,7 @@ from memrefkit.dialects.structured import (
     Carried,
     Loop,
     carried_values,
+    constant_integer,
     show_assignments,
     show_paren_mixed,
     show_result_list,
@@ -37,6 +38,10 @@ _MAPPING = Constraint(
     ArrayAttr,
     lambda array: all(isinstance(item, DialectAttr) for item in array.items),
 )
+
+
+def _are_all(entries: Sequence[int | Value], number: int) -> bool:
+    return all((constant_integer(e) if isinstance(e, Value) else e) == number for e in entries)
 
 
 @register_op
@@ -173,7 +178,7 @@ class ForallOp(Loop):
     def print(self, printer: OpPrinter) -> None:
         lower, steps = self.lower_bounds, self.steps
         upper = show_paren_mixed(printer, self.upper_bounds)
-        if set(lower) <= {0} and set(steps) <= {1}:
+        if _are_all(lower, 0) and _are_all(steps, 1):
             bounds = f"in {upper}"
         else:
             bounds = f"= {show_paren_mixed(printer, lower)} to {upper}"
