@@ -280,11 +280,10 @@ class CaseMaker:
     def _free_the_data(self, point: Point) -> None:
         """Find the integers that are only data: any value will do, and takes as long."""
         assert self._first is not None
-        steps, is_shaped = self._first.expected.steps, any(self._shapes) or self._traits.sizes
+        steps, traits = self._first.expected.steps, self._traits
         for at in sorted(self._ranged):
             element = self._elements[at]
-            # Passes take it for granted that an index into something is not negative.
-            if self._traits.needs_small_naturals or (element == INDEX and is_shaped):
+            if traits.needs_small_naturals or (element == INDEX and traits.has_extents):
                 continue
             inputs = self._inputs(point, self._flavours[0], 0)
             arguments, shape = list(inputs.arguments), inputs.arguments[at].shape
@@ -304,7 +303,8 @@ class CaseMaker:
         known = [*self._hints, *(size for shape in shapes for size in shape)]
         beyond = max([*known, *map(math.prod, shapes), 2 * self._tile + 3]) + 1
         for one in rng.sample(variables, len(variables)):
-            limit = min(beyond, 2 ** (self._elements[one.argument].width - 1) - 1)  # type: ignore[attr-defined]
+            width: int = self._elements[one.argument].width  # type: ignore[attr-defined]
+            limit = min(max(beyond, width), 2 ** (width - 1) - 1)  # the width ends a shift
             limit = min(limit, 7) if self._traits.needs_small_naturals else limit
             is_range = Variable(one.argument, None, True) in point
             end = "lowest" if one.is_lower_end else "highest" if is_range else _end_for(number, rng)

@@ -16,6 +16,7 @@ from memrefkit.comparing.differences import Difference, Sides
 from memrefkit.comparing.execution import Executable, Inputs
 from memrefkit.comparing.findings import described
 from memrefkit.comparing.outcome import Outcome, Skipped
+from memrefkit.comparing.probes import Strict
 from memrefkit.comparing.saving import Side, advice
 from memrefkit.comparing.signatures import Match, matches
 from memrefkit.comparing.stages import Pipeline, Stage, pipelines
@@ -229,7 +230,7 @@ class _Comparison:
         self, stage: Stage, function: FunctionLike, history: _History, allowance: Allowance
     ) -> None:
         settings = self._settings
-        executable = Executable(function, settings.externals)
+        executable = Executable(function, settings.externals, Strict())
         traits = traits_of(stage.symbols.reached(function))
         if settings.inputs is not None:
             history.cases = [_given_case(executable, settings.inputs, allowance)]

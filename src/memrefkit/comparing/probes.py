@@ -1,4 +1,4 @@
-"""Lines that are added to a program: to bound its memory, to fill it, or to watch an element."""
+"""Lines that are added to a program: to stop it early, fill its memory or watch an element."""
 
 from __future__ import annotations
 
@@ -10,13 +10,16 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from memrefkit import limits
+from memrefkit.comparing.traits import is_shift
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
+from memrefkit.ir.builtin.types import IndexType, IntegerType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces.effects import Allocate
+from memrefkit.ir.interfaces.values import Computation
 from memrefkit.runtime.interpreter.compiler import Compiler, Probe
 from memrefkit.runtime.interpreter.faults import Fault
 from memrefkit.runtime.interpreter.memory import Allocation, MemRef
-from memrefkit.runtime.interpreter.quantities import sequence
+from memrefkit.runtime.interpreter.quantities import numbers, sequence
 from memrefkit.runtime.interpreter.tensors import Tensor
 
 #: Bytes that make a huge positive number of any type, and a NaN or -1.
@@ -42,6 +45,24 @@ def _check_size(sizes: Sequence[int]) -> None:
 def _allocations(op: Operation) -> Iterator[Allocate]:
     if any(hasattr(result.type, "shape") for result in op.results):
         yield from (effect for effect in op.effects() if isinstance(effect, Allocate))
+
+
+class Strict(SizeLimit):
+    """Stops where a result would be poison, which the interpreter takes for some number."""
+
+    def before(self, compiler: Compiler, op: Operation) -> None:
+        super().before(compiler, op)
+        promises = op.promises() if isinstance(op, Computation) else ()
+        if is_shift(op) and isinstance(type := op.results[0].type, IntegerType | IndexType):
+            promises = [(op.operands[1], type.width)]
+        if promises and not hasattr(op.results[0].type, "shape"):
+            for pair in promises:
+                compiler.code.line(compiler.code.call(_check_promise, *numbers(compiler, pair)))
+
+
+def _check_promise(index: int, size: int) -> None:
+    if not 0 <= index < size:
+        raise Fault("undefined-behavior", f"gives poison, as {index} is not from 0 up to {size}")
 
 
 class Garbage(SizeLimit):

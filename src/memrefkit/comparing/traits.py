@@ -15,15 +15,14 @@ from memrefkit.ir.builtin.types import INDEX, FloatType, VectorType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike
-from memrefkit.ir.interfaces.control import LoopLike
+from memrefkit.ir.interfaces.control import Forwarding, LoopLike
+from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.layout.affine_expr import AffineConstant
 from memrefkit.runtime.dtypes import DTYPES, DType
 
 _float_info: Any = ml_dtypes.finfo
 
 _LARGEST_TILE, _LARGEST_CONSTANT = 256, 4096
-#: For a negative or a large operand these give poison, which the interpreter takes for a number.
-_PARTIAL_ON_INTEGERS = ("shl", "shrs", "shru")
 _PARTIAL_ON_FLOATS = ("sqrt", "rsqrt", "log", "log2", "log10", "log1p", "powf")
 _NO_FLAGS = OVERFLOW.attribute("none")
 
@@ -35,6 +34,8 @@ class Traits(NamedTuple):
     constants: list[float]
     #: The sizes in its types.
     sizes: list[int]
+    #: It has loops or arrays, for which passes take it for granted that no index is negative.
+    has_extents: bool
     #: It has no meaning for some negative numbers, and does not fault on them either.
     needs_small_naturals: bool
     likes_positives: bool
@@ -54,15 +55,21 @@ def traits_of(roots: Iterable[Operation]) -> Traits:
         op.computes in ("casts", "castu") and element_of(op.results[0].type) == INDEX
         for op in arithmetic
     )
-    shifts = [op for op in arithmetic if op.computes in _PARTIAL_ON_INTEGERS]
-    needs_naturals = "fptoui" in operators or not all(
-        isinstance(op.operands[1].op, ConstantLike) for op in shifts
+    # A shift of one number is checked as it runs, unless it is in the body of a whole-array op.
+    needs_naturals = "fptoui" in operators or any(
+        hasattr(op.results[0].type, "shape")
+        or not isinstance(op.parent_op, Forwarding | FunctionLike)
+        for op in arithmetic
+        if is_shift(op) and not isinstance(op.operands[1].op, ConstantLike)
     )
+    shaped = [value.type for op in ops for value in op.results if hasattr(value.type, "shape")]
+    shaped += [type for type in types if hasattr(type, "shape")]
     constants = {number for op in ops for number in _numbers_in(op)}
     return Traits(
         min(map(precision_of, floats), default=None),
         sorted(number for number in constants if abs(number) <= _LARGEST_CONSTANT),
         sorted({n for type in types for n in getattr(type, "shape", ()) if isinstance(n, int)}),
+        bool(shaped) or any(isinstance(op, LoopLike) for op in ops),
         needs_naturals,
         not operators.isdisjoint(_PARTIAL_ON_FLOATS),
         not (has_flags or makes_indices or needs_naturals or operators & {"sitofp", "uitofp"}),
@@ -79,6 +86,10 @@ def largest_tile(roots: Iterable[Operation]) -> int:
         if not isinstance(op, ConstantLike) or [one.type for one in op.results] == [INDEX]:
             found.update(map(abs, _numbers_in(op)))
     return max(n for n in found if isinstance(n, int) and n <= _LARGEST_TILE)
+
+
+def is_shift(op: Operation) -> bool:
+    return isinstance(op, Arithmetic) and op.computes in ("shl", "shrs", "shru")
 
 
 def precision_of(dtype: DType) -> int:
@@ -111,6 +122,6 @@ def _numbers_in(op: Operation) -> Iterator[Any]:
             yield from (one for one in attribute.values if isinstance(one, int))
         elif isinstance(op, ConstantLike):
             is_splat = isinstance(attribute, DenseElementsAttr) and attribute.is_splat
-            value = attribute.stored_values()[0] if is_splat else getattr(attribute, "value", None)  # type: ignore[attr-defined]
+            value = attribute.stored_values[0] if is_splat else getattr(attribute, "value", None)  # type: ignore[attr-defined]
             if isinstance(value, int | float) and math.isfinite(value):
                 yield value

@@ -144,6 +144,7 @@ DIFFERENT = {
         "%x = memref.load %m[%j]",
         "%l = affine.min affine_map<(j) -> (j, 48)>(%j)\n %x = memref.load %m[%l]",
     ),
+    "a shift": edited(scalar("i32", "%r = arith.shrsi %a, %b : i32"), "shrsi", "shrui"),
     "signedness": edited(scalar("i32", "%r = arith.divsi %a, %b : i32"), "divsi", "divui"),
     "a narrower integer": (
         scalar("i64", "%r = arith.addi %a, %b : i64"),
@@ -222,6 +223,19 @@ SAME = {
     ),
     "an element that was undefined": edited(
         RETURNING.replace("0 to 3", "0 to 2"), "j = 0 to 2", "j = 0 to 3"
+    ),
+    "a shift that was poison": edited(
+        scalar("i32", "%r = arith.shli %a, %b : i32"),
+        "%r = arith.shli %a, %b",
+        "%k = arith.constant 31 : i32\n %n = arith.andi %b, %k : i32\n %r = arith.shli %a, %n",
+    ),
+    "indices that were promised to be disjoint": (
+        scalar(
+            "index",
+            "%l = affine.linearize_index disjoint [%a, %b] by (4, 8) : index\n"
+            "%q, %r = affine.delinearize_index %l into (4, 8) : index, index",
+        ),
+        scalar("index", "%r = arith.addi %b, %c0 : index"),
     ),
     "a dead load": edited(SCRATCH, "%y =", "%z = affine.load %m[1] : memref<2xf32>\n %y ="),
     "a global in each run": edited(COUNTER, "%old, %x", "%x, %old"),

@@ -155,6 +155,9 @@ class _BasisOp(Computation):
         """Of all indices but the outermost, which has no limit."""
         return self.basis[len(self.basis) - count + 1 :]
 
+    def _within_basis(self, indices: Sequence[Quantity]) -> list[tuple[Quantity, Quantity]]:
+        return list(zip(reversed(indices), reversed(self.basis), strict=False))
+
     def _verify_basis(self, values: Sequence[Value]) -> None:
         indices = self.operands[: len(self.operands) - len(values)] + self.results
         if any(index.type != indices[0].type for index in indices):
@@ -226,6 +229,9 @@ class DelinearizeIndexOp(_BasisOp):
         indices = affine_results(_basis_maps(count)[0], operands) if count else ()
         return dict(zip(self.results, indices, strict=True))
 
+    def promises(self) -> Sequence[tuple[Quantity, Quantity]]:
+        return self._within_basis(list(self.formulas().values()))
+
     @classmethod
     def complete_generic(cls, draft: Draft) -> Draft:
         """Before release 20 the whole basis was values."""
@@ -284,6 +290,9 @@ class LinearizeIndexOp(_BasisOp):
         count = len(self.multi_index)
         operands = [*self.multi_index, *self._inner_sizes(count)]
         return {self.result: affine_results(_basis_maps(count)[1], operands)[0] if count else 0}
+
+    def promises(self) -> Sequence[tuple[Quantity, Quantity]]:
+        return self._within_basis(self.multi_index) if self.is_disjoint else ()
 
     def attributes_with_defaults(self) -> Mapping[str, Attribute]:
         return {**self.attributes, "disjoint": UNIT if self.is_disjoint else FALSE}

@@ -25,6 +25,10 @@ class Computation(Operation):
     def formulas(self) -> Mapping[Value, Quantity]:
         raise NotImplementedError
 
+    def promises(self) -> Sequence[tuple[Quantity, Quantity]]:
+        """Pairs with `0 <= index < size`. If one is false, a pass may change the results."""
+        return ()
+
 
 class DestinationStyle(Operation):
     """An op that writes into its `destinations`, and declares its effects on them alike.
