@@ -158,7 +158,9 @@ def _in_two_trips(
 ) -> Iterator[Conflict | None]:
     first, second = pair
     inner = [*first.steps[loop.steps :], *second.steps[loop.steps :]]
-    if atoms_of(inner, *first.coordinates, *second.coordinates) is None:
+    places = [*first.coordinates, *second.coordinates]
+    # What a trip loads for an index may be the same as in another, or not.
+    if atoms_of(inner, *places) is None or any(tests_input(one, trip.depth) for one in places):
         yield None
         return
     if any(tests_input(one, trip.depth) for one in second.steps[loop.steps :]):

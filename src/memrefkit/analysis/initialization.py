@@ -21,7 +21,14 @@ from memrefkit.analysis.conditions import (
     negation,
 )
 from memrefkit.analysis.events import Access, Allocate, Entry, Expose, Pass
-from memrefkit.analysis.footprints import Footprint, Frame, atoms_of, may_be_skipped, steps_of
+from memrefkit.analysis.footprints import (
+    Footprint,
+    Frame,
+    atoms_of,
+    may_be_skipped,
+    steps_of,
+    tests_input,
+)
 from memrefkit.analysis.log import Log, Scope
 from memrefkit.analysis.path import Path
 from memrefkit.analysis.substitution import Substitution, independent
@@ -167,15 +174,18 @@ class _Writes:
         # No depth tells what changes from one run of an unknown region to the next.
         is_open = any(one.order == "unknown" for one in write.scope.chain())
         its = independent(lambda one: one.depth > depth or (is_open and isinstance(one, Unknown)))
+        free = 0 if is_open else depth + 1  # an unknown from here on may be whatever suits
+        steps = [one for one in steps if isinstance(one, Trip) or not tests_input(one, free)]
         tests = [its.is_real(one) if isinstance(one, Trip) else its.condition(one) for one in steps]
-        tests += map(equal, its.terms(coordinates), read.coordinates)
+        for ours, theirs in zip(read.coordinates, coordinates, strict=False):
+            tests += [] if tests_input(theirs, free) else [equal(its.term(theirs), ours)]
         is_earlier: Condition = write.number < read.entry.number
         for loop in loops:
             if loop.order == "unknown":
                 is_earlier = True
             elif loop.order == "sequential" and len(loop.trips) == 1:
-                ours, theirs = loop.trips[0], its.term(loop.trips[0])
-                is_earlier = any_of(below(theirs, ours), all_of(at_most(theirs, ours), is_earlier))
+                now, then = loop.trips[0], its.term(loop.trips[0])
+                is_earlier = any_of(below(then, now), all_of(at_most(then, now), is_earlier))
             else:
                 is_earlier = any_of(is_earlier, *[differs(its.term(n), n) for n in loop.trips])
         return all_of(*tests, is_earlier, its.condition(write.buffer.lies_in(self._allocation)))

@@ -124,6 +124,9 @@ class Questions:
         if (region := self._path.region_of(shared, taken)) is None:
             return None
         if excluded:
+            atoms = dict.fromkeys([*region.atoms, *[one for own, _ in excluded for one in own]])
+            if any(isinstance(one, Wrapped) and one.laps != range(1) for one in atoms):
+                return None  # isl would take seconds
             depth = max(self._varying_depth(region), _nonlinear_depth(region.atoms))
             given = _given_atoms(region.atoms, depth)
             point = self._with_isl(lambda: _unexcused_point(region, excluded, given))
