@@ -40,8 +40,7 @@ class Barriers:
     """Those in one parallel loop. Whatever may be a barrier is taken for one."""
 
     def __init__(self, log: Log, loop: Scope) -> None:
-        heeds_sure_ones = loop.order == "parallel"
-        self._all = [one for one in log.barriers_in(loop) if heeds_sure_ones or not one.is_sure]
+        self._all = [one for one in log.barriers_in(loop) if _may_order(one, loop)]
         self._numbers = [one.number for one in self._all]
         inner = {scope for one in self._all for scope in one.scope.chain(loop)}
         self._loops = {one for one in inner if one.order not in ("once", "unrolled")}
@@ -78,6 +77,12 @@ class Barriers:
     def _loops_around(self, entry: Entry) -> list[Scope]:
         """Those that have a barrier, from the outermost."""
         return [one for one in entry.scope.chain(self._loop) if one in self._loops][::-1]
+
+
+def _may_order(barrier: Barrier, loop: Scope) -> bool:
+    """One that is sure orders no blocks, nor the loops around their launch."""
+    scopes = barrier.scope.chain(loop.parent)
+    return not (barrier.is_sure and any(one.order == "unsynchronized" for one in scopes))
 
 
 def _counts_plainly(loop: Scope) -> bool:

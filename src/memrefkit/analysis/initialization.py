@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from memrefkit.analysis.atoms import Trip, quotient
 from memrefkit.analysis.conditions import (
+    INPUT,
     Condition,
     Unknown,
     all_of,
@@ -108,6 +109,8 @@ class _Writes:
 
     def add(self, write: Entry) -> None:
         footprint = self._footprint(write)
+        if footprint is not None and self._is_unsure(footprint):
+            footprint = None
         if self._fill is None and (footprint is None or self._fills(footprint)):
             indices = footprint.coordinates if footprint else ()
             loops = [one for one in write.scope.chain() if any(n in indices for n in one.trips)]
@@ -115,6 +118,14 @@ class _Writes:
         if footprint is not None:
             self._so_far.append(footprint)
             self._by_coordinates[tuple(footprint.coordinates)] = footprint
+
+    def _is_unsure(self, write: Footprint) -> bool:
+        """Whether its place comes from what is not followed, or is loaded anew in each trip."""
+        atoms, depth = atoms_of([], *write.coordinates), self._allocation.depth
+        return atoms is None or any(
+            isinstance(one, Unknown) and (one.origin is not INPUT or one.depth > depth)
+            for one in atoms
+        )
 
     def _fills(self, write: Footprint) -> bool:
         """Whether it has a loop or a lane for each dim, and no test on its way."""
