@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memrefkit import limits
 from memrefkit.diagnostic_filter import independent, unexpected
@@ -20,6 +20,9 @@ from memrefkit.rules.catalog import DEFAULT_RULES as DEFAULT_BUG_RULES
 from memrefkit.syntax.chunks import Chunk, split_for_checking
 from memrefkit.syntax.outline import FunctionText, function_at, functions_in, outline, unneeded
 from memrefkit.syntax.reader import Reading, read
+
+if TYPE_CHECKING:
+    from memrefkit.syntax.links import Links
 
 ALL_RULES = (*BASIC_RULE_NAMES, *RULE_NAMES)
 DEFAULT_RULES = (*BASIC_RULE_NAMES, *DEFAULT_BUG_RULES)
@@ -65,6 +68,7 @@ def check(
 
     Rules are named as on the command line, or in a list. With no `select`, the default ones run.
     """
+    from memrefkit.analysis.callees import with_dependencies
     from memrefkit.fixes.consequences import without_consequences
     from memrefkit.rules.engine import run_rules
     from memrefkit.rules.suppression import unsuppressed
@@ -74,10 +78,14 @@ def check(
     rules = _named(DEFAULT_RULES if select is None else select) | _named(extend_select)
     rules -= _named(ignore)
     errors = module.verify()
+    roots, faulty = [module], [error.op or module for error in errors]
+    if module.parent is not None:
+        roots, faulty = with_dependencies(module, SymbolTables())
     try:
-        bugs, _ = run_rules(module, [error.op or module for error in errors], rules)
+        bugs, _ = run_rules(roots, faulty, rules)
     except RecursionError:
         raise MemrefkitError(limits.OUT_OF_FRAMES) from None
+    bugs = [one for one in bugs if module in (one.op, *one.op.ancestors())]
     found = unsuppressed([*(without_consequences(errors) if "verify" in rules else ()), *bugs])
     # Explanations point into the text, which says nothing of an op that has been changed.
     _explain([one for one in found if one.op and one.op.is_as_written])
@@ -115,9 +123,10 @@ def check_part(
 ) -> Checked | None:
     """Check the `chosen` of a chunk's outlined `functions`, reading as little else as can be.
 
-    The frame is all that lies outside the functions. If no part gives None, the findings of the
-    frame and of every function together are the chunk's. None means that the chunk must be checked
-    whole: the outline is wrong, the frame cannot be read, or a finding needs a callee's body.
+    The frame is all that lies outside the functions. If no part gives None or splits a group of
+    linked functions, the findings of the frame and of every function together are the chunk's. With
+    just their callees, the findings are right unless the counts have `DEPENDS_ON_CALLERS`.
+    None means that the chunk must be checked whole: the outline is wrong, or the frame unreadable.
     """
     skipped, left = unneeded(source.text, chunk.start, chunk.end, functions, chosen, with_frame)
     reading = read(source, chunk.start, chunk.end, chunk.dump is not None, skipped)
@@ -140,13 +149,19 @@ def check_part(
         [reading.module] if with_frame else [op for one, op in ops.items() if op and one in chosen]
     )
     elsewhere = {op for one, op in ops.items() if op and one not in chosen}
-    findings = _examine(source, chunk, rules, reading, _Part(roots, elsewhere, owns))
-    if bugs := [one.op for one in findings.diagnostics if one.op and one.rule in RULE_NAMES]:
-        from memrefkit.analysis.callees import callees_bearing_on
+    return Checked(
+        reading.module, _examine(source, chunk, rules, reading, _Part(roots, elsewhere, owns))
+    )
 
-        if not elsewhere.isdisjoint(callees_bearing_on(bugs, "unproven-bounds" not in rules)):
-            return None
-    return Checked(reading.module, findings)
+
+def links_of(
+    source: Source, chunk: Chunk, rules: Collection[str], functions: Sequence[FunctionText]
+) -> Links:
+    """Those that bear on the rules."""
+    from memrefkit.syntax.links import Links
+
+    has_calls = any(rule in rules for rule in RULE_NAMES)
+    return Links(source.text, chunk.start, chunk.end, functions if has_calls else ())
 
 
 def _is_within(op: Operation, text: FunctionText) -> bool:
@@ -167,7 +182,11 @@ def check_share(source: Source, rules: Collection[str], share: int, shares: int)
             parts.append(check_chunk(source, chunk, rules))
         elif chunk.start < high and chunk.end > low:
             functions = outline(source.text, chunk.start, chunk.end)
-            chosen = {one for one in functions if low <= one.start < high}
+            starts = {one: one.start for one in functions}
+            for group in links_of(source, chunk, rules, functions).groups():
+                first = min(chunk.start if one is None else one.start for one in group)
+                starts.update({one: first for one in group if one is not None})
+            chosen = {one for one, start in starts.items() if low <= start < high}
             if chosen or with_frame:
                 part = check_part(source, chunk, rules, functions, chosen, with_frame)
                 # After a syntax error, what is read next may depend on what follows the part.

@@ -26,6 +26,7 @@ from memrefkit.analysis.state import State, is_followed
 from memrefkit.analysis.while_loops import TestedLoop
 from memrefkit.ir.core import Block, Region, Value
 from memrefkit.ir.interfaces.control import BranchLike
+from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.verification.dominance import successors_of
 
 
@@ -51,8 +52,8 @@ def run_region(state: State, region: Region) -> list[Arrival]:
         return []
     scope = state.log.open("unknown" if graph.latches else "once")
     exits = _TreeWalk(state, graph).run()
-    state.log.close(scope, ran=not graph.latches)
-    return [] if graph.latches else exits
+    state.log.close(scope, ran=True)
+    return exits
 
 
 class _TreeWalk:
@@ -108,7 +109,8 @@ class _TreeWalk:
         self._asserted[loop] += steps[start:]
         self._ends[block] = len(steps)
         if not successors_of(block):
-            self._exits.append((self._since(self._start), yielded_by(block)))
+            goes_back = hidden_condition() if isinstance(block.last, OpaqueOp) else True
+            self._exits.append((all_of(self._since(self._start), goes_back), yielded_by(block)))
         return _edges(self._state, block)
 
     def _follow(self, block: Block, edges: Sequence[_Edge]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from memrefkit.analysis.conditions import Condition, all_of, any_of, negation
 from memrefkit.analysis.quantities import conditions_of
-from memrefkit.analysis.state import State, is_followed, renamed
+from memrefkit.analysis.state import Meaning, State, is_followed, renamed
 from memrefkit.ir.core import Block, Value
 from memrefkit.ir.interfaces.control import RegionChoice
 from memrefkit.ir.opaque import OpaqueOp
@@ -34,14 +34,15 @@ def receive(state: State, values: Sequence[Value], arrivals: Sequence[Arrival]) 
     """Give `values` the meanings that come with whichever of the arrivals happens."""
     if not arrivals or any(len(passed) != len(values) for _, passed in arrivals):
         return
-    meanings = {}
-    for position, value in enumerate(values):
-        if is_followed(value.type):
-            meaning = state.meaning(arrivals[-1][1][position])
-            for test, passed in reversed(arrivals[:-1]):
-                meaning = state.merged(value, test, state.meaning(passed[position]), meaning)
-            meanings[value] = renamed(meaning, value)
-    state.meanings.update(meanings)
+    followed = [(position, one) for position, one in enumerate(values) if is_followed(one.type)]
+    state.meanings.update({one: arriving(state, one, place, arrivals) for place, one in followed})
+
+
+def arriving(state: State, value: Value, position: int, arrivals: Sequence[Arrival]) -> Meaning:
+    meaning = state.meaning(arrivals[-1][1][position])
+    for test, passed in reversed(arrivals[:-1]):
+        meaning = state.merged(value, test, state.meaning(passed[position]), meaning)
+    return renamed(meaning, value)
 
 
 def yielded_by(block: Block) -> Sequence[Value]:

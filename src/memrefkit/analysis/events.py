@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from memrefkit.analysis.conditions import Condition, below
@@ -12,10 +12,44 @@ if TYPE_CHECKING:
     from memrefkit.analysis.atoms import Trip
     from memrefkit.analysis.buffers import Allocation, Buffer
     from memrefkit.analysis.log import Scope
-    from memrefkit.analysis.path import Step
+    from memrefkit.analysis.path import Path, Step
+    from memrefkit.analysis.state import Meaning
     from memrefkit.analysis.terms import Term
-    from memrefkit.ir.core import Operation
+    from memrefkit.ir.core import Block, Operation, Value
+    from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
     from memrefkit.ir.interfaces.transforms import Factors, Transform, Within
+
+
+class Call:
+    """One walk of a callee's body, for the call `op`."""
+
+    def __init__(
+        self, op: CallLike, callee: FunctionLike, outer: Call | None, level: int, path: Path
+    ) -> None:
+        self.op, self.callee, self.outer = op, callee, outer
+        #: The op of the walked function that leads to it.
+        self.site: CallLike = outer.site if outer else op
+        #: How many calls and regions lie around the callee's ops.
+        self.level = level
+        self.steps, self.path = len(path.steps), path.last_step()
+        self.likeness: Hashable = None
+        #: As in the state, for the callee's values and blocks.
+        self.meanings: dict[Value, Meaning] = {}
+        self.depths: dict[Block | None, int] = {}
+
+    def chain(self) -> Iterator[Call]:
+        """Itself and those around it."""
+        call: Call | None = self
+        while call is not None:
+            yield call
+            call = call.outer
+
+
+def argument_for(value: Value, call: Call | None) -> tuple[Value, Call | None]:
+    """What the callers gave for a callee's argument, and in which call; else the value itself."""
+    while call is not None and value.op is None and value in call.callee.arguments:
+        value, call = call.op.call_arguments[value.position], call.outer
+    return value, call
 
 
 class Event:
@@ -30,12 +64,19 @@ class Event:
 class Entry(Event):
     """An event that the log keeps. The log fills in where it happened."""
 
-    __slots__ = ("number", "path", "scope")
+    __slots__ = ("call", "number", "path", "scope")
     #: How many entries came before it.
     number: int
     #: The last of the tests and the loops on the way to the op.
     path: Step | None
     scope: Scope
+    #: The call in whose callee the op is.
+    call: Call | None
+
+    @property
+    def site(self) -> Operation:
+        """The op of the walked function that has this effect."""
+        return self.call.site if self.call else self.op
 
 
 class Lanes(NamedTuple):
@@ -114,10 +155,10 @@ class Pass(Entry):
 
     __slots__ = ("is_followed", "position")
 
-    def __init__(self, op: Operation, buffer: Buffer, position: int) -> None:
+    def __init__(self, op: Operation, buffer: Buffer, position: int, is_followed: bool) -> None:
         self.op, self.buffer, self.position = op, buffer, position
         #: The log has all that the callee does with the buffer.
-        self.is_followed = False
+        self.is_followed = is_followed
 
 
 class Expose(Entry):

@@ -53,7 +53,7 @@ def examples_at(
 
     if unit is not None and unit not in skipped:
         symbols = SymbolTables()
-        callees = Callees(symbols, skipped)
+        callees = Callees(symbols, [unit], skipped)
         walk_unit(unit, symbols, callees, skipped, lambda state: state.watch(op, look))
     return found
 

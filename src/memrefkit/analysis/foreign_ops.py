@@ -1,4 +1,4 @@
-"""Calls, opaque ops, and regions of which no interface says whether they run."""
+"""Opaque ops, and regions of which no interface says whether they run."""
 
 from __future__ import annotations
 
@@ -6,18 +6,16 @@ from contextlib import suppress
 
 from memrefkit.analysis.blocks import run_region
 from memrefkit.analysis.buffers import Buffer
-from memrefkit.analysis.conditions import FOREIGN, Unknown, at_most, unknown_condition
-from memrefkit.analysis.events import Pass
+from memrefkit.analysis.conditions import FOREIGN, unknown_condition
 from memrefkit.analysis.memory_ops import access, expose
-from memrefkit.analysis.state import State, width_of
+from memrefkit.analysis.state import State
 from memrefkit.ir.builtin.attributes import IntegerAttr
-from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.builtin.types import INDEX, UNKNOWN, VectorType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.interfaces import effects
 from memrefkit.ir.interfaces.lanes import extents_of
-from memrefkit.ir.interfaces.symbols import CallLike
 from memrefkit.ir.opaque import OpaqueOp
 
 #: Where the memref stands among the operands.
@@ -32,25 +30,6 @@ def run_opaque(state: State, op: OpaqueOp) -> None:
     expose(state, op, op.operands)
     if op.regions:
         run_unknown_regions(state, op)
-
-
-def run_call(state: State, op: CallLike) -> None:
-    arguments = op.call_arguments
-    state.log.add_barrier(is_sure=False)
-    for position, value in enumerate(arguments):
-        if isinstance(value.type, BaseMemRefType):
-            state.record(Pass(op, state.buffer(value), position))
-    if (callee := state.callees.of(op)) is None:
-        return
-    if state.callees.never_returns(callee):
-        state.path.assume(False)
-    elif state.callees.may_stop(callee):
-        # It may let only some trips through, or only some values of its arguments.
-        given = [state.integer(value) for value in arguments if width_of(value.type)]
-        goes_on = Unknown(None, FOREIGN, state.depth, 0, 1)
-        goes_on.operands = [term for term in given if not isinstance(term, int)]
-        if state.depth or state.unrolled or goes_on.operands:
-            state.path.assume(at_most(1, goes_on))
 
 
 def run_unknown_regions(state: State, op: Operation) -> None:

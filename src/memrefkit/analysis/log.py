@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple, TypeVar
 from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.buffers import Allocation
 from memrefkit.analysis.conditions import ANY_DEPTH, Condition, all_of, below
-from memrefkit.analysis.events import Access, Allocate, Entry, Expose, Pass, Release
+from memrefkit.analysis.events import Access, Allocate, Call, Entry, Expose, Pass, Release
 from memrefkit.analysis.path import Path, varies
 from memrefkit.analysis.ranges import Prover
 from memrefkit.analysis.terms import Term
@@ -41,6 +41,7 @@ class Scope:
 
     __slots__ = (
         "_is_live",
+        "call",
         "end",
         "is_open",
         "is_repeat",
@@ -64,6 +65,7 @@ class Scope:
         #: For a loop, its op and the atoms that count its runs.
         self.op: Operation | None = None
         self.trips: Sequence[Trip] = ()
+        self.call: Call | None = None
         #: Another walk of the same ops says all that this one does.
         self.is_repeat = False
         self._is_live: bool | None = None
@@ -108,7 +110,9 @@ class Log:
         self._path = path
         self._scope = Scope(None)
         self.entries: list[Entry] = []
-        self.has_frees = False
+        #: The call whose callee is being walked.
+        self.call: Call | None = None
+        self.frees = 0
         self.allocations: list[Allocate] = []
         self.barriers: list[Barrier] = []
         #: The scopes that have trips, each after those inside it.
@@ -118,10 +122,10 @@ class Log:
 
     def add(self, entry: Entry) -> None:
         entry.path, entry.scope = self._path.last_step(), self._scope
-        entry.number = len(self.entries)
+        entry.number, entry.call = len(self.entries), self.call
         self.entries.append(entry)
         if type(entry) is Release:
-            self.has_frees = True
+            self.frees += 1
             depths = [allocation.depth for _, allocation in entry.buffer.places]
             self._scope.oldest_freed = min(self._scope.oldest_freed, *depths)
         elif type(entry) is Allocate:
@@ -138,7 +142,7 @@ class Log:
     def open(self, order: Order = "once") -> Scope:
         """Begin a scope, for the entries up to its `close`."""
         self._scope = Scope(self._scope, len(self.entries), len(self._path.steps))
-        self._scope.order = order
+        self._scope.order, self._scope.call = order, self.call
         return self._scope
 
     def close(self, scope: Scope, ran: Condition = False) -> None:
@@ -147,7 +151,7 @@ class Log:
         scope.end = len(self.entries)
         if scope.trips:
             self.loops.append(scope)
-        if self.has_frees:
+        if self.frees:
             scope.parent.oldest_freed = min(scope.parent.oldest_freed, scope.oldest_freed)
 
     def on(self, allocation: Allocation, kind: type[EntryT]) -> Sequence[EntryT]:

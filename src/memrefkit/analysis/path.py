@@ -84,6 +84,11 @@ class Path:
             links.append((steps[len(links)], links[-1] if links else None))
         return links[-1] if links else None
 
+    def begins_with(self, length: int, last: Step | None) -> bool:
+        """Whether it has gone on from a time when it had this length and `last_step`."""
+        self.last_step()
+        return not length or (length <= len(self._links) and self._links[length - 1] is last)
+
     def leave(self, length: int) -> None:
         """Go back to when the path had this many steps."""
         del self.steps[length:], self._links[length:]

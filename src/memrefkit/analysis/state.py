@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, TypeAlias, cast
 
 from memrefkit.analysis.atoms import choice
 from memrefkit.analysis.buffers import BUFFER_TYPES, Allocation, Buffer, FreshSymbols, merged_buffer
-from memrefkit.analysis.callees import Callees
+from memrefkit.analysis.callees import Callees, CallRecord
 from memrefkit.analysis.conditions import (
     ANY_DEPTH,
     FOREIGN,
@@ -19,7 +20,7 @@ from memrefkit.analysis.conditions import (
     either,
     unknown_condition,
 )
-from memrefkit.analysis.events import EarlyEnd, Entry, Event
+from memrefkit.analysis.events import Call, EarlyEnd, Entry, Event, argument_for
 from memrefkit.analysis.log import Log
 from memrefkit.analysis.path import Path
 from memrefkit.analysis.terms import AtomTable, Term
@@ -91,12 +92,17 @@ class State:
     def __init__(
         self,
         handlers: Mapping[type, Handler],
+        unit: Operation,
         symbols: SymbolTables,
         callees: Callees,
         skipped: frozenset[Operation],
     ) -> None:
         self.symbols = symbols
         self.callees = callees
+        #: The function or the module that is walked.
+        self.unit = unit
+        self.calls = CallRecord(callees, unit)
+        #: Those of the function that the current op is in.
         self.meanings: dict[Value, Meaning] = {}
         self.atoms = AtomTable()
         self.path = Path()
@@ -104,6 +110,7 @@ class State:
         self.depth = 0
         self.depths: dict[Block | None, int] = {}
         self.grid = Grid()
+        self._own = self.meanings, self.depths
         self.log = Log(self.path)
         self.globals: dict[Operation, Allocation] = {}
         #: A loop's body is being walked a second time, as a later trip, for the sake of its frees.
@@ -135,6 +142,15 @@ class State:
             else:
                 handlers[type(op)](self, op)
             op = op.next
+
+    @contextmanager
+    def inside(self, call: Call | None) -> Iterator[None]:
+        """See the values of a callee as one call has them; for None, those of the unit."""
+        outer = self.log.call, self.meanings, self.depths
+        self.meanings, self.depths = (call.meanings, call.depths) if call else self._own
+        self.log.call = call
+        yield
+        self.log.call, self.meanings, self.depths = outer
 
     def record(self, entry: Entry) -> None:
         self.emit(entry)
@@ -205,7 +221,7 @@ class State:
             region = owner.parent
             is_entry = region is not None and region.blocks[0] is owner
             parent = owner.parent_op if is_entry else None
-            if isinstance(parent, FunctionLike):
+            if isinstance(parent, FunctionLike) and self.log.call is None:
                 return INPUT
             return FOREIGN if isinstance(parent, OpaqueOp) else HIDDEN
         if isinstance(value.type, BUFFER_TYPES):
@@ -217,7 +233,8 @@ class State:
             return FOREIGN if is_free or value in owner.bindings else HIDDEN
         if isinstance(owner, Arithmetic):
             compares_data = owner.computes == "cmpf" and any(
-                one.op is None or self._loaded_from(one) for one in owner.operands
+                one.op is None or self._loaded_from(one)
+                for one, _ in (argument_for(operand, self.log.call) for operand in owner.operands)
             )
             return FOREIGN if compares_data else HIDDEN
         memref = self._loaded_from(value)

@@ -8,7 +8,7 @@ from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.buffers import Buffer
 from memrefkit.analysis.conditions import Condition, Junction, any_of, differs, inequalities
 from memrefkit.analysis.conflicts import Conflict
-from memrefkit.analysis.events import Access
+from memrefkit.analysis.events import Access, Call, argument_for
 from memrefkit.analysis.footprints import atoms_of, indices_in_root, tests_input
 from memrefkit.analysis.log import Scope
 from memrefkit.analysis.state import State
@@ -19,12 +19,14 @@ from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.ir.interfaces.threads import Exchange
 
 _MOST_VALUES = 500
+#: A value, as it is in one call.
+_Use = tuple[Value, Call | None]
 
 
 def values_differ(state: State, loop: Scope, conflict: Conflict) -> Condition:
     """When two writes store what is computed in different ways, or from different numbers."""
     write, other = conflict.second.entry, conflict.first.entry
-    if write.op is not other.op and not _are_same(write.effect.data, other.effect.data):
+    if write.op is not other.op and not _are_same(write, other):
         return True
     around = {trip for scope in write.scope.chain() for trip in scope.trips}
     terms: dict[Term, None] = {}
@@ -37,43 +39,50 @@ def values_differ(state: State, loop: Scope, conflict: Conflict) -> Condition:
     return any_of(*[differs(term, conflict.other.term(term)) for term in terms])
 
 
-def _are_same(first: Value | None, second: Value | None) -> bool:
-    if first is None or second is None:
+def _are_same(first: Access, second: Access) -> bool:
+    if first.effect.data is None or second.effect.data is None:
         return False
-    if isinstance(first.op, ConstantLike) and isinstance(second.op, ConstantLike):
-        return first.op.constant == second.op.constant
-    return first is second
+    ours, theirs = (
+        argument_for(first.effect.data, first.call),
+        argument_for(second.effect.data, second.call),
+    )
+    one, other = ours[0].op, theirs[0].op
+    if isinstance(one, ConstantLike) and isinstance(other, ConstantLike):
+        return one.constant == other.constant
+    return ours == theirs
 
 
 def _sources(state: State, loop: Scope, write: Access) -> Iterator[Term]:
     """The integers that a stored value is computed from, the places of loaded ones among them."""
     accesses = [one for one in state.log.entries[loop.start : write.number] if type(one) is Access]
-    loads = {one.effect.data: one for one in accesses if not one.is_write}
+    loads = {(one.effect.data, one.call): one for one in accesses if not one.is_write}
     depth, pending = loop.trips[0].depth, _stored_by(write)
-    seen: set[Value] = set()
+    seen: set[_Use] = set()
     while pending and len(seen) < _MOST_VALUES:
-        if (value := pending.pop()) in seen:
+        if (use := argument_for(*pending.pop())) in seen:
             continue
-        seen.add(value)
-        meaning = state.meanings.get(value)
+        seen.add(use)
+        value, call = use
+        with state.inside(call):
+            meaning, is_outside = state.meanings.get(value), state.fresh(value).depth < depth
         if isinstance(meaning, Buffer):
             yield from _place(meaning, None)
             if write.indices is None or write.lanes:  # which lane gets which element depends on it
                 yield from _place(write.buffer, write.indices)
             pending += _written_to(meaning, accesses, depth)
-        elif state.fresh(value).depth < depth or _is_parameter(value):
+        elif is_outside or _is_parameter(value):
             continue
-        elif (load := loads.get(value)) is not None:
+        elif (load := loads.get(use)) is not None:
             place = _place(load.buffer, load.indices)
             yield from place
             pending += _written_to(load.buffer, accesses, depth)
             if any(tests_input(term, depth) for term in place):
-                pending += load.op.operands
+                pending += [(one, call) for one in load.op.operands]
         elif meaning is not None and not tests_input(meaning, depth):
             yield from inequalities(meaning) if isinstance(meaning, Junction) else [meaning]
         elif op := value.owner.parent_op if isinstance(value.owner, Block) else value.owner:
             # What threads have exchanged may well be the same in all.
-            pending += [] if Exchange in map(type, op.effects()) else _used_by(op)
+            pending += [] if Exchange in map(type, op.effects()) else _used_by(op, call)
 
 
 def _is_parameter(value: Value) -> bool:
@@ -82,21 +91,21 @@ def _is_parameter(value: Value) -> bool:
     return isinstance(function, FunctionLike) and value in function.arguments
 
 
-def _used_by(op: Operation) -> list[Value]:
-    return [operand for inner in op.walk() for operand in inner.operands]
+def _used_by(op: Operation, call: Call | None) -> list[_Use]:
+    return [(operand, call) for inner in op.walk() for operand in inner.operands]
 
 
-def _stored_by(write: Access) -> list[Value]:
+def _stored_by(write: Access) -> list[_Use]:
     if write.effect.data is not None:
-        return [write.effect.data]
-    return [one for one in _used_by(write.op) if one is not write.effect.value]
+        return [(write.effect.data, write.call)]
+    return [one for one in _used_by(write.op, write.call) if one[0] is not write.effect.value]
 
 
-def _written_to(buffer: Buffer, accesses: Sequence[Access], depth: int) -> list[Value]:
+def _written_to(buffer: Buffer, accesses: Sequence[Access], depth: int) -> list[_Use]:
     """What the trip has stored in a buffer of its own."""
     own = [allocation for _, allocation in buffer.places if allocation.depth >= depth]
     writes = [one for one in accesses if own and one.is_write and one.buffer.lies_in(own[0])]
-    return [value for one in writes for value in _stored_by(one)]
+    return [use for one in writes for use in _stored_by(one)]
 
 
 def _place(buffer: Buffer, indices: Sequence[Term] | None) -> list[Term]:

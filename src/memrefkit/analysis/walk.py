@@ -9,9 +9,10 @@ from types import ModuleType
 from memrefkit.analysis import branches, integer_ops, memory_ops, tensors, vectors, view_ops
 from memrefkit.analysis.blocks import run_region
 from memrefkit.analysis.callees import Callees
+from memrefkit.analysis.calls import run_call
 from memrefkit.analysis.conditions import INPUT
 from memrefkit.analysis.events import EarlyEnd, End, Event
-from memrefkit.analysis.foreign_ops import run_call, run_opaque, run_unknown_regions
+from memrefkit.analysis.foreign_ops import run_opaque, run_unknown_regions
 from memrefkit.analysis.loops import run_loop
 from memrefkit.analysis.quantities import compute
 from memrefkit.analysis.state import Grid, Handler, State, is_followed
@@ -34,7 +35,7 @@ def _ignore(*arguments: object) -> None:
 
 
 def _defer(state: State, op: Operation) -> None:
-    if not state.is_replay:
+    if not state.is_replay and state.log.call is None:
         state.nested.append(op)
 
 
@@ -146,7 +147,7 @@ def walk(
     Each gets a new state, and `listen` gives the listener for its events.
     """
     symbols, skipped = SymbolTables(), frozenset(map(spoiled_by, faulty))
-    callees = Callees(symbols, skipped)
+    callees = Callees(symbols, roots, skipped)
     pending, seen = [*reversed(roots)], set()
     while pending:
         unit = pending.pop()
@@ -163,7 +164,7 @@ def walk_unit(
     listen: Callable[[State], Listener | None] | None = None,
 ) -> State:
     """Walk one function, or the ops of a module outside its functions. Gives the last state."""
-    state = State(_HANDLERS, symbols, callees, skipped)
+    state = State(_HANDLERS, unit, symbols, callees, skipped)
     with state.atoms:
         state.emit = (listen and listen(state)) or _ignore
         for region in unit.regions:

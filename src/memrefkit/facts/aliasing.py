@@ -150,9 +150,9 @@ def live_range(survey: Survey, value: Value) -> LiveRange | None:
         uses += untraced
         # An op may get it by a way that the log does not have, such as a branch.
         is_kept |= bool(block.last.successors)
-    ops = {_within(block, one.op) for one in uses if one.scope.is_live}
+    ops = {_within(block, one.site) for one in uses if one.scope.is_live}
     if is_kept:
-        frees = [one.op for made in allocations for one in log.on(made, Release)]
+        frees = [one.site for made in allocations for one in log.on(made, Release)]
         ops.add(next((one for one in frees if one.parent is block), block.last))
     if None in ops or (is_kept and block.last in ops and block.last.successors):
         return None

@@ -22,7 +22,7 @@ from memrefkit.ir.diagnostics import MemrefkitError
 from memrefkit.ir.interfaces.arithmetic import ConstantLike
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
 from memrefkit.ir.interfaces.values import ViewLike
-from memrefkit.rules.context import Verdict
+from memrefkit.rules.reports import Verdict
 
 T = TypeVar("T")
 
@@ -134,7 +134,7 @@ class Facts:
     def _is_in_bounds(self, survey: Survey, op: Operation) -> bool | None:
         if op is not survey.unit and (isinstance(op, FunctionLike) or op.is_symbol_table):
             return self.in_bounds(op)
-        if (verdict := survey.judge.verdicts.get(op)) is Verdict.FAULTY:
+        if (verdict := survey.verdicts.get(op)) is Verdict.FAULTY:
             return False
         if verdict is Verdict.UNDECIDED or op in survey.skipped:
             return None

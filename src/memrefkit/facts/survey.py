@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.buffers import Buffer
-from memrefkit.analysis.callees import Callees
+from memrefkit.analysis.callees import Callees, with_dependencies
 from memrefkit.analysis.conditions import Condition
 from memrefkit.analysis.events import Entry
 from memrefkit.analysis.footprints import Steps
@@ -21,11 +21,11 @@ from memrefkit.analysis.questions import Questions
 from memrefkit.analysis.state import Meaning, State, is_followed
 from memrefkit.analysis.walk import Listener, spoiled_by, walk_unit
 from memrefkit.facts.snapshot import Snapshot
-from memrefkit.ir.builtin.attributes import SymbolRefAttr
 from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike, SymbolReference
+from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.rules.engine import Judge
+from memrefkit.rules.reports import Verdict
 
 #: Those whose findings bear on whether an access is in bounds.
 _RULES = "out-of-bounds", "bad-cast", "shape-mismatch", "size-overflow"
@@ -65,12 +65,12 @@ class Survey:
         self.reached: set[Operation] = set()
         self._sightings: dict[Value, list[Sighting]] = defaultdict(list)
         symbols = SymbolTables()
-        roots, faulty = _with_dependencies(unit, symbols)
+        roots, faulty = with_dependencies(unit, symbols)
         self.snapshot = Snapshot(roots)
         self.skipped = frozenset(map(spoiled_by, faulty))
         self.is_valid = unit not in self.skipped and _is_closed(unit)
         if self.is_valid:
-            callees = Callees(symbols, self.skipped)
+            callees = Callees(symbols, [unit], self.skipped)
             self.state = walk_unit(unit, symbols, callees, self.skipped, self._listen)
             self.state.path.leave(0)
 
@@ -107,8 +107,17 @@ class Survey:
         entries = defaultdict(list)
         for entry in self.state.log.entries:
             if entry.scope.is_live:
-                entries[entry.op].append(entry)
+                entries[entry.site].append(entry)
         return entries
+
+    @cached_property
+    def verdicts(self) -> dict[Operation, Verdict]:
+        """A call has the worst of its callee's."""
+        worst: dict[Operation, Verdict] = {}
+        for walk in self.judge.walks:
+            for (site, op), verdict in walk.verdicts.items():
+                worst[site or op] = max(verdict, worst.get(site or op, verdict))
+        return worst
 
     def entries_of(self, op: Operation) -> Sequence[Entry]:
         return self._by_op.get(op, ())
@@ -134,20 +143,3 @@ def _is_closed(unit: Operation) -> bool:
     ops = set(unit.walk())
     owners = {value.owner for op in ops for value in op.operands}
     return all((one if isinstance(one, Operation) else one.parent_op) in ops for one in owners)
-
-
-def _with_dependencies(
-    unit: Operation, symbols: SymbolTables
-) -> tuple[list[Operation], list[Operation]]:
-    """The unit and all that it may name, in turn; and the ops in those that do not verify."""
-    roots, seen, faulty = [unit], {unit}, []
-    for root in roots:
-        faulty += [error.op or root for error in root.verify()]
-        for op in root.walk():
-            if isinstance(op, CallLike | SymbolReference):
-                for name in op.attributes.values():
-                    found = isinstance(name, SymbolRefAttr) and symbols.lookup(op, name.root)
-                    if found and found.parent and found not in seen:
-                        seen.add(found)
-                        roots.append(found)
-    return roots, faulty

@@ -13,13 +13,14 @@ from copy import copy
 from functools import cache
 from typing import NamedTuple
 
-from memrefkit.checking import Checked, check_chunk, check_part
+from memrefkit.checking import Checked, check_chunk, check_part, links_of
 from memrefkit.ir.diagnostics import Diagnostic, Edit, Note
 from memrefkit.ir.source import Source, Span
 from memrefkit.lsp.changes import difference
 from memrefkit.lsp.damage import findings_around
 from memrefkit.lsp.reach import Outlined, Unbounded, changed_names, mentioning
 from memrefkit.report.wording import details
+from memrefkit.rules.catalog import DEPENDS_ON_CALLERS
 from memrefkit.syntax.chunks import Chunk, split_for_checking
 from memrefkit.syntax.outline import FunctionText, function_at, outline
 
@@ -35,6 +36,8 @@ class _Parts(NamedTuple):
     chunk: Chunk
     by_function: dict[FunctionText, list[Diagnostic]]
     frame: list[Diagnostic]
+    #: Then an edit to any function may bear on any other.
+    depends_on_callers: bool
 
 
 class _ChunkState(NamedTuple):
@@ -75,8 +78,10 @@ def checked_at(source: Source, offset: int, rules: Collection[str] = ()) -> Chec
     chunks = split_for_checking(source.text)
     chunk = chunks[max(bisect_right(chunks, offset, key=lambda one: one.start) - 1, 0)]
     functions = outline(source.text, chunk.start, chunk.end)
-    chosen = [one for one in functions if one.start <= offset <= one.end]
-    part = check_part(source, chunk, rules, functions, chosen, not chosen)
+    needed = links_of(source, chunk, rules, functions).with_callees(
+        [function_at(functions, offset)]
+    )
+    part = check_part(source, chunk, rules, functions, set(filter(None, needed)), None in needed)
     return part or check_chunk(source, chunk, rules)
 
 
@@ -134,12 +139,23 @@ def _check_parts(
     kept: dict[FunctionText, list[Diagnostic]],
     frame: list[Diagnostic] | None,
 ) -> _Parts | None:
-    by_function = {one: kept.get(one, []) for one in functions}
-    if chosen := {one for one in functions if one not in kept}:
-        if (checked := check_part(source, chunk, rules, functions, chosen, False)) is None:
+    stale: list[FunctionText | None] = [one for one in functions if one not in kept]
+    links = links_of(source, chunk, rules, functions)
+    stale = links.with_callees(links.with_callers(stale + [None] * (frame is None)))
+    chosen, with_frame = set(filter(None, stale)), None in stale
+    by_function = {one: [] if one in chosen else kept[one] for one in functions}
+    frame, depends = [] if with_frame or frame is None else frame, False
+    if stale:
+        if (checked := check_part(source, chunk, rules, functions, chosen, with_frame)) is None:
             return None
+        depends = DEPENDS_ON_CALLERS in checked.findings.counts
+        if depends and len(stale) <= len(functions):
+            return _check_parts(source, chunk, rules, functions, {}, None)
         for finding in _bare(checked.findings.diagnostics):
             function = function_at(functions, finding.offset)
+            if function is None and with_frame:
+                frame.append(finding)
+                continue
             if function is None or function not in chosen:
                 return None
             # A bracket that is left open in a head takes in the functions after it.
@@ -149,11 +165,7 @@ def _check_parts(
             ):
                 return None
             by_function[function].append(finding)
-    if frame is None:
-        if (checked := check_part(source, chunk, rules, functions, (), True)) is None:
-            return None
-        frame = _bare(checked.findings.diagnostics)
-    return _Parts(source, chunk, by_function, frame)
+    return _Parts(source, chunk, by_function, frame, depends)
 
 
 def _still_true(
@@ -165,6 +177,8 @@ def _still_true(
     edit = difference(before.text, after.text)
     move = _Move(old.source, old.chunk, source, chunk, edit)
     is_edited = before.text != after.text
+    if is_edited and old.depends_on_callers:
+        return {}, None
     new_end = edit.start + len(edit.text)
     try:
         names = changed_names(before, after, edit.start, edit.end, new_end) if is_edited else set()

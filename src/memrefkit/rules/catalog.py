@@ -39,6 +39,8 @@ RUN_RULE_NAMES = (
     "limit",
     "unsupported",
 )
+#: Among the counts: the functions whose findings may change with those that call them.
+DEPENDS_ON_CALLERS = "depend on their callers"
 
 
 def load_rule(name: str) -> Rule:

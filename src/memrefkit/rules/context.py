@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from enum import IntEnum
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 
 from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.buffers import Allocation, Buffer
@@ -18,7 +17,7 @@ from memrefkit.analysis.conditions import (
     inequalities,
     negation,
 )
-from memrefkit.analysis.events import Access, EarlyEnd, Event
+from memrefkit.analysis.events import Access, Call, EarlyEnd, Entry
 from memrefkit.analysis.path import Step
 from memrefkit.analysis.questions import Questions, Witness
 from memrefkit.analysis.state import State
@@ -27,21 +26,16 @@ from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.interfaces.control import Forwarding
-from memrefkit.ir.interfaces.symbols import FunctionLike
+from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
+from memrefkit.ir.interfaces.threads import Launch
 from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.rules.reports import Report, Results, Verdict
 from memrefkit.rules.rule import Rule
 from memrefkit.rules.suppression import unsuppressed
 
 _MOST_VALUES_SHOWN = 8
 _MOST_VIEWS_SHOWN = 3
-
-
-class Verdict(IntEnum):
-    """Of the bounds of an access or a view. An op with several has the worst."""
-
-    PROVED = 0
-    UNDECIDED = 1
-    FAULTY = 2
+_MOST_CALLS_SHOWN = 3
 
 
 class Context:
@@ -49,13 +43,12 @@ class Context:
         self,
         state: State,
         rules: Mapping[str, Rule],
-        found: dict[Diagnostic, None],
-        verdicts: dict[Operation, Verdict],
+        results: Results,
     ) -> None:
         self.state = state
         self.path = state.path
         self.rules = rules
-        self._verdicts = verdicts
+        self._results = results
         self.questions = Questions(state.path)
         self.ask = self.questions.ask
         #: Views that may overhang their allocation, each with the check for an access through it.
@@ -63,11 +56,10 @@ class Context:
         #: What has been proved on the path up to `_step`. The ops of one body ask much the same.
         self._fitting: set[tuple[Term, Term, Term]] = set()
         self._step: Step | None = None
-        self._found = found
         self._causes: set[Hashable] = set()
-        self._reported_ops: set[Operation] = set()
+        self._reported_ops: set[tuple[Operation, Call | None]] = set()
         #: The findings that need more than a loop's first trip, each with the trip that it needs.
-        self._later: dict[Trip, list[tuple[Diagnostic, int]]] = {}
+        self._later: dict[Trip, list[tuple[Report, int]]] = {}
 
     def plainly_fits(self, start: Term, length: Term, limit: Term) -> bool:
         """Whether ranges alone show that `0 <= start` and `start + length <= limit`."""
@@ -84,8 +76,9 @@ class Context:
     def record(self, op: Operation, verdict: Verdict) -> None:
         # The first walk of a loop covers all its trips, so a single trip can only add a fault.
         is_news = not self.state.unrolled or verdict is Verdict.FAULTY
-        if is_news and verdict >= self._verdicts.get(op, 0):
-            self._verdicts[op] = verdict
+        call, verdicts = self.state.log.call, self._results.verdicts
+        if is_news and verdict >= verdicts.get(key := (call.site if call else None, op), 0):
+            verdicts[key] = verdict
 
     def certain(self, fault: Condition, *shown: Term, assumed: Condition = True) -> Witness | None:
         """A witness, if the fault is certain. It can give the values of the terms in `shown`."""
@@ -105,16 +98,20 @@ class Context:
                     return witness, allocation
         return None
 
-    def is_faulty(self, event: Event) -> bool:
+    def is_faulty(self, entry: Entry) -> bool:
         """Whether any finding about it would only follow from one that has been made."""
         return (
-            event.buffer.is_suspect
-            or event.op in self._reported_ops
-            or self._verdicts.get(event.op) is Verdict.FAULTY
+            entry.buffer.is_suspect
+            or (entry.op, entry.call) in self._reported_ops
+            or self._results.verdict(entry.op, entry.call) is Verdict.FAULTY
         )
 
     def is_reported(self, rule: str, cause: Hashable) -> bool:
-        return (rule, cause) in self._causes
+        return self._key(rule, cause) in self._causes
+
+    def _key(self, rule: str, cause: Hashable) -> Hashable:
+        """An op is another cause in each call."""
+        return rule, cause, self.state.log.call if isinstance(cause, Operation) else None
 
     def report(
         self,
@@ -131,12 +128,16 @@ class Context:
         """Findings of a rule with an equal `cause`, or at the same op, give just the first.
 
         So do those with an equal `wider_cause`, unless a comment silences the first.
-        `right_type` is the type that `--fix` should give the op's result.
+        `right_type` is the type that `--fix` should give the op's result. To report an earlier
+        entry of the log, first get `state.inside` its call.
         """
-        causes = {(rule, op), (rule, op if cause is None else cause)}
-        is_new = self._causes.isdisjoint([*causes, (rule, wider_cause)])
+        call, wider = self.state.log.call, self._key(rule, wider_cause)
+        causes = {self._key(rule, op), self._key(rule, op if cause is None else cause)}
+        is_new = self._causes.isdisjoint([*causes, wider])
         self._causes |= causes
-        self._reported_ops.add(op)
+        self._reported_ops.add((op, call))
+        calls = [*call.chain()][::-1] if call else []
+        diagnostic: Diagnostic | None = None
         if is_new:
             values, loops = _describe(witness, self._unrolled_values())
             pause = "," * message.startswith(("%", "dim "))  # or it would run into the last value
@@ -150,26 +151,53 @@ class Context:
                 cause=right_type,
             )
             diagnostic.help += [help] if help else []
-            self._found[diagnostic] = None
-            if wider_cause is not None and unsuppressed([diagnostic]):
-                self._causes.add((rule, wider_cause))
-            for atom, value in witness.point.items():
-                if isinstance(atom, Trip) and value:
-                    self._later.setdefault(atom, []).append((diagnostic, value))
+            if calls:
+                diagnostic = _at_call(diagnostic, calls) if unsuppressed([diagnostic]) else None
+            if wider_cause is not None and diagnostic and unsuppressed([diagnostic]):
+                self._causes.add(wider)
+        report = Report(self.rules[rule], op, [one.op for one in calls], diagnostic)
+        self._results.reports.append(report)
+        for atom, value in witness.point.items():
+            if isinstance(atom, Trip) and value:
+                self._later.setdefault(atom, []).append((report, value))
 
     def _unrolled_values(self) -> list[str]:
-        arguments = [value for block in self.state.unrolled for value in block.arguments]
-        numbers = [(value.name, self.state.meanings.get(value)) for value in arguments]
-        return [f"{name} = {number}" for name, number in numbers if name and type(number) is int]
+        state, shown = self.state, []
+        for block in state.unrolled:
+            calls = state.log.call.chain() if state.log.call else ()
+            with state.inside(next((one for one in calls if block in one.depths), None)):
+                numbers = [(value.name, state.meanings.get(value)) for value in block.arguments]
+            shown += [f"{name} = {n}" for name, n in numbers if name and type(n) is int]
+        return shown
 
     def withdraw_unreached(self, end: EarlyEnd) -> None:
         """Take back the findings whose trip an assertion in an earlier trip may prevent."""
+        results = self._results
         for trip in end.trips:
-            for diagnostic, needed in self._later.pop(trip, ()):
+            for report, needed in self._later.pop(trip, ()):
                 if not self.path.refutes(all_of(negation(end.asserted), below(trip, needed))):
-                    self._found.pop(diagnostic, None)
-                    if diagnostic.op and self._verdicts.get(diagnostic.op) is Verdict.FAULTY:
-                        self._verdicts[diagnostic.op] = Verdict.UNDECIDED
+                    results.reports = [one for one in results.reports if one is not report]
+                    key = report.calls[0] if report.calls else None, report.op
+                    if report.diagnostic and results.verdicts.get(key) is Verdict.FAULTY:
+                        results.verdicts[key] = Verdict.UNDECIDED
+
+
+def _at_call(inner: Diagnostic, calls: Sequence[Call]) -> Diagnostic:
+    """A finding in a callee, moved to the first of the calls that lead there."""
+    site, names = calls[0].op, [f"@{one.callee.symbol_name}" for one in calls]
+    way = [note(f"{name} is called here", one.op) for one, name in zip(calls, names, strict=True)]
+    notes = [*way[1 : _MOST_CALLS_SHOWN + 1], note(f"it happens here, in {names[-1]}", inner.op)]
+    kind = "launch" if isinstance(site, Launch) else "call"
+    moved = Diagnostic(
+        f"in this {kind} of {names[0]}, {inner.message}",
+        site.span,
+        rule=inner.rule,
+        severity=inner.severity,
+        op=site,
+        notes=[one for one in (*notes[::-1], *inner.notes) if one.span],
+    )
+    moved.help = inner.help
+    return moved
 
 
 def _describe(witness: Witness, fixed: list[str]) -> tuple[str, list[Note]]:
@@ -240,6 +268,7 @@ def history(buffer: Buffer) -> list[Note]:
             op = current.value.op
             is_view = isinstance(op, ViewLike | Forwarding) and not op.regions
             made = f"is {'a view of ' if is_view else ''}{name_of(current.source)}"
+            made = "is returned by this call" if isinstance(op, CallLike) else made
         notes.append(note(f"{name_of(current)} {made}", current.value.op))
         current = current.source
     return notes

@@ -11,8 +11,9 @@ from memrefkit.analysis.state import State
 from memrefkit.analysis.walk import Listener, walk
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic
-from memrefkit.rules.catalog import RULE_NAMES, load_rule
-from memrefkit.rules.context import Context, Verdict
+from memrefkit.rules.catalog import DEPENDS_ON_CALLERS, RULE_NAMES, load_rule
+from memrefkit.rules.context import Context
+from memrefkit.rules.reports import Results, outcome_of
 from memrefkit.rules.rule import Rule
 
 PROVED, UNDECIDED = "accesses proved in bounds", "undecided"
@@ -38,12 +39,12 @@ class Judge:
     def __init__(self, selected: Collection[str]) -> None:
         names = sorted((n for n in RULE_NAMES if n in selected), key=lambda n: n not in _FIRST)
         self.rules = {name: load_rule(name) for name in names}
-        self.found: dict[Diagnostic, None] = {}
-        self.verdicts: dict[Operation, Verdict] = {}
+        self.walks: list[Results] = []
         self._checks = _Checks(self.rules.values())
 
     def listen(self, state: State) -> Listener:
-        context, checks = Context(state, self.rules, self.found, self.verdicts), self._checks
+        self.walks.append(Results(state.unit, state.calls))
+        context, checks = Context(state, self.rules, self.walks[-1]), self._checks
 
         def emit(event: Event | EarlyEnd) -> None:
             if state.is_replay and not isinstance(event, Access | Pass | Release | EarlyEnd):
@@ -67,17 +68,8 @@ def run_rules(
     judge = Judge(selected)
     if judge.rules:
         walk([module] if isinstance(module, Operation) else module, faulty, judge.listen)
-    return list(judge.found), _counts(judge.verdicts, judge.found)
-
-
-def _counts(verdicts: dict[Operation, Verdict], findings: Collection[Diagnostic]) -> Counter[str]:
-    """An op with a finding is neither proved nor undecided."""
-    counts = Counter({PROVED: 0} if verdicts else {})
-    verdicts.update(
-        {one.op: Verdict.FAULTY for one in findings if one.op and one.severity == "error"}
-    )
-    warned = {one.op for one in findings}
-    for op, verdict in verdicts.items():
-        if verdict is not Verdict.FAULTY:
-            counts[PROVED if verdict is Verdict.PROVED and op not in warned else UNDECIDED] += 1
-    return counts
+    findings, proved, undecided, dependent = outcome_of(judge.walks)
+    counts = +Counter({UNDECIDED: len(undecided), DEPENDS_ON_CALLERS: dependent})
+    if any(one.verdicts for one in judge.walks):
+        counts[PROVED] = len(proved)
+    return findings, counts

@@ -34,20 +34,19 @@ the op. So these are not findings:
 - an index or a loop bound that comes from an argument, and is right for some values of it;
 - an empty slice, a loop that never runs, a branch that is never taken;
 - a fault in some trips only, behind a test of loaded data or inside an opaque op's region;
-- whatever rests on what a call or an opaque op does. `vector.load` and `vector.store` are known.
-  A call is taken to return, unless it is to a bodiless `@abort`, `@exit`, `@_exit`, `@_Exit`,
-  `@quick_exit` or `@__assert_fail`. If its callee holds an assertion, later trips may not run.
+- whatever rests on what an opaque op or a function with no body does. Such a function is taken to
+  return, unless it is `@abort`, `@exit`, `@_exit`, `@_Exit`, `@quick_exit` or `@__assert_fail`.
 
 The summary counts the loads, stores and views that were proved in bounds, and those that were left
 undecided. An op with an error is neither. Whatever goes through a view, a cast or a reshape that is
-not itself proved is undecided. The types of arguments, and of the results of calls and opaque ops,
+not itself proved is undecided. The types of arguments, and of the results of what is not followed,
 are trusted.
 
 One cause gives one finding: the accesses through a faulty view are not reported, nor a second
 buffer that the same index overruns in the same way. An op that is right only if the caller passes
 empty buffers is reported.
 
-Each function is looked at on its own, and only if it verifies. Sizes, strides and offsets are
+A function is looked at only if it verifies. Sizes, strides and offsets are
 followed through every view and cast. Integers are followed through `arith`, the `affine` index
 ops, `memref.dim`, `extract_strided_metadata`, loops, branches and `cf.assert`, but not through
 memory. What ranges cannot settle goes to isl, with a fixed budget for each question; where isl is
@@ -58,6 +57,21 @@ Integers of every width wrap as on the machine, and so do loop counters; `index`
 thing is assumed: a memref's sizes and strides, a loop's bounds and step, and the 64-bit inputs that
 they are computed from lie within 2^48 of zero, and that computation does not overflow. An op that
 is right only where a size above 2^30 wraps is reported.
+
+## Calls and launches
+
+Each function is judged for any arguments, and again for each call or launch of it in the module.
+What a callee reads, writes, frees, asserts and returns counts in its caller. A fault that is
+certain for any arguments is reported once, in the callee. One that is certain only for a call's
+arguments is reported at that call, with a note at the access; a comment at either silences it.
+
+An access in a private function, or in a kernel of a `gpu.module`, is proved if it is so for every
+call. That function gets no warning for inputs that no caller gives. Neither holds if nothing calls
+it, or if anything but a call names it, such as `func.constant` or an opaque op.
+
+A call is not followed into a function that is already running, nor about 600 calls deep, nor past
+a budget that grows with the size of the functions that calls link. It may then do anything with
+its buffers, and its callee is judged for any arguments.
 
 ## Silencing a finding
 

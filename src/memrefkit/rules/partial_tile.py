@@ -39,4 +39,5 @@ RULE = Rule(
     """,
     checks=CHECKS,
     severity="warning",
+    is_certain=False,
 )

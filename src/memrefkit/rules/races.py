@@ -24,7 +24,8 @@ _MOST_QUESTIONS = 64
 
 
 def report_race(context: Context, loop: Scope) -> None:
-    nest = [one for one in loop.chain() if one.trips and one.order != "sequential"][-1].op
+    outermost = [one for one in loop.chain() if one.trips and one.order != "sequential"][-1]
+    nest = outermost.op, outermost.call
     if not loop.is_live or context.is_reported(_NAME, nest):
         return
     barriers = Barriers(context.state.log, loop)
@@ -117,6 +118,6 @@ def _report(
     if earlier.op is not later.op:
         notes.insert(0, note(f"the {who} {theirs} {earlier.verb} it here", earlier.op))
     inputs = [one for one in witness.named if getattr(one, "depth", 0) < conflict.trip.depth]
-    context.report(
-        _NAME, later.op, witness._replace(named=inputs), message, *notes, wider_cause=nest
-    )
+    with context.state.inside(later.call):
+        witness = witness._replace(named=inputs)
+        context.report(_NAME, later.op, witness, message, *notes, wider_cause=nest)

@@ -24,3 +24,5 @@ class Rule(NamedTuple):
     #: By the class of the event that each judges; for views, by that of the transform.
     checks: Mapping[type[Event | Transform], Callable[[Context, Any], None]] = {}
     severity: Severity = "error"
+    #: If not, it reports what only some inputs meet, which the callers may rule out.
+    is_certain: bool = True

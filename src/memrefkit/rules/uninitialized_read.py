@@ -61,7 +61,8 @@ def _report(context: Context, made: Allocate, read: Footprint, witness: Witness)
     origin = note("it starts empty here" if buffer.is_tensor else "allocated here", made.op)
     message = f"this reads {element} before anything has written it"
     notes = origin, *history(buffer)[:-1]
-    context.report(_NAME, read.entry.op, witness, message, *notes, wider_cause=made.allocation)
+    with context.state.inside(read.entry.call):
+        context.report(_NAME, read.entry.op, witness, message, *notes, wider_cause=made.allocation)
 
 
 RULE = Rule(

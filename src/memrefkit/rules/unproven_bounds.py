@@ -29,4 +29,5 @@ RULE = Rule(
     """,
     checks=CHECKS,
     severity="warning",
+    is_certain=False,
 )

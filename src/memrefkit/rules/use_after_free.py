@@ -10,7 +10,7 @@ _NAME = "use-after-free"
 
 
 def _check(context: Context, event: Access) -> None:
-    if context.state.log.has_frees:
+    if context.state.log.frees:
         report_if_freed(context, event, _NAME, event.verb)
 
 
@@ -20,7 +20,9 @@ def _check_return(context: Context, event: Escape) -> None:
 
 
 def _check_call(context: Context, event: Pass) -> None:
-    report_if_freed(context, event, _NAME, "passes")
+    callees = context.state.callees
+    if context.state.log.frees and not callees.has_body(callees.of(event.op)):
+        report_if_freed(context, event, _NAME, "passes")
 
 
 RULE = Rule(
@@ -28,8 +30,8 @@ RULE = Rule(
     "a read or a write of freed memory",
     """
     A load, store, copy or DMA touches memory that a `dealloc` or a `realloc` has freed, perhaps
-    in an earlier trip of a loop; or such memory is returned, or passed to a function that is sure
-    to touch it or that has no body. Freeing a buffer ends every view and cast of it.
+    in an earlier trip of a loop; or such memory is returned, or passed to a function that has no
+    body. Freeing a buffer ends every view and cast of it.
 
     Only the first such use is reported. Taking a view or a `dim` touches no element, and what an
     opaque op does with its operands is not known; these are not reported.

@@ -73,7 +73,7 @@ def unneeded(
     gaps = list(zip(edges[::2], edges[1::2], strict=True))
     checked = [(one.start, one.end) for one in chosen] + (gaps if with_frame else [])
     wanted = {None, *_found(r'@"?([\w$.]+)', text, checked)}
-    names = [_name(text, one) for one in functions]
+    names = [name_of(text, one) for one in functions]
     if with_frame:
         wanted.update(name for name, count in Counter(names).items() if count > 1)
         wanted.update(_found(GENERIC_SYMBOL_NAME, text, gaps))
@@ -93,7 +93,7 @@ def unneeded(
     return sorted(ranges), left
 
 
-def _name(text: str, function: FunctionText) -> str | None:
+def name_of(text: str, function: FunctionText) -> str | None:
     """A function's name, if it is plain."""
     match = _function_name(text, function.start, function.opening)
     return match and (match[1] or match[2])

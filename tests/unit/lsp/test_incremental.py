@@ -119,11 +119,14 @@ def test_findings_after_edits_are_those_of_a_full_check(seed):
 @pytest.mark.parametrize(
     ("steps", "names"),
     [
-        ([("constant 4", "constant 3")], ["leaf"]),
+        ([("constant 4", "constant 3")], ["caller", "leaf", "leaf", "wrong"]),
         ([("offset: 8", "offset: 9")], ["cut"]),
-        ([("@table : memref<4xf32>\n  func", "@table : memref<5xf32>\n  func")], ["cut", "leaf"]),
-        ([("// between", "// among")], ["wrong"]),
-        ([("%i =", "scf.if { %i ="), ("scf.if {", "")], ["leaf"]),
+        (
+            [("@table : memref<4xf32>\n  func", "@table : memref<5xf32>\n  func")],
+            ["caller", "cut", "leaf", "leaf", "wrong"],
+        ),
+        ([("// between", "// among")], ["leaf", "leaf", "wrong"]),
+        ([("%i =", "scf.if { %i ="), ("scf.if {", "")], ["caller", "leaf", "leaf", "wrong"]),
     ],
 )
 def test_only_what_an_edit_bears_on_is_checked(monkeypatch, steps, names):

@@ -28,7 +28,7 @@ TEXT = """func.func @f(%flag: i1, %x: f32) {
 def test_entries_know_when_they_may_and_must_happen():
     (function,) = mk.parse(TEXT).walk("func.func")
     symbols = SymbolTables()
-    state = walk_unit(function, symbols, Callees(symbols), frozenset())
+    state = walk_unit(function, symbols, Callees(symbols, [function]), frozenset())
     log, flag = state.log, state.condition(function.arguments[0])
     assert list(map(type, log.entries)) == [Allocate, Access, Access, Expose, Release]
     allocation = log.entries[0].buffer.places[0].allocation

@@ -139,4 +139,4 @@ func.func @f(%m: memref<4xi8>) {{
 }}
 """
     assert check_source(Source(text), DEFAULT_RULES).diagnostics == []
-    assert check_share(Source(text), DEFAULT_RULES, 1, 2) is None
+    assert check_share(Source(text), DEFAULT_RULES, 1, 2).diagnostics == []

@@ -12,7 +12,8 @@ from memrefkit.analysis.terms import Term
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.element import Foreign
 from memrefkit.rules.bounds.tiles import PartialTile, ask_of_last_tile, report_tile
-from memrefkit.rules.context import Context, Verdict, counted, unless_empty
+from memrefkit.rules.context import Context, counted, unless_empty
+from memrefkit.rules.reports import Verdict
 
 #: In these memory spaces the hardware checks the bounds, and compilers rely on that.
 _CHECKED_SPACES = (

@@ -1,0 +1,128 @@
+"""What the rules make of each walk, and which of that stands once all functions are walked.
+
+An op is judged in the walk of its own function, for any arguments, and again in each call of it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from memrefkit.analysis.callees import CallRecord
+from memrefkit.analysis.events import Call
+from memrefkit.ir.core import Operation
+from memrefkit.ir.diagnostics import Diagnostic
+from memrefkit.rules.rule import Rule
+
+
+class Verdict(IntEnum):
+    """Of the bounds of an access or a view. An op with several has the worst."""
+
+    PROVED = 0
+    UNDECIDED = 1
+    FAULTY = 2
+
+
+class Report(NamedTuple):
+    rule: Rule
+    op: Operation
+    #: The calls that lead to the op, from the walked function's own.
+    calls: Sequence[Operation]
+    #: None if it is silenced, or only follows from another.
+    diagnostic: Diagnostic | None
+
+    @property
+    def key(self) -> Hashable:
+        return self.rule.name, self.op, self.calls[0] if self.calls else None
+
+    @property
+    def keys_in_callees(self) -> list[Hashable]:
+        """Those of the same fault, as the walks of the functions on the way would report it."""
+        return [(self.rule.name, self.op, one) for one in (*self.calls, None)[1:]]
+
+
+class Results:
+    """Those of one walk."""
+
+    def __init__(self, unit: Operation, calls: CallRecord) -> None:
+        self.unit, self.calls = unit, calls
+        self.reports: list[Report] = []
+        #: By the unit's own op that leads to it, or None, and the op.
+        self.verdicts: dict[tuple[Operation | None, Operation], Verdict] = {}
+
+    def verdict(self, op: Operation, call: Call | None) -> Verdict | None:
+        return self.verdicts.get((call.site if call else None, op))
+
+
+class Outcome(NamedTuple):
+    findings: list[Diagnostic]
+    #: An op with an error is in neither.
+    proved: list[Operation]
+    undecided: list[Operation]
+    #: How many functions might have other findings if they had other callers.
+    dependent: int
+
+
+def outcome_of(walks: Sequence[Results]) -> Outcome:
+    covered: set[Operation] = set()
+    dependent = 0
+    if any(walk.calls.covered or walk.calls.missed for walk in walks):
+        from memrefkit.analysis.callers import covered_functions, is_private
+
+        covered = covered_functions({walk.unit: walk.calls for walk in walks})
+        called = {callee for walk in walks for callee in walk.calls.own.values()}
+        doubtful = {w.unit for w in walks if not all(one.rule.is_certain for one in w.reports)}
+        dependent = sum(is_private(one) for one in called if one in doubtful)
+        dependent += sum(one.calls.is_limited for one in walks)
+    reports = list(_standing(walks, covered))
+    findings = {
+        (one.rule.name, diagnostic.op): diagnostic
+        for one in reversed(reports)
+        if (diagnostic := one.diagnostic)
+    }
+    verdicts = _verdicts(walks, covered)
+    for one in reports:
+        if one.op in verdicts and one.diagnostic:
+            least = Verdict.FAULTY if one.rule.severity == "error" else Verdict.UNDECIDED
+            verdicts[one.op] = max(verdicts[one.op], least)
+    return Outcome(
+        list(findings.values())[::-1],
+        [op for op, verdict in verdicts.items() if verdict is Verdict.PROVED],
+        [op for op, verdict in verdicts.items() if verdict is Verdict.UNDECIDED],
+        dependent,
+    )
+
+
+def _standing(walks: Sequence[Results], covered: set[Operation]) -> Iterator[Report]:
+    """Each fault in the innermost function that has it; but not for inputs that no caller gives."""
+    outermost = [one for walk in walks if walk.unit not in covered for one in walk.reports]
+    confirmed = {key for one in outermost for key in one.keys_in_callees}
+    true = [
+        one
+        for walk in walks
+        for one in walk.reports
+        if walk.unit not in covered
+        or one.rule.is_certain
+        or (one.diagnostic and one.key in confirmed)
+    ]
+    known = {one.key for one in true}
+    return (one for one in true if known.isdisjoint(one.keys_in_callees))
+
+
+def _verdicts(walks: Sequence[Results], covered: set[Operation]) -> dict[Operation, Verdict]:
+    unproved = {
+        op
+        for walk in (walks if covered else ())
+        if walk.unit not in covered
+        for (_, op), verdict in walk.verdicts.items()
+        if verdict is not Verdict.PROVED
+    }
+    verdicts = {}
+    for walk in walks:
+        is_covered = walk.unit in covered
+        for (site, op), verdict in walk.verdicts.items():
+            if site is None:
+                is_excused = is_covered and verdict is Verdict.UNDECIDED and op not in unproved
+                verdicts[op] = Verdict.PROVED if is_excused else verdict
+    return verdicts
