@@ -43,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "arguments, as the function left them",
     )
     add("--timeout", type=float, metavar="SECONDS", help="stop a program that runs for longer")
+    add("--leaks", action="store_true", help="report heap memory that is not freed or returned")
     add_load_option(parser)
     add("--format", choices=FORMATS, default="text", help="how to write errors")
 
@@ -111,7 +112,7 @@ def _execute(function: FunctionLike, options: argparse.Namespace) -> None:
     output = _Output()
     gc.enable()  # memory that a program loses is in reference cycles
     budget = None if options.timeout is None else Budget(seconds=options.timeout)
-    results = call(function, arguments, output, Options(budget))
+    results = call(function, arguments, output, Options(budget, finds_leaks=options.leaks))
     saved = min(len(options.output), len(results))
     arrays = [*map(as_array, results[:saved], outputs), *(arguments[at] for at in memrefs)]
     for path, array in zip(options.output, arrays, strict=False):

@@ -11,7 +11,7 @@ from memrefkit.ir.builtin.attributes import IntegerAttr
 from memrefkit.ir.builtin.types import I1, I32, INDEX, DialectType, VectorType
 from memrefkit.ir.constraints import I1_TYPE, I32_ATTR, I32_TYPE, UNIT_ATTR, Constraint
 from memrefkit.ir.core import Operation, Region, Value
-from memrefkit.ir.directives import Directive, same_as
+from memrefkit.ir.directives import Directive, identity, same_as
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.enums import DialectEnum
@@ -95,7 +95,10 @@ _NUMBER_OR_ROW = Constraint(
 @register_op
 class BarrierOp(Operation):
     name = "gpu.barrier"
-    assembly_format = "attr-dict"
+
+    # Later releases say which memory it orders. We take it to order all.
+    spaces = Directive("array_attribute", identity, None, ["[#a.a]"])
+    assembly_format = "accepts(`memfence` custom<spaces>($address_spaces)) attr-dict"
 
     @classmethod
     def build(cls) -> Self:

@@ -259,6 +259,7 @@ class LaunchFuncOp(LaunchingOp, CallLike):
         `blocks` `in` ` ` `(` $grid_x `,` $grid_y `,` $grid_z `)`
         `threads` `in` ` ` `(` $block_x `,` $block_y `,` $block_z `)`
         custom<size_type>(type($grid_x)) (`dynamic_shared_memory_size` $shared_size^)?
+        accepts(`cooperative` $cooperative)
         custom<typed_arguments>($arguments, type($arguments)) attr-dict
     """
 

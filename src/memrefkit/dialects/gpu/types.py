@@ -26,6 +26,7 @@ class MMAMatrixType(Type):
     """A matrix that the lanes of a subgroup hold together. `operand` is its role in `A * B + C`."""
 
     __slots__ = ("shape", "element_type", "operand")
+    name = "gpu.mma_matrix"
     shape: tuple[int, ...]
     element_type: Type
     operand: str

@@ -37,13 +37,15 @@ def run(
     externals: Mapping[str, Callable[..., Any]] | None = None,
     max_steps: int | None = None,
     timeout: float | None = None,
+    leaks: bool = False,
 ) -> Any:
     """Call a function of a module, its text or its `Path`, with NumPy arrays and numbers.
 
     Like a Python function, it returns None, its one result, or a tuple of them. What the program
     prints goes to `output`, by default to standard output. `externals` has Python functions for
     those that the module only declares. It is stopped after `max_steps` loop trips and calls, or
-    after `timeout` seconds.
+    after `timeout` seconds. With `leaks`, heap memory that is neither freed nor returned is an
+    error.
     """
     root = parse(module) if isinstance(module, str) else module
     root = parse_file(root) if isinstance(root, os.PathLike) else root
@@ -53,7 +55,8 @@ def run(
         raise VerifyError(errors[0])
     function = find_entry(root, entry)
     budget = None if max_steps is None and timeout is None else Budget(max_steps, timeout)
-    results = call(function, arguments, output or sys.stdout, Options(budget, externals or {}))
+    options = Options(budget, externals or {}, finds_leaks=leaks)
+    results = call(function, arguments, output or sys.stdout, options)
     converted = tuple(map(exported, results, function.signature.results))
     return converted if len(converted) > 1 else next(iter(converted), None)
 

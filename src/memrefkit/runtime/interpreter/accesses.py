@@ -93,7 +93,19 @@ def _load(compiler: Compiler, memref: Value, indices: Sequence[str], result: str
         return
     window, position, in_bounds = _locate(compiler, memref, indices)
     is_plain = f"{in_bounds}({window}.is_written or {window}.marks[{position}] == {WRITTEN})"
-    code.line(f"{result} = {window}.plain_cells[{position}] if {is_plain} else {load}")
+    if compiler.mode == "serial":
+        code.line(f"{result} = {window}.plain_cells[{position}] if {is_plain} else {load}")
+    else:
+        races, stamp = code.constant(compiler.program.races), code.new_name()
+        with code.block(f"if {is_plain}"):
+            code.line(f"{result} = {window}.plain_cells[{position}]")
+            # Nothing is new if this iteration has read it, or the outermost loop has only read it.
+            code.line(
+                f"if ({stamp} := {window}.reads[{position}]) < {races}.own "
+                f"and not {window}.writes[{position}] < {races}.start <= {stamp} < {races}.outer "
+                f"and {races}.read({window}, {position}): {races}.refuse({listed(indices)})"
+            )
+        code.line(f"else: {result} = {load}")
     if memref_type(memref).element_type == F32:
         code.line(f"if {result} != {result}: {result} = {load}")
 
@@ -106,6 +118,13 @@ def _store(compiler: Compiler, memref: Value, indices: Sequence[str], value: str
     window, position, in_bounds = _locate(compiler, memref, indices)
     is_number = f" and {value} == {value}" * (memref_type(memref).element_type == F32)
     with code.block(f"if {in_bounds}{window}.writable{is_number}"):
+        if compiler.mode != "serial":
+            races = code.constant(compiler.program.races)
+            is_new = [f"{window}.{one}[{position}] < {races}.own" for one in ("writes", "reads")]
+            code.line(
+                f"if ({' or '.join(is_new)}) and {races}.write({window}, {position}, {value}): "
+                f"{races}.refuse({listed(indices)})"
+            )
         code.line(f"{window}.plain_cells[{position}] = {value}")
         code.line(f"if not {window}.is_written: {window}.marks[{position}] = {WRITTEN}")
     code.line(f"else: {store}")
@@ -208,15 +227,23 @@ def _transfer(count: int, run: int, *ends: tuple[MemRef, Sequence[int], int]) ->
         return
     if run <= 0 or count % run:
         raise Fault("shape-mismatch", f"cannot move {count} elements in runs of {run}")
-    parts: list[MemRef] = []
-    for memref, indices, stride in ends:
-        start = memref.position(indices, is_write=bool(parts))
-        parts.append(MemRef(memref.window, Layout((count // run, run), (stride, 1), start)))
-        (low, high), (first, end) = parts[-1].layout.bounds, memref.layout.bounds
-        if low < first or high > end:
-            raise Fault(
-                "out-of-bounds",
-                f"moves {count} elements from element {list(indices)} on, which is out of bounds "
-                f"for a memref of {memref.describe()}",
-            )
-    parts[0].copy_to(parts[1])
+    source, target = [
+        burst_of(memref, indices, count // run, run, stride, is_write=bool(number))
+        for number, (memref, indices, stride) in enumerate(ends)
+    ]
+    source.copy_to(target)
+
+
+def burst_of(
+    memref: MemRef, indices: Sequence[int], runs: int, run: int, stride: int, is_write: bool = False
+) -> MemRef:
+    """Some runs of elements that follow each other in memory, as the rows of a matrix."""
+    layout = Layout((runs, run), (stride, 1), memref.position(indices, is_write))
+    (low, high), (first, end) = layout.bounds, memref.layout.bounds
+    if low < first or high > end:
+        raise Fault(
+            "out-of-bounds",
+            f"moves {runs * run} elements from element {list(indices)} on, which is out of bounds "
+            f"for a memref of {memref.describe()}",
+        )
+    return MemRef(memref.window, layout)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 from weakref import WeakSet
 
@@ -11,9 +12,10 @@ import numpy as np
 from memrefkit.dialects.memref import ReallocOp
 from memrefkit.ir.builtin.dense import DenseElementsAttr
 from memrefkit.ir.builtin.memref_type import MemRefType
-from memrefkit.ir.core import Operation
+from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces.effects import Allocate, FreeOwned
 from memrefkit.ir.interfaces.symbols import GlobalLike
+from memrefkit.ir.interfaces.threads import owner_of
 from memrefkit.layout.strided import Layout
 from memrefkit.runtime.interpreter.cells import dense_values
 from memrefkit.runtime.interpreter.compiler import Compiler, runs
@@ -24,7 +26,9 @@ from memrefkit.runtime.interpreter.python_code import listed
 from memrefkit.runtime.interpreter.quantities import sequence
 
 
-def allocate(compiler: Compiler, op: Operation, effect: Allocate) -> None:
+def allocate(
+    compiler: Compiler, op: Operation, effect: Allocate, is_of_block: bool = False
+) -> None:
     if not isinstance(effect.value.type, MemRefType):
         raise Unsupported
     type = strided_reading(effect.value.type)
@@ -33,17 +37,24 @@ def allocate(compiler: Compiler, op: Operation, effect: Allocate) -> None:
         not type.has_identity_layout and len(effect.symbols) != type.affine_map.num_symbols
     ):
         raise Unsupported(f"it does not say what each '?' of '{type}' is")
-    kind: Kind = "stack" if effect.on_stack else "heap"
+    is_of_block |= belongs_to_block(compiler, effect.value)
+    kind: Kind = "stack" if effect.on_stack or is_of_block else "heap"
 
     def new(sizes: Sequence[int], symbols: Sequence[int], scope: WeakSet[Allocation]) -> MemRef:
         layout = allocated_layout(type, sizes, symbols)
         memref = new_memref(layout, type.element_type, kind, op, effect.alignment)
-        if effect.on_stack:
+        if effect.on_stack and not is_of_block:
             scope.add(memref.window.allocation)
         return memref
 
     lists = sequence(compiler, sizes), sequence(compiler, effect.symbols)
-    compiler.define(effect.value, compiler.code.call(new, *lists, compiler.allocas))
+    make = partial(compiler.device.of_block, effect.value, new) if is_of_block else new
+    compiler.define(effect.value, compiler.code.call(make, *lists, compiler.allocas))
+
+
+def belongs_to_block(compiler: Compiler, memref: Value) -> bool:
+    """Whether all the threads of a block get one buffer for it, which lasts as long as they do."""
+    return compiler.mode == "thread" and owner_of(memref.type) == "block"
 
 
 def _check_freeable(allocation: Allocation) -> None:

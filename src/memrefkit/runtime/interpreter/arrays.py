@@ -14,6 +14,7 @@ from memrefkit.ir.element import Type
 from memrefkit.runtime.dtypes import Array, DType, dtype_of
 from memrefkit.runtime.interpreter.cells import cells_in, codec_of, dense_values
 from memrefkit.runtime.interpreter.memory import WRITTEN, MemRef, check_byte_count
+from memrefkit.runtime.interpreter.races import running_in_parallel
 
 #: NumPy takes and gives the values of these as they are held, but for the bits of a NaN.
 _PLAIN = frozenset([F32, F64, I8, I16, I32, I64, INDEX])
@@ -87,6 +88,8 @@ def read_array(memref: MemRef) -> tuple[Array, Array | None]:
     memref.check_all()
     window = memref.window
     values = _view(memref, window.allocation.memory, element_dtype(window.element))
+    if (races := running_in_parallel()) and values.size:
+        races.read_all(*memref.stamps())
     if window.is_written:
         return values, None
     is_unmarked = _marks(memref) != WRITTEN
@@ -97,7 +100,10 @@ def write_array(memref: MemRef, values: Array, unwritten: Array | None = None) -
     """`values` must broadcast to the memref's sizes."""
     memref.check_all(is_write=True)
     window = memref.window
-    _view(memref, window.allocation.memory, element_dtype(window.element))[...] = values
+    target = _view(memref, window.allocation.memory, element_dtype(window.element))
+    if (races := running_in_parallel()) and target.size:
+        races.write_all(*memref.stamps(), target, values)
+    target[...] = values
     if unwritten is not None:
         window.allocation.note_written(False)
         _marks(memref)[...] = np.where(unwritten, 0, WRITTEN)[..., None]

@@ -32,6 +32,11 @@ class Budget:
         """How many have been taken."""
         return self._granted - self.left
 
+    def step(self) -> None:
+        self.left -= 1
+        if self.left < 0:
+            self.refill()
+
     def refill(self) -> None:
         if self.steps > self._most_steps:
             raise Fault("limit", f"is still running after {self._most_steps:.0f} steps")

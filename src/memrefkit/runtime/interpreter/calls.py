@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Sequence
+from functools import partial
 from typing import Any
 
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike, GlobalLike, SymbolReference
+from memrefkit.runtime.interpreter.allocations import belongs_to_block, new_global
 from memrefkit.runtime.interpreter.compiler import Compiler, runs
 from memrefkit.runtime.interpreter.faults import Unsupported
 from memrefkit.runtime.interpreter.library import Call, library_function
@@ -17,7 +19,7 @@ def _function(compiler: Compiler, definition: Operation | None, name: str) -> st
     if not isinstance(definition, FunctionLike):
         raise Unsupported(f"it is not known what @{name} is")
     if not definition.is_declaration:
-        return compiler.program.function(definition)
+        return compiler.program.function(definition, compiler.mode)
     signature = definition.signature
     call: Call
     if external := compiler.program.options.externals.get(name):
@@ -49,4 +51,9 @@ def _reference(compiler: Compiler, op: SymbolReference) -> None:
     if not isinstance(definition, GlobalLike):
         compiler.define(op.results[0], _function(compiler, definition, op.reference.root))
         return
-    compiler.define(op.results[0], compiler.code.constant(program.memory_of(definition)))
+    if belongs_to_block(compiler, op.results[0]):
+        new = partial(new_global, definition, None)
+        new()  # to refuse it now, if it cannot be made
+        compiler.apply(op, partial(compiler.device.of_block, definition, new))
+    else:
+        compiler.define(op.results[0], compiler.code.constant(program.memory_of(definition)))

@@ -72,6 +72,8 @@ def check_type(type: Type) -> None:
         _check_scalar(type.element_type)
     elif isinstance(type, ComplexType):
         codec_of(type)
+    elif getattr(type, "name", "") in ("gpu.async.token", "gpu.mma_matrix"):
+        return
     elif not isinstance(type, FunctionType) and type is not UNKNOWN:
         _check_scalar(type)
 

@@ -9,14 +9,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 from weakref import WeakSet
 
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.interfaces.control import passed_by
 from memrefkit.ir.interfaces.effects import Allocate
-from memrefkit.ir.interfaces.symbols import FunctionLike
+from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
+from memrefkit.ir.interfaces.threads import ThreadBody
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.verification.dominance import reverse_postorder
 from memrefkit.layout.strided import Layout
@@ -26,9 +27,12 @@ from memrefkit.runtime.interpreter.memory import check_not_returned, release_all
 from memrefkit.runtime.interpreter.python_code import Code, listed
 
 if TYPE_CHECKING:
+    from memrefkit.runtime.interpreter.device import Device
     from memrefkit.runtime.interpreter.program import Program
 
 Handler = Callable[["Compiler", Any], None]
+#: What runs an op: the program alone, an iteration of a parallel loop, or a thread of a launch.
+Mode = Literal["serial", "parallel", "thread"]
 HandlerT = TypeVar("HandlerT", bound=Handler)
 
 #: Python compiles at most 20 loops inside each other. A deeper op gets a function of its own.
@@ -36,7 +40,9 @@ _MOST_DEPTH = 16
 #: The handlers of these dialects are imported when one of their ops is first met.
 _DIALECT_MODULES = {
     "bufferization": "bufferization_ops",
+    "gpu": "gpu_ops",
     "tensor": "tensor_ops",
+    "ub": "ub_ops",
 }
 _handlers: dict[type[Operation], tuple[Handler, bool]] = {}
 
@@ -81,6 +87,7 @@ class Compiler:
         self.program, self.code = program, code
         #: Whether the next lines may run often, so that longer and faster ones pay.
         self.is_in_loop = False
+        self.mode: Mode = "serial"
         #: The set that holds the stack memory of the innermost scope.
         self.allocas = "None"
         #: Each op that is the scope of some stack memory.
@@ -96,6 +103,13 @@ class Compiler:
         #: The line after each memref's definition.
         self._definitions: dict[Value, int] = {}
         self._descriptors: dict[Value, tuple[str, Layout]] = {}
+
+    @property
+    def device(self) -> Device:
+        """For an op that only a thread can run."""
+        if self.mode != "thread":
+            raise Unsupported("it is not inside a launch")
+        return self.program.device
 
     # Values
 
@@ -141,8 +155,9 @@ class Compiler:
 
     # Functions
 
-    def function(self, function: FunctionLike) -> None:
-        signature = function.signature
+    def function(self, function: FunctionLike, mode: Mode) -> None:
+        signature, self.mode = function.signature, mode
+        self.is_in_loop = mode == "thread"
         try:
             for type in (*signature.inputs, *signature.results):
                 check_type(type)
@@ -150,12 +165,12 @@ class Compiler:
             self.program.refuse(function, reason)
         self._scopes = set(_scopes_in(function))
         results = [self.code.new_name() for _ in signature.results]
-        with self._generator(self.names(function.arguments), results):
+        with self.generator(self.names(function.arguments), results):
             self._count_step()
             self.region(function.regions[0], results)
 
     @contextmanager
-    def _generator(self, parameters: Sequence[str], results: Sequence[str]) -> Iterator[None]:
+    def generator(self, parameters: Sequence[str], results: Sequence[str]) -> Iterator[None]:
         with self.code.block(f"def {self.code.name}({', '.join(parameters)})"):
             yield
             self.code.line(f"return {listed(results)}")
@@ -164,22 +179,25 @@ class Compiler:
     def call(self, function: str, arguments: Sequence[str], results: Iterable[Value]) -> None:
         self.code.line(f"{listed(self.names(results))} = yield {function}({', '.join(arguments)})")
 
-    def _outline(self, op: Operation) -> None:
+    def outline(
+        self, op: Operation, write: Callable[[Compiler], None], results: Sequence[Value] = ()
+    ) -> tuple[str, list[str]]:
+        """A function that `write` fills with an op or its regions, and the arguments for it."""
         inside = op.walk()
         owners = {*inside, *(b for one in inside for r in one.regions for b in r.blocks)}
         used = dict.fromkeys(value for one in inside for value in one.operands)
         free = [value for value in used if value.owner not in owners]
-        is_in_loop = self.is_in_loop
+        is_in_loop, mode = self.is_in_loop, self.mode
+        self._written_regions.update(op.regions)
 
-        def write(inner: Compiler) -> None:
-            inner.is_in_loop, inner._scopes = is_in_loop, self._scopes
+        def write_function(inner: Compiler) -> None:
+            inner.is_in_loop, inner.mode, inner._scopes = is_in_loop, mode, self._scopes
             inner.allocas = inner.code.new_name()
-            with inner._generator([inner.allocas, *inner.names(free)], inner.names(op.results)):
+            with inner.generator([inner.allocas, *inner.names(free)], inner.names(results)):
                 inner._note_definitions(free)
-                inner._op(op)
+                write(inner)
 
-        function = self.program.add_function(op, write)
-        self.call(function, [self.allocas, *self.names(free)], op.results)
+        return self.program.add_function(op, write_function), [self.allocas, *self.names(free)]
 
     # Ops
 
@@ -189,7 +207,7 @@ class Compiler:
         try:
             is_deep = max(code.depth, self._region_depth) >= _MOST_DEPTH
             if is_deep and op.regions and not op.is_terminator:
-                self._outline(op)
+                self.call(*self.outline(op, lambda inner: inner._op(op), op.results), op.results)
             elif (probe := self.program.options.probe) and not op.is_terminator:
                 probe.before(self, op)
                 self._handle(op)
@@ -207,6 +225,9 @@ class Compiler:
     def _handle(self, op: Operation) -> None:
         for result in () if isinstance(op, OpaqueOp) else op.results:
             check_type(result.type)
+        if self.mode != "serial" and touches_memory(op):
+            races = self.program.races
+            self.code.line(f"{self.code.constant(races)}.site = {races.site_of(op)}")
         for handler in _handlers_of(cast("Any", type(op))):
             handler(self, op)
         # The regions of a terminator are for the op around it to run.
@@ -256,6 +277,8 @@ class Compiler:
         if is_scope := region.parent in self._scopes:
             # Weak, or an alloca in a `while` would pile up memory that nothing can reach.
             self.allocas = code.named(code.call(WeakSet))
+        if isinstance(region.parent, ThreadBody):
+            self._attribute_memory(region.parent)
         entry = region.blocks[0]
         if entry.last and entry.last.successors:
             self._blocks(reverse_postorder(entry), results)
@@ -265,6 +288,16 @@ class Compiler:
             code.line(code.call(release_all, self.allocas, code.constant(region.parent)))
         self._region_depth -= 1
         code.op, self.allocas = op, outer
+
+    def _attribute_memory(self, op: ThreadBody) -> None:
+        from memrefkit.runtime.interpreter.allocations import allocate  # which imports us
+
+        try:
+            for value in (*op.workgroup_memory, *op.private_memory):
+                check_type(value.type)
+                allocate(self, op, Allocate(value, on_stack=True), value in op.workgroup_memory)
+        except Unsupported as reason:
+            self.program.refuse(op, reason)
 
     def _blocks(self, blocks: Sequence[Block], results: Sequence[str]) -> None:
         def write_block(number: int) -> None:
@@ -298,8 +331,15 @@ class Compiler:
         self.code.assign(results, self.names(passed))
 
 
+def touches_memory(op: Operation) -> bool:
+    has_memref = any(isinstance(value.type, BaseMemRefType) for value in op.operands)
+    return (has_memref and not op.is_pure) or isinstance(op, CallLike)
+
+
 def _scopes_in(function: FunctionLike) -> Iterator[Operation]:
     for op in function.walk():
+        if isinstance(op, ThreadBody) and op.private_memory:
+            yield op
         if any(isinstance(result.type, BaseMemRefType) for result in op.results) and any(
             isinstance(effect, Allocate) and effect.on_stack for effect in op.effects()
         ):

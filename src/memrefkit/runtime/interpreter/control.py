@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any
 
 from memrefkit.ir.builtin.types import INDEX, FloatType, IntegerType
@@ -20,7 +21,7 @@ from memrefkit.ir.interfaces.control import (
     WhileLike,
     passed_by,
 )
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler, runs, touches_memory
 from memrefkit.runtime.interpreter.elementwise import combine
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.numbers import wrapper
@@ -132,8 +133,13 @@ def _loop(compiler: Compiler, op: LoopLike) -> None:
         else:
             compiler.define(result, compiler.name(reduction.initial))
     with ExitStack() as loops:
-        for header in _headers(compiler, op):
+        headers, is_watched = _headers(compiler, op), op.is_parallel and _may_race(op)
+        if is_watched:
+            loops.enter_context(_in_parallel(compiler, op))
+        for header in headers:
             loops.enter_context(compiler.loop(header))
+        if is_watched:
+            code.line(code.call(compiler.program.races.next_iteration))
         compiler.region(op.regions[0], yielded or carried if passed_by(op.body) else ())
         for result, value, reduction in zip(op.results, yielded, reductions, strict=False):
             total, combiner = compiler.name(result), reduction.combiner
@@ -146,6 +152,32 @@ def _loop(compiler: Compiler, op: LoopLike) -> None:
         code.assign(results, carried)
     elif results and not reductions:
         raise Unsupported
+
+
+def _may_race(op: LoopLike) -> bool:
+    return bool(op.initial_values) or any(map(touches_memory, op.walk()))
+
+
+@contextmanager
+def _in_parallel(compiler: Compiler, op: LoopLike) -> Iterator[None]:
+    code, races, mode = compiler.code, compiler.program.races, compiler.mode
+    bounds = [listed(numbers(compiler, (one.lower, one.upper, one.step))) for one in op.ranges()]
+    name = code.call(partial, code.constant(_iteration), code.constant(op), listed(bounds))
+    code.line(code.call(races.enter, code.constant(op), name))
+    compiler.mode = "parallel" if mode == "serial" else mode
+    yield
+    compiler.mode = mode
+    code.line(code.call(races.leave))
+
+
+def _iteration(op: LoopLike, bounds: Sequence[Sequence[int]], number: int, time: int) -> str:
+    words = []
+    for variable, (lower, upper, step) in zip(
+        op.induction_variables[::-1], bounds[::-1], strict=True
+    ):
+        number, trip = divmod(number, -((lower - upper) // step))
+        words.append(f"{variable.name or '?'} = {lower + trip * step}")
+    return f"the iteration {', '.join(reversed(words))}"
 
 
 def _headers(compiler: Compiler, op: LoopLike) -> list[str]:

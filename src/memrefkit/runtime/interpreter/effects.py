@@ -17,6 +17,7 @@ from memrefkit.ir.interfaces.effects import (
     FreeOwned,
     Read,
     Require,
+    Unreachable,
     Write,
 )
 from memrefkit.runtime.interpreter import accesses, allocations
@@ -41,7 +42,12 @@ def _effects(compiler: Compiler, op: Operation) -> None:
         elif isinstance(effect, Allocate):
             allocations.allocate(compiler, op, effect)
         elif isinstance(effect, Free):
-            code.line(code.call(allocations.free, compiler.name(effect.value), code.constant(op)))
+            if not allocations.belongs_to_block(compiler, effect.value):
+                code.line(
+                    code.call(allocations.free, compiler.name(effect.value), code.constant(op))
+                )
+        elif isinstance(effect, Unreachable):
+            code.line(code.call(_refuse_to_go_on))
         elif isinstance(effect, FreeOwned):
             allocations.free_owned(compiler, op, effect)
         elif isinstance(effect, Require):
@@ -59,6 +65,10 @@ def _is_copy(write: Write, data: Value) -> bool:
 
 def _fail(message: str) -> None:
     raise Fault("assertion", f"fails: {quote(message)}")
+
+
+def _refuse_to_go_on() -> None:
+    raise Fault("undefined-behavior", "is reached")
 
 
 def _check_distinct(*memrefs: MemRef) -> None:

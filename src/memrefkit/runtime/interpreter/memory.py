@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Container, Iterable, Mapping, Sequence
-from functools import cache
+from contextvars import ContextVar
+from functools import cache, cached_property
 from math import prod
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, NoReturn
@@ -24,6 +25,7 @@ from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter.cells import MOST_DIMS, cells_in, codec_of
 from memrefkit.runtime.interpreter.faults import Fault
+from memrefkit.runtime.interpreter.races import running_in_parallel
 from memrefkit.runtime.memory import ALIGNMENT, address_of, allocate
 
 Kind = Literal["heap", "stack", "global", "argument", "tensor"]
@@ -31,6 +33,9 @@ Kind = Literal["heap", "stack", "global", "argument", "tensor"]
 WRITTEN = -1
 _WRITTEN_BYTE = 0xFF
 _MOST_WORK = 100_000
+
+#: If leaks are looked for: how many heap buffers of each op the running program has not freed.
+ALIVE: ContextVar[Counter[Operation] | None] = ContextVar("alive", default=None)
 
 _BIRTHS = {
     "heap": "allocated here",
@@ -90,6 +95,13 @@ class Allocation:
         #: The memrefs that it may hold as elements, by the numbers that stand for them.
         self.held: dict[int, MemRef] = {}
         self._windows: dict[tuple[Type, int, int], Window] = {}
+        #: For races: those of reads and of writes, by the size and the phase of their elements.
+        self.stamps: dict[tuple[int, int], Array] = {}
+        self._count(1)
+
+    def _count(self, change: int) -> None:
+        if self.kind == "heap" and (alive := ALIVE.get()) is not None:
+            alive[self.birth] += change
 
     def window(self, element: Type, start: int = 0, end: int | None = None) -> Window:
         key = element, start, self.memory.size if end is None else end
@@ -120,6 +132,8 @@ class Allocation:
             window.close()
         self._windows.clear()
         self.held.clear()
+        self.stamps.clear()
+        self._count(-1)
 
     @property
     def history(self) -> list[Note]:
@@ -190,6 +204,25 @@ class Window:
         self.readable = self.writable = 0
         self.cells = self.plain_cells = None
         self.marks, self.is_written = Closed.marks, False
+        for name in "stamps", "reads", "writes":
+            vars(self).pop(name, None)
+
+    @cached_property
+    def stamps(self) -> Array:
+        """A row for the reads of its elements, and one for the writes."""
+        allocation, (first, phase) = self.allocation, divmod(self.start, self.size)
+        if (self.size, phase) not in allocation.stamps:
+            count = allocation.memory.size // self.size
+            allocation.stamps[self.size, phase] = np.zeros((2, count), np.int64)
+        return allocation.stamps[self.size, phase][:, first : first + self.readable]
+
+    @cached_property
+    def reads(self) -> Any:
+        return self.stamps[0].data
+
+    @cached_property
+    def writes(self) -> Any:
+        return self.stamps[1].data
 
     def check_alignment(self, alignment: int, position: int, element: str) -> None:
         """An allocation is taken to start aligned, so that no verdict depends on an address."""
@@ -296,6 +329,8 @@ class MemRef(NamedTuple):
 
     def load(self, indices: Sequence[int]) -> Any:
         window, position = self.window, self.position(indices)
+        if (races := running_in_parallel()) and races.read(window, position):
+            races.refuse(indices)
         if not window.is_written and window.marks[position] != WRITTEN:
             self.refuse_unwritten(indices)
         value = window.plain_cells[position]
@@ -307,8 +342,20 @@ class MemRef(NamedTuple):
 
     def store(self, indices: Sequence[int], value: Any) -> None:
         window, position = self.window, self.position(indices, True)
+        if (races := running_in_parallel()) and races.write(window, position, value):
+            races.refuse(indices)
         (window.plain_cells if value == value else window.cells)[position] = value
         window.marks[position] = WRITTEN
+
+    def stamps(self) -> tuple[Array, Array]:
+        """Those of the reads and of the writes of its elements, which must all be in bounds."""
+        sizes, strides, offset = self.layout
+        steps = [8 * stride * (size > 1) for size, stride in zip(sizes, strides, strict=True)]
+        window = self.window
+        return (
+            np.ndarray(sizes, np.int64, window.reads, 8 * offset, steps),
+            np.ndarray(sizes, np.int64, window.writes, 8 * offset, steps),
+        )
 
     def buffer(self, *, of_marks: bool = False) -> Buffer:
         window = self.window
@@ -321,6 +368,9 @@ class MemRef(NamedTuple):
         target.check_all(is_write=True)
         if 0 in self.layout.sizes:
             return
+        if races := running_in_parallel():
+            races.read_all(*self.stamps())
+            races.write_all(*target.stamps(), target.buffer().to_numpy(), self.buffer().to_numpy())
         copy(self.buffer(), target.buffer())
         target.window.allocation.held.update(self.window.allocation.held)
         if not self.window.is_written:

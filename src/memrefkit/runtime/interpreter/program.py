@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Generator, Mapping, Sequence
-from functools import partial
-from typing import Any, NamedTuple, TextIO
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike, GlobalLike
+from memrefkit.ir.interfaces.threads import is_kernel
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.rewriting.resources import Resources
 from memrefkit.runtime.interpreter.allocations import new_global
 from memrefkit.runtime.interpreter.budget import Budget
-from memrefkit.runtime.interpreter.compiler import Compiler, Probe
+from memrefkit.runtime.interpreter.compiler import Compiler, Mode, Probe
 from memrefkit.runtime.interpreter.faults import (
     STOPS,
     ExecutionError,
@@ -22,12 +24,18 @@ from memrefkit.runtime.interpreter.faults import (
     UnsupportedError,
     error_at,
 )
-from memrefkit.runtime.interpreter.memory import MemRef
+from memrefkit.runtime.interpreter.leaks import check_leaks
+from memrefkit.runtime.interpreter.memory import ALIVE, MemRef
 from memrefkit.runtime.interpreter.python_code import Code, Namespace
+from memrefkit.runtime.interpreter.races import RACES, Races
+
+if TYPE_CHECKING:
+    from memrefkit.runtime.interpreter.device import Device
 
 #: A function that is running. To call another it yields that one's frame, and is sent the results.
-#: So calls take no room on Python's stack, and a stack of frames can be put aside and taken up.
-Frame = Generator["Frame", Any, Sequence[Any]]
+#: So calls take no room on Python's stack, and a stack of frames can be put aside and taken up:
+#: a thread yields a tuple where it must wait for others.
+Frame = Generator["Frame | tuple[Any, ...]", Any, Sequence[Any]]
 
 _MOST_FRAMES = 100_000
 _MOST_NOTES = 8
@@ -40,6 +48,7 @@ class Options(NamedTuple):
     probe: Probe | None = None
     #: Give a global that is only declared memory of its own, for the caller to fill.
     defines_globals: bool = False
+    finds_leaks: bool = False
 
 
 class Program:
@@ -50,12 +59,13 @@ class Program:
         self.resources = Resources(entry)
         self.symbols = SymbolTables()
         self.globals: dict[Operation, MemRef] = {}
+        self.races = Races()
         self._namespace = Namespace()
-        self._names: dict[Operation, str] = {}
+        self._names: dict[tuple[Operation, Mode], str] = {}
         self._code: dict[str, Code] = {}
         self._pending: list[Callable[[], None]] = []
         self._refusals: dict[str, Operation] = {}
-        self._entry = self.function(entry)
+        self._entry = self._launcher(entry) if is_kernel(entry) else self.function(entry)
         while self._pending:
             self._pending.pop()()
         if self._refusals:
@@ -66,12 +76,23 @@ class Program:
         for code in self._code.values():
             code.define()
 
-    def function(self, definition: FunctionLike) -> str:
-        """The name of its Python function."""
-        if definition not in self._names:
-            write = partial(Compiler.function, function=definition)
-            self._names[definition] = self.add_function(definition, write)
-        return self._names[definition]
+    @cached_property
+    def device(self) -> Device:
+        from memrefkit.runtime.interpreter.device import Device
+
+        return Device(self)
+
+    def _launcher(self, kernel: FunctionLike) -> str:
+        from memrefkit.runtime.interpreter.gpu_ops import launch_entry
+
+        return self.add_function(kernel, partial(launch_entry, kernel=kernel))
+
+    def function(self, definition: FunctionLike, mode: Mode = "serial") -> str:
+        """The name of its Python function. There is one for each mode in which it is called."""
+        if (definition, mode) not in self._names:
+            write = partial(Compiler.function, function=definition, mode=mode)
+            self._names[definition, mode] = self.add_function(definition, write)
+        return self._names[definition, mode]
 
     def memory_of(self, definition: GlobalLike) -> MemRef:
         if definition not in self.globals:
@@ -92,8 +113,20 @@ class Program:
         self._refusals.setdefault(f"cannot run '{op.name}': {reason}", op)
 
     def run(self, arguments: Sequence[Any]) -> Sequence[Any]:
-        stack: list[Frame] = [self._namespace.objects[self._entry](*arguments)]
-        results: Any = None
+        alive: Counter[Operation] | None = Counter() if self.options.finds_leaks else None
+        self.races.levels.clear()
+        outer_races, outer_alive = RACES.set(self.races), ALIVE.set(alive)
+        try:
+            results = self.resume([self._namespace.objects[self._entry](*arguments)], None)
+        finally:
+            RACES.reset(outer_races)
+            ALIVE.reset(outer_alive)
+        if alive:
+            check_leaks(alive, [*results, *arguments, *self.globals.values()])
+        return results
+
+    def resume(self, stack: list[Frame], results: Any) -> tuple[Any, ...]:
+        """Run until the stack is empty, and give the results; or else what a thread waits with."""
         try:
             while stack:
                 try:
@@ -102,6 +135,8 @@ class Program:
                     results = returned.value
                     stack.pop()
                     continue
+                if isinstance(callee, tuple):
+                    return callee
                 if len(stack) == _MOST_FRAMES:
                     raise Fault("limit", "is nested in too many calls")
                 stack.append(callee)

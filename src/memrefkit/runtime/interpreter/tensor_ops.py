@@ -236,6 +236,7 @@ def _check_fits(source: Tensor, sizes: Ints) -> None:
 def _insert_slice(compiler: Compiler, op: tensor.InsertingOp) -> None:
     """In a parallel loop, the shared tensor's own variable gets the update."""
     dropped = op.dropped_dims
+    races = None if op.results or compiler.mode == "serial" else compiler.program.races
 
     def insert(source: Tensor, dest: Tensor, offsets: Ints, sizes: Ints, steps: Ints) -> Tensor:
         _check_fits(source, _without(sizes, dropped))
@@ -243,7 +244,11 @@ def _insert_slice(compiler: Compiler, op: tensor.InsertingOp) -> None:
             return dest
         if dropped:
             source = _rearranged(source, lambda array: array.reshape(sizes))
-        return dest.updated(_window_key(dest.shape, offsets, sizes, steps), *source.arrays())
+        key = _window_key(dest.shape, offsets, sizes, steps)
+        if races is not None:
+            races.site = races.site_of(op)
+            races.write_tile(op.dest, dest.shape, dest.part(key)[0], source.arrays()[0], key)
+        return dest.updated(key, *source.arrays())
 
     call = compiler.code.call(insert, *compiler.names([op.source, op.dest]), *_lists(compiler, op))
     compiler.define(op.results[0] if op.results else op.dest, call)
