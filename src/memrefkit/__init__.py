@@ -50,6 +50,7 @@ for _dialect in (
     "func",
     "gpu",
     "index",
+    "linalg",
     "math",
     "memref",
     "scf",

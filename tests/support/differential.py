@@ -24,7 +24,9 @@ def their_outcomes(texts, **options):
     errors = re.findall(r"^(?:.* at )?<stdin>:(\d+).*?: (error: .*)", done.stderr, re.M)
     for line, message in reversed(errors):
         outcomes[bisect_right(ends, int(line))] = message
-    return outcomes
+    # The ops of a body that MLIR builds itself have no place.
+    unplaced = iter(re.findall(r"^<unknown>:0: (error: .*)", done.stderr, re.M))
+    return [outcome or next(unplaced, "") for outcome in outcomes]
 
 
 def our_outcome(text, **options):

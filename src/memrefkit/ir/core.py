@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar, Final, NamedTuple, Self, TypeVar, overload
 
@@ -152,6 +152,8 @@ class Operation:
     assembly_format: ClassVar[str | None] = None
     #: For a user's op with a `parse`: its custom form after the name, as the body of a lark rule.
     syntax: ClassVar[str | None] = None
+    #: Another op of its dialect, whose rule in the grammar serves for its custom form too.
+    written_like: ClassVar[str] = ""
 
     def __init__(
         self,
@@ -229,6 +231,14 @@ class Operation:
 
     def result_names(self) -> Iterable[str | None]:
         """The names that MLIR's printer suggests for the results, without `%`."""
+        return ()
+
+    def argument_names(self) -> Iterable[str]:
+        """The same for the entry arguments of its first region."""
+        return ()
+
+    def implicit_regions(self) -> Sequence[Region]:
+        """For an op with no `regions`: those that its generic form has, made anew."""
         return ()
 
     # Reading.

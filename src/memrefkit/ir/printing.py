@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
@@ -17,6 +18,9 @@ class OpPrinter(Protocol):
 
     def newline(self) -> None:
         """Start a line at the current op's indentation."""
+
+    def indented(self) -> AbstractContextManager[None]:
+        """Within it, lines and regions start one level further in."""
 
     def region(self, region: Region, *, arguments: bool = True, terminators: bool = True) -> None:
         """Write `{ ... }`, with or without the entry block's arguments and the terminators."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from importlib import import_module
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
 if TYPE_CHECKING:
     from memrefkit.ir.core import Operation
@@ -33,6 +33,21 @@ def register_op(definition: OpClass) -> OpClass:
     definition.schema = Schema(definition)
     _definitions[definition.name] = definition
     return definition
+
+
+def register_variant(family: OpClass, name: str, **values: object) -> OpClass:
+    """Make and register a subclass that only gives class variables other `values`.
+
+    It shares its family's schema, so a table of such ops is quick to load.
+    """
+    from memrefkit.ir.schema_checks import Schema
+
+    if "schema" not in vars(family):
+        family.schema = Schema(family)
+    title = name.partition(".")[2].title().replace("_", "")
+    members = {"name": name, "__module__": family.__module__, **values}
+    variant = _definitions[name] = cast("OpClass", type(f"{title}Op", (family,), members))
+    return variant
 
 
 def register_body(name: str, directive: Directive) -> None:

@@ -82,6 +82,8 @@ class Schema:
         self.has_custom_form = "print" in members or definition.assembly_format is not None
         self.completes_custom = "complete_custom" in members
         self.suggests_names = "result_names" in members
+        self.suggests_argument_names = "argument_names" in members
+        self.has_implicit_regions = "implicit_regions" in members
         self.finishes_parsing = "finish_parsing" in members
         self.verifies_regions = "verify_regions" in members
         self.verifies_context = "verify_context" in members

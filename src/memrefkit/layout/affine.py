@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from memrefkit.frozen import Frozen
 from memrefkit.layout.affine_expr import (
@@ -29,6 +30,7 @@ __all__ = [
     "binary",
     "constant",
     "dim",
+    "dims_by_input",
     "symbol",
 ]
 
@@ -93,6 +95,17 @@ class AffineMap(Frozen):
 
     def __repr__(self) -> str:
         return f"<AffineMap {self}>"
+
+
+@lru_cache(maxsize=1024)
+def dims_by_input(maps: tuple[AffineMap, ...]) -> tuple[tuple[tuple[int, int], ...], ...]:
+    """For each dim of the maps: the results that are just that dim, as (map, result) positions."""
+    found: list[list[tuple[int, int]]] = [[] for _ in range(max([0, *[m.num_dims for m in maps]]))]
+    for number, map in enumerate(maps):
+        for position, result in enumerate(map.results):
+            if isinstance(result, AffineDim):
+                found[result.position].append((number, position))
+    return tuple([tuple(places) for places in found])
 
 
 class IntegerSet(Frozen):

@@ -17,7 +17,8 @@ class CustomForm:
     def __init__(
         self, definition: type[Operation], grammar: Grammar, parser: FormatParser | None
     ) -> None:
-        self.name = definition.name
+        #: The name with which its rule begins.
+        self.name = definition.written_like or definition.name
         self.grammar = grammar
         self.plans = plans(grammar, "operation")
         #: The scanner does not know them, so a statement's skeleton must be worked out again.
@@ -39,5 +40,5 @@ def custom_form(definition: type[Operation]) -> CustomForm | None:
         parser, body = FormatParser(definition), rule_of(elements_of(definition))
     elif not definition.schema.has_parse:
         return None
-    grammar = grammar_of_op(definition.name, body)
+    grammar = grammar_of_op(definition.written_like or definition.name, body)
     return None if grammar is None else CustomForm(definition, grammar, parser)

@@ -24,6 +24,8 @@ class Names:
         self.blocks: dict[Block, str] = {}
         #: What stands before the `=` of an op with several results.
         self.definitions: dict[Operation, str] = {}
+        #: Those of each op that is printed in the generic form.
+        self.implicit_regions: dict[Operation, Sequence[Region]] = {}
         self._generic = generic
         #: The suggested names, which ops written alike share.
         self._hints: dict[object, list[str | None]] = {}
@@ -45,7 +47,7 @@ class Names:
                 inner = self._name_region(item)
             else:
                 self._name_arguments(item.bindings if isinstance(item, OpaqueOp) else ())
-                inner = item.regions
+                inner = item.regions or self._implicit_regions(item)
             if inner:
                 counters, taken = self._scope()
                 for part in inner:
@@ -60,7 +62,7 @@ class Names:
         for number, block in enumerate(region.blocks):
             self.blocks[block] = f"^bb{number}"
             if number == 0:
-                self._name_arguments(block.arguments)
+                self._name_arguments(block.arguments, self._argument_hints(region))
             else:
                 for argument in block.arguments:
                     self.values[argument] = self._numbered()
@@ -77,11 +79,27 @@ class Names:
                     inner.append(op)
                 elif op.regions:
                     inner += op.regions
+                elif op.schema.has_implicit_regions:
+                    inner += self._implicit_regions(op)
                 op = op.next
         return inner
 
-    def _name_arguments(self, arguments: Sequence[Value]) -> None:
-        for argument in arguments:
+    def _implicit_regions(self, op: Operation) -> Sequence[Region]:
+        if not op.schema.has_implicit_regions or self._is_custom(op):
+            return ()
+        regions = self.implicit_regions[op] = op.implicit_regions()
+        return regions
+
+    def _argument_hints(self, region: Region) -> list[str]:
+        op = region.parent
+        if op is None or not op.schema.suggests_argument_names or region is not op.regions[0]:
+            return []
+        return list(op.argument_names()) if self._is_custom(op) else []
+
+    def _name_arguments(self, arguments: Sequence[Value], hints: Sequence[str] = ()) -> None:
+        for argument, hint in zip(arguments, hints, strict=False):
+            self.values[argument] = self._unique(hint)
+        for argument in arguments[len(hints) :] if hints else arguments:
             name = f"arg{self._next_argument}"
             self._next_argument += 1
             self.values[argument] = self._unique(name)

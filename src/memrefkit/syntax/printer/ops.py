@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Final, NamedTuple
 
 from memrefkit.ir.builtin.attributes import format_entries, quote
@@ -85,6 +86,13 @@ class Printer:
     def newline(self) -> None:
         self.write(self._line_start)
 
+    @contextmanager
+    def indented(self) -> Iterator[None]:
+        outer = self._line_start
+        self._line_start += "  "
+        yield
+        self._line_start = outer
+
     def value(self, value: Value) -> str:
         return self._value_names.get(value, _UNKNOWN_VALUE)
 
@@ -125,7 +133,7 @@ class Printer:
             start = f"{self._names.definitions[op]} = "
         self.pieces.append(start)
         is_simple = op.is_as_written and not (op.regions or op.successors or self._generic)
-        if is_simple and op.schema.has_custom_form:
+        if is_simple and op.schema.has_custom_form and op not in self._names.implicit_regions:
             # Equal statements print alike, if their operands have the same names.
             names = self._value_names
             key = (op.origin, self._default_dialect, *[names.get(value) for value in op.operands])
@@ -198,7 +206,8 @@ class Printer:
         # MLIR numbers aliases from the regions first, then the types, then the attributes.
         position = len(self.pieces)
         self.write("")
-        for number, region in enumerate(op.regions):
+        regions = op.regions or self._names.implicit_regions.get(op, ())
+        for number, region in enumerate(regions):
             self.write(", " if number else " (")
             self._region(region, _needs_label(region))
         inputs, results = ([value.type for value in part] for part in (op.operands, op.results))
@@ -212,7 +221,7 @@ class Printer:
             self.pieces[position] = f" <{format_entries(inherent.items(), self.show)}>"
         elif isinstance(op, OpaqueOp) and op.properties is not None:
             self._late.append(_LateProperties(position, op.properties))
-        self.write(f"{')' if op.regions else ''}{self.dictionary(others)} : {signature}")
+        self.write(f"{')' if regions else ''}{self.dictionary(others)} : {signature}")
 
     # Regions.
 

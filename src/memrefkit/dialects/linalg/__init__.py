@@ -1,0 +1,53 @@
+"""The linalg dialect. Named ops without a class here are rows of `table`."""
+
+from memrefkit.dialects.linalg import causes, table
+from memrefkit.dialects.linalg.base import LinalgOp
+from memrefkit.dialects.linalg.contractions import (
+    BatchMatmulOp,
+    BatchReduceMatmulOp,
+    ContractOp,
+    MatmulOp,
+)
+from memrefkit.dialects.linalg.generic import GenericOp, IndexOp, YieldOp
+from memrefkit.dialects.linalg.named import CopyOp, ElementwiseOp, FillOp, NamedOp
+from memrefkit.dialects.linalg.packing import PackOp, RelayoutOp, UnPackOp
+from memrefkit.dialects.linalg.primitives import BroadcastOp, MapOp, ReduceOp, TransposeOp
+from memrefkit.dialects.linalg.softmax import SoftmaxOp
+from memrefkit.dialects.linalg.winograd import (
+    WinogradFilterTransformOp,
+    WinogradInputTransformOp,
+    WinogradOp,
+    WinogradOutputTransformOp,
+)
+from memrefkit.ir import registry
+
+registry.changing_dialects.add("linalg")
+
+__all__ = [
+    "BatchMatmulOp",
+    "BatchReduceMatmulOp",
+    "BroadcastOp",
+    "ContractOp",
+    "CopyOp",
+    "ElementwiseOp",
+    "FillOp",
+    "GenericOp",
+    "IndexOp",
+    "LinalgOp",
+    "MapOp",
+    "MatmulOp",
+    "NamedOp",
+    "PackOp",
+    "ReduceOp",
+    "RelayoutOp",
+    "SoftmaxOp",
+    "TransposeOp",
+    "UnPackOp",
+    "WinogradFilterTransformOp",
+    "WinogradInputTransformOp",
+    "WinogradOp",
+    "WinogradOutputTransformOp",
+    "YieldOp",
+    "causes",
+    "table",
+]
