@@ -79,7 +79,11 @@ def merged(*dictionaries: Attributes | None) -> Attributes:
 def show_operands(printer: OpPrinter, op: StructuredOp) -> str:
     groups = ("ins", op.inputs), ("outs", op.destinations)
     return "".join(
-        [f" {word}({printer.values(some)} : {printer.types(some)})" for word, some in groups if some]
+        [
+            f" {word}({printer.values(some)} : {printer.types(some)})"
+            for word, some in groups
+            if some
+        ]
     )
 
 
@@ -105,12 +109,13 @@ def verify_destinations(op: DestinationStyle) -> None:
         elif not isinstance(value.type, BaseMemRefType):
             position = _position(op, value)
             raise op.error(f"expected that operand #{position} is a tensor or a memref")
-    if len(op.results) != len(tensors):
+    results = [result for result in op.results if isinstance(result.type, BaseTensorType)]
+    if len(results) != len(tensors):
         raise op.error(
-            f"expected the number of tensor results ({len(op.results)}) to be equal to the number "
+            f"expected the number of tensor results ({len(results)}) to be equal to the number "
             f"of output tensors ({len(tensors)})"
         )
-    for result, value in zip(op.results, tensors, strict=True):
+    for result, value in zip(op.results, tensors, strict=False):
         if result.type != value.type:
             raise op.error(
                 f"expected type of operand #{_position(op, value)} ('{value.type}') to match type "

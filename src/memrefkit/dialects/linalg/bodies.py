@@ -39,7 +39,10 @@ _MULTIPLY_ADD = {(_BINARY_OPS["mul"][kind], _BINARY_OPS["add"][kind]) for kind i
 
 
 def new_op(
-    name: str, operands: Sequence[Value], result: Type, attributes: dict[str, Attribute] | None = None
+    name: str,
+    operands: Sequence[Value],
+    result: Type,
+    attributes: dict[str, Attribute] | None = None,
 ) -> Operation:
     """An op of any dialect, be it valid or not."""
     definition = registry.lookup(name)

@@ -51,7 +51,9 @@ class ImplicitBodyOp(LinalgOp):
     @classmethod
     def survey_for(cls, types: Sequence[Type], outputs: int, attributes: Attributes) -> Survey:
         elements = tuple(map(element_of, types))
-        return bodies.survey(cls.body_for(attributes), elements, outputs, cls._is_unsigned(attributes))
+        return bodies.survey(
+            cls.body_for(attributes), elements, outputs, cls._is_unsigned(attributes)
+        )
 
     @classmethod
     def _is_unsigned(cls, attributes: Attributes) -> bool:

@@ -15,7 +15,7 @@ from memrefkit.ir.builtin.types import I64, TensorType
 from memrefkit.ir.constraints import I64_ARRAY_ATTR, INDEX_TYPE, RANKED_TENSOR
 from memrefkit.ir.core import Value
 from memrefkit.ir.directives import same_as
-from memrefkit.ir.draft import Draft
+from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute
 from memrefkit.ir.interfaces.values import DestinationStyle
 from memrefkit.ir.registry import register_op
@@ -90,18 +90,24 @@ class RelayoutOp(DestinationStyle):
     @property
     def outer_order(self) -> Sequence[int]:
         written = self.outer_dims_perm
-        return written.values if written and written.values else range(len(shape_of(self.plain.type)))
+        return (
+            written.values if written and written.values else range(len(shape_of(self.plain.type)))
+        )
 
     @classmethod
     def complete_custom(cls, draft: Draft) -> Draft:
-        """After release 22 it takes memrefs too."""
-        if all(isinstance(type, MemRefType) for type in draft.operand_types[:2]):
-            raise IsOpaque
+        for type in cls.complete_generic(draft).operand_types[:2]:
+            if not isinstance(type, TensorType):
+                message = "invalid kind of type specified: expected builtin.tensor"
+                raise SyntaxFault(f"{message}, but found '{type}'", str(type), in_op=True)
         return draft
 
     @classmethod
     def complete_generic(cls, draft: Draft) -> Draft:
-        return cls.complete_custom(draft) if draft.operand_types else draft
+        """After release 22 it takes memrefs too."""
+        if sum(isinstance(type, MemRefType) for type in draft.operand_types[:2]) == 2:
+            raise IsOpaque
+        return draft
 
     def result_names(self) -> Iterable[str | None]:
         return (self.name.partition(".")[2],)
@@ -195,7 +201,9 @@ class PackOp(RelayoutOp):
         padding, element = self.padding_value, element_of(self.source.type)
         if padding is not None:
             if padding.type != element:
-                raise self.error(f"expected padding_value has '{element}' but got: '{padding.type}'")
+                raise self.error(
+                    f"expected padding_value has '{element}' but got: '{padding.type}'"
+                )
             return
         sizes = shape_of(self.source.type)
         counts = dict(zip(self.outer_order, shape_of(self.dest.type), strict=False))

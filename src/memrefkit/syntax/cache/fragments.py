@@ -65,6 +65,8 @@ class Fragments:
             except VerifyError as error:
                 raise SyntaxFault.of(error, text) from None
             except SyntaxFault as fault:
+                # A mistake within a type or an attribute is no other release's form of the op.
+                fault.is_mismatch &= rule.endswith("_list")
                 raise _placed_in(text, fault) from None
         return value
 
