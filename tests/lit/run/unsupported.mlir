@@ -19,8 +19,8 @@ func.func @main() {
   %m = memref.alloc() : memref<4xi32>
   %n = arith.constant 1 : index
   // CHECK-NOT: other.op
-  // CHECK: unsupported.mlir:[[# @LINE + 1]]:3: error[unsupported]: cannot run 'linalg.fill': the interpreter does not know what it does
-  linalg.fill ins(%x : f32) outs(%m : memref<4xi32>)
+  // CHECK: unsupported.mlir:[[# @LINE + 1]]:3: error[unsupported]: cannot run 'other.fill': the interpreter does not know what it does
+  other.fill ins(%x : f32) outs(%m : memref<4xi32>)
   // CHECK: note: cannot run 'func.call': @elsewhere has no body, and is none of the runner's functions
   call @elsewhere() : () -> ()
   // CHECK: note: cannot run 'func.call': the runner's @printI64 has the type (i64) -> ()

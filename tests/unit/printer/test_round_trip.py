@@ -30,6 +30,12 @@ def structure(module):
         # Like mlir-opt, we leave this default out of the custom form.
         return {name: value for name, value in complete.items() if (name, value) != _DEFAULT}
 
+    def spelt_out(op):
+        regions = op.regions or op.implicit_regions()
+        yield op, regions
+        for inner in (one for region in regions for block in region.blocks for one in block):
+            yield from spelt_out(inner)
+
     return [
         (
             op.name,
@@ -39,9 +45,9 @@ def structure(module):
             numbered(op.successors),
             [result.type for result in op.results],
             attributes(op),
-            [[numbered([b, *b.arguments]) for b in region.blocks] for region in op.regions],
+            [[numbered([b, *b.arguments]) for b in region.blocks] for region in regions],
         )
-        for op in module.walk()
+        for op, regions in spelt_out(module)
     ]
 
 
