@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from memrefkit.dialects.common import (
     Attributes,
@@ -12,6 +12,7 @@ from memrefkit.dialects.common import (
     types_of,
     with_inherent,
 )
+from memrefkit.ir import registry
 from memrefkit.ir.builtin.attributes import (
     ArrayAttr,
     DictionaryAttr,
@@ -200,6 +201,9 @@ class FuncOp(FunctionOp):
 
     def verify_context(self) -> None:
         verify_symbol(self, is_declaration=self.is_declaration)
+        for entries in cast("Any", self.arg_attrs.items if self.arg_attrs else ()):
+            for name, value in entries.items():
+                registry.verify_argument_attribute(self, name, value)
         if self.is_declaration:
             return
         inputs = self.signature.inputs

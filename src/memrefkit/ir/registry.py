@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from importlib import import_module
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 if TYPE_CHECKING:
     from memrefkit.ir.core import Operation
@@ -24,6 +24,8 @@ bodies: dict[str, Directive] = {}
 attribute_checks: dict[str, Callable[[Operation, str], None]] = {}
 #: These are kept as text, so that a memory space in a type does not load its dialect.
 _TEXTUAL = "#gpu."
+#: By dialect: what verifies an attribute of its own on an argument of a function.
+argument_checks: dict[str, Callable[[Any, str, Any], None]] = {}
 
 
 def register_op(definition: OpClass) -> OpClass:
@@ -70,6 +72,12 @@ def verify_dialect_attributes(op: Operation) -> None:
             _load(dialect := name.partition(".")[0])
             if dialect in attribute_checks:
                 attribute_checks[dialect](op, name)
+
+
+def verify_argument_attribute(function: Operation, name: str, value: object) -> None:
+    _load(dialect := name.partition(".")[0])
+    if dialect in argument_checks:
+        argument_checks[dialect](function, name, value)
 
 
 def lookup(name: str) -> type[Operation] | None:

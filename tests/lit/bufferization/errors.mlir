@@ -212,3 +212,28 @@ func.func @f(%s: tensor<2xf32>, %d: memref<3xf32>) {
   bufferization.materialize_in_destination %s in writable %d : (tensor<2xf32>, memref<3xf32>) -> ()
   return
 }
+
+// -----
+
+// expected-error@+1 {{is expected to be a boolean attribute}}
+func.func private @f(tensor<2xf32> {bufferization.writable = 3})
+
+// -----
+
+// expected-error@+1 {{is invalid on external functions}}
+func.func private @f(tensor<2xf32> {bufferization.writable = true})
+
+// -----
+
+// expected-error@+1 {{is expected to be a string attribute}}
+func.func private @f(tensor<2xf32> {bufferization.access = 3})
+
+// -----
+
+// expected-error@+1 {{invalid value for 'bufferization.access'}}
+func.func private @f(tensor<2xf32> {bufferization.access = "some"})
+
+// -----
+
+// expected-error@+1 {{is expected to be a memref layout attribute}}
+func.func private @f(tensor<2xf32> {bufferization.buffer_layout = 3})

@@ -6,6 +6,7 @@ from memrefkit.dialects.bufferization.allocation import (
     DeallocOp,
     DeallocTensorOp,
 )
+from memrefkit.dialects.bufferization.arguments import verify_argument_attribute
 from memrefkit.dialects.bufferization.conversions import (
     MaterializeInDestinationOp,
     ToBufferOp,
@@ -14,6 +15,7 @@ from memrefkit.dialects.bufferization.conversions import (
 from memrefkit.ir import registry
 
 registry.changing_dialects.add("bufferization")
+registry.argument_checks["bufferization"] = verify_argument_attribute
 
 __all__ = [
     "AllocTensorOp",
