@@ -53,6 +53,13 @@ class Case(NamedTuple):
     #: None for the user's own inputs.
     flavour: Flavour | None = None
 
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        outputs = *self.expected.results, *self.expected.arguments, *self.expected.globals.values()
+        arrays = [*self.inputs.arguments, *(output.values for output in outputs if output)]
+        return sum({id(array): array.nbytes for array in arrays}.values())
+
 
 def reason_of(error: ExecutionError | InvalidArgumentError) -> str:
     place = error.diagnostic.location
@@ -143,9 +150,8 @@ class CaseMaker:
         steps = first and max(8 * first.expected.steps, STEPS // 8)
         self._made += sum(array.size for array in inputs.arguments)
         try:
-            return Case(
-                inputs, executable.run(inputs, steps, self._allowance.seconds(False)), flavour
-            )
+            observation = executable.run(inputs, steps, self._allowance.seconds(False))
+            return Case(inputs, observation.to_keep(inputs), flavour)
         except (ExecutionError, InvalidArgumentError) as error:
             self._fault = self._fault or reason_of(error)
             if isinstance(error, InvalidArgumentError):

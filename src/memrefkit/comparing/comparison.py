@@ -37,6 +37,8 @@ _ESSENTIAL_CASES = 2
 #: After so many stages that fault on every input, the later ones are not tried.
 _MOST_SEARCHES = 3
 _LEAST_SECONDS = 2.0
+#: The inputs and outputs of each function are kept for the later stages.
+_MOST_KEPT_BYTES = 2**31
 
 
 def compare_all(
@@ -103,14 +105,14 @@ class _Comparison:
     ) -> None:
         self._settings, self._outcome, self._deadline = settings, outcome, deadline
         self._on_progress = on_progress
-        self._done = self._tile = 0
+        self._done = self._tile = self._kept_bytes = 0
         self._texts: dict[str, str] = {}
         self.seen: set[str] = set()
         self.is_readable = False
 
     def follow(self, pipeline: Pipeline) -> None:
         histories: dict[str, _History] = {}
-        self._tile = largest_tile(pipeline.sample())
+        self._tile, self._kept_bytes = largest_tile(pipeline.sample()), 0
         for number, stage in enumerate(pipeline):
             if not number and stage.is_dump and stage.name.startswith("After "):
                 self._outcome.starts_after = f"after {stage.name.removeprefix('After ')}"
@@ -174,10 +176,16 @@ class _Comparison:
                 self._run(
                     stage, _runnable(stage, name, function), history, self._allowance(pending)
                 )
-            except (CannotCompare, UnsupportedError, ExecutionError) as error:
-                history.problem = (
-                    error.diagnostic.message if hasattr(error, "diagnostic") else str(error)
-                )
+            except CannotCompare as error:
+                history.problem = str(error)
+            except (UnsupportedError, ExecutionError) as error:
+                history.problem = error.diagnostic.message
+            except MemoryError:
+                history.problem = "out of memory"
+            except (TypeError, ValueError, LookupError, AttributeError, RecursionError) as error:
+                if self._settings.externals:  # it may well be the caller's own
+                    raise
+                history.problem = f"internal error, please report it: {error!r}"[:300]
         elif history.problem is None:
             history.is_compared = True
         if history.problem is None:
@@ -234,6 +242,8 @@ class _Comparison:
         traits = traits_of(stage.symbols.reached(function))
         if settings.inputs is not None:
             history.cases = [_given_case(executable, settings.inputs, allowance)]
+        elif self._kept_bytes > _MOST_KEPT_BYTES:
+            raise CannotCompare("the other functions have used up the memory; name it as an entry")
         elif history.searches == _MOST_SEARCHES:
             raise CannotCompare("the earlier stages ran on none of the inputs tried")
         else:
@@ -241,6 +251,7 @@ class _Comparison:
             history.cases = CaseMaker(
                 executable, traits, self._tile, settings.seed, allowance
             ).cases()
+        self._kept_bytes += sum(case.size for case in history.cases)
         tolerance = Tolerance(traits.precision, settings.rtol, settings.atol)
         history.reference = _Reference(executable, self._side(stage, function), tolerance)
 

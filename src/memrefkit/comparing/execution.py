@@ -55,6 +55,21 @@ class Observation(NamedTuple):
     text: str
     steps: int
 
+    def to_keep(self, inputs: Inputs) -> Observation:
+        """Without the interpreter's memory, and with no copy of an argument that is unchanged."""
+
+        def bare(output: Output, given: Array | None = None) -> Output:
+            is_same = given is not None and given.tobytes() == output.values.tobytes()
+            return Output(
+                given if given is not None and is_same else output.values, output.unwritten
+            )
+
+        pairs = zip(self.arguments, inputs.arguments, strict=True)
+        return self._replace(
+            results=list(map(bare, self.results)),
+            arguments=[output and bare(output, given) for output, given in pairs],
+        )
+
 
 class _Printed(io.StringIO):
     def write(self, text: str) -> int:

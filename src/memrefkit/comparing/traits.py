@@ -16,6 +16,7 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike
 from memrefkit.ir.interfaces.control import Forwarding, LoopLike
+from memrefkit.ir.interfaces.structured import StructuredOp
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.layout.affine_expr import AffineConstant
 from memrefkit.runtime.dtypes import DTYPES, DType
@@ -45,6 +46,7 @@ class Traits(NamedTuple):
 
 def traits_of(roots: Iterable[Operation]) -> Traits:
     ops = [op for root in roots for op in root.walk()]
+    ops += [one for op in ops if isinstance(op, StructuredOp) and not op.regions for one in op.body]
     types = {type for op in ops for type in _types_in(op)}
     elements = set(map(element_of, types))
     floats = [DTYPES[one] for one in elements if isinstance(one, FloatType) and one in DTYPES]
