@@ -70,14 +70,23 @@ def check_all(jobs: Sequence[Job], cores: int) -> Iterator[Outcome]:
         if None in shares:
             yield _failed(job, "the process that was checking it died")
         elif len(outcomes) < count:  # its outline was wrong
-            yield _perform(_Task(job)) or _failed(job, "it could not be split")
+            yield _for_report(_perform(_Task(job)) or _failed(job, "it could not be split"))
         else:
             findings = merged(one.findings for one in outcomes)
             if dumps := [dump for one in outcomes for dump in one.dumps]:
                 from memrefkit.pass_logs import first_sightings
 
                 findings.diagnostics.extend(first_sightings(dumps))
-            yield outcomes[0]._replace(findings=findings)
+            yield _for_report(outcomes[0]._replace(findings=findings))
+
+
+def _for_report(outcome: Outcome) -> Outcome:
+    found = outcome.findings.diagnostics
+    if any(one.once_for for one in found):
+        from memrefkit.report.repeats import once_for_each_name
+
+        found[:] = once_for_each_name(found)
+    return outcome
 
 
 def _size(path: str) -> int:

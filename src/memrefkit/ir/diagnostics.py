@@ -72,6 +72,8 @@ class Diagnostic:
         self.later_dumps: Sequence[str] = ()
         #: The `loc(...)` of its op, with no aliases.
         self.loc: str | None = None
+        #: Of a file's findings that have the same text here, a report shows only the first.
+        self.once_for: str | None = None
 
     @property
     def location(self) -> Location | None:

@@ -26,6 +26,7 @@ _DRAFT_FIELDS = (
     "regions",
     "arguments",
     "successors",
+    "outdated",
 )
 
 
@@ -41,6 +42,7 @@ class Draft:
         regions: Sequence[int | None] = (),
         arguments: Sequence[Argument] = (),
         successors: Sequence[str] = (),
+        outdated: str = "",
     ) -> None:
         self.operands = tuple(operands)
         self.operand_types = tuple(operand_types)
@@ -52,6 +54,8 @@ class Draft:
         #: The entry arguments of the first region.
         self.arguments = tuple(arguments)
         self.successors = tuple(successors)
+        #: If the text is another release's: the end of "in release 22 'the.op' ...".
+        self.outdated = outdated
 
     def replace(self, **changes: Any) -> Draft:
         """A copy with other values for some of the constructor's parameters."""

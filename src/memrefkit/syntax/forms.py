@@ -36,6 +36,7 @@ class Form(Origin):
         "name_position",
         "op_name",
         "properties",
+        "reader",
         "result_names",
     )
 
@@ -54,6 +55,8 @@ class Form(Origin):
         self.tokens = tokens
         self.name_position = name_position
         self.definition = definition
+        #: The class that made the draft, which for another release's form is a subclass.
+        self.reader = definition
         self.draft = draft
         is_opaque = definition is OpaqueOp
         self.is_verified, self.is_settled = is_opaque, False
@@ -82,9 +85,11 @@ class Form(Origin):
             old.regions,
             (),
             old.successors,
+            old.outdated,
         )
         form = Form(self.source, self.fragments, tokens, position, self.definition, results, draft)
         form.model, form.op_name, form.properties = self, self.op_name, self.properties
+        form.reader = self.reader
         return form
 
     @property

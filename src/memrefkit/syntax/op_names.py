@@ -70,6 +70,11 @@ def check_unknown_op(name: str, is_generic: bool) -> None:
     raise SyntaxFault(f"{message}; did you mean '{nearest}'?", name)
 
 
+def likely_meant(name: str) -> str | None:
+    """The op of its dialect that an unknown name is a near miss of."""
+    return _nearest(name, tuple(registry.ops_of(name.partition(".")[0])), _LIKELY_TYPO)
+
+
 def _unknown_bare_op(name: str, default_dialect: str) -> SyntaxFault:
     message = f"custom op '{name}' is unknown"
     if default_dialect:

@@ -72,6 +72,18 @@ FULL_NAMES = {
     "linalg.tensor_expand_shape": "tensor.expand_shape",
 }
 
+#: Ops that release 22 has in a modelled dialect, and that we leave opaque.
+UNMODELLED = frozenset(
+    _in(
+        "gpu",
+        "binary create_2to4_spmat create_bsr create_coo create_coo_aos create_csc create_csr "
+        "create_dn_tensor destroy_dn_tensor destroy_sp_mat sddmm sddmm_buffer_size "
+        "set_csr_pointers spgemm_copy spgemm_create_descr spgemm_destroy_descr "
+        "spgemm_work_estimation_or_compute spmat_get_size spmm spmm_buffer_size spmv "
+        "spmv_buffer_size",
+    ).values()
+)
+
 #: Ops that other releases have in a modelled dialect. They are opaque, and no misspelling.
 OTHER_RELEASES = frozenset(
     {

@@ -10,6 +10,7 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, VerifyError
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.ir.releases import OtherForm, forms_named, successors
 from memrefkit.ir.source import Source, Span
 from memrefkit.ir.syntax_fault import IsOpaque
 from memrefkit.syntax import kinds as kind
@@ -22,6 +23,7 @@ from memrefkit.syntax.generic import generic_draft
 from memrefkit.syntax.hints import Unexpected
 from memrefkit.syntax.op_names import BareNames, check_unknown_op
 from memrefkit.syntax.opaque import boundaries
+from memrefkit.syntax.opaque.mentions import OpaqueForm
 from memrefkit.syntax.opaque.statements import OpaqueStatements, spell_out
 from memrefkit.syntax.scanner import Braces, Piece
 from memrefkit.syntax.spellings import FULL_NAMES
@@ -54,7 +56,8 @@ class Statements:
             try:
                 statement = self._parse(tokens, skeleton, parent)
             except IsOpaque:
-                return self._opaque.read(pieces, index, stop, parent, None)
+                other = self._read_other_form(pieces, index, tokens)
+                return other or self._opaque.read(pieces, index, stop, parent, None)
             except BracesAreDictionary as found:
                 tokens, braces = spell_out(self.source.text, tokens, braces, [braces[found.number]])
             except VerifyError as error:
@@ -63,8 +66,13 @@ class Statements:
             except SyntaxFault as fault:
                 is_incomplete = isinstance(fault, Unexpected) and fault.is_incomplete
                 if not is_incomplete or stop == len(pieces):
+                    if other := self._read_other_form(pieces, index, tokens):
+                        return other
                     if fault.is_mismatch and self._may_be_of_other_release(tokens):
-                        return self._opaque.read(pieces, index, index + 1, parent, None)
+                        other = self._opaque.read(pieces, index, index + 1, parent, None)
+                        if isinstance(other[0], OpaqueForm):
+                            other[0].mismatch = fault.message
+                        return other
                     return self._opaque.recover(fault, pieces, index, stop, tokens, braces, parent)
                 tokens, braces = [*tokens, *pieces[stop][0].tokens], [*braces, *pieces[stop][2]]
                 stop += 1
@@ -80,6 +88,44 @@ class Statements:
                     self.metadata += find_tokens(self.source, pieces[index][1], tokens, {})
                 return statement, braces, stop
             skeleton = ""
+
+    def _read_other_form(
+        self, pieces: Sequence[Piece], index: int, seen: list[str]
+    ) -> tuple[Form, Sequence[Braces], int] | None:
+        """The statement, which is not one of release 22, in a form that its op declares."""
+        position = boundaries.name_position(seen)
+        definition = self._definitions.get(seen[position]) if position < len(seen) else None
+        if definition is None or seen[position][0] == '"':
+            return None
+        for other in forms_named(definition, seen[position]):
+            tokens: list[str] = []
+            braces: list[Braces] = []
+            for stop in range(index + 1, len(pieces) + 1):
+                tokens += pieces[stop - 1][0].tokens
+                braces += pieces[stop - 1][2]
+                try:
+                    if position < len(tokens):
+                        form, braces = self._parse_as(other, tokens, braces, position, definition)
+                        return form, braces, stop
+                except (IsOpaque, SyntaxFault, VerifyError) as fault:
+                    if not (isinstance(fault, Unexpected) and fault.is_incomplete):
+                        break
+        return None
+
+    def _parse_as(
+        self,
+        other: OtherForm,
+        tokens: list[str],
+        braces: list[Braces],
+        position: int,
+        definition: type[Operation],
+    ) -> tuple[Form, list[Braces]]:
+        while True:
+            skeleton = self.fragments.kinds.skeleton(tokens)
+            try:
+                return self._parse_op(tokens, skeleton, position, definition, other), braces
+            except BracesAreDictionary as found:
+                tokens, braces = spell_out(self.source.text, tokens, braces, [braces[found.number]])
 
     def _parse(
         self, tokens: list[str], skeleton: str, parent: Operation | None
@@ -97,6 +143,8 @@ class Statements:
         definition = self._definitions.get(name) or self._look_up(tokens, position, parent)
         if name[0] == '"':
             return self._parse_generic(tokens, skeleton, position, definition)
+        if name in successors:
+            raise IsOpaque  # unless one of the forms that go with that name reads it
         if skeleton and "." in name:
             return self._parse_op(tokens, skeleton, position, definition)
         key = tuple(tokens)
@@ -144,7 +192,9 @@ class Statements:
         is_bare = "." not in name
         if is_bare and not is_generic:
             self._bare_names.check(tokens, name, parent)
-        definition = registry.lookup(FULL_NAMES.get(name, name))
+        definition = registry.lookup(FULL_NAMES.get(name, name)) or successors.get(name)
+        if is_generic and name in successors:
+            definition = OpaqueOp
         if definition is None or (is_generic and is_bare and name not in ("func", "module")):
             check_unknown_op(name, is_generic)
             if not is_generic:
@@ -187,7 +237,12 @@ class Statements:
         return names
 
     def _parse_op(
-        self, tokens: list[str], skeleton: str, position: int, definition: type[Operation]
+        self,
+        tokens: list[str],
+        skeleton: str,
+        position: int,
+        definition: type[Operation],
+        other: OtherForm | None = None,
     ) -> Form:
         fragments = self.fragments
         written = tokens[position]
@@ -198,7 +253,7 @@ class Statements:
         if skeleton.endswith(_LOCATED):
             fragments.check_location(rest.pop())
             skeleton = skeleton.removesuffix(_LOCATED)
-        custom = None if written[0] == '"' else custom_form(definition)
+        custom = None if written[0] == '"' else custom_form(other.reader if other else definition)
         if custom is None and written[0] != '"':
             raise IsOpaque
         try:
@@ -223,6 +278,8 @@ class Statements:
         if definition is OpaqueOp:
             form.op_name = unescape(written)
             form.properties = None if properties is None else DictionaryAttr(properties)
+        elif other is not None:
+            form.reader, draft.outdated = other.reader, other.problem
         elif custom is not None and draft.attributes is custom.defaults and form.is_plain:
             # Verification is memoized by type signature. Equal texts give the very same types.
             types = draft.operand_types + draft.result_types

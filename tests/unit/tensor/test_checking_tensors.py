@@ -155,7 +155,7 @@ def test_built_ops_verify():
 
 
 _OLD = """func.func @f(%m: memref<?x4xf32, 1>, %n: index) {
-  %i = «linalg.init_tensor [2, %n]|tensor.empty (%n)» : tensor<2x?xf32>
+  %i = «linalg.init_tensor [2, %n]|tensor.empty(%n)» : tensor<2x?xf32>
   %t = bufferization.to_tensor %m restrict : memref<?x4xf32, 1>«| to tensor<?x4xf32>»
   %a = bufferization.«to_memref|to_buffer» %t : «|tensor<?x4xf32> to »memref<?x4xf32>
   %b = bufferization.«to_memref|to_buffer» %t : tensor<?x4xf32>

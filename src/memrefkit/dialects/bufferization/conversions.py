@@ -28,8 +28,8 @@ from memrefkit.ir.interfaces.effects import Borrow, Capture, Effect, Read, Write
 from memrefkit.ir.interfaces.quantities import sizes_like
 from memrefkit.ir.interfaces.values import DestinationStyle
 from memrefkit.ir.registry import register_op
+from memrefkit.ir.releases import other_form
 from memrefkit.ir.schema import Operand, OptionalAttr, OptionalResult, Result
-from memrefkit.ir.syntax_fault import IsOpaque
 
 
 def _one_of(summary: str, *kinds: type) -> Constraint[Type]:
@@ -40,6 +40,7 @@ def _one_of(summary: str, *kinds: type) -> Constraint[Type]:
 _TENSOR_LIKE = _one_of("TensorLikeType instance", BaseTensorType)
 _BUFFER_LIKE = _one_of("BufferLikeType instance", BaseMemRefType)
 _SHAPED = _one_of("shaped of any type values", BaseTensorType, BaseMemRefType, VectorType)
+_NEEDS_TENSOR_TYPE = "needs the tensor's type too"
 
 
 def tensor_of(buffer: Type) -> BaseTensorType:
@@ -49,14 +50,6 @@ def tensor_of(buffer: Type) -> BaseTensorType:
     if isinstance(buffer, BaseMemRefType):
         return UnrankedTensorType(buffer.element_type)
     raise VerifyError(f"expected a memref, but got '{buffer}'")
-
-
-def _unwritten_tensor(buffer: Type) -> Type:
-    """Before release 20, only the memref's type was written."""
-    try:
-        return tensor_of(buffer)
-    except VerifyError:
-        raise IsOpaque from None
 
 
 def _units(**flags: bool) -> dict[str, Attribute]:
@@ -111,10 +104,10 @@ class ToTensorOp(ConversionOp):
     buffer = Operand(_BUFFER_LIKE)
     restrict = OptionalAttr(UNIT_ATTR)
     writable = OptionalAttr(UNIT_ATTR)
-    result = Result(_TENSOR_LIKE, Derived(_unwritten_tensor, "buffer"))
+    result = Result(_TENSOR_LIKE)
     assembly_format = """
         $buffer (`restrict` $restrict^)? (`writable` $writable^)? attr-dict `:` type($buffer)
-        (`to` type($result)^)?
+        `to` type($result)
     """
 
     @classmethod
@@ -126,16 +119,24 @@ class ToTensorOp(ConversionOp):
         return *copying(self.buffer, self.result), Capture(self.buffer)
 
 
+@other_form(_NEEDS_TENSOR_TYPE)
+class _ToTensorOf19(ToTensorOp):
+    result = Result(_TENSOR_LIKE, Derived(tensor_of, "buffer"))
+    assembly_format = """
+        $buffer (`restrict` $restrict^)? (`writable` $writable^)? attr-dict `:` type($buffer)
+    """
+
+
 @register_op
 class ToBufferOp(ConversionOp):
     name = "bufferization.to_buffer"
     is_pure = True
 
-    tensor = Operand(_TENSOR_LIKE, Derived(_unwritten_tensor, "result"))
+    tensor = Operand(_TENSOR_LIKE)
     read_only = OptionalAttr(UNIT_ATTR)
     result = Result(_BUFFER_LIKE)
     assembly_format = """
-        $tensor (`read_only` $read_only^)? attr-dict `:` (type($tensor)^ `to`)? type($result)
+        $tensor (`read_only` $read_only^)? attr-dict `:` type($tensor) `to` type($result)
     """
 
     @classmethod
@@ -144,6 +145,12 @@ class ToBufferOp(ConversionOp):
 
     def effects(self) -> Iterable[Effect]:
         return (Borrow(self.result, sizes_like(self.result, self.tensor)),)
+
+
+@other_form(_NEEDS_TENSOR_TYPE)
+class _ToBufferOf19(ToBufferOp):
+    tensor = Operand(_TENSOR_LIKE, Derived(tensor_of, "result"))
+    assembly_format = "$tensor (`read_only` $read_only^)? attr-dict `:` type($result)"
 
 
 @register_op

@@ -18,8 +18,8 @@ from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.interfaces.control import LoopLike, Range
 from memrefkit.ir.interfaces.effects import Allocate, Effect, Write
 from memrefkit.ir.registry import register_op
+from memrefkit.ir.releases import other_form
 from memrefkit.ir.schema import Operand, RegionField, Result, VariadicOperand
-from memrefkit.syntax.mixed import MixedList
 
 _STATIC_TENSOR = Constraint(
     "statically shaped tensor of any type values", TensorType, lambda type: type.has_static_shape
@@ -45,14 +45,7 @@ class EmptyOp(SizedOp):
 
     dynamic_sizes = VariadicOperand(INDEX_TYPE)
     result = Result(RANKED_TENSOR)
-    # `linalg.init_tensor` listed the static sizes too, in square brackets.
-    size_list = Directive(
-        "(paren_value_list | square_mixed_list)",
-        lambda listed: listed.names if isinstance(listed, MixedList) else listed,
-        lambda printer, values: f"({printer.values(values)})",
-        ["()", "(%v)"],
-    )
-    assembly_format = "`` custom<size_list>($dynamic_sizes) attr-dict `:` type($result)"
+    assembly_format = "`(` $dynamic_sizes `)` attr-dict `:` type($result)"
 
     @classmethod
     def build(
@@ -63,6 +56,15 @@ class EmptyOp(SizedOp):
 
     def effects(self) -> Iterable[Effect]:
         return (Allocate(self.result, self.sizes),)
+
+
+@other_form()
+class _InitTensor(EmptyOp):
+    """It listed the static sizes too."""
+
+    name = "linalg.init_tensor"
+    size_list = Directive("square_mixed_list", lambda listed: listed.names)
+    assembly_format = "custom<size_list>($dynamic_sizes) attr-dict `:` type($result)"
 
 
 @register_op

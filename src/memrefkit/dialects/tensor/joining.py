@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import Any, cast
 
 from memrefkit.dialects.shaped.causes import ResultMismatch
 from memrefkit.dialects.shaped.mixed import (
@@ -55,6 +56,9 @@ def _total(parts: Sequence[Quantity]) -> Quantity:
     return AffineResult(_sum_map(len(others) + 1), 0, [*others, known]) if others else known
 
 
+_PADDINGS = "static_low", "static_high"
+
+
 @register_op
 class PadOp(ElementRegionOp):
     name = "tensor.pad"
@@ -93,9 +97,17 @@ class PadOp(ElementRegionOp):
     @classmethod
     def complete_generic(cls, draft: Draft) -> Draft:
         """Before release 16 the paddings were plain arrays."""
-        if isinstance(draft.attributes.get("static_low"), ArrayAttr):
+        old = [draft.attributes.get(name) for name in _PADDINGS]
+        if not any(isinstance(one, ArrayAttr) for one in old):
+            return draft
+        if not all(
+            isinstance(one, ArrayAttr) and all(map(I64_ATTR.holds, one.items)) for one in old
+        ):
             raise IsOpaque
-        return draft
+        numbers = [[item.value for item in cast("Any", one).items] for one in old]
+        new = [static_array([DYNAMIC if n < 0 else n for n in some]) for some in numbers]
+        attributes = {**draft.attributes, **dict(zip(_PADDINGS, new, strict=True))}
+        return draft.replace(attributes=attributes, outdated="has its paddings in dense arrays")
 
     @property
     def low(self) -> tuple[Mixed, ...]:

@@ -133,27 +133,6 @@ def _missing_result(statement: Statement, names: FreshNames) -> Iterator[Upgrade
             )
 
 
-def _tensor_type(statement: Statement, names: FreshNames) -> Iterator[Upgrade]:
-    """Before release 20, a conversion named only the memref's type."""
-    op = statement.op
-    if not statement.is_generic and len(statement.types) == 1:
-        span, is_source = statement.types[0].span, statement.operand_type(0) is not None
-        clause = f"to {op.results[0].type}" if is_source else f"{op.operands[0].type} to"
-        edit = (
-            insertion(span.end, f" {clause}") if is_source else insertion(span.start, f"{clause} ")
-        )
-        problem = f"release 22 needs the tensor's type too on '{op.name}'"
-        yield Upgrade(span, problem, f"add `{clause}`", [edit])
-
-
-def _size_list(statement: Statement, names: FreshNames) -> Iterator[Upgrade]:
-    if not statement.is_generic and (listed := statement.tree.find("square_mixed_list")):
-        values = ", ".join(one.text for one in listed.children if one.text[0] == "%")
-        problem = "release 22 lists only the dynamic sizes of a 'tensor.empty'"
-        edit = replacement(listed.span, f"({values})")
-        yield Upgrade(listed.span, problem, f"write ({values})", [edit])
-
-
 def _atomic_kinds(statement: Statement, names: FreshNames) -> Iterator[Upgrade]:
     parts = (
         [] if statement.is_generic else statement.tree.find_all("NAME", "STRING", "attribute_list")
@@ -184,12 +163,9 @@ def _alignment(statement: Statement) -> Iterator[Upgrade]:
 #: What is particular to an op, in either of its forms.
 UPGRADES: dict[str, Callable[[Statement, FreshNames], Iterator[Upgrade]]] = {
     "affine.parallel": _atomic_kinds,
-    "bufferization.to_buffer": _tensor_type,
-    "bufferization.to_tensor": _tensor_type,
     "memref.assume_alignment": _missing_result,
     "memref.atomic_rmw": _atomic_kinds,
     "memref.expand_shape": _output_shape,
     "scf.parallel": merged_reductions,
-    "tensor.empty": _size_list,
     "tensor.expand_shape": _output_shape,
 }

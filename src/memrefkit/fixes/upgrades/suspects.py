@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import cast
 
+from memrefkit.ir import registry
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.origin import Origin
 from memrefkit.ir.source import Source, Span
-from memrefkit.syntax.spellings import OTHER_RELEASES, SHORT_NAMES
+from memrefkit.syntax.forms import Form
+from memrefkit.syntax.opaque.mentions import OpaqueForm
+from memrefkit.syntax.spellings import FULL_NAMES, OTHER_RELEASES, SHORT_NAMES, UNMODELLED
 
 #: For the custom form of an op: a pattern that its tokens have only if they are old.
 _OLD_CUSTOM_FORMS = {
     "memref.expand_shape": r"^(?!.* output_shape )",
-    "tensor.empty": r"empty \[",
     "tensor.expand_shape": r"^(?!.* output_shape )",
-    "bufferization.to_buffer": r"^(?!.* to )",
-    "bufferization.to_tensor": r"^(?!.* to )",
     "memref.atomic_rmw": r"\bm(ax|in)f\b",
     "affine.parallel": r"\bm(ax|in)f\b",
 }
@@ -55,15 +56,24 @@ def old_spellings(module: Operation, source: Source, start: int, end: int) -> li
     from memrefkit.fixes.upgrades.forms import upgraded_form
     from memrefkit.fixes.upgrades.layouts import old_layouts
     from memrefkit.fixes.upgrades.names import OldNames
+    from memrefkit.fixes.upgrades.other_releases import of_opaque, of_other_form
     from memrefkit.syntax import places
 
     chunk = Span(source, start, end)
     old_names, names = OldNames(suspects), FreshNames(chunk)
-    found = [
-        upgrade.warning(statement.op)
-        for statement in filter(None, map(places.of, suspects))
-        for upgrade in (*old_names.upgrades(statement), *upgraded_form(statement, names))
-    ]
+    found = []
+    for statement in filter(None, map(places.of, suspects)):
+        op, form = statement.op, cast("Form", statement.op.origin)
+        if _is_other_form(form):
+            upgrades = [of_other_form(statement, form)]
+        elif _is_unread(op, form):
+            upgrades = [of_opaque(statement, form)]
+        else:
+            upgrades = [*old_names.upgrades(statement), *upgraded_form(statement, names)]
+        for upgrade in upgrades:
+            found.append(warning := upgrade.warning(op))
+            if op.dialect in registry.changing_dialects:
+                warning.once_for = form.written_name.strip('"')
     if may_have_old_layout:
         found += (upgrade.warning() for upgrade in old_layouts(chunk))
     return sorted(found, key=lambda one: one.offset)
@@ -114,8 +124,22 @@ def _has_merged_end(loop: Operation) -> bool:
     return any(getattr(end, "replaced", None) for end in ends)
 
 
+def _is_other_form(form: Form) -> bool:
+    return form.reader is not form.definition or bool(form.draft.outdated)
+
+
+def _is_unread(op: Operation, form: Form) -> bool:
+    """Whether it is opaque only because release 22 has no such op or form."""
+    if not isinstance(op, OpaqueOp) or (isinstance(form, OpaqueForm) and form.is_broken):
+        return False
+    is_ours = FULL_NAMES.get(op.name, op.name).partition(".")[0] in registry.changing_dialects
+    return is_ours and "." in op.name and op.name not in UNMODELLED
+
+
 def _may_be_old(op: Operation, origin: Origin, written: str) -> bool:
     name = op.name
+    if isinstance(origin, Form) and (_is_other_form(origin) or _is_unread(op, origin)):
+        return True
     if isinstance(op, OpaqueOp):
         return name in OTHER_RELEASES or written in _OPAQUE_OF_2021
     if written == name:

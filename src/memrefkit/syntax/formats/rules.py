@@ -8,6 +8,7 @@ from itertools import islice, product
 
 from memrefkit.ir import registry
 from memrefkit.ir.core import Operation
+from memrefkit.ir.releases import other_forms
 from memrefkit.syntax.formats.elements import Element, Group, elements_of, rule_of, uses_format
 
 HEADING = "// The rest follows from assembly formats: `python -m memrefkit.syntax.precompile`."
@@ -21,11 +22,20 @@ def regular_ops(dialect: str) -> list[type[Operation]]:
     return [op for op in ours if uses_format(op, "parse")]
 
 
+def _other_readers(dialect: str) -> list[type[Operation]]:
+    """Those of other releases' forms that have a rule of their own."""
+    definitions = sorted(registry.ops_of(dialect).items())
+    readers = [form.reader for _, op in definitions for form in other_forms.get(op, ())]
+    return [op for op in readers if op.__module__.startswith("memrefkit.") and not op.written_like]
+
+
 def with_generated_rules(dialect: str, text: str) -> str:
     """A dialect's grammar file as it should be. Ops of one format share a rule."""
     alike: dict[tuple[str, str], list[str]] = {}
-    for op in regular_ops(dialect):
-        key = " ".join((op.assembly_format or "").split()), rule_of(elements_of(op))
+    for op in regular_ops(dialect) + _other_readers(dialect):
+        key = "Another release's form.", op.syntax or ""
+        if uses_format(op, "parse"):
+            key = " ".join((op.assembly_format or "").split()), rule_of(elements_of(op))
         alike.setdefault(key, []).append(op.name)
     blocks = [text.partition(HEADING)[0].strip()]
     rules = [names[0].replace(".", "_") for names in alike.values()]

@@ -47,7 +47,7 @@ class OpaqueForm(Form):
     With no `op_name` it is the header of a region, whose names last to the region's end.
     """
 
-    __slots__ = ("defined_symbol", "is_broken", "may_bind", "mentions", "symbols")
+    __slots__ = ("defined_symbol", "is_broken", "may_bind", "mentions", "mismatch", "symbols")
 
     def __init__(
         self,
@@ -60,6 +60,8 @@ class OpaqueForm(Form):
         may_bind: bool,
     ) -> None:
         self.is_broken = False
+        #: For an op that release 22 has, why this text is not that op.
+        self.mismatch = ""
         self.mentions: list[Mention] = []
         blocks, symbols = [], []
         body = tokens[name_position + bool(op_name) :]

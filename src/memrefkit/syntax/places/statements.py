@@ -67,6 +67,18 @@ class Statement:
         return covering(self._tokens[: texts.index(kind.BRACES) if kind.BRACES in texts else None])
 
     @property
+    def outside_regions(self) -> list[list[Span]]:
+        """The tokens from its name up to its location, in runs that its regions part."""
+        runs: list[list[Span]] = [[]]
+        end = self.location.span.start if self.location else self.span.end
+        for text, span in self._tokens[self._form.name_position :]:
+            if text == kind.BRACES:
+                runs.append([])
+            elif span.start < end:
+                runs[-1].append(span)
+        return runs
+
+    @property
     def location(self) -> Node | None:
         """The `loc(...)` at its end."""
         texts = [token.text for token in self._tokens]
@@ -87,7 +99,7 @@ class Statement:
         node = None
         if self.is_generic and not isinstance(form, OpaqueForm):
             node = parse(fragments, "operation", [name, *rest])
-        elif custom := custom_form(form.definition):
+        elif custom := custom_form(form.reader):
             tokens = [name._replace(text=custom.name), *rest]
             node = parse(fragments, "operation", tokens, grammar=custom.grammar)
         if node is None:
@@ -207,7 +219,7 @@ class Statement:
 
     @cached_property
     def _draft(self) -> Draft:
-        definition = self._form.definition
+        definition = self._form.reader
         if self.tree.rule == "opaque_op":
             return Draft()
         if self.is_generic:

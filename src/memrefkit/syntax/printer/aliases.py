@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from memrefkit.ir.builtin.attributes import (
@@ -57,6 +58,9 @@ class AliasState:
             self.by_identity[id(element)] = text
             self._alive.append(element)
         return text
+
+    def spell_as(self, spellings: Mapping[Element, str]) -> None:
+        self._texts.update(spellings)
 
     def show_without_new_aliases(self, element: Element) -> str:
         if element in self._names and _stem(element):

@@ -1,0 +1,111 @@
+"""Ops of the changing dialects, as other releases write them."""
+
+import json
+
+import pytest
+
+import memrefkit as mk
+from memrefkit.dialects.tensor.creation import GenerateOp
+from memrefkit.ir.releases import other_form
+from support.commands import check, places, run
+from support.fixing import findings, new_text, old_text, repaired
+
+
+@other_form("has its sizes before its body")
+class _Fabricate(GenerateOp):
+    name = "tensor.fabricate"
+    assembly_format = "$region `sized` `[` $dynamic_sizes `]` attr-dict `->` type($result)"
+
+
+def _function(*lines, name="f"):
+    head = f"func.func @{name}(%t: tensor<?xf32>, %m: memref<?xf32>, %n: index, %x: f32) {{"
+    return "\n  ".join([head, *lines, "return\n}\n"])
+
+
+_UPGRADES = [
+    "!m = memref<?xf32>\n"
+    + _function(
+        "%a = bufferization.«to_memref|to_buffer» %t  // the input",
+        "    {a = 0x10} :«| tensor<?xf32> to »!m loc(unknown)",
+        "%b = bufferization.to_tensor %a : !m«| to tensor<?xf32>»",
+    ),
+    _function(
+        "%a = tensor.«fabricate|generate %n» {",
+        "^bb0(%i: index):  // stays",
+        "  tensor.yield %x : f32",
+        "} «sized [%n] ->|:» tensor<?xf32>",
+    ),
+    _function(
+        '%a = "tensor.pad"(%t, %n)«| <{operandSegmentSizes = array<i32: 1, 0, 1>, '
+        "static_high = array<i64: -9223372036854775808>, static_low = array<i64: 1>}>» ({",
+        "^bb0(%i: index):",
+        "  tensor.yield %x : f32",
+        "})« {operand_segment_sizes = dense<[1, 0, 1]> : vector<3xi32>, static_high = [-1], "
+        "static_low = [1]}|» : (tensor<?xf32>, index) -> tensor<?xf32>",
+    ),
+]
+
+
+@pytest.mark.parametrize("case", _UPGRADES)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_an_upgrade_edits_only_what_differs(case, line_end):
+    old, new = (text(case).replace("\n", line_end) for text in (old_text, new_text))
+    assert {one.rule for one in findings(old)} == {"old-spelling"}
+    assert str(mk.parse(old)) == str(mk.parse(new))
+    assert repaired(old)[0] == new
+    assert findings(new) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("%a = tensor.extract_slise %t : tensor<?xf32>", "did you mean 'tensor.extract_slice'?"),
+        ('%a = "tensor.novelty"(%t) : (tensor<?xf32>) -> f32', "another release"),
+        ("%a = tensor.dim %t, %n of tensor<?xf32>", "expected ':'"),
+        ("%a = linalg.init_tensor(%n) : tensor<?xf32>", "it is now 'tensor.empty'"),
+    ],
+)
+def test_what_is_not_read_is_unchecked_with_a_warning(line, advice):
+    [warning] = findings(text := _function(line))
+    assert (warning.rule, warning.fix) == ("old-spelling", None)
+    assert "not checked" in warning.message
+    assert advice in warning.help[0]
+    assert mk.parse(text).verify() == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "%a = tensor.dim %t, %n, %n : tensor<?xf32>",
+        "%a = tensor.dim %t, %n : tensor<?x>",
+        "%a = tensor.extract %t[%n : tensor<?xf32>",
+        "%a = tensor.empty() : tensor<?xf32>",
+        "%a = linalg.init_tensor [4] : tensor<?xf32>",
+        "%a = bufferization.to_tensor %m : memref<?xf32> to tensor<?xi8>",
+    ],
+)
+def test_what_no_release_would_write_is_an_error(line):
+    assert any(one.severity == "error" for one in findings(_function(line)))
+
+
+def test_the_sparse_ops_of_gpu_are_unchecked_in_silence():
+    assert findings(_function("%a = gpu.spgemm_create_descr")) == []
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+@pytest.mark.parametrize("separator", ["", "// -----\n"])
+def test_a_file_gets_one_warning_for_each_name(tmp_path, jobs, separator):
+    lines = ["%a = bufferization.to_memref %t : memref<?xf32>", "tensor.novelty %t", "// " * 2000]
+    path = tmp_path / "old.mlir"
+    path.write_text(separator.join(_function(*lines, name=f"f{n}") for n in range(60)))
+    result = check("-j", jobs, path)
+    assert (result.returncode, places(result)) == (0, [f"{path}:2", f"{path}:3"])
+    assert check("--fix", path).stdout.count("old-spelling") == 1
+    assert "to_memref" not in path.read_text()
+
+
+def test_the_one_warning_has_the_edits_for_all():
+    old = _function(*(f"%{name} = bufferization.to_tensor %m : memref<?xf32>" for name in "ab"))
+    [warning] = json.loads(run("memref", "check", "--format=json", "-", text=old).stdout)
+    assert [edit["line"] for edit in warning["fix"]["edits"]] == [2, 3]
+    assert warning["explanation"] == ["also on 1 later line"]
