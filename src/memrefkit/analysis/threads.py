@@ -106,6 +106,9 @@ def run_query(state: State, op: ThreadQuery) -> None:
     coordinate, axis, limit = op.coordinate, op.axis, op.limit
     term = state.meanings[op.results[0]] = _coordinate(state, op, coordinate, axis)
     count = COUNT_OF.get(coordinate)
+    if isinstance(term, Trip) and count and (variable := term.variable) and not variable.is_used:
+        # Messages call an id by the name that the program has for it.
+        term.variable = Value(INDEX, variable.owner, op.results[0].name or variable.name)
     size = term if count is None else state.grid.terms.get((count, axis))
     if isinstance(term, Unknown) and count and size is not None:
         state.path.assume(below(term, size))

@@ -9,6 +9,7 @@ from memrefkit.fixes.retyping.view_types import valid_result
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, Conflict, MemRefType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note
+from memrefkit.ir.interfaces.effects import Write
 from memrefkit.ir.interfaces.transforms import (
     Cast,
     Transform,
@@ -97,6 +98,9 @@ def explain_cast(
 def explain_copy(diagnostic: Diagnostic, op: Operation, cause: CastMismatch) -> None:
     """Also of an op whose target is its result."""
     read, written = (op.operands + op.results)[:2]
+    for effect in op.effects():
+        if isinstance(effect, Write) and effect.data is not None:
+            read, written = effect.data, effect.value
     conflict, source, target = cause.conflict, read.type, written.type
     node = written_result(op) if written.op is op else written_operand(op, written)
     span = field_span(node, conflict)
