@@ -34,7 +34,6 @@ def run_opaque(state: State, op: OpaqueOp) -> None:
 
 def run_unknown_regions(state: State, op: Operation) -> None:
     start, whole = len(state.path.steps), state.log.open("unknown")
-    state.log.add_barrier(is_sure=False)
     for region in op.regions:
         if state.depth or state.unrolled:
             # The op may be a guard that lets only some trips of the loops around it through.

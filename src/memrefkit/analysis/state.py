@@ -123,6 +123,8 @@ class State:
         self.nested: list[Operation] = []
         #: Ops that did not verify, or that hold one outside any function.
         self.skipped = skipped
+        #: The meanings of earlier walks, each with the length of the log when it was given up.
+        self._forgotten: dict[tuple[Value, Call | None], list[tuple[int, Meaning]]] = {}
         self._handlers = handlers
         self._watchers: dict[Operation, Callable[[State], None]] = {}
 
@@ -163,9 +165,18 @@ class State:
             arguments = [value for block in blocks for value in block.arguments]
             results = () if inner is op else (*inner.results, *getattr(inner, "bindings", ()))
             for value in (*results, *arguments):
-                self.meanings.pop(value, None)
+                if value in self.meanings:
+                    past = self._forgotten.setdefault((value, self.log.call), [])
+                    past.append((len(self.log.entries), self.meanings.pop(value)))
             for block in blocks:
                 self.depths.pop(block, None)
+
+    def meaning_at(self, value: Value, entry: Entry) -> Meaning | None:
+        """The one that it had when an entry was logged, if it had any."""
+        for count, meaning in self._forgotten.get((value, self.log.call), ()):
+            if entry.number < count:
+                return meaning
+        return self.meanings.get(value)
 
     def meaning(self, value: Value) -> Meaning:
         try:

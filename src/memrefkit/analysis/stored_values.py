@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.buffers import Buffer
@@ -11,10 +12,11 @@ from memrefkit.analysis.conflicts import Conflict
 from memrefkit.analysis.events import Access, Call, argument_for
 from memrefkit.analysis.footprints import atoms_of, indices_in_root, tests_input
 from memrefkit.analysis.log import Scope
-from memrefkit.analysis.state import State
+from memrefkit.analysis.state import State, width_of
 from memrefkit.analysis.terms import Term
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.interfaces.arithmetic import ConstantLike
+from memrefkit.ir.interfaces.control import Forwarding
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.ir.interfaces.threads import Exchange
 
@@ -26,6 +28,9 @@ _Use = tuple[Value, Call | None]
 def values_differ(state: State, loop: Scope, conflict: Conflict) -> Condition:
     """When two writes store what is computed in different ways, or from different numbers."""
     write, other = conflict.second.entry, conflict.first.entry
+    ours, theirs = _number(state, write, conflict.trip), _number(state, other, conflict.trip)
+    if ours is not None and theirs is not None:
+        return differs(conflict.other.term(ours), theirs)
     if write.op is not other.op and not _are_same(write, other):
         return True
     around = {trip for scope in write.scope.chain() for trip in scope.trips}
@@ -37,6 +42,16 @@ def values_differ(state: State, loop: Scope, conflict: Conflict) -> Condition:
         else:  # it comes from a loop that has ended, or from data that is traced as well
             terms.update(dict.fromkeys(one for one in trips if one in around))
     return any_of(*[differs(term, conflict.other.term(term)) for term in terms])
+
+
+def _number(state: State, write: Access, trip: Trip) -> Term | None:
+    """The integer that is stored, if it follows from the trips around the write."""
+    data = write.effect.data
+    if data is None or width_of(data.type) <= 1:
+        return None
+    with state.inside(write.call):
+        term = cast("Term | None", state.meaning_at(data, write))
+    return None if term is None or tests_input(term, trip.depth) else term
 
 
 def _are_same(first: Access, second: Access) -> bool:
@@ -64,13 +79,14 @@ def _sources(state: State, loop: Scope, write: Access) -> Iterator[Term]:
         seen.add(use)
         value, call = use
         with state.inside(call):
-            meaning, is_outside = state.meanings.get(value), state.fresh(value).depth < depth
+            meaning = state.meaning_at(value, write)
+            is_outside = state.fresh(value).depth < depth
         if isinstance(meaning, Buffer):
             yield from _place(meaning, None)
             if write.indices is None or write.lanes:  # which lane gets which element depends on it
                 yield from _place(write.buffer, write.indices)
             pending += _written_to(meaning, accesses, depth)
-        elif is_outside or _is_parameter(value):
+        elif is_outside or _is_parameter(value) or _is_around(value, loop):
             continue
         elif (load := loads.get(use)) is not None:
             place = _place(load.buffer, load.indices)
@@ -91,8 +107,17 @@ def _is_parameter(value: Value) -> bool:
     return isinstance(function, FunctionLike) and value in function.arguments
 
 
+def _is_around(value: Value, loop: Scope) -> bool:
+    """Whether it is an argument of an outer loop, whose depth a later walk may have changed."""
+    around = [*loop.op.ancestors()] if loop.op else []
+    return value.op is None and value.owner.parent_op in around
+
+
 def _used_by(op: Operation, call: Call | None) -> list[_Use]:
-    return [(operand, call) for inner in op.walk() for operand in inner.operands]
+    """What its results may be computed from."""
+    ends = [block.last for region in op.regions for block in region.blocks if block.last]
+    inner = [op, *ends] if isinstance(op, Forwarding) else op.walk()
+    return [(operand, call) for one in inner for operand in one.operands]
 
 
 def _stored_by(write: Access) -> list[_Use]:

@@ -20,7 +20,7 @@ from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import MemrefkitError
 from memrefkit.ir.interfaces.arithmetic import ConstantLike
-from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
+from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.rules.reports import Verdict
 
@@ -146,7 +146,7 @@ class Facts:
             for one in entries
         ):
             return None
-        if not isinstance(op, CallLike) and ranges.has_unknown_effects(op):
+        if op not in survey.state.calls.covered and ranges.has_unknown_effects(op):
             return None
         buffers = [one.buffer for one in entries if isinstance(one, Access)]
         if isinstance(op, ViewLike) and op.results and isinstance(op.results[0].type, BUFFER_TYPES):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
@@ -37,6 +37,8 @@ class Sighting(NamedTuple):
     meaning: Meaning
     path: Step | None
     scope: Scope
+    #: Which trip it is, of each loop around it that was walked trip by trip.
+    unrolled: dict[Operation | None, int]
 
     @property
     def steps(self) -> Steps:
@@ -64,6 +66,7 @@ class Survey:
         self.judge = Judge(_RULES)
         self.reached: set[Operation] = set()
         self._sightings: dict[Value, list[Sighting]] = defaultdict(list)
+        self._trips: Counter[Operation | None] = Counter()
         symbols = SymbolTables()
         roots, faulty = with_dependencies(unit, symbols)
         self.snapshot = Snapshot(roots)
@@ -84,23 +87,27 @@ class Survey:
         self.reached.add(op)
         if op.previous in self.skipped:
             return
+        parent = op.parent_op
+        if state.unrolled and parent and any(op is one.first for one in parent.regions[0].blocks):
+            self._trips[parent] += 1
+        unrolled = {one.parent_op: self._trips[one.parent_op] for one in state.unrolled}
+        where = state.path.last_step(), state.log.scope, unrolled
         new = op.previous.results if op.previous else op.parent.arguments if op.parent else ()
         for value in new:
             if is_followed(value.type):
-                sighting = Sighting(state.meaning(value), state.path.last_step(), state.log.scope)
-                self._sightings[value].append(sighting)
+                self._sightings[value].append(Sighting(state.meaning(value), *where))
 
     def sightings(self, value: Value) -> list[Sighting]:
         """Together they stand for each time that a run defines it."""
         return [one for one in self._sightings.get(value, ()) if one.scope.is_live]
 
     def pairs_of(self, a: Value, b: Value) -> list[tuple[Sighting, Sighting]]:
-        """Those of the same trips; none if it is not known which those are."""
-        ours, theirs = self.sightings(a), self.sightings(b)
-        if 1 in (len(ours), len(theirs)):
-            return list(product(ours, theirs))
-        blocks = {one.op.parent if one.op else one.owner for one in (a, b)}
-        return list(zip(ours, theirs, strict=False)) if len(blocks) == 1 else []
+        """Those of the same trips."""
+        return [
+            (ours, theirs)
+            for ours, theirs in product(self.sightings(a), self.sightings(b))
+            if all(theirs.unrolled.get(loop, trip) == trip for loop, trip in ours.unrolled.items())
+        ]
 
     @cached_property
     def _by_op(self) -> dict[Operation, list[Entry]]:

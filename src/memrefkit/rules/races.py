@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, takewhile
 
 from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.barriers import Barriers
+from memrefkit.analysis.buffers import Buffer
 from memrefkit.analysis.conditions import all_of
 from memrefkit.analysis.conflicts import Conflict, conflicts, shared_accesses
 from memrefkit.analysis.events import Access, Entry
-from memrefkit.analysis.footprints import atoms_of, may_be_skipped, steps_of
+from memrefkit.analysis.footprints import (
+    Footprint,
+    atoms_of,
+    indices_in_source,
+    may_be_skipped,
+    steps_of,
+)
 from memrefkit.analysis.log import Scope
 from memrefkit.analysis.questions import Witness
 from memrefkit.analysis.stored_values import values_differ
@@ -70,7 +77,8 @@ def _may_be_single(context: Context, loop: Scope, trip: Trip) -> bool:
 def _witness(context: Context, loop: Scope, conflict: Conflict) -> Witness | None:
     first, second, other, _, steps, fault = conflict
     variables = [term for _, term in _variables(loop, conflict)]
-    shown = [*first.lanes.indices, *variables, *other.terms([*second.lanes.indices, *variables])]
+    ours, theirs = ([*_element(one)[1], *variables] for one in (first, second))
+    shown = [*ours, *other.terms(theirs)]
     with context.path.extended(steps):
         witness = context.certain(fault, *shown)
         are_stores = first.entry.is_write and second.entry.is_write
@@ -81,28 +89,46 @@ def _witness(context: Context, loop: Scope, conflict: Conflict) -> Witness | Non
     return witness
 
 
-def _variables(loop: Scope, conflict: Conflict) -> Iterator[tuple[str, Term]]:
-    """Those of the loop that may have more than one value."""
-    for number, trip in enumerate(loop.trips):
-        if trip.high > 0:
-            name = trip.variable and trip.variable.name
-            yield name or f"index {number}", trip.start + trip.step * trip
+def _variables(loop: Scope, conflict: Conflict) -> Iterator[tuple[Trip, Term]]:
+    """Those of the loop that have several values, and then those of the loops around both ops."""
+    inner = [
+        one for one in conflict.first.entry.scope.chain(loop) if one.holds(conflict.second.entry)
+    ]
+    for scope in loop, *reversed(inner):
+        yield from ((one, one.start + one.step * one) for one in scope.trips if one.high > 0)
+
+
+def _element(footprint: Footprint) -> tuple[Buffer, Sequence[Term]]:
+    buffer, indices = footprint.entry.buffer, footprint.lanes.indices
+    if buffer.value.op is footprint.entry.op and (window := buffer.window):  # it has no name
+        return window.source, indices_in_source(window.transform, window.lists, indices)
+    return buffer, indices
+
+
+def _spelt(footprint: Footprint, value: Callable[[Term], int]) -> str:
+    buffer, indices = _element(footprint)
+    return f"{name_of(buffer)}{list(map(value, indices))}"
 
 
 def _report(
     context: Context, loop: Scope, conflict: Conflict, witness: Witness, nest: object
 ) -> None:
-    variables, other = [*_variables(loop, conflict)], conflict.other
-    deeds = []
-    for footprint, is_other in (conflict.first, False), (conflict.second, True):
+    def in_other(term: Term) -> int:
+        return witness.value(conflict.other.term(term))
 
-        def value(term: Term, is_other: bool = is_other) -> int:
-            return witness.value(other.term(term) if is_other else term)
-
-        entry = footprint.entry
-        iteration = ", ".join(f"{name} = {value(term)}" for name, term in variables)
-        element = f"{name_of(entry.buffer)}{list(map(value, footprint.lanes.indices))}"
-        deeds.append((entry, iteration, element))
+    variables = [
+        ((trip.variable and trip.variable.name) or "its index", term)
+        for trip, term in _variables(loop, conflict)
+        if trip in loop.trips or witness.value(term) != in_other(term)
+    ]
+    deeds = [
+        (
+            footprint.entry,
+            ", ".join(f"{name} = {value(term)}" for name, term in variables),
+            _spelt(footprint, value),
+        )
+        for footprint, value in ((conflict.first, witness.value), (conflict.second, in_other))
+    ]
     (earlier, theirs, there), (later, ours, here) = sorted(deeds, key=lambda one: one[0].number)
     also = "" if here == there else f" as {there}"
     is_launch = isinstance(loop.op, ThreadBody)

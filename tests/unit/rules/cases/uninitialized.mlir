@@ -1,0 +1,222 @@
+func.func @fill_stops_short(%n: index, %x: f32, %out: memref<?xf32>) {
+  %t = memref.alloc(%n) : memref<?xf32>
+  affine.for %i = 1 to %n {
+    affine.store %x, %t[%i] : memref<?xf32>
+  }
+  affine.for %i = 0 to %n {
+    %y = affine.load %t[%i] : memref<?xf32> // <- uninitialized-read
+    affine.store %y, %out[%i] : memref<?xf32>
+  }
+  return
+}
+func.func @filled_as_far_as_the_caller_says(%n: index, %x: f32) -> f32 {
+  %t = memref.alloc() : memref<8xf32>
+  affine.for %i = 0 to %n {
+    affine.store %x, %t[%i] : memref<8xf32>
+  }
+  %y = affine.load %t[5] : memref<8xf32>
+  return %y : f32
+}
+func.func @peeled_fill(%n: index, %x: f32, %v: vector<4xf32>) {
+  %t = memref.alloc(%n) : memref<?xf32>
+  %whole = affine.apply affine_map<()[n] -> (n - n mod 4)>()[%n]
+  affine.for %i = 0 to %whole step 4 {
+    affine.vector_store %v, %t[%i] : memref<?xf32>, vector<4xf32>
+  }
+  affine.for %i = %whole to %n {
+    affine.store %x, %t[%i] : memref<?xf32>
+  }
+  affine.for %i = 0 to %n {
+    %y = affine.load %t[%i] : memref<?xf32>
+  }
+  return
+}
+func.func @remainder_forgotten(%v: vector<4xf32>) {
+  %t = memref.alloc() : memref<1002xf32>
+  affine.for %i = 0 to 1000 step 4 {
+    affine.vector_store %v, %t[%i] : memref<1002xf32>, vector<4xf32>
+  }
+  affine.for %i = 0 to 1002 {
+    %y = affine.load %t[%i] : memref<1002xf32> // <- uninitialized-read
+  }
+  return
+}
+func.func @prefix_sums(%x: f32) {
+  %t = memref.alloc() : memref<100xf32>
+  affine.store %x, %t[0] : memref<100xf32>
+  affine.for %i = 1 to 100 {
+    %y = affine.load %t[%i - 1] : memref<100xf32>
+    affine.store %y, %t[%i] : memref<100xf32>
+  }
+  return
+}
+func.func @consumer_fused_too_early(%x: f32) {
+  %t = memref.alloc() : memref<100xf32>
+  affine.for %i = 0 to 100 {
+    affine.store %x, %t[%i] : memref<100xf32>
+    %y = affine.load %t[(%i + 1) mod 100] : memref<100xf32> // <- uninitialized-read
+  }
+  return
+}
+func.func @first_trip_initializes(%x: f32) {
+  %sum = memref.alloca() : memref<f32>
+  affine.for %k = 0 to 9 {
+    affine.if affine_set<(k) : (k == 0)>(%k) {
+      affine.store %x, %sum[] : memref<f32>
+    }
+    %y = affine.load %sum[] : memref<f32>
+    affine.store %y, %sum[] : memref<f32>
+  }
+  return
+}
+func.func @allocation_sunk_into_the_loop(%x: f32) {
+  affine.for %k = 0 to 9 {
+    %sum = memref.alloca() : memref<f32>
+    affine.if affine_set<(k) : (k == 0)>(%k) {
+      affine.store %x, %sum[] : memref<f32>
+    }
+    %y = affine.load %sum[] : memref<f32> // <- uninitialized-read
+    affine.store %y, %sum[] : memref<f32>
+  }
+  return
+}
+func.func @branches(%flag: i1, %x: f32) {
+  %t = memref.alloca() : memref<f32>
+  scf.if %flag {
+    memref.store %x, %t[] : memref<f32>
+  }
+  %maybe = memref.load %t[] : memref<f32>
+  scf.if %flag {
+    %sure = memref.load %t[] : memref<f32>
+  } else {
+    %never = memref.load %t[] : memref<f32> // <- uninitialized-read
+  }
+  return
+}
+func.func @border_not_padded(%image: memref<6x6xf32>) {
+  %t = memref.alloc() : memref<8x8xf32>
+  %inner = memref.subview %t[1, 1] [6, 6] [1, 1] : memref<8x8xf32> to memref<6x6xf32, strided<[8, 1], offset: 9>>
+  memref.copy %image, %inner : memref<6x6xf32> to memref<6x6xf32, strided<[8, 1], offset: 9>>
+  %flat = memref.collapse_shape %t [[0, 1]] : memref<8x8xf32> into memref<64xf32>
+  %inside = affine.load %flat[14] : memref<64xf32>
+  %border = affine.load %flat[15] : memref<64xf32> // <- uninitialized-read
+  return
+}
+func.func @bytes(%x: i16) {
+  %c0 = arith.constant 0 : index
+  %arena = memref.alloc() : memref<16xi8>
+  %halves = memref.view %arena[%c0][] : memref<16xi8> to memref<8xi16>
+  %words = memref.view %arena[%c0][] : memref<16xi8> to memref<4xi32>
+  affine.for %i = 0 to 3 {
+    affine.store %x, %halves[%i] : memref<8xi16>
+  }
+  %whole = affine.load %words[0] : memref<4xi32>
+  %half = affine.load %words[1] : memref<4xi32> // <- uninitialized-read
+  return
+}
+func.func @counter(%one: i32) {
+  %count = memref.alloca() : memref<i32>
+  %old = memref.atomic_rmw addi %one, %count[] : (i32, memref<i32>) -> i32 // <- uninitialized-read
+  return
+}
+func.func @a_copy_is_no_use() -> f32 {
+  %a = memref.alloc() : memref<4xf32>
+  %b = memref.alloc() : memref<4xf32>
+  memref.copy %a, %b : memref<4xf32> to memref<4xf32>
+  %y = affine.load %b[0] : memref<4xf32>
+  return %y : f32
+}
+func.func private @elsewhere(memref<4xf32>)
+func.func @others_may_write(%x: f32, %where: memref<4xindex>) {
+  %a = memref.alloc() : memref<4xf32>
+  func.call @elsewhere(%a) : (memref<4xf32>) -> ()
+  %ya = affine.load %a[0] : memref<4xf32>
+  %b = memref.alloc() : memref<4xf32>
+  %address = memref.extract_aligned_pointer_as_index %b : memref<4xf32> -> index
+  %yb = affine.load %b[0] : memref<4xf32>
+  %c = memref.alloc() : memref<4xf32>
+  %descriptor = builtin.unrealized_conversion_cast %c : memref<4xf32> to !other.descriptor
+  %yc = affine.load %c[0] : memref<4xf32>
+  %d = memref.alloc() : memref<4xf32>
+  affine.for %i = 0 to 4 {
+    %j = affine.load %where[%i] : memref<4xindex>
+    memref.store %x, %d[%j] : memref<4xf32>
+  }
+  %yd = affine.load %d[0] : memref<4xf32>
+  %e = memref.realloc %d : memref<4xf32> to memref<8xf32>
+  %ye = affine.load %e[0] : memref<8xf32>
+  return
+}
+func.func @written_through_a_lost_buffer(%n: index, %x: f32) -> f32 {
+  %c0 = arith.constant 0 : index
+  %a = memref.alloc() : memref<4xf32>
+  %b = memref.alloc() : memref<4xf32>
+  cf.br ^loop(%a, %b : memref<4xf32>, memref<4xf32>)
+^loop(%p: memref<4xf32>, %q: memref<4xf32>):
+  memref.store %x, %p[%c0] : memref<4xf32>
+  %again = "other.test"() : () -> i1
+  cf.cond_br %again, ^loop(%q, %p : memref<4xf32>, memref<4xf32>), ^end
+^end:
+  %y = memref.load %a[%c0] : memref<4xf32>
+  return %y : f32
+}
+func.func @one_cause(%x: f32) -> f32 {
+  %t = memref.alloc() : memref<8xf32>
+  affine.for %i = 0 to 8 {
+    affine.store %x, %t[%i + 1] : memref<8xf32> // <- out-of-bounds
+  }
+  %y = affine.load %t[0] : memref<8xf32>
+  return %y : f32
+}
+func.func private @fill_half(%t: memref<8xf32>, %x: f32) {
+  affine.for %i = 0 to 4 {
+    affine.store %x, %t[%i] : memref<8xf32>
+  }
+  return
+}
+func.func @callee_fills_half(%x: f32) {
+  %t = memref.alloc() : memref<8xf32>
+  func.call @fill_half(%t, %x) : (memref<8xf32>, f32) -> ()
+  %y = affine.load %t[3] : memref<8xf32>
+  %z = affine.load %t[4] : memref<8xf32> // <- uninitialized-read
+  return
+}
+func.func @too_few_threads_fill_the_tile(%a: memref<64xf32>) {
+  %c1 = arith.constant 1 : index
+  %c32 = arith.constant 32 : index
+  %c63 = arith.constant 63 : index
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1) threads(%tx, %ty, %tz) in (%sx = %c32, %sy = %c1, %sz = %c1)
+      workgroup(%tile: memref<64xf32, #gpu.address_space<workgroup>>) {
+    %x = memref.load %a[%tx] : memref<64xf32>
+    memref.store %x, %tile[%tx] : memref<64xf32, #gpu.address_space<workgroup>>
+    gpu.barrier
+    %mirror = arith.subi %c63, %tx : index
+    %y = memref.load %tile[%mirror] : memref<64xf32, #gpu.address_space<workgroup>> // <- uninitialized-read
+    gpu.terminator
+  }
+  return
+}
+
+// Tensors.
+
+func.func @the_empty_tensor_stays_empty(%x: f32) {
+  %c0 = arith.constant 0 : index
+  %empty = tensor.empty() : tensor<4xf32>
+  %one = tensor.insert %x into %empty[%c0] : tensor<4xf32>
+  %y = tensor.extract %one[%c0] : tensor<4xf32>
+  %z = tensor.extract %empty[%c0] : tensor<4xf32> // <- uninitialized-read
+  return
+}
+func.func @a_tile_is_left_out(%part: tensor<4xf32>) {
+  %c11 = arith.constant 11 : index
+  %c12 = arith.constant 12 : index
+  %empty = tensor.empty() : tensor<16xf32>
+  %r = scf.forall (%i) = (0) to (12) step (4) shared_outs(%out = %empty) -> tensor<16xf32> {
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %part into %out[%i] [4] [1] : tensor<4xf32> into tensor<16xf32>
+    }
+  }
+  %y = tensor.extract %r[%c11] : tensor<16xf32>
+  %z = tensor.extract %r[%c12] : tensor<16xf32> // <- uninitialized-read
+  return
+}
