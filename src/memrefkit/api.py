@@ -76,6 +76,7 @@ from memrefkit.ir.interfaces.control import (
 )
 from memrefkit.ir.interfaces.effects import (
     Allocate,
+    Barrier,
     Capture,
     Effect,
     Elements,
@@ -186,6 +187,7 @@ __all__ = [
     "ArrayAttr",
     "Attr",
     "Attribute",
+    "Barrier",
     "Block",
     "Builder",
     "CallLike",

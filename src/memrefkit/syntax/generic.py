@@ -11,6 +11,7 @@ from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.schema import SEGMENT_SIZES, segment_sizes
+from memrefkit.ir.syntax_fault import IsOpaque
 
 Attributes = Mapping[str, Attribute]
 
@@ -43,6 +44,8 @@ def _with_properties(draft: Draft, properties: Attributes | None, op: type[Opera
     """Merge a modelled op's properties into its attributes. MLIR drops those it does not know."""
     attributes, inherent = dict(draft.attributes), op.schema.attribute_names
     if properties:
+        if not properties.keys().isdisjoint(op.later_properties):
+            raise IsOpaque
         for declared in op.schema.attributes:
             value = properties.get(declared.name)
             if value is not None and not isinstance(value, declared.constraint.kind):

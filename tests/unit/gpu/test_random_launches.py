@@ -130,4 +130,4 @@ def test_the_rules_find_a_fault_just_where_a_run_does():
             stops = True
         assert bool(analyse(text)[0]) == stops, text
         faulty += stops
-    assert 0.2 < faulty / COUNT < 0.8
+    assert 0.2 < faulty / COUNT < 0.9

@@ -7,7 +7,8 @@ from typing import Self
 
 from memrefkit.dialects.arith import traits
 from memrefkit.dialects.common import ReturnLike, with_inherent
-from memrefkit.ir.builtin.attributes import IntegerAttr
+from memrefkit.dialects.gpu.older import with_later_word, with_word
+from memrefkit.ir.builtin.attributes import IntegerAttr, StringAttr
 from memrefkit.ir.builtin.types import I1, I32, INDEX, DialectType, VectorType
 from memrefkit.ir.constraints import I1_TYPE, I32_ATTR, I32_TYPE, UNIT_ATTR, Constraint
 from memrefkit.ir.core import Operation, Region, Value
@@ -20,6 +21,7 @@ from memrefkit.ir.interfaces.effects import Barrier, Effect
 from memrefkit.ir.interfaces.threads import Exchange
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.registry import register_op
+from memrefkit.ir.releases import other_form
 from memrefkit.ir.schema import (
     Attr,
     DefaultAttr,
@@ -47,6 +49,7 @@ _REDUCTIONS: dict[str, tuple[Operator | None, Operator | None]] = {
     "minimumf": (None, "minimumf"),
     "maximumf": (None, "maximumf"),
 }
+_OLDER_REDUCTIONS = {"minf": "minnumf", "maxf": "maxnumf", "min": None, "max": None}
 REDUCTION = DialectEnum(
     "gpu.all_reduce_op",
     list(_REDUCTIONS),
@@ -98,7 +101,11 @@ class BarrierOp(Operation):
 
     # Later releases say which memory it orders. We take it to order all.
     spaces = Directive("array_attribute", identity, None, ["[#a.a]"])
-    assembly_format = "accepts(`memfence` custom<spaces>($address_spaces)) attr-dict"
+    assembly_format = "accepts(`memfence` custom<spaces>($memfence)) attr-dict"
+
+    @classmethod
+    def complete_custom(cls, draft: Draft) -> Draft:
+        return with_later_word(draft, "memfence", "address_spaces")
 
     @classmethod
     def build(cls) -> Self:
@@ -123,6 +130,8 @@ class CollectiveOp(Operation):
 
 
 def _parse_reduction(word: str | None) -> Attribute | None:
+    if word in _OLDER_REDUCTIONS:
+        return StringAttr(word)
     if word is not None and word not in _REDUCTIONS:
         raise SyntaxFault("invalid op kind", word, in_op=True)
     return REDUCTION.attribute(word) if word else None
@@ -136,6 +145,14 @@ class ReductionOp(CollectiveOp):
     kind = Directive(
         "[NAME]", _parse_reduction, lambda _, kind: f" {REDUCTION.word(kind)}", [*_REDUCTIONS, ""]
     )
+
+    @classmethod
+    def complete_generic(cls, draft: Draft) -> Draft:
+        if INDEX in draft.operand_types and draft.regions:  # as before release 18
+            raise IsOpaque
+        return with_word(draft, "op", REDUCTION, _OLDER_REDUCTIONS)
+
+    complete_custom = complete_generic
 
     @property
     def operator(self) -> Operator | None:
@@ -172,14 +189,6 @@ class AllReduceOp(ReductionOp):
     @classmethod
     def build(cls, kind: str, value: Value) -> Self:
         return cls([value], [value.type], {"op": REDUCTION.attribute(kind)}, [Region()])
-
-    @classmethod
-    def complete_custom(cls, draft: Draft) -> Draft:
-        if INDEX in draft.operand_types:  # before release 18 it took these too
-            raise IsOpaque
-        return draft
-
-    complete_generic = complete_custom
 
     def verify_regions(self) -> None:
         blocks, type = self.body.blocks, self.result.type
@@ -283,6 +292,15 @@ class ShuffleOp(ExchangeOp):
     @classmethod
     def build(cls, mode: str, value: Value, offset: Value, width: Value) -> Self:
         return cls([value, offset, width], [value.type, I1], {"mode": SHUFFLE_MODE.attribute(mode)})
+
+    @classmethod
+    def complete_generic(cls, draft: Draft) -> Draft:
+        return with_word(draft, "mode", SHUFFLE_MODE)
+
+
+@other_form("names its mode first")
+class _ModeLast(ShuffleOp):
+    assembly_format = "$value `,` $distance `,` $width $mode attr-dict `:` type($value)"
 
 
 @register_op

@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from typing import Self
 
 from memrefkit.dialects.common import with_inherent
+from memrefkit.dialects.gpu.older import with_word
 from memrefkit.ir.builtin.attributes import IntegerAttr
 from memrefkit.ir.builtin.types import INDEX
 from memrefkit.ir.constraints import INDEX_ATTR, INDEX_TYPE
+from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Attribute
 from memrefkit.ir.enums import DialectEnum
 from memrefkit.ir.interfaces.threads import Coordinate, ThreadQuery
@@ -55,6 +57,10 @@ class AxisQueryOp(QueryOp):
     @classmethod
     def build(cls, axis: str = "x", *, upper_bound: int | None = None) -> Self:
         return cls._bounded(upper_bound, dimension=DIMENSION.attribute(axis))
+
+    @classmethod
+    def complete_generic(cls, draft: Draft) -> Draft:
+        return with_word(draft, "dimension", DIMENSION)
 
     @property
     def axis(self) -> int:

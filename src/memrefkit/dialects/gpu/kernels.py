@@ -102,6 +102,7 @@ class ModuleOp(Operation):
 class FuncOp(FunctionOp, AttributingOp):
     name = "gpu.func"
     parents = ("gpu.module",)
+    later_properties = "kernel", "sym_name", WORKGROUP_COUNT
 
     workgroup_attrib_attrs = OptionalAttr(DICTIONARIES)
     private_attrib_attrs = OptionalAttr(DICTIONARIES)
@@ -166,6 +167,11 @@ class FuncOp(FunctionOp, AttributingOp):
             attributes={**(written or {}), **draft.attributes},
             arguments=[*draft.arguments, *attributions([*workgroup, *private])],
         )
+
+    @classmethod
+    def complete_generic(cls, draft: Draft) -> Draft:
+        current = super().complete_generic(draft)
+        return draft if current is draft else current.replace(outdated="has a 'function_type'")
 
     def verify_types(self) -> None:
         if not isinstance(self.attributes.get("sym_name"), StringAttr):

@@ -10,6 +10,7 @@ from memrefkit.dialects.func import Parameter, SignatureMismatch
 from memrefkit.dialects.gpu import kernels
 from memrefkit.dialects.gpu.asynchronous import ASYNC, AsyncOp, parse_async, show_async
 from memrefkit.dialects.gpu.attributions import WORKGROUP_COUNT, AttributingOp, attributions
+from memrefkit.dialects.gpu.older import with_later_word, with_segments
 from memrefkit.dialects.gpu.types import ASYNC_TOKEN, ASYNC_TOKEN_TYPE
 from memrefkit.dialects.structured import Assignments, new_body, show_assignments
 from memrefkit.ir.builtin.attributes import UNIT, IntegerAttr, SymbolRefAttr
@@ -164,6 +165,13 @@ class LaunchOp(LaunchingOp, AttributingOp):
             [*[Argument(name, INDEX) for name in names], *attributions(memory)],
         )
 
+    @classmethod
+    def complete_generic(cls, draft: Draft) -> Draft:
+        if SEGMENT_SIZES not in draft.attributes and len(draft.operands) in (6, 7):
+            groups = segment_sizes(*[1] * 6, len(draft.operands) - 6)
+            draft = draft.replace(attributes={**draft.attributes, SEGMENT_SIZES: groups})
+        return with_segments(draft, 11, {7: (*range(1, 7), 10), 8: (*range(7), 10)})
+
     def verify_types(self) -> None:
         if not self.cluster_size and (self.cluster_x or self.cluster_y or self.cluster_z):
             raise self.error("cluster size must be all present")
@@ -259,7 +267,7 @@ class LaunchFuncOp(LaunchingOp, CallLike):
         `blocks` `in` ` ` `(` $grid_x `,` $grid_y `,` $grid_z `)`
         `threads` `in` ` ` `(` $block_x `,` $block_y `,` $block_z `)`
         custom<size_type>(type($grid_x)) (`dynamic_shared_memory_size` $shared_size^)?
-        accepts(`cooperative` $cooperative)
+        accepts(`cooperative` $keyword)
         custom<typed_arguments>($arguments, type($arguments)) attr-dict
     """
 
@@ -282,6 +290,15 @@ class LaunchFuncOp(LaunchingOp, CallLike):
             kernel=SymbolRefAttr(module.sym_name.value, [name]),
         )
         return cls._after(after, [*grid_size, *block_size, *arguments], attributes)
+
+    @classmethod
+    def complete_generic(cls, draft: Draft) -> Draft:
+        older = {8: (*range(7), 11), 9: (*range(7), 10, 11), 10: (*range(7), 10, 11, 12)}
+        return with_segments(draft, 13, older)
+
+    @classmethod
+    def complete_custom(cls, draft: Draft) -> Draft:
+        return with_later_word(draft, "keyword", "cooperative")
 
     @property
     def call_target(self) -> SymbolRefAttr:

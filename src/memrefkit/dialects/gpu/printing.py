@@ -13,6 +13,7 @@ from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.effects import Effect
 from memrefkit.ir.registry import register_op
+from memrefkit.ir.releases import other_form
 from memrefkit.ir.schema import Attr, VariadicOperand
 
 _PRINTABLE = Constraint(
@@ -36,3 +37,8 @@ class PrintfOp(Operation):
 
     def effects(self) -> Iterable[Effect]:
         return ()
+
+
+@other_form("has a comma after its format")
+class _NoComma(PrintfOp):
+    assembly_format = "$format attr-dict $args `:` type($args)"

@@ -51,7 +51,7 @@ class OldNames:
         if name in MOVED_TO:
             is_ours = "." in name or (self._is_of_2021 and not _may_be_foreign(statement.op))
             return [of_moved_op(statement)] if is_ours else []
-        if name == "module_terminator":
+        if name in ("module_terminator", "gpu.module_end"):
             edit = removal(statement.span)
             return [
                 Upgrade(

@@ -66,7 +66,7 @@ def old_spellings(module: Operation, source: Source, start: int, end: int) -> li
         op, form = statement.op, cast("Form", statement.op.origin)
         if _is_other_form(form):
             upgrades = [of_other_form(statement, form)]
-        elif _is_unread(op, form):
+        elif _is_unread(op, form) and op.name != "gpu.module_end":
             upgrades = [of_opaque(statement, form)]
         else:
             upgrades = [*old_names.upgrades(statement), *upgraded_form(statement, names)]
