@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from memrefkit.analysis.buffers import Buffer
+from memrefkit.analysis.events import Expose
 from memrefkit.analysis.state import Handler, State
 from memrefkit.ir.builtin.types import I1, BaseTensorType, TensorType
 from memrefkit.ir.core import Operation, Value
@@ -18,6 +19,8 @@ def updated(tensor: Buffer, value: Value, version: int) -> Buffer:
 
 def tie_results(state: State, op: DestinationStyle) -> None:
     for result, destination in op.tied_results().items():
+        if type(op).effects is Operation.effects:  # so it may have written anything
+            state.record(Expose(op, state.buffer(destination)))
         state.meanings[result] = updated(state.buffer(destination), result, len(state.log.entries))
 
 

@@ -186,3 +186,19 @@ def test_line_breaks_change_nothing(dialect):
     text = without_comments((Path(__file__).parents[2] / "lit" / dialect / "ops.mlir").read_text())
     for name, other in layouts(text, random.Random(0)):
         assert str(mk.parse(other)) == str(mk.parse(text)), name
+
+
+def test_an_update_that_declares_no_effects_may_write_anything():
+    @mk.register_op
+    class UpdateOp(mk.DestinationStyle):
+        name = "mine.update"
+        dest, result = mk.Operand(mk.RANKED_TENSOR), mk.Result()
+        destinations = property(lambda self: [self.dest])
+
+    body = """%e = tensor.empty() : tensor<f32>
+    %u = "mine.update"(%e) : (tensor<f32>) -> tensor<f32>
+    %new = tensor.extract %u[] : tensor<f32>
+    %sum = arith.addf %new, %x : f32"""
+    assert analyse(_function(body))[0] == []
+    (found,), _ = analyse(_function(body.replace("extract %u", "extract %e")))
+    assert found.rule == "uninitialized-read"
