@@ -61,7 +61,8 @@ def _is_shared(entry: Access, allocation: Allocation, loop: Scope) -> bool:
 def _is_tile(entry: Access, loop: Scope) -> bool:
     """Whether the loop's terminator writes it into a tensor that all iterations share."""
     parent = entry.op.parent_op
-    return entry.is_write and bool(parent and parent.is_terminator and parent.parent_op is loop.op)
+    is_change = entry.is_write and entry.effect.data is not entry.effect.value
+    return is_change and bool(parent and parent.is_terminator and parent.parent_op is loop.op)
 
 
 def conflicts(

@@ -13,6 +13,8 @@ from memrefkit.analysis.conditions import (
     Condition,
     Unknown,
     all_of,
+    at_most,
+    below,
     conjuncts,
     equal,
     inequalities,
@@ -38,6 +40,13 @@ class Footprint(NamedTuple):
     def steps(self) -> Steps:
         """The loops and the tests on the way to the element."""
         return [*steps_of(self.entry), *self.lanes.trips, *conjuncts(self.lanes.is_on)]
+
+    @property
+    def is_in_bounds(self) -> Condition:
+        pairs = zip(self.lanes.indices, self.entry.buffer.sizes or (), strict=True)
+        return self.entry.may_spill or all_of(
+            *[all_of(at_most(0, n), below(n, size)) for n, size in pairs]
+        )
 
     def is_at(self, coordinates: Sequence[Term]) -> Condition:
         return all_of(*map(equal, self.coordinates, coordinates))

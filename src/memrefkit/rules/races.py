@@ -23,6 +23,7 @@ from memrefkit.analysis.questions import Witness
 from memrefkit.analysis.stored_values import values_differ
 from memrefkit.analysis.terms import Term
 from memrefkit.ir.interfaces.threads import ThreadBody
+from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.rules.context import Context, history, name_of, note
 
 _NAME = "data-race"
@@ -35,6 +36,9 @@ def report_race(context: Context, loop: Scope) -> None:
     nest = outermost.op, outermost.call
     if not loop.is_live or context.is_reported(_NAME, nest):
         return
+    around = loop.op.ancestors() if loop.op else ()
+    if any(isinstance(one, OpaqueOp) and not one.symbol_name for one in around):
+        return  # it may give each iteration its own copy of a buffer, as OpenACC's ops do
     barriers = Barriers(context.state.log, loop)
     entries = takewhile(lambda one: not _may_lock(one), context.state.log.live_in(loop))
     sound = [one for one in entries if not context.is_faulty(one)]

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from memrefkit.analysis.buffers import BUFFER_TYPES
+from memrefkit.analysis.conditions import conjuncts
 from memrefkit.analysis.events import Access, Allocate, End
 from memrefkit.analysis.questions import Witness
 from memrefkit.rules.context import Context, history, name_of, note
@@ -49,7 +50,7 @@ def _unwritten_reads(context: Context, made: Allocate) -> Iterator[tuple[Footpri
 
     reads = open_reads(context.state.log, context.path, made)
     for read, excuses, first_rank in islice(reads, _MOST_QUESTIONS):
-        with context.path.extended(read.steps):
+        with context.path.extended([*read.steps, *conjuncts(read.is_in_bounds)]):
             witness = context.questions.ask_unless(excuses, first_rank, read.lanes.indices)
         if witness is not None:
             yield read, witness
