@@ -185,7 +185,7 @@ class _Verifier:
                 origin.is_settled = not schema.needs_context
             if not schema.needs_context:
                 return True
-            if op.parents or op.is_terminator:
+            if op.is_terminator or (op.parents and not self._is_dumped_alone(op)):
                 _verify_place(op)
             if schema.counts_blocks:
                 schema.verify_block_counts(op)
@@ -205,6 +205,11 @@ class _Verifier:
                 self._malformed.add(op)
             return False
         return True
+
+    def _is_dumped_alone(self, op: Operation) -> bool:
+        """A pass log shows a `gpu.func` without the module that it must stand in."""
+        parent = op.parent_op
+        return self._symbols.is_partial and parent is not None and parent.parent is None
 
     def _depends_on_malformed(self, op: Operation) -> bool:
         return bool(self._malformed) and not self._malformed.isdisjoint(
