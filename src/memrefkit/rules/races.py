@@ -136,7 +136,9 @@ def _report(
     (earlier, theirs, there), (later, ours, here) = sorted(deeds, key=lambda one: one[0].number)
     also = "" if here == there else f" as {there}"
     is_launch = isinstance(loop.op, ThreadBody)
-    who = ("thread" if loop.order == "parallel" else "block") if is_launch else "iteration"
+    who = (
+        ("thread" if loop.order == "parallel" else "block") + " with" if is_launch else "iteration"
+    )
     message = (
         f"the {who} {ours} {later.verb} {here}, "
         f"which the {who} {theirs} {earlier.verb}{also} in parallel"

@@ -48,6 +48,13 @@ def test_each_block_has_one_workgroup_buffer(made):
     assert found.tolist() == np.arange(192).reshape(3, 64)[:, ::-1].ravel().tolist()
 
 
+def test_workgroup_memory_from_outside_is_no_race_between_blocks():
+    body = launch(f"%id = gpu.global_id x\n{REVERSE}", [2], [64])
+    values = np.arange(128, dtype=np.int32)
+    run(function(f"%a: {ROW}", f"%tile = memref.alloc() : {SHARED}\n{body}"), values)
+    assert values[[0, 64]].tolist() == [63, 127]
+
+
 def test_a_missing_barrier_is_a_race_and_no_unwritten_read():
     error = stop(REVERSE.replace("gpu.barrier", ""), memory=f"workgroup(%tile : {SHARED})")
     assert error.rule == "data-race"

@@ -1,5 +1,4 @@
 """The named ops, a row each. `loop_nests.LoopNest` has the notation."""
-# ruff: noqa: E501 - a row is one line
 
 from __future__ import annotations
 

@@ -16,12 +16,15 @@ from memrefkit.runtime.interpreter.memory import MemRef, release_all
 from memrefkit.runtime.interpreter.races import Level
 
 if TYPE_CHECKING:
+    from memrefkit.runtime.interpreter.compiler import Compiler
     from memrefkit.runtime.interpreter.program import Frame, Program
 
 SUBGROUP_SIZE = 32
 _MOST_THREADS = 2**16
 
 Ids = tuple[int, ...]
+#: By the places of the threads in their block or subgroup.
+Values = dict[int, Any]
 
 
 class Meeting(NamedTuple):
@@ -32,9 +35,28 @@ class Meeting(NamedTuple):
 
     op: Operation
     is_of_block: bool
-    answer: Callable[[dict[int, Any]], dict[int, Any]]
+    answer: Callable[[Values], Values]
     #: Of lanes that wait at different ops, those at the earlier go on, to catch up with the rest.
     rank: int
+
+
+def meet(
+    compiler: Compiler,
+    op: Operation,
+    answer: Callable[[Values], Values],
+    value: str,
+    is_of_block: bool = False,
+) -> str:
+    """The expression that waits for the other threads, and is then this one's answer."""
+    device = compiler.device
+    device.meetings += 1
+    meeting = compiler.code.constant(Meeting(op, is_of_block, answer, device.meetings))
+    return f"(yield ({meeting}, {value}))"
+
+
+def wait_for_block(compiler: Compiler, op: Operation) -> None:
+    if compiler.mode != "serial":
+        compiler.code.line(meet(compiler, op, lambda values: values, "None", is_of_block=True))
 
 
 class Thread:
@@ -103,7 +125,15 @@ class Device:
             self._shared[key] = new(*arguments)
         return self._shared[key]
 
-    def launch(self, op: Operation, sizes: Sizes, start: Callable[..., Frame], *given: Any) -> None:
+    def launch(
+        self,
+        op: Operation,
+        sizes: Sizes,
+        own: Sequence[MemRef],
+        start: Callable[..., Frame],
+        *given: Any,
+    ) -> None:
+        """The `own` buffers come from outside, but on a device each block would have its own."""
         if not _runs_at_all(sizes):
             return
         self.sizes, races = sizes, self._races
@@ -112,6 +142,8 @@ class Device:
         for number in range(prod(sizes.grid)):
             races.next_iteration()
             self.block, self._shared = _ids_of(number, sizes.grid), {}
+            for memref in own:
+                memref.window.stamps[...] = 0
             threads = [Thread(at, one, start(*given)) for at, one in enumerate(ids)]
             try:
                 self._run_block(op, threads)

@@ -10,6 +10,7 @@ from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces.effects import (
     Access,
     Allocate,
+    Barrier,
     Capture,
     Distinct,
     Elements,
@@ -46,6 +47,10 @@ def _effects(compiler: Compiler, op: Operation) -> None:
                 code.line(
                     code.call(allocations.free, compiler.name(effect.value), code.constant(op))
                 )
+        elif isinstance(effect, Barrier):
+            from memrefkit.runtime.interpreter.device import wait_for_block
+
+            wait_for_block(compiler, op)
         elif isinstance(effect, Unreachable):
             code.line(code.call(_refuse_to_go_on))
         elif isinstance(effect, FreeOwned):

@@ -5,18 +5,13 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from memrefkit.dialects import gpu
 from memrefkit.dialects.gpu.collectives import SHUFFLE_MODE, ReductionOp
-from memrefkit.ir.core import Operation
 from memrefkit.runtime.interpreter.compiler import Compiler, runs
-from memrefkit.runtime.interpreter.device import Meeting
+from memrefkit.runtime.interpreter.device import Values, meet
 from memrefkit.runtime.interpreter.elementwise import combine
 from memrefkit.runtime.interpreter.python_code import listed
-
-#: By the places of the threads in their block or subgroup.
-Values = dict[int, Any]
 
 #: The lane that a lane reads from, given the op's offset.
 _SHUFFLES: dict[str, Callable[[int, int], int]] = {
@@ -25,26 +20,6 @@ _SHUFFLES: dict[str, Callable[[int, int], int]] = {
     "down": operator.add,
     "idx": lambda lane, offset: offset,
 }
-
-
-def meet(
-    compiler: Compiler,
-    op: Operation,
-    answer: Callable[[Values], Values],
-    value: str,
-    is_of_block: bool = False,
-) -> str:
-    """The expression that waits for the other threads, and is then this one's answer."""
-    device = compiler.device
-    device.meetings += 1
-    meeting = compiler.code.constant(Meeting(op, is_of_block, answer, device.meetings))
-    return f"(yield ({meeting}, {value}))"
-
-
-@runs(gpu.BarrierOp, alone=True)
-def _barrier(compiler: Compiler, op: gpu.BarrierOp) -> None:
-    if compiler.mode != "serial":
-        compiler.code.line(meet(compiler, op, lambda values: values, "None", is_of_block=True))
 
 
 def _clusters(size: int, stride: int, values: Values) -> list[list[int]]:

@@ -16,8 +16,8 @@ from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.interpreter.accesses import burst_of
 from memrefkit.runtime.interpreter.arrays import element_dtype, read_array, write_array
 from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.device import Values, meet
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
-from memrefkit.runtime.interpreter.gpu_collectives import Values, meet
 from memrefkit.runtime.interpreter.memory import MemRef
 from memrefkit.runtime.interpreter.python_code import listed
 

@@ -19,6 +19,7 @@ from memrefkit.ir.interfaces.threads import (
     SharedMemory,
     ThreadQuery,
     known_size,
+    owner_of,
 )
 from memrefkit.layout.strided import Layout
 from memrefkit.runtime.interpreter import (  # noqa: F401 - each registers its handlers
@@ -112,7 +113,12 @@ def _start(
     if compiler.mode == "thread":
         raise Unsupported("a thread cannot launch others")
     code = compiler.code
-    code.line(code.call(partial(compiler.program.device.launch, op), sizes, function, *arguments))
+    outside = {
+        one for inner in op.walk() for one in inner.operands if owner_of(one.type) == "block"
+    }
+    own = listed([name for name in compiler.names(outside) if name in arguments])
+    launch = partial(compiler.program.device.launch, op)
+    code.line(code.call(launch, sizes, own, function, *arguments))
 
 
 def _coordinate(compiler: Compiler, coordinate: Coordinate, axis: int) -> str:
