@@ -56,5 +56,6 @@ for _dialect in (
     "scf",
     "tensor",
     "ub",
+    "vector",
 ):
     _registry.dialect_modules[_dialect] = f"memrefkit.dialects.{_dialect}"

@@ -25,6 +25,9 @@ class OpPrinter(Protocol):
     def region(self, region: Region, *, arguments: bool = True, terminators: bool = True) -> None:
         """Write `{ ... }`, with or without the entry block's arguments and the terminators."""
 
+    def op_after_results(self, op: Operation) -> None:
+        """Write an op from its name on."""
+
     def value(self, value: Value) -> str: ...
 
     def values(self, values: Iterable[Value]) -> str:

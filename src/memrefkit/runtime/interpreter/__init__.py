@@ -17,7 +17,6 @@ from memrefkit.runtime.interpreter import (  # noqa: F401 - each registers its h
     control,
     effects,
     elementwise,
-    vector_print,
     views,
 )
 from memrefkit.runtime.interpreter.arguments import Arguments

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import product
-from typing import Any
+from collections.abc import Sequence
 
 from memrefkit.dialects.memref import AtomicRMWOp, GenericAtomicRMWOp
 from memrefkit.dialects.memref.base import memref_type
@@ -35,14 +33,18 @@ def access(compiler: Compiler, effect: Access) -> None:
     if elements is None and data is None:
         code.line(f"{name}.check_all()")
         return
-    if not isinstance(elements, Elements) or elements.map or elements.mask or elements.clipped:
+    if not isinstance(elements, Elements) or not elements.is_plain:
         raise Unsupported
     indices = _indices(compiler, memref, elements)
     if effect.alignment:
         alignment = code.constant(effect.alignment)
         code.line(f"{name}.check_alignment({alignment}, {listed(indices)}, {is_write})")
-    if elements.extents:
-        _access_lanes(compiler, effect, elements, indices)
+    if data is not None and isinstance(data.type, VectorType):
+        from memrefkit.runtime.interpreter.blocks import access_block
+
+        access_block(compiler, effect, data, indices)
+    elif elements.extents:
+        raise Unsupported
     elif data is None:
         code.line(f"{name}.position({listed(indices)})")
     elif data.type != memref.type.element_type:
@@ -156,38 +158,6 @@ def _generic_atomic(compiler: Compiler, op: GenericAtomicRMWOp) -> None:
     compiler.define(op.current_value, old)
     compiler.region(op.body_region, [new])
     _store(compiler, op.memref, indices, new)
-
-
-# The lanes of a vector
-
-
-def _access_lanes(
-    compiler: Compiler, effect: Access, elements: Elements, indices: Sequence[str]
-) -> None:
-    code, vector, outer = compiler.code, effect.data, len(indices) - len(elements.extents)
-    if outer < 0:
-        raise Unsupported("the vector has more dims than the memref")
-    if vector is None or not isinstance(vector.type, VectorType):
-        raise Unsupported
-    extents = ["1"] * outer + numbers(compiler, elements.extents)
-    arguments = compiler.name(effect.value), code.call(_lanes, listed(indices), listed(extents))
-    if isinstance(effect, Write):
-        code.line(code.call(_store_lanes, *arguments, compiler.name(vector)))
-    else:
-        compiler.define(vector, code.call(_load_lanes, *arguments))
-
-
-def _lanes(starts: Sequence[int], extents: Sequence[int]) -> Iterator[tuple[int, ...]]:
-    return product(*[range(at, at + extent) for at, extent in zip(starts, extents, strict=True)])
-
-
-def _load_lanes(memref: MemRef, lanes: Iterator[Sequence[int]]) -> tuple[Any, ...]:
-    return tuple(map(memref.load, lanes))
-
-
-def _store_lanes(memref: MemRef, lanes: Iterator[Sequence[int]], vector: Sequence[Any]) -> None:
-    for indices, value in zip(lanes, vector, strict=True):
-        memref.store(indices, value)
 
 
 # Copies

@@ -157,7 +157,7 @@ def imported(given: Any, type: Type, birth: Operation) -> Any:
     if isinstance(type, BaseTensorType):
         return Tensor(buffer.to_numpy().copy())
     if not isinstance(type, BaseMemRefType):
-        return tuple(scalars_of(buffer.to_numpy(), type.element_type))
+        return buffer.to_numpy().copy(), None
     plain = MemRefType(buffer.shape, type.element_type)
     own = _copy_as(buffer, strided_reading(type) if isinstance(type, MemRefType) else plain)
     allocation = Allocation(own.memory, "heap", birth)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -17,7 +17,11 @@ from memrefkit.runtime.interpreter.memory import WRITTEN, MemRef, check_byte_cou
 from memrefkit.runtime.interpreter.races import running_in_parallel
 
 #: NumPy takes and gives the values of these as they are held, but for the bits of a NaN.
-_PLAIN = frozenset([F32, F64, I8, I16, I32, I64, INDEX])
+PLAIN_TYPES = frozenset([F32, F64, I8, I16, I32, I64, INDEX])
+
+#: The value of a vector, or of any array that an op computes with: its elements, and which of them
+#: are unwritten unless none is. Neither array is ever changed. With no dims, it may be a scalar.
+Lanes: TypeAlias = "tuple[Array, Array | None]"
 
 element_dtype = lru_cache(maxsize=256)(dtype_of)
 
@@ -25,7 +29,7 @@ element_dtype = lru_cache(maxsize=256)(dtype_of)
 def array_of(scalars: Sequence[Any], element: Type) -> Array:
     """A 1-D array of the interpreter's values."""
     dtype = element_dtype(element)
-    if element in _PLAIN and all(one == one for one in scalars):
+    if element in PLAIN_TYPES and all(one == one for one in scalars):
         return np.array(scalars, dtype)
     size, _, encode = codec_of(element)
     return np.frombuffer(b"".join([encode(one).to_bytes(size, "little") for one in scalars]), dtype)
@@ -33,7 +37,7 @@ def array_of(scalars: Sequence[Any], element: Type) -> Array:
 
 def scalars_of(array: Array, element: Type) -> list[Any]:
     """The interpreter's values, in row-major order."""
-    if element in _PLAIN:
+    if element in PLAIN_TYPES:
         scalars: list[Any] = array.ravel().tolist()
         if all(one == one for one in scalars):
             return scalars
@@ -59,7 +63,9 @@ def filled(shape: Sequence[int], scalar: Array) -> Array:
 def dense_array(elements: DenseElementsAttr) -> Array:
     element = elements.element_type
     dtype = element_dtype(element)
-    if element in _PLAIN or (elements.element_size == dtype.itemsize and dtype.kind not in "iu"):
+    if element in PLAIN_TYPES or (
+        elements.element_size == dtype.itemsize and dtype.kind not in "iu"
+    ):
         stored = np.frombuffer(elements.stored_data, dtype)
     else:
         stored = array_of(dense_values(elements, as_stored=True), element)

@@ -31,6 +31,7 @@ from memrefkit.ir.element import Type
 from memrefkit.runtime.dtypes import Array, dtype_of
 from memrefkit.runtime.interpreter import numbers
 from memrefkit.runtime.interpreter.faults import Unsupported
+from memrefkit.runtime.interpreter.vector_bytes import VectorBytes
 
 _MOST_LANES = 2**24
 #: NumPy's limit, less one for the bytes of an element.
@@ -65,8 +66,6 @@ def check_type(type: Type) -> None:
     elif isinstance(type, BaseTensorType):
         codec_of(type.element_type)
     elif isinstance(type, VectorType):
-        if type.scalable:
-            raise Unsupported(f"the shape of '{type}' is not fixed")
         if prod(type.shape) > _MOST_LANES:
             raise Unsupported(limits.exceeded(f"the number of elements of '{type}'", _MOST_LANES))
         _check_scalar(type.element_type)
@@ -95,12 +94,10 @@ def codec_of(type: Type) -> Codec:
             lambda bits: complex(*pair.decode(bits)),
             lambda value: pair.encode((value.real, value.imag)),
         )
-    if isinstance(type, VectorType) and size:
-        lane, (*outer, lanes) = codec_of(type.element_type), type.shape or (1,)
-        if getattr(type.element_type, "width", 0) != 8 * lane.size:
-            raise Unsupported(f"'{type}' is not supported in memory, where its bits are packed")
-        rows = range(0, size, size // prod(outer))
-        return _sequence(size, lane, [row + n * lane.size for row in rows for n in range(lanes)])
+    if isinstance(type, VectorType):
+        check_type(type)
+        held = VectorBytes(type)
+        return Codec(held.size, held.decode, held.encode)
     _check_scalar(type)
     if isinstance(type, FloatType) or type == I1:
         return Codec(size, numbers.decoder(type), numbers.encoder(type))

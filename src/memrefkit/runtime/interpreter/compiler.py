@@ -43,6 +43,7 @@ _DIALECT_MODULES = {
     "gpu": "gpu_ops",
     "tensor": "tensor_ops",
     "ub": "ub_ops",
+    "vector": "vector_ops",
 }
 _handlers: dict[type[Operation], tuple[Handler, bool]] = {}
 

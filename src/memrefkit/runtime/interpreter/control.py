@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
 
-from memrefkit.ir.builtin.types import INDEX, FloatType, IntegerType
+from memrefkit.ir.builtin.types import INDEX
 from memrefkit.ir.core import Region, Value
-from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.control import (
     BranchLike,
     Comparison,
@@ -27,6 +25,7 @@ from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.numbers import wrapper
 from memrefkit.runtime.interpreter.python_code import listed
 from memrefkit.runtime.interpreter.quantities import number, numbers
+from memrefkit.runtime.interpreter.scalar_operators import neutral
 
 
 @runs(Forwarding)
@@ -129,7 +128,7 @@ def _loop(compiler: Compiler, op: LoopLike) -> None:
     code.assign(carried, compiler.names(op.initial_values))
     for result, reduction in zip(op.results, reductions, strict=False):
         if reduction.initial is None:
-            compiler.define(result, code.constant(_neutral(reduction.combiner, result.type)))
+            compiler.define(result, code.constant(neutral(reduction.combiner, result.type)))
         else:
             compiler.define(result, compiler.name(reduction.initial))
     with ExitStack() as loops:
@@ -235,16 +234,3 @@ def _outer_points(*ranges: range) -> Iterator[Sequence[int]]:
             point[dim] = ranges[dim].start
         else:
             return
-
-
-def _neutral(kind: Region | str, type: Type) -> Any:
-    """What a reduction gives for no values."""
-    if isinstance(kind, Region) or not isinstance(type, FloatType | IntegerType):
-        raise Unsupported(f"reductions of '{type}' are not supported")
-    if isinstance(type, FloatType):
-        floats = {"mulf": 1.0, "maximumf": -math.inf, "minimumf": math.inf}
-        return math.nan if kind.endswith("numf") else floats.get(kind, 0.0)
-    half = 1 << type.width - 1
-    return wrapper(type)(
-        {"muli": 1, "andi": -1, "minu": -1, "maxs": -half, "mins": half - 1}.get(kind, 0)
-    )

@@ -45,7 +45,7 @@ def number_text(value: Any) -> str:
     if isinstance(value, complex):
         return f"({_float_text(value.real)},{_float_text(value.imag)})"
     if isinstance(value, tuple):
-        return f"({', '.join(map(number_text, value))})"
+        return f"({', '.join(map(number_text, value[0].ravel().tolist()))})"
     return _float_text(value) if isinstance(value, float) else str(value)
 
 

@@ -14,14 +14,14 @@ from typing import Any, Literal, NamedTuple, NoReturn
 import numpy as np
 
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
-from memrefkit.ir.builtin.types import F32, INDEX, IntegerType
+from memrefkit.ir.builtin.types import F32, INDEX, IntegerType, VectorType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.element import Type
 from memrefkit.layout.strided import Layout
 from memrefkit.runtime.buffer import Buffer
 from memrefkit.runtime.copying import copy
-from memrefkit.runtime.dtypes import Array
+from memrefkit.runtime.dtypes import Array, dtype_of, raw_dtype
 from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter.cells import MOST_DIMS, cells_in, codec_of
 from memrefkit.runtime.interpreter.faults import Fault
@@ -204,8 +204,15 @@ class Window:
         self.readable = self.writable = 0
         self.cells = self.plain_cells = None
         self.marks, self.is_written = Closed.marks, False
-        for name in "stamps", "reads", "writes":
+        for name in "stamps", "reads", "writes", "arrays":
             vars(self).pop(name, None)
+
+    @cached_property
+    def arrays(self) -> tuple[Array, Array]:
+        """Its elements and their marks, in one dim."""
+        raw, allocation = raw_dtype(self.size), self.allocation
+        dtype = raw if isinstance(self.element, VectorType) else dtype_of(stored_type(self.element))
+        return self.part_of(allocation.memory).view(dtype), self.part_of(allocation.marks).view(raw)
 
     @cached_property
     def stamps(self) -> Array:

@@ -2,7 +2,7 @@
 
 An integer is a Python int in its type's signed range, so a true `i1` is -1; only `ui` types are
 unsigned. A float is a Python float that its type can hold exactly; a NaN's payload is in the high
-bits of the fraction. A vector is a flat tuple.
+bits of the fraction. A vector is a pair of arrays: see `arrays.Lanes`.
 """
 
 from __future__ import annotations

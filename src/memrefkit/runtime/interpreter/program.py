@@ -7,6 +7,8 @@ from collections.abc import Callable, Generator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
+import numpy as np
+
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike, GlobalLike
@@ -117,7 +119,8 @@ class Program:
         self.races.levels.clear()
         outer_races, outer_alive = RACES.set(self.races), ALIVE.set(alive)
         try:
-            results = self.resume([self._namespace.objects[self._entry](*arguments)], None)
+            with np.errstate(all="ignore"):  # an infinity or a wrapped integer is a result
+                results = self.resume([self._namespace.objects[self._entry](*arguments)], None)
         finally:
             RACES.reset(outer_races)
             ALIVE.reset(outer_alive)

@@ -21,6 +21,7 @@ from memrefkit.ir.interfaces.quantities import (
     SizeOf,
     Smallest,
     StrideOf,
+    VectorScale,
 )
 from memrefkit.ir.interfaces.values import Computation
 from memrefkit.layout.affine_expr import ARITHMETIC
@@ -31,6 +32,7 @@ from memrefkit.runtime.interpreter.memory import MemRef, checked_dim
 from memrefkit.runtime.interpreter.numbers import lane_type
 from memrefkit.runtime.interpreter.python_code import listed
 from memrefkit.runtime.interpreter.tensors import Tensor, written_scalars
+from memrefkit.runtime.interpreter.vector_bytes import VECTOR_SCALE
 
 #: Python's parser takes only so many brackets inside each other.
 _LONGEST_EXPRESSION = 200
@@ -50,6 +52,8 @@ def number(compiler: Compiler, quantity: Quantity) -> str:
         return compiler.name(quantity)
     if isinstance(quantity, int):
         return code.constant(quantity)
+    if isinstance(quantity, VectorScale):
+        return code.constant(VECTOR_SCALE)
     if isinstance(quantity, AffineResult):
         return _affine(compiler, quantity)
     if isinstance(quantity, Extreme):

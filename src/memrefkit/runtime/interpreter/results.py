@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.builtin.types import (
     I1,
@@ -16,7 +18,6 @@ from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.runtime.buffer import Buffer
 from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.errors import InvalidArgumentError
-from memrefkit.runtime.interpreter import numbers
 from memrefkit.runtime.interpreter.cells import cells_in
 from memrefkit.runtime.interpreter.faults import Fault, error_at
 from memrefkit.runtime.interpreter.memory import (
@@ -34,21 +35,18 @@ def exported(value: Any, type: Type) -> Any:
     if isinstance(value, Tensor):
         return value.arrays()[0].copy()
     if isinstance(type, VectorType):
-        return as_array(value, type)
+        return np.array(value[0])
     return bool(value) if type == I1 else value
 
 
 def as_array(value: Any, type: Type) -> Any:
     """Any result as a NumPy array; a number has no dims."""
-    if isinstance(value, MemRef | Tensor):
+    if isinstance(value, MemRef | Tensor) or isinstance(type, VectorType):
         return exported(value, type)
     if isinstance(type, FunctionType):
         raise InvalidArgumentError("a function cannot be turned into an array")
-    element = numbers.lane_type(type)
-    buffer = Buffer.allocate(getattr(type, "shape", ()), element)
-    cells = cells_in(buffer.memory, element)
-    for position, lane in enumerate([value] if element is type else value):
-        cells[position] = lane
+    buffer = Buffer.allocate((), type)
+    cells_in(buffer.memory, type)[0] = value
     return buffer.to_numpy()
 
 
@@ -56,6 +54,8 @@ def unwritten_in(value: Any) -> Array | None:
     """Which elements of a value have never been written; None if all have."""
     if isinstance(value, Tensor):
         unwritten = value.arrays()[1]
+    elif type(value) is tuple:
+        unwritten = value[1]
     elif isinstance(value, MemRef) and not value.window.is_written:
         unwritten = (mark_bytes(value) == 0).any(axis=-1)
     else:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from math import prod
-
 from memrefkit.dialects import ub
 from memrefkit.ir.builtin.types import FloatType, IndexType, IntegerType, TensorType, VectorType
 from memrefkit.runtime.interpreter import numbers
@@ -22,7 +20,6 @@ def _poison(compiler: Compiler, op: ub.PoisonOp) -> None:
         sizes = [size for size in type.shape if isinstance(size, int)]
         compiler.define_constant(op.result, empty_tensor(sizes, type.element_type))
     elif isinstance(type, VectorType):
-        zero = numbers.decoder(type.element_type)(0)
-        compiler.define_constant(op.result, (zero,) * prod(type.shape))
+        compiler.define_constant(op.result, empty_tensor(type.shape, type.element_type).arrays())
     else:
         raise Unsupported(f"there is no poison of type '{type}'")

@@ -82,6 +82,10 @@ class _View:
                 raise self._gap(memref, layout, reason)
         if self._has_unit_strides:
             layout = self._with_unit_strides(source, layout)
+        elif isinstance(transform, transforms.Regroup):
+            start = window.start + source.offset * window.size
+            end = window.start + window.readable * window.size
+            window = window.allocation.window(self._type.element_type, start, end)
         elif isinstance(transform, transforms.Retype):
             window = self._retyped(memref, shift=lists[0][0])
         elif isinstance(transform, transforms.Align) and not is_empty:

@@ -19,7 +19,7 @@ def print_around_regions(
         return None
     printer._value_names.update(names)
     printer.aliases.spell_as(spellings)
-    printer._after_results(op)
+    printer.op_after_results(op)
     runs, depth = [""], 0
     for piece in printer.pieces:
         if piece == "{":

@@ -140,14 +140,14 @@ class Printer:
             text = self._printed.get(key)
             if text is None:
                 first = len(self.pieces)
-                self._after_results(op)
+                self.op_after_results(op)
                 self._printed[key] = "".join(self.pieces[first:])
             else:
                 self.pieces.append(text)
         else:
-            self._after_results(op)
+            self.op_after_results(op)
 
-    def _after_results(self, op: Operation) -> None:
+    def op_after_results(self, op: Operation) -> None:
         if self._is_custom(op):
             syntax = _syntax_of(type(op))
             is_short = syntax.dialect == self._default_dialect
