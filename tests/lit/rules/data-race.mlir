@@ -24,5 +24,5 @@ func.func @rotate(%a: memref<4xf32>) {
   }
   return
 }
-// CHECK: data-race.mlir:22:5: error[data-race]: the thread %tx = 1 writes %a[1], which the thread %tx = 0 reads in parallel
+// CHECK: data-race.mlir:22:5: error[data-race]: the thread with %tx = 1 writes %a[1], which the thread with %tx = 0 reads in parallel
 // CHECK: 2 errors
