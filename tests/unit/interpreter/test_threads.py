@@ -113,6 +113,25 @@ WIDTH = "%w = arith.constant 32 : i32\n%n = arith.constant 3 : i32\n"
             "%z, %ok = gpu.shuffle down %x, %n, %w : i32\n%y = arith.select %ok, %z, %n : i32",
             np.where(LANES % 32 < 29, LANES + 3, 3),
         ),
+        (
+            """%v = vector.broadcast %x : i32 to vector<2xi32>
+            %sums = gpu.subgroup_reduce add %v cluster(size = 2) : (vector<2xi32>) -> vector<2xi32>
+            %y = vector.extract %sums[1] : i32 from vector<2xi32>""",
+            LANES // 2 * 4 + 1,
+        ),
+        (
+            """%lane = affine.apply affine_map<()[t] -> (t mod 4)>()[%tx]
+            %v = vector.broadcast %x : i32 to vector<1xi32>
+            %r, %first = gpu.warp_execute_on_lane_0(%lane)[4] args(%v : vector<1xi32>)
+                -> (vector<1xi32>, i32) {
+            ^bb0(%all: vector<4xi32>):
+              %back = vector.shuffle %all, %all [3, 2, 1, 0] : vector<4xi32>, vector<4xi32>
+              gpu.yield %back, %x : vector<4xi32>, i32
+            }
+            %z = vector.extract %r[0] : i32 from vector<1xi32>
+            %y = arith.addi %z, %first : i32""",
+            (LANES ^ 3) + LANES // 4 * 4,
+        ),
         ("%y, %ok = gpu.rotate %x, 5, 32 : i32", LANES // 32 * 32 + (LANES + 5) % 32),
         ("%y = gpu.subgroup_broadcast %x, specific_lane %n : i32", LANES // 32 * 32 + 3),
         (

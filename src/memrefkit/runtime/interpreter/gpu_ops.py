@@ -26,6 +26,7 @@ from memrefkit.runtime.interpreter import (  # noqa: F401 - each registers its h
     gpu_collectives,
     gpu_matrices,
     gpu_printf,
+    gpu_warps,
 )
 from memrefkit.runtime.interpreter.arrays import scalar_array, write_array
 from memrefkit.runtime.interpreter.compiler import Compiler, runs
