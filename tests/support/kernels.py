@@ -1,4 +1,4 @@
-"""Random kernels with parallel loops, launches, views and masks, and a judge that runs them.
+"""Random kernels with parallel loops, launches, views, masks and calls, and a judge that runs them.
 
 Each statement is made together with a Python function that executes it on NumPy arrays of element
 numbers, so the judge shares no code with the analysis. To measure:
@@ -17,6 +17,16 @@ import memrefkit as mk
 
 INPUTS = range(8)
 VIEW = "memref<?x?xf32, strided<[?, ?], offset: ?>>"
+
+CALLEES = f"""
+func.func @get(%m: {VIEW}, %i: index, %j: index) -> f32 {{
+  %x = memref.load %m[%i, %j] : {VIEW}
+  return %x : f32
+}}
+func.func @put(%m: {VIEW}, %i: index, %j: index, %x: f32) {{
+  memref.store %x, %m[%i, %j] : {VIEW}
+  return
+}}"""
 
 
 class Touch(NamedTuple):
@@ -82,7 +92,7 @@ class Kernel:
         if chance.random() < 0.7:
             self.fill()
         self.block(3)
-        self.text = "\n".join([*self.lines, "return", "}"])
+        self.text = "\n".join([*self.lines, "return", "}", CALLEES])
 
     def run(self, n):
         run = Run(n)
@@ -252,7 +262,7 @@ class Kernel:
                 if chance.random() < 0.3:
                     self.view()
                 chance.choice(
-                    [*[self.load, self.store] * 4, self.update, self.copy, *[self.lanes] * MASKS]
+                    [*[self.load, self.store] * 4, self.update, self.copy, self.lanes, self.lanes]
                 )()
             if self.may_synchronize and chance.random() < 0.5:
                 self.act("gpu.barrier", lambda run, _: setattr(run, "phase", run.phase + 1))
@@ -309,7 +319,11 @@ class Kernel:
             run.touch(line, element(run), "read")
             run[name] = name, int(element(run))
 
-        self.act(f"{name} = memref.load {place} : {view.type}", step)
+        text = f"memref.load {place} : {view.type}"
+        if view.type == VIEW and self.chance.random() < 0.3:
+            arguments = place.replace("[", ", ").rstrip("]")
+            text = f"func.call @get({arguments}) : ({VIEW}, index, index) -> f32"
+        self.act(f"{name} = {text}", step)
         self.floats.append(name)
 
     def store(self):
@@ -322,8 +336,12 @@ class Kernel:
                 lambda run, _: run.update({data: (data, run[i])}),
             )
         view, place, element = self.element()
+        text = f"memref.store {data}, {place} : {view.type}"
+        if view.type == VIEW and self.chance.random() < 0.3:
+            arguments = place.replace("[", ", ").rstrip("]")
+            text = f"func.call @put({arguments}, {data}) : ({VIEW}, index, index, f32) -> ()"
         self.act(
-            f"memref.store {data}, {place} : {view.type}",
+            text,
             lambda run, line: run.touch(line, element(run), "write", run[data]),
         )
 
@@ -372,9 +390,6 @@ class Kernel:
             else f"vector.transfer_write %v, {place}{rest} : vector<4xf32>, {view.type}",
             step,
         )
-
-
-MASKS = 0
 
 
 def clashes(run):
@@ -464,8 +479,8 @@ def graded_range(answer, values, has_input):
 def fact_verdicts(kernel, module, runs):
     """For each question: `right`, `wrong`, `undecided`, or `open` where there is an input."""
     facts, has_input = mk.analyze(module, distinct_arguments=True), kernel.has_input
-    (function,) = module.walk("func.func")
-    values = {one.name: one for op in module.walk() for one in op.operands}
+    function = module.walk("func.func")[0]
+    values = {one.name: one for op in function.walk() for one in op.operands}
     seen = {name: [one for run in runs for one, _ in run.seen[name]] for name in values}
     views = [name for name in values if seen[name] and isinstance(seen[name][0], np.ndarray)]
     for name, value in values.items():

@@ -7,7 +7,7 @@ from itertools import islice
 from math import gcd
 from typing import NamedTuple
 
-from memrefkit.analysis.atoms import Trip
+from memrefkit.analysis.atoms import Narrowed, Trip
 from memrefkit.analysis.barriers import Barriers, Stretch
 from memrefkit.analysis.buffers import Allocation
 from memrefkit.analysis.conditions import Condition, Unknown, all_of, any_of, conjuncts
@@ -83,6 +83,8 @@ def conflicts(
     footprints = [one for one in map(frame.footprint, distinct) if one is not None]
     if len(footprints) < len(distinct):
         yield None
+    if not footprints:
+        return
     trips = [one for one in loop.trips if one.high > 0 and not _tells_apart(one, loop, footprints)]
     pairs = _pairs(footprints if trips else ())
     for pair in islice(pairs, _MOST_PAIRS):
@@ -120,7 +122,22 @@ def _pairs(footprints: Sequence[Footprint]) -> Iterator[tuple[Footprint, Footpri
 def _tells_apart(trip: Trip, loop: Scope, footprints: Sequence[Footprint]) -> bool:
     """Whether a coordinate shows that footprints which meet have the same `trip`."""
     dims = zip(*[one.coordinates for one in footprints], strict=True)
-    return any(_has_digit(trip, loop.trips[0].rank, terms) for terms in dims)
+    first_rank = loop.trips[0].rank
+    return any(_has_digit(trip, first_rank, terms) for terms in dims) or _has_digit(
+        trip, first_rank, [_flattened(one, footprints[0]) for one in footprints]
+    )
+
+
+def _flattened(footprint: Footprint, model: Footprint) -> Term:
+    """A sum of the coordinates, in which a quotient and its remainder give their dividend."""
+    sizes = model.entry.buffer.root.sizes or ()
+    total: Term = 0
+    for dim, index in enumerate(footprint.coordinates):
+        size = sizes[dim] if dim and dim < len(sizes) else 0
+        total = index + total * (size if isinstance(size, int) else 0)
+    for atom, factor in () if isinstance(total, int) else total.parts.items():
+        total += (atom.operands[0] - atom) * factor if isinstance(atom, Narrowed) else 0
+    return total
 
 
 def _has_digit(trip: Trip, first_rank: int, terms: Sequence[Term]) -> bool:

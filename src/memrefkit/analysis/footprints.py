@@ -20,12 +20,16 @@ from memrefkit.analysis.conditions import (
     inequalities,
 )
 from memrefkit.analysis.events import Access, Entry, Lanes
-from memrefkit.analysis.path import MOST_ATOMS, steps_to, varies
-from memrefkit.analysis.terms import Atom, Term, common_factor, divided, highest, lowest
+from memrefkit.analysis.path import MOST_ATOMS, Region, steps_to, varies
+from memrefkit.analysis.points import every_tuple
+from memrefkit.analysis.terms import Atom, Term, common_factor, divided, highest, lowest, rank_of
 from memrefkit.ir.interfaces.transforms import Expand, Slice, Transform, Transpose
 from memrefkit.layout.strided import Layout
 
 Steps = list["Trip | Condition"]
+
+#: Listing more elements takes longer than asking isl.
+_FEW = 64
 
 
 class Footprint(NamedTuple):
@@ -47,6 +51,16 @@ class Footprint(NamedTuple):
         return self.entry.may_spill or all_of(
             *[all_of(at_most(0, n), below(n, size)) for n, size in pairs]
         )
+
+    def listed(self, tests: Sequence[Condition], depth: int) -> set[tuple[int, ...]] | None:
+        """All its coordinates where the tests hold, if they are few.
+
+        They must depend on no input, and on none of the `depth` outer loops.
+        """
+        atoms = atoms_of(tests, *self.coordinates)
+        if atoms is None or any(isinstance(one, Trip) and one.depth <= depth for one in atoms):
+            return None
+        return every_tuple(Region([*tests], sorted(atoms, key=rank_of)), self.coordinates, _FEW)
 
     def is_at(self, coordinates: Sequence[Term]) -> Condition:
         return all_of(*map(equal, self.coordinates, coordinates))

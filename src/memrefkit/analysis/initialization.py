@@ -76,7 +76,11 @@ def open_reads(log: Log, path: Path, made: Allocate) -> Iterator[OpenRead]:
             writes.add(entry)
         elif isinstance(entry, Access) and _uses_elements(log, entry):
             read = writes.frame.footprint(entry)
-            if read and not writes.plainly_cover(path, read) and not may_be_skipped(read):
+            if read and not (
+                writes.plainly_cover(path, read)
+                or writes.together_cover(read)
+                or may_be_skipped(read)
+            ):
                 yield from writes.all_before(read)
 
 
@@ -101,6 +105,9 @@ class _Writes:
         self.frame = Frame(self._allocation, [one for one in entries if isinstance(one, Access)])
         self._so_far: list[Footprint] = []
         self._by_coordinates: dict[tuple[Term, ...], Footprint] = {}
+        #: Those that the first writes list, and how many writes those are.
+        self._elements: set[tuple[int, ...]] = set()
+        self._listed = 0
         #: A write of every element, and the number of the first entry after its loops.
         self._fill: tuple[Entry, int] | None = None
 
@@ -154,6 +161,22 @@ class _Writes:
                 read.entry.buffer.may_hold(one.entry) and _covers(path, one, read.coordinates)
                 for one in filter(None, writes)
             )
+
+    def together_cover(self, read: Footprint) -> bool:
+        """Whether it has few elements, all of which earlier loops and ops list among theirs."""
+        elements = None if read.entry.buffer.is_tensor else read.listed((), 0)
+        while elements and self._listed < len(self._so_far):
+            write = self._so_far[self._listed]
+            if any(
+                one.trips and self._repeats(one) and one.holds(read.entry)
+                for one in write.entry.scope.chain()
+            ):
+                break
+            own = write.steps[len(steps_of(self._made)) :]
+            tests = [one for one in own if not isinstance(one, Trip)]
+            self._elements |= write.listed(tests, self._allocation.depth) or set()
+            self._listed += 1
+        return elements is not None and elements <= self._elements
 
     def all_before(self, read: Footprint) -> Iterator[OpenRead]:
         """Nothing, if there is too much to ask about."""

@@ -83,8 +83,8 @@ def every_point(
     return extend(0)
 
 
-def every_value(region: Region, term: Term, most: int) -> set[int] | None:
-    """Those that a term has in the region; None if that has inputs, or more than `most` points."""
+def every_tuple(region: Region, terms: Sequence[Term], most: int) -> set[tuple[int, ...]] | None:
+    """The values of terms in a region; None if that has inputs, or more than `most` points."""
     if any(isinstance(atom, Unknown | UnlessOverflowed) for atom in region.atoms):
         return None
     values = set()
@@ -93,10 +93,15 @@ def every_value(region: Region, term: Term, most: int) -> set[int] | None:
             if count == most:
                 return None
             if point is not None and passes(region.guards, point):
-                values.add(evaluate(term, point))
+                values.add(tuple([evaluate(term, point) for term in terms]))
     except ArithmeticError:
         return None
     return values
+
+
+def every_value(region: Region, term: Term, most: int) -> set[int] | None:
+    found = every_tuple(region, [term], most)
+    return None if found is None else {value for (value,) in found}
 
 
 def last_point(region: Region, inputs: Point) -> Point | None:
