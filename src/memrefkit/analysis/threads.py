@@ -109,6 +109,8 @@ def run_query(state: State, op: ThreadQuery) -> None:
     if isinstance(term, Trip) and count and (variable := term.variable) and not variable.is_used:
         # Messages call an id by the name that the program has for it.
         term.variable = Value(INDEX, variable.owner, op.results[0].name or variable.name)
+    elif isinstance(term, Unknown):
+        term.name = term.name or op.results[0].name
     size = term if count is None else state.grid.terms.get((count, axis))
     if isinstance(term, Unknown) and count and size is not None:
         state.path.assume(below(term, size))
@@ -126,18 +128,17 @@ def _coordinate(state: State, op: Operation, coordinate: Coordinate, axis: int) 
     if coordinate == "global_id":
         parts: Sequence[Coordinate] = "block_id", "block_dim", "thread_id"
         block, size, thread = [_coordinate(state, op, one, axis) for one in parts]
-        return block * size + thread if grid.depth else _unknown(state, op, 0, 2**47)
+        return block * size + thread if grid.depth else _unknown(state, 0, 2**47)
     if coordinate not in COUNT_OF:
         return _count(state, op, coordinate, axis)
-    term = _unknown(state, op, 0, highest(_count(state, op, COUNT_OF[coordinate], axis)) - 1)
+    term = _unknown(state, 0, highest(_count(state, op, COUNT_OF[coordinate], axis)) - 1)
     if state.depth == grid.depth:  # the iterations of a parallel loop may be other threads
         grid.terms[coordinate, axis] = term
     return term
 
 
-def _unknown(state: State, op: Operation, low: int, high: int) -> Term:
-    name = op.results[0].name if isinstance(op, ThreadQuery) else None
-    return low if low >= high else Unknown(name, FOREIGN, state.depth, low, high)
+def _unknown(state: State, low: int, high: int) -> Term:
+    return low if low >= high else Unknown(None, FOREIGN, state.depth, low, high)
 
 
 def _count(state: State, op: Operation, count: Coordinate, axis: int) -> Term:
@@ -148,7 +149,8 @@ def _count(state: State, op: Operation, count: Coordinate, axis: int) -> Term:
         if promised and promised[axis] > 0:
             terms[count, axis] = promised[axis]
         else:
-            name = f"{count}.{'xyz'[axis]}" if "dim" in count else count
+            # One that only bounds an id would be noise in a witness.
+            name = None if isinstance(op, ThreadQuery) else f"{count}.{'xyz'[axis]}"
             terms[count, axis] = Unknown(name, FOREIGN, 0, 1, _MOST.get(count, _MOST_OF_OTHERS))
             state.grid.guessed.add((count, axis))
     return terms[count, axis]
