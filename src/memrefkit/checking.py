@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memrefkit import limits
 from memrefkit.diagnostic_filter import independent, unexpected
@@ -15,7 +15,7 @@ from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source, may_have_locations
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.ir.verification.verifier import verify
-from memrefkit.rules.catalog import BASIC_RULE_NAMES, RULE_NAMES
+from memrefkit.rules.catalog import BASIC_RULE_NAMES, RULE_NAMES, STATISTICS
 from memrefkit.rules.catalog import DEFAULT_RULES as DEFAULT_BUG_RULES
 from memrefkit.syntax.chunks import Chunk, split_for_checking
 from memrefkit.syntax.outline import FunctionText, function_at, functions_in, outline, unneeded
@@ -31,8 +31,9 @@ DEFAULT_RULES = (*BASIC_RULE_NAMES, *DEFAULT_BUG_RULES)
 class Findings(NamedTuple):
     #: In the order of their places.
     diagnostics: list[Diagnostic]
-    #: For the summary, by the words that it uses, such as `ops verified`.
-    counts: Counter[str]
+    #: For the summary, by the words that it uses, such as `ops verified`. If the rules
+    #: include `STATISTICS`, also by the items of `report.statistics`.
+    counts: Counter[Any]
 
 
 class Checked(NamedTuple):
@@ -204,7 +205,8 @@ def _examine(
     # A dump of one function lacks the symbols around it.
     symbols = SymbolTables(is_partial=chunk.dump is not None and module.origin is None)
     verdicts = [verify(op, symbols, part.elsewhere, reading.uses_are_right) for op in part.roots]
-    counts = Counter[str]()
+    counts: Counter[Any] = Counter()
+    undecided: Mapping[Operation, str] = {}
     counts["ops verified"] = sum(verdict.ops_verified for verdict in verdicts)
     if module.origin is None and module in part.roots:  # no module was written
         counts["ops verified"] -= 1
@@ -218,12 +220,15 @@ def _examine(
 
         found += filter(part.owns, old_spellings(module, source, chunk.start, chunk.end))
     if not reading.is_garbled and any(rule in rules for rule in RULE_NAMES):
-        from memrefkit.rules.engine import run_rules
+        from memrefkit.rules.engine import counts_of, judge_module
 
         faulty = [*reading.faulty, *[error.op for error in errors if error.op], *part.elsewhere]
-        bugs, accesses = run_rules(part.roots, faulty, rules)
-        found += bugs
-        counts.update(accesses)
+        outcome = judge_module(part.roots, faulty, rules)
+        found += outcome.findings
+        undecided = outcome.undecided
+        counts.update(counts_of(outcome))
+    if STATISTICS in rules:
+        counts.update(_left_open(part, undecided))
     if found:
         from memrefkit.rules.suppression import unsuppressed
 
@@ -233,6 +238,16 @@ def _examine(
     for diagnostic in found:
         diagnostic.after_pass = chunk.dump
     return Findings(found, counts)
+
+
+def _left_open(part: _Part, undecided: Mapping[Operation, str]) -> Iterator[object]:
+    from memrefkit.report.statistics import UncheckedOp, UndecidedAccess
+
+    for root in part.roots:
+        yield from (UncheckedOp(one.name or "(no name)") for one in root.walk(OpaqueOp))
+    for op, reason in undecided.items():
+        if (at := op.location) is not None:
+            yield UndecidedAccess(at.path, at.line, at.column, op.name, reason)
 
 
 def add_locs(found: Iterable[Diagnostic]) -> None:

@@ -15,7 +15,7 @@ from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.buffers import Allocation
 from memrefkit.analysis.conditions import ANY_DEPTH, Condition, all_of, below
 from memrefkit.analysis.events import Access, Allocate, Call, Entry, Expose, Pass, Release
-from memrefkit.analysis.path import Path, varies
+from memrefkit.analysis.path import Path, Step, varies
 from memrefkit.analysis.ranges import Prover
 from memrefkit.analysis.terms import Term
 from memrefkit.ir.core import Operation
@@ -105,6 +105,16 @@ class Barrier(NamedTuple):
     is_sure: bool
 
 
+class Exit(NamedTuple):
+    """A terminator that leaves its region."""
+
+    op: Operation
+    #: How many entries came before it.
+    number: int
+    path: Step | None
+    scope: Scope
+
+
 class Log:
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -115,6 +125,8 @@ class Log:
         self.frees = 0
         self.allocations: list[Allocate] = []
         self.barriers: list[Barrier] = []
+        #: Those since the first allocation.
+        self.exits: list[Exit] = []
         #: The scopes that have trips, each after those inside it.
         self.loops: list[Scope] = []
         self._index: dict[tuple[Allocation, type], list[Entry]] = {}
@@ -135,6 +147,9 @@ class Log:
     def scope(self) -> Scope:
         """The innermost that is open."""
         return self._scope
+
+    def add_exit(self, op: Operation) -> None:
+        self.exits.append(Exit(op, len(self.entries), self._path.last_step(), self._scope))
 
     def add_barrier(self, is_sure: bool) -> None:
         self.barriers.append(Barrier(len(self.entries), self._scope, is_sure))

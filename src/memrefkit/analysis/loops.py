@@ -4,22 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from memrefkit.analysis.atoms import Trip
+from memrefkit.analysis.atoms import Trip, atoms_in
 from memrefkit.analysis.branches import run_if
 from memrefkit.analysis.buffers import Buffer, merged_places
 from memrefkit.analysis.carried import Carried, find_rotations, lasting_places
-from memrefkit.analysis.conditions import Condition, all_of, any_of, below, hidden_condition
+from memrefkit.analysis.conditions import (
+    Condition,
+    all_of,
+    any_of,
+    below,
+    hidden_condition,
+    inequalities,
+    negation,
+)
 from memrefkit.analysis.counters import Counter
 from memrefkit.analysis.events import EarlyEnd
 from memrefkit.analysis.log import Scope, has_trips
-from memrefkit.analysis.path import varies
+from memrefkit.analysis.path import MOST_ATOMS, varies
 from memrefkit.analysis.quantities import size_of
 from memrefkit.analysis.state import State, is_followed, renamed, width_of
+from memrefkit.analysis.terms import Atom, Term
 from memrefkit.analysis.unrolling import may_unroll, unroll_for
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces.control import LoopLike
 
 _MOST_REPLAYS = 32
+_MOST_KEPT_ASSERTIONS = 4
 
 
 def run_loop(state: State, op: LoopLike) -> None:
@@ -56,6 +66,7 @@ class _Loop:
     def __init__(self, state: State, op: LoopLike, counters: Sequence[Counter]) -> None:
         self._state, self._op, self._counters = state, op, counters
         self._spans = [counter.span for counter in counters]
+        self._asserted: Sequence[Condition] = ()
         #: By the result that each ends as.
         self.carried: dict[Value, Carried] = {}
         if op.initial_values:
@@ -80,10 +91,28 @@ class _Loop:
         ):
             self._replay(scope, trips)
         scope.ran, scope.loop_depth, scope.spans = True, state.depth, self._spans
+        if self._asserted:
+            self._keep_assertions(trips)
         state.depth -= 1
         for result, carried in self.carried.items():
             self._give_result(result, carried)
         return scope
+
+    def _keep_assertions(self, trips: Sequence[Trip]) -> None:
+        """What follows the loop runs only if its first and its last trip got through."""
+        from memrefkit.analysis.substitution import Substitution
+
+        path, depth, counts = self._state.path, self._state.depth, [c.count for c in self._counters]
+        ends: list[dict[Atom, Term]] = [dict.fromkeys(trips, 0)]
+        if None not in counts:
+            ends.append({trip: (count or 0) - 1 for trip, count in zip(trips, counts, strict=True)})
+        runs = has_trips(self._spans)
+        for end in [Substitution(values.get) for values in ends]:
+            for test in self._asserted[:_MOST_KEPT_ASSERTIONS]:
+                if atoms_in(inequalities(test), MOST_ATOMS) is not None:
+                    kept = any_of(negation(runs), end.condition(test))
+                    if not varies(kept, depth) and not path.refutes(negation(kept)):
+                        path.assume(kept)
 
     def _replay(self, first: Scope, trips: list[Trip]) -> None:
         """What the body frees of older buffers is gone in later trips."""
@@ -115,6 +144,7 @@ class _Loop:
         entered = len(state.path.steps)
         state.run(body)
         if asserted := state.path.steps[entered:]:
+            self._asserted = asserted if first is None else self._asserted
             state.path.leave(entered)
             end_trip(state, trips, asserted)
         state.path.leave(start)

@@ -81,7 +81,11 @@ def expose_operands(state: State, op: Operation) -> None:
 
 
 def hand_out(state: State, terminator: Operation) -> None:
-    for operand in () if terminator.successors else terminator.operands:
+    if terminator.successors:
+        return
+    if state.log.allocations:
+        state.log.add_exit(terminator)
+    for operand in terminator.operands:
         if isinstance(operand.type, BaseMemRefType):
             state.record(Escape(terminator, state.buffer(operand)))
 

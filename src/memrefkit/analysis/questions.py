@@ -64,6 +64,8 @@ class Witness(NamedTuple):
 class Answer(NamedTuple):
     is_safe: bool = False
     witness: Witness | None = None
+    #: What was asked about, if it has not been ruled out.
+    fault: Condition = False
 
     @property
     def is_settled(self) -> bool:
@@ -101,7 +103,8 @@ class Questions:
         try:
             if assumed is not True and (path.refutes(assumed) or path.refutes(fault)):
                 return SAFE
-            return self._decide(fault, shown, for_any_input)
+            answer = self._decide(fault, shown, for_any_input)
+            return answer if answer.is_safe else Answer(False, answer.witness, fault)
         finally:
             path.leave(length)
 

@@ -71,6 +71,10 @@ class Prover:
         self._steps = 0
         self._nesting = 0
 
+    @property
+    def facts(self) -> Facts:
+        return self._facts
+
     def proves_sum_fits(self, start: Term, length: Term, limit: Term) -> bool:
         """Whether `start + length <= limit`."""
         parts: Parts = {}

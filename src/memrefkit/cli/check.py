@@ -7,6 +7,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from memrefkit.cli.batch import Job, Outcome, check_all
 from memrefkit.cli.discovery import find_files
@@ -17,6 +18,7 @@ from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.report.formats import FORMATS, Failure, write_diagnostics
 from memrefkit.report.text_safety import printable
 from memrefkit.report.wording import counted
+from memrefkit.rules.catalog import STATISTICS
 from memrefkit.syntax.files import STDIN, encode
 
 EXAMPLE = "memref check kernels/\nmemref check --fix tile.mlir"
@@ -33,6 +35,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--ignore", **rules, default=[], help="leave out these rules")  # type: ignore[arg-type]
     add("--error-on-warning", action="store_true", help="exit with 1 for a warning too")
     add("--format", choices=FORMATS, default="text", help="how to print the findings")
+    add(
+        "--statistics",
+        action="store_true",
+        help="also list the findings by rule, the unchecked ops and the undecided accesses",
+    )
     add("--fix", action="store_true", help="repair what can be repaired, in place")
     add("--diff", action="store_true", help="print the repairs as a diff, and write nothing")
     add_load_option(parser)
@@ -54,7 +61,7 @@ def run(options: argparse.Namespace) -> int:
     settings = SettingsFinder()
     jobs = _jobs(options, settings, failures)
     diagnostics: list[Diagnostic] = []
-    counts = Counter[str]()
+    counts: Counter[Any] = Counter()
     outputs = []
     has_errors = False
     outcomes = check_all(jobs, options.jobs or available_cores())
@@ -77,6 +84,13 @@ def run(options: argparse.Namespace) -> int:
     write_diagnostics(
         diagnostics, options.format, sys.stderr if is_piping else sys.stdout, failures
     )
+    if options.statistics:
+        from memrefkit.report.statistics import statistics
+
+        is_prose = options.format in ("text", "concise") and not is_piping
+        print(
+            *statistics(diagnostics, counts), sep="\n", file=sys.stdout if is_prose else sys.stderr
+        )
     _write_output("".join(outputs))
     sys.stdout.flush()
     for path, reason in failures:
@@ -103,10 +117,11 @@ def _jobs(
         lambda error: failures.append(Failure(error.filename, error.strerror or str(error))),
         options.force_exclude,
     )
+    added = options.extend_select + [STATISTICS] * options.statistics
     return [
         Job(
             path,
-            settings.for_file(path).rules(options.select, options.ignore, options.extend_select),
+            settings.for_file(path).rules(options.select, options.ignore, added),
             "diff" if options.diff else "write" if options.fix else None,
         )
         for path in paths

@@ -10,12 +10,11 @@ from memrefkit.analysis.buffers import Allocation, Buffer
 from memrefkit.analysis.conditions import all_of
 from memrefkit.analysis.events import Access, Escape, Expose, Pass, Release
 from memrefkit.analysis.footprints import Frame
+from memrefkit.analysis.uses import stays_in_sight
 from memrefkit.facts.survey import Sighting, Survey, joined
-from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.interfaces import effects
-from memrefkit.ir.interfaces.symbols import FunctionLike, GlobalLike
-from memrefkit.ir.interfaces.values import Computation, ViewLike
+from memrefkit.ir.interfaces.symbols import GlobalLike
 
 
 class LiveRange(NamedTuple):
@@ -59,7 +58,7 @@ def may_coincide(first: Allocation, second: Allocation, distinct_arguments: bool
         first, second = second, first
     if is_local(first):
         made = first.op.results if first.op else ()
-        return second.kind == "unknown" and not all(map(_stays_in_sight, made))
+        return second.kind == "unknown" and not all(map(stays_in_sight, made))
     kinds = {first.kind, second.kind}
     if "unknown" in kinds or "argument" in kinds:
         return "unknown" in kinds or not distinct_arguments
@@ -70,24 +69,6 @@ def _is_renewed(allocation: Allocation) -> bool:
     """An op that frees as it allocates may give the same memory back."""
     declared = allocation.op.effects() if allocation.op and is_local(allocation) else ()
     return any(isinstance(one, effects.Free) for one in declared)
-
-
-def _stays_in_sight(memref: Value) -> bool:
-    """Whether its views are the only ways to its memory."""
-    pending = [memref]
-    for value in pending:
-        for user in value.users if isinstance(value.type, BaseMemRefType) else ():
-            named = [one for one in user.effects() if getattr(one, "value", None) is value]
-            is_plain = all(isinstance(one, effects.Access | effects.Free) for one in named)
-            if isinstance(user, ViewLike):
-                pending += user.results
-            elif not is_plain or not (named or isinstance(user, Computation) or _returns(user)):
-                return False
-    return True
-
-
-def _returns(op: Operation) -> bool:
-    return op.is_terminator and not op.successors and isinstance(op.parent_op, FunctionLike)
 
 
 def as_access(sighting: Sighting) -> Access:
@@ -145,7 +126,7 @@ def live_range(survey: Survey, value: Value) -> LiveRange | None:
     is_kept = any(
         isinstance(one, Expose) or (isinstance(one, Pass) and not one.is_followed) for one in uses
     )
-    if not all(map(_stays_in_sight, maker.results)):
+    if not all(map(stays_in_sight, maker.results)):
         untraced = [one for one in log.entries if is_untraced(one.buffer) and one.scope.is_live]
         uses += untraced
         # An op may get it by a way that the log does not have, such as a branch.

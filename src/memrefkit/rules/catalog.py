@@ -28,8 +28,11 @@ RULE_NAMES = (
     "uninitialized-read",
     "partial-tile",
     "unproven-bounds",
+    "leak",
 )
-DEFAULT_RULES = tuple(name for name in RULE_NAMES if name != "unproven-bounds")
+DEFAULT_RULES = tuple(name for name in RULE_NAMES if name not in ("unproven-bounds", "leak"))
+#: It may stand among the names of the rules to run. The counts then say what was left open.
+STATISTICS = "statistics"
 #: Only a run can show these.
 RUN_RULE_NAMES = (
     "changed-result",

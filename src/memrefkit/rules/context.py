@@ -29,7 +29,7 @@ from memrefkit.ir.interfaces.control import Forwarding
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
 from memrefkit.ir.interfaces.threads import Launch
 from memrefkit.ir.interfaces.values import ViewLike
-from memrefkit.rules.reports import Report, Results, Verdict
+from memrefkit.rules.reports import Reason, Report, Results, Verdict
 from memrefkit.rules.rule import Rule
 from memrefkit.rules.suppression import unsuppressed
 
@@ -40,15 +40,15 @@ _MOST_CALLS_SHOWN = 3
 
 class Context:
     def __init__(
-        self,
-        state: State,
-        rules: Mapping[str, Rule],
-        results: Results,
+        self, state: State, rules: Mapping[str, Rule], results: Results, wants_reasons: bool
     ) -> None:
         self.state = state
         self.path = state.path
         self.rules = rules
         self._results = results
+        self.wants_reasons = wants_reasons
+        #: Why nothing can be proved through the results of some ops.
+        self.reasons_of_views: dict[Operation, Reason] = {}
         self.questions = Questions(state.path)
         self.ask = self.questions.ask
         #: Views that may overhang their allocation, each with the check for an access through it.
@@ -73,12 +73,15 @@ class Context:
             self._fitting.add(key)
         return True
 
-    def record(self, op: Operation, verdict: Verdict) -> None:
+    def record(self, op: Operation, verdict: Verdict, reason: Reason | None = None) -> None:
         # The first walk of a loop covers all its trips, so a single trip can only add a fault.
         is_news = not self.state.unrolled or verdict is Verdict.FAULTY
         call, verdicts = self.state.log.call, self._results.verdicts
         if is_news and verdict >= verdicts.get(key := (call.site if call else None, op), 0):
             verdicts[key] = verdict
+            if reason is not None:
+                reasons = self._results.reasons
+                reasons[key] = reasons[key] | reason if key in reasons else reason
 
     def certain(self, fault: Condition, *shown: Term, assumed: Condition = True) -> Witness | None:
         """A witness, if the fault is certain. It can give the values of the terms in `shown`."""
@@ -160,6 +163,12 @@ class Context:
         for atom, value in witness.point.items():
             if isinstance(atom, Trip) and value:
                 self._later.setdefault(atom, []).append((report, value))
+
+    def advise(self, op: Operation, help: str) -> None:
+        """Add to the finding that has just been made at an op, if one has."""
+        for report in self._results.reports[-1:]:
+            if report.op is op and report.diagnostic and help not in report.diagnostic.help:
+                report.diagnostic.help.insert(0, help)
 
     def _unrolled_values(self) -> list[str]:
         state, shown = self.state, []

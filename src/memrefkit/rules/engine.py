@@ -11,9 +11,9 @@ from memrefkit.analysis.state import State
 from memrefkit.analysis.walk import Listener, walk
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic
-from memrefkit.rules.catalog import DEPENDS_ON_CALLERS, RULE_NAMES, load_rule
+from memrefkit.rules.catalog import DEPENDS_ON_CALLERS, RULE_NAMES, STATISTICS, load_rule
 from memrefkit.rules.context import Context
-from memrefkit.rules.reports import Results, outcome_of
+from memrefkit.rules.reports import Outcome, Results, outcome_of
 from memrefkit.rules.rule import Rule
 
 PROVED, UNDECIDED = "accesses proved in bounds", "undecided"
@@ -40,11 +40,15 @@ class Judge:
         names = sorted((n for n in RULE_NAMES if n in selected), key=lambda n: n not in _FIRST)
         self.rules = {name: load_rule(name) for name in names}
         self.walks: list[Results] = []
+        self._wants_reasons = STATISTICS in selected or "unproven-bounds" in selected
         self._checks = _Checks(self.rules.values())
 
     def listen(self, state: State) -> Listener:
         self.walks.append(Results(state.unit, state.calls))
-        context, checks = Context(state, self.rules, self.walks[-1]), self._checks
+        context, checks = (
+            Context(state, self.rules, self.walks[-1], self._wants_reasons),
+            self._checks,
+        )
 
         def emit(event: Event | EarlyEnd) -> None:
             if state.is_replay and not isinstance(event, Access | Pass | Release | EarlyEnd):
@@ -55,21 +59,28 @@ class Judge:
         return emit
 
 
+def judge_module(
+    roots: Sequence[Operation], faulty: Collection[Operation], selected: Collection[str]
+) -> Outcome:
+    """A function that is or holds one of the `faulty` ops is left out."""
+    judge = Judge(selected)
+    if judge.rules:
+        walk(roots, faulty, judge.listen)
+    return outcome_of(judge.walks)
+
+
+def counts_of(outcome: Outcome) -> Counter[str]:
+    counts = +Counter({UNDECIDED: len(outcome.undecided), DEPENDS_ON_CALLERS: outcome.dependent})
+    if outcome.has_accesses:
+        counts[PROVED] = len(outcome.proved)
+    return counts
+
+
 def run_rules(
     module: Operation | Sequence[Operation],
     faulty: Collection[Operation],
     selected: Collection[str],
 ) -> tuple[list[Diagnostic], Counter[str]]:
-    """The findings of the selected rules, and the counts for the summary.
-
-    `module` may also be some functions of one. A function that is or holds one of the `faulty`
-    ops is left out.
-    """
-    judge = Judge(selected)
-    if judge.rules:
-        walk([module] if isinstance(module, Operation) else module, faulty, judge.listen)
-    findings, proved, undecided, dependent = outcome_of(judge.walks)
-    counts = +Counter({UNDECIDED: len(undecided), DEPENDS_ON_CALLERS: dependent})
-    if any(one.verdicts for one in judge.walks):
-        counts[PROVED] = len(proved)
-    return findings, counts
+    """The findings of the selected rules in a module or some functions, and the counts."""
+    outcome = judge_module([module] if isinstance(module, Operation) else module, faulty, selected)
+    return outcome.findings, counts_of(outcome)

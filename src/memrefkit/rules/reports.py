@@ -15,6 +15,8 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.rules.rule import Rule
 
+_OTHER = "it has a warning, or an assertion may keep it from going wrong"
+
 
 class Verdict(IntEnum):
     """Of the bounds of an access or a view. An op with several has the worst."""
@@ -22,6 +24,29 @@ class Verdict(IntEnum):
     PROVED = 0
     UNDECIDED = 1
     FAULTY = 2
+
+
+class Reason(NamedTuple):
+    """Why an access is undecided: what would settle it, and what else stands in the way."""
+
+    promises: Sequence[str] = ()
+    #: The promises are all about the function's inputs.
+    is_for_caller: bool = True
+    obstacle: str | None = None
+
+    def __or__(self, other: Reason) -> Reason:
+        promises = list(dict.fromkeys([*self.promises, *other.promises]))
+        is_for_caller = self.is_for_caller and other.is_for_caller
+        return Reason(promises, is_for_caller, self.obstacle or other.obstacle)
+
+    def __str__(self) -> str:
+        lead = "the caller must promise that" if self.is_for_caller else "nothing shows that"
+        wanted = f"{lead} {', and that '.join(self.promises)}" if self.promises else None
+        return "; ".join(filter(None, [wanted, self.obstacle])) or _OTHER
+
+
+#: The walked function's own op that leads to an op, or None for its own; and the op.
+_Place = tuple[Operation | None, Operation]
 
 
 class Report(NamedTuple):
@@ -48,8 +73,8 @@ class Results:
     def __init__(self, unit: Operation, calls: CallRecord) -> None:
         self.unit, self.calls = unit, calls
         self.reports: list[Report] = []
-        #: By the unit's own op that leads to it, or None, and the op.
-        self.verdicts: dict[tuple[Operation | None, Operation], Verdict] = {}
+        self.verdicts: dict[_Place, Verdict] = {}
+        self.reasons: dict[_Place, Reason] = {}
 
     def verdict(self, op: Operation, call: Call | None) -> Verdict | None:
         return self.verdicts.get((call.site if call else None, op))
@@ -59,9 +84,11 @@ class Outcome(NamedTuple):
     findings: list[Diagnostic]
     #: An op with an error is in neither.
     proved: list[Operation]
-    undecided: list[Operation]
+    #: With the reasons, if those were asked for.
+    undecided: dict[Operation, str]
     #: How many functions might have other findings if they had other callers.
     dependent: int
+    has_accesses: bool
 
 
 def outcome_of(walks: Sequence[Results]) -> Outcome:
@@ -81,7 +108,7 @@ def outcome_of(walks: Sequence[Results]) -> Outcome:
         for one in reversed(reports)
         if (diagnostic := one.diagnostic)
     }
-    verdicts = _verdicts(walks, covered)
+    verdicts, reasons = _verdicts(walks, covered), _reasons(walks, covered)
     for one in reports:
         if one.op in verdicts and one.diagnostic:
             least = Verdict.FAULTY if one.rule.severity == "error" else Verdict.UNDECIDED
@@ -89,8 +116,9 @@ def outcome_of(walks: Sequence[Results]) -> Outcome:
     return Outcome(
         list(findings.values())[::-1],
         [op for op, verdict in verdicts.items() if verdict is Verdict.PROVED],
-        [op for op, verdict in verdicts.items() if verdict is Verdict.UNDECIDED],
+        {op: reasons.get(op, _OTHER) for op, one in verdicts.items() if one is Verdict.UNDECIDED},
         dependent,
+        bool(verdicts),
     )
 
 
@@ -126,3 +154,19 @@ def _verdicts(walks: Sequence[Results], covered: set[Operation]) -> dict[Operati
                 is_excused = is_covered and verdict is Verdict.UNDECIDED and op not in unproved
                 verdicts[op] = Verdict.PROVED if is_excused else verdict
     return verdicts
+
+
+def _reasons(walks: Sequence[Results], covered: set[Operation]) -> dict[Operation, str]:
+    """In a function that is judged by its calls, those of the first call that leaves it open."""
+    in_calls: dict[Operation, str] = {}
+    for walk in (one for one in walks if one.unit not in covered):
+        for (site, op), reason in walk.reasons.items():
+            if site is not None and op not in in_calls:
+                line = f" on line {site.location.line}" if site.location else ""
+                in_calls[op] = f"for the call{line}, {reason}"
+    return {
+        op: (walk.unit in covered and in_calls.get(op)) or str(reason)
+        for walk in walks
+        for (site, op), reason in walk.reasons.items()
+        if site is None
+    }

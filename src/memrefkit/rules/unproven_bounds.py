@@ -7,7 +7,8 @@ RULE = Rule(
     """
     An access that `out-of-bounds` looks at is right for some inputs and wrong for others. The
     finding gives an input for which it is wrong. Inputs are the function's arguments, their
-    dynamic sizes and what is loaded from them.
+    dynamic sizes and what is loaded from them. It also says what the caller must promise, such as
+    that dim 0 of `%b` is at least dim 1 of `%a`.
 
     Most functions rely on their callers in this way, so the rule runs only when selected. Use it
     on code that takes untrusted input. A guard or a `cf.assert` settles it.

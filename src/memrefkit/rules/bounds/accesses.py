@@ -23,6 +23,8 @@ from memrefkit.rules.bounds.verdicts import (
 )
 from memrefkit.rules.context import Context, history, name_of
 
+_RUNS_ON = "it may run on from one row into the next"
+
 
 def check_access(context: Context, event: Access) -> None:
     indices, buffer = event.indices, event.buffer
@@ -74,7 +76,7 @@ def _check_lanes(context: Context, event: Access, lanes: Lanes, extents: Sequenc
         cause = buffer.places[0].allocation, dim, start, extent
         report(context, event, witness, message, history(buffer), cause)
 
-    settle(context, event, answers, explain)
+    settle(context, event, answers, explain, _RUNS_ON)
 
 
 def _check_each_index(
@@ -116,7 +118,7 @@ def _check_each_index(
         cause = buffer.places[0].allocation, dim, indices[dim], extents[dim]
         report(context, event, witness, message, history(buffer), cause)
 
-    settle(context, event, answers, explain)
+    settle(context, event, answers, explain, _RUNS_ON)
 
 
 def _ask_of_run(context: Context, buffer: Buffer, start: Term, run: Term, total: Term) -> Answer:
@@ -133,7 +135,7 @@ def _is_callers_choice(context: Context, index: Term, length: Term, extent: Term
     path = context.path
     return (
         lowest(index) < 0 <= highest(index)
-        and "unproven-bounds" not in context.rules
+        and not context.wants_reasons
         and path.leaves_open(index)
         and (
             lowest(extent) >= highest(length) or (extent is not index and path.leaves_open(extent))

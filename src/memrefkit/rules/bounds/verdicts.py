@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from memrefkit.analysis.buffers import Buffer
-from memrefkit.analysis.conditions import Condition, all_of, below
+from memrefkit.analysis.conditions import Condition, all_of, any_of, below
 from memrefkit.analysis.events import Event, View
 from memrefkit.analysis.questions import UNDECIDED, Answer, Witness
 from memrefkit.analysis.terms import Term
@@ -13,7 +13,7 @@ from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.element import Foreign
 from memrefkit.rules.bounds.tiles import PartialTile, ask_of_last_tile, report_tile
 from memrefkit.rules.context import Context, counted, unless_empty
-from memrefkit.rules.reports import Verdict
+from memrefkit.rules.reports import Reason, Verdict
 
 #: In these memory spaces the hardware checks the bounds, and compilers rely on that.
 _CHECKED_SPACES = (
@@ -33,7 +33,8 @@ def ask(
     answer = context.ask(fault, shown, assumed, "unproven-bounds" in context.rules)
     if isinstance(extent, int) or answer.is_settled or "partial-tile" not in context.rules:
         return answer
-    return ask_of_last_tile(context, fault, shown, assumed, extent) or answer
+    of_tile = ask_of_last_tile(context, fault, shown, assumed, extent)
+    return of_tile._replace(fault=fault) if of_tile else answer
 
 
 def ask_unless_empty(
@@ -43,7 +44,7 @@ def ask_unless_empty(
     answer = ask(context, fault, shown, assumed, extent)
     if not answer.is_settled and (is_filled := unless_empty(extent)) is not True:
         witness = context.certain(fault, *shown, assumed=all_of(assumed, is_filled))
-        return Answer(False, witness) if witness else answer
+        return Answer(False, witness, fault) if witness else answer
     return answer
 
 
@@ -75,8 +76,12 @@ def settle(
     event: Event,
     answers: Sequence[Answer] = (),
     explain: Callable[[int, Witness], None] | None = None,
+    obstacle: str | None = None,
 ) -> None:
-    """Record the verdict of an access or a view, and explain its worst answer."""
+    """Record the verdict of an access or a view, and explain its worst answer.
+
+    `obstacle` is why an answer may be undecided with no question asked.
+    """
     buffer = event.buffer
     if not answers and buffer.rests_on is None:
         context.record(event.op, Verdict.PROVED)
@@ -84,16 +89,44 @@ def settle(
     is_proved = buffer.rests_on is None and all(answer.is_safe for answer in answers)
     verdict = Verdict.PROVED if is_proved else Verdict.UNDECIDED
     witnesses = [(n, answer.witness) for n, answer in enumerate(answers) if answer.witness]
+    reason = None
+    if context.wants_reasons and not is_proved and not any(w.is_certain for _, w in witnesses):
+        reason = _reason(context, buffer, answers, obstacle)
     if witnesses and explain and not _is_checked_by_hardware(buffer):
         position, witness = max(
             witnesses, key=lambda pair: (pair[1].is_certain, isinstance(pair[1], PartialTile))
         )
         explain(position, witness)
+        if reason and reason.promises and not isinstance(witness, PartialTile):
+            context.advise(event.op, str(reason))
         verdict = Verdict.FAULTY if witness.is_certain else verdict
-    context.record(event.op, verdict)
+    context.record(event.op, verdict, reason)
     if not is_proved and isinstance(event, View):
-        buffer.rests_on = buffer.rests_on or event.op
+        buffer.rests_on = event.op
+        if reason is not None:
+            context.reasons_of_views[event.op] = reason
         buffer.is_suspect |= verdict is Verdict.FAULTY
+
+
+def _reason(
+    context: Context, buffer: Buffer, answers: Sequence[Answer], obstacle: str | None
+) -> Reason:
+    from memrefkit.rules.bounds.reasons import reason_against, reason_of_buffer
+
+    reason = reason_of_buffer(context, buffer) if buffer.rests_on or buffer.is_suspect else Reason()
+    for answer in (one for one in answers if not one.is_safe):
+        is_asked = answer.fault is not False
+        reason |= reason_against(context, answer.fault) if is_asked else Reason(obstacle=obstacle)
+    return reason
+
+
+def doubt(context: Context, event: View, faults: Sequence[Condition] | None) -> None:
+    """Nothing can be proved through a view that may have these faults, or unknown ones."""
+    event.buffer.rests_on = event.op
+    if context.wants_reasons and faults is not None:
+        from memrefkit.rules.bounds.reasons import reason_against
+
+        context.reasons_of_views[event.op] = reason_against(context, any_of(*faults))
 
 
 def _is_checked_by_hardware(buffer: Buffer) -> bool:

@@ -19,6 +19,7 @@ from memrefkit.rules.bounds.verdicts import (
     are_filled,
     ask,
     ask_unless_empty,
+    doubt,
     extent_of,
     is_skipped,
     report,
@@ -39,7 +40,7 @@ def check_view(context: Context, event: View) -> None:
     if view.rests_on is None and not view.is_suspect:
         faults = failures_of(event)
         if faults is None or not all(one is False or context.ask(one).is_safe for one in faults):
-            view.rests_on = event.op
+            doubt(context, event, faults)
 
 
 def _check_windows(context: Context, event: View, windows: Sequence[Within]) -> None:
@@ -176,7 +177,8 @@ def _check_bytes(
         limit = _byte_size(view)
     if start is None or limit is None:
         is_inside = start is not None and _lies_in_argument(context, view, start, end)
-        settle(context, event, [SAFE if is_inside else UNDECIDED])
+        lack = "the size of its allocation" if limit is None else "its place in the allocation"
+        settle(context, event, [SAFE if is_inside else UNDECIDED], None, f"{lack} is not known")
         return
     fault = any_of(below(start, 0), below(limit, end))
     has_elements = are_filled(context, view.sizes or ())

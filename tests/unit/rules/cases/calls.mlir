@@ -34,7 +34,7 @@ func.func private @insist_again(%holds: i1, %again: i1) {
   return
 }
 
-func.func @callee_may_end_the_loop(%a: memref<4xf32>, %b: memref<4xf32>, %x: f32) {
+func.func @callee_may_end_the_loop(%a: memref<4xf32>, %x: f32) {
   %c4 = arith.constant 4 : index
   affine.for %i = 0 to 8 {
     %fits = arith.cmpi slt, %i, %c4 : index
@@ -42,6 +42,10 @@ func.func @callee_may_end_the_loop(%a: memref<4xf32>, %b: memref<4xf32>, %x: f32
     affine.store %x, %a[%i] : memref<4xf32>
     affine.store %x, %a[7] : memref<4xf32> // <- out-of-bounds
   }
+  return
+}
+
+func.func @callee_lets_the_loop_go_on(%b: memref<4xf32>, %x: f32) {
   affine.for %i = 0 to 8 {
     func.call @note_failure() : () -> ()
     affine.store %x, %b[%i] : memref<4xf32> // <- out-of-bounds

@@ -87,6 +87,11 @@ func.func @asserted_for_the_next_trip(%a: memref<8xf32>, %b: memref<8xf32>, %x: 
     %has_next = arith.cmpi slt, %i, %c7 : index
     cf.assert %has_next, "full"
   }
+  memref.store %x, %a[%c8] : memref<8xf32>
+  return
+}
+func.func @asserted_one_trip_too_late(%b: memref<8xf32>, %x: f32) {
+  %c8 = arith.constant 8 : index
   affine.for %i = 0 to 16 {
     %fits = arith.cmpi sle, %i, %c8 : index
     cf.assert %fits, "too far"

@@ -1,0 +1,83 @@
+from __future__ import annotations
+
+from memrefkit.analysis.conditions import Unknown, inequalities
+from memrefkit.analysis.events import Allocate, End
+from memrefkit.analysis.footprints import atoms_of
+from memrefkit.analysis.leaks import Leak, Leaks
+from memrefkit.analysis.state import State
+from memrefkit.ir.interfaces.symbols import FunctionLike
+from memrefkit.rules.context import Context, name_of, note
+from memrefkit.rules.rule import Rule
+
+_NAME = "leak"
+
+
+def _check(context: Context, event: End) -> None:
+    state = context.state
+    heap = [one for one in state.log.allocations if one.allocation.kind == "heap"]
+    leaks = Leaks(state)
+    with context.path.set_aside():
+        for made in (one for one in heap if one.scope.is_live and not one.buffer.is_suspect):
+            for leak in leaks.of(made):
+                if not _may_be_impossible(state, leak) and _report(context, made, leak):
+                    break
+
+
+def _may_be_impossible(state: State, leak: Leak) -> bool:
+    """Two loads, or two tests of floats, may depend on each other in ways that we do not see."""
+    arguments = state.unit.arguments if isinstance(state.unit, FunctionLike) else ()
+    names = {one.name for one in arguments}
+    atoms = atoms_of(leak.steps if leak.tests else ())
+    unknowns = [one for one in atoms or () if isinstance(one, Unknown) and not one.is_size]
+    return atoms is None or sum(one.name not in names for one in unknowns) > 1
+
+
+def _report(context: Context, made: Allocate, leak: Leak) -> bool:
+    shown = [term for test in leak.tests for term in inequalities(test)]
+    with context.path.extended(leak.steps):
+        if (witness := context.certain(True, *shown)) is None:
+            return False
+    is_return = isinstance(leak.end.parent_op, FunctionLike)
+    where = "the function returns" if is_return else "a trip of the loop ends"
+    message = f"{name_of(made.buffer)} is not freed, returned or handed on before {where}"
+    with context.state.inside(made.call):
+        context.report(_NAME, made.op, witness, message, note(f"{where} here", leak.end))
+    return True
+
+
+RULE = Rule(
+    _NAME,
+    "a heap buffer that is never freed",
+    """
+    On some path, a heap buffer is not freed, returned or handed on. It is handed on if it is stored
+    in memory, if its address is taken, or if an opaque op or a function with no body gets it. A
+    buffer that a callee returns is reported at the call. So is one that a callee does not free.
+
+    IR leaks by design until deallocation has run, so the rule runs only when selected.
+    """,
+    bad="""
+    func.func @through_scratch(%from: memref<64xi8>, %to: memref<64xi8>, %is_wanted: i1) {
+      %scratch = memref.alloc() : memref<64xi8>
+      scf.if %is_wanted {
+        memref.copy %from, %scratch : memref<64xi8> to memref<64xi8>
+        memref.copy %scratch, %to : memref<64xi8> to memref<64xi8>
+        memref.dealloc %scratch : memref<64xi8>
+      }
+      return
+    }
+    """,
+    good="""
+    func.func @through_scratch(%from: memref<64xi8>, %to: memref<64xi8>, %is_wanted: i1) {
+      %scratch = memref.alloc() : memref<64xi8>
+      scf.if %is_wanted {
+        memref.copy %from, %scratch : memref<64xi8> to memref<64xi8>
+        memref.copy %scratch, %to : memref<64xi8> to memref<64xi8>
+      }
+      memref.dealloc %scratch : memref<64xi8>
+      return
+    }
+    """,
+    checks={End: _check},
+    severity="warning",
+    is_certain=False,
+)
