@@ -207,6 +207,17 @@ class View(Pair):
         )
 
 
+class Tie(Event):
+    """The op needs the size of a `dim` of the buffer to be the `needed` one."""
+
+    __slots__ = ("dim", "effect", "needed")
+
+    def __init__(
+        self, op: Operation, buffer: Buffer, effect: effects.SameSize, dim: int, needed: Term
+    ) -> None:
+        self.op, self.buffer, self.effect, self.dim, self.needed = op, buffer, effect, dim, needed
+
+
 class End(Event):
     """The function `op` has been walked, and its log is complete. It has no buffer."""
 

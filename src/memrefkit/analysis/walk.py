@@ -6,7 +6,15 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from importlib import import_module
 from types import ModuleType
 
-from memrefkit.analysis import branches, integer_ops, memory_ops, tensors, vectors, view_ops
+from memrefkit.analysis import (
+    branches,
+    integer_ops,
+    memory_ops,
+    structured,
+    tensors,
+    vectors,
+    view_ops,
+)
 from memrefkit.analysis.blocks import run_region
 from memrefkit.analysis.callees import Callees
 from memrefkit.analysis.calls import run_call
@@ -21,6 +29,7 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike
 from memrefkit.ir.interfaces.control import Forwarding, LoopLike, RegionChoice, WhileLike
 from memrefkit.ir.interfaces.lanes import Rearrangement
+from memrefkit.ir.interfaces.structured import LoopIndex, StructuredOp
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike, GlobalLike, SymbolReference
 from memrefkit.ir.interfaces.threads import Launch, SharedMemory, ThreadQuery, is_kernel
 from memrefkit.ir.interfaces.values import Computation, DestinationStyle, ViewLike
@@ -77,6 +86,8 @@ _BY_INTERFACE: dict[type, Handler] = {
     Launch: lambda state, op: _threads().run_launch(state, op),
     ThreadQuery: lambda state, op: _threads().run_query(state, op),
     SharedMemory: lambda state, op: _threads().run_shared_memory(state, op),
+    StructuredOp: structured.run_body,
+    LoopIndex: structured.run_index,
     ViewLike: view_ops.run_view,
     ConstantLike: integer_ops.run_constant,
     Rearrangement: vectors.run_rearrangement,

@@ -68,11 +68,15 @@ class AffineMap(Frozen):
         return self.num_dims + self.num_symbols
 
     @property
+    def projection(self) -> tuple[int, ...] | None:
+        """The dim of each result, if the results are some of the dims, each at most once."""
+        order = tuple([result.position for result in self.results if isinstance(result, AffineDim)])
+        return order if len(self.results) == len(set(order)) else None
+
+    @property
     def permutation(self) -> tuple[int, ...] | None:
-        """The dim of each result, if the results are the dims in some order."""
-        order = tuple(result.position for result in self.results if isinstance(result, AffineDim))
-        is_complete = len(order) == len(self.results) == len(set(order)) == self.num_dims
-        return order if is_complete else None
+        """The same, if they are all the dims."""
+        return self.projection if len(self.results) == self.num_dims else None
 
     @property
     def is_permutation(self) -> bool:

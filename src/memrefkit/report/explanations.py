@@ -60,6 +60,11 @@ def explain(diagnostic: Diagnostic) -> None:
 
         if tensors.explain(diagnostic, op, cause):
             return
+    if op.dialect == "linalg":
+        from memrefkit.report.reasons import linalg
+
+        if linalg.explain(diagnostic, op, cause):
+            return
     for kind_of_cause, kind_of_transform, explainer in _OF_VIEWS:
         if isinstance(cause, kind_of_cause) and isinstance(op, ViewLike):
             transform = op.transform()

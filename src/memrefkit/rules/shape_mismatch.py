@@ -3,12 +3,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from memrefkit.analysis.conditions import below, differs
-from memrefkit.analysis.events import Allocate, Copy, Event, View
+from memrefkit.analysis.events import Allocate, Copy, Event, Tie, View
 from memrefkit.analysis.questions import Witness
 from memrefkit.analysis.terms import Term, lowest
+from memrefkit.ir.interfaces.quantities import SizeOf
 from memrefkit.ir.interfaces.transforms import Factors, Transform
 from memrefkit.layout.strided import product
 from memrefkit.rules.context import Context, counted, history, name_of, unless_empty
+from memrefkit.rules.reports import Verdict
 from memrefkit.rules.rule import Rule
 
 _NAME = "shape-mismatch"
@@ -63,6 +65,28 @@ def _check_copy(context: Context, event: Copy) -> None:
             return
 
 
+def _check_tie(context: Context, event: Tie) -> None:
+    buffer, effect, needed = event.buffer, event.effect, event.needed
+    model = effect.needed if isinstance(effect.needed, SizeOf) else None
+    buffers = [buffer, *([context.state.buffer(model.value)] if model else [])]
+    if buffer.sizes is None or any(one.is_suspect for one in buffers):
+        return
+    size = buffer.sizes[event.dim]
+    if not (witness := _witness_of_difference(context, size, needed)):
+        return
+    message = (
+        f"dim {event.dim} of {name_of(buffer)} has {counted(witness.value(size), 'element')}, "
+    )
+    if model is None:
+        message += f"but the op needs {witness.value(needed)}"
+    else:
+        message += f"but dim {model.dim} of {name_of(buffers[1])} has {witness.value(needed)}"
+        message += "" if effect.loop is None else f", and loop d{effect.loop} runs over both"
+    notes = [note for one in buffers for note in history(one)]
+    context.report(_NAME, event.op, witness, message, *dict.fromkeys(notes), cause=(size, needed))
+    context.record(event.op, Verdict.FAULTY)
+
+
 def _check_view(context: Context, event: View) -> None:
     if event.lists:
         _check_signs(context, event)
@@ -113,5 +137,5 @@ RULE = Rule(
       return %pairs : memref<?x2xi32>
     }
     """,
-    checks={Allocate: _check_signs, Transform: _check_view, Copy: _check_copy},
+    checks={Allocate: _check_signs, Transform: _check_view, Copy: _check_copy, Tie: _check_tie},
 )

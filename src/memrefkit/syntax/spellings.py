@@ -67,6 +67,8 @@ FULL_NAMES = {
     "memref.buffer_cast": "bufferization.to_buffer",
     "memref.clone": "bufferization.clone",
     "memref.tensor_load": "bufferization.to_tensor",
+    "tensor.pack": "linalg.pack",
+    "tensor.unpack": "linalg.unpack",
     "linalg.init_tensor": "tensor.empty",
     "linalg.tensor_collapse_shape": "tensor.collapse_shape",
     "linalg.tensor_expand_shape": "tensor.expand_shape",

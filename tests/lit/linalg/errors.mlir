@@ -3,8 +3,8 @@
 // RUN: %if mlir-opt %{ mlir-opt-22 %s --split-input-file --verify-diagnostics %}
 
 func.func @f(%a: memref<4xf32>) {
-  // expected-error@below {{custom op 'linalg.generic' unexpected iterator_type (window)}}
-  linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["window"]} outs(%a : memref<4xf32>) {
+  // expected-error@below {{custom op 'linalg.generic' unexpected iterator_type (serial)}}
+  linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["serial"]} outs(%a : memref<4xf32>) {
   ^bb0(%x: f32):
     linalg.yield %x : f32
   }

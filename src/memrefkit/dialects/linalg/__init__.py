@@ -1,6 +1,6 @@
 """The linalg dialect. Named ops without a class here are rows of `table`."""
 
-from memrefkit.dialects.linalg import causes, table
+from memrefkit.dialects.linalg import causes, older, table
 from memrefkit.dialects.linalg.base import LinalgOp
 from memrefkit.dialects.linalg.contractions import (
     BatchMatmulOp,
@@ -49,5 +49,6 @@ __all__ = [
     "WinogradOutputTransformOp",
     "YieldOp",
     "causes",
+    "older",
     "table",
 ]

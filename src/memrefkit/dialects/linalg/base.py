@@ -8,6 +8,7 @@ from typing import Any
 from memrefkit.dialects.common import Attributes, check_type_count, types_of
 from memrefkit.dialects.linalg import indexing
 from memrefkit.dialects.linalg.attributes import MEMOIZED_MAPS, SHAPED
+from memrefkit.dialects.linalg.causes import UntiedResult
 from memrefkit.dialects.linalg.indexing import element_of, shape_of
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.builtin.types import BaseTensorType, DialectType, TensorType, format_results
@@ -16,6 +17,7 @@ from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.effects import Effect, UnknownEffect
 from memrefkit.ir.interfaces.structured import StructuredOp
 from memrefkit.ir.interfaces.values import DestinationStyle
 from memrefkit.ir.opaque import OpaqueOp
@@ -119,7 +121,8 @@ def verify_destinations(op: DestinationStyle) -> None:
         if result.type != value.type:
             raise op.error(
                 f"expected type of operand #{_position(op, value)} ('{value.type}') to match type "
-                f"of corresponding result ('{result.type}')"
+                f"of corresponding result ('{result.type}')",
+                cause=UntiedResult(result.position, _position(op, value)),
             )
 
 
@@ -165,6 +168,9 @@ class LinalgOp(StructuredOp):
     def has_foreign_output(self) -> bool:
         """Another dialect's type may have a shape, of which we know nothing."""
         return any(isinstance(value.type, DialectType) for value in self.destinations)
+
+    def effects(self) -> Iterable[Effect]:
+        return (UnknownEffect(),) if self.has_foreign_output else super().effects()
 
     def verify_structure(self) -> None:
         """All that MLIR checks of a structured op once its body has verified, but for that body."""

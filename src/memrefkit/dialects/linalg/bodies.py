@@ -252,6 +252,8 @@ class Survey(NamedTuple):
     error: str | None = None
     is_multiply_add: bool = False
     uses_elements: tuple[bool, ...] = ()
+    #: Whether it yields its first argument as it is.
+    is_move: bool = False
 
 
 @lru_cache(maxsize=1024)
@@ -262,13 +264,14 @@ def survey(body: Body, types: tuple[Type, ...], outputs: int, is_unsigned: bool)
     except VerifyError as refusal:
         return Survey(refusal.diagnostic.message)
     uses = tuple([argument.is_used for argument in block.arguments])
-    if any(map(is_undecidable, types)):
-        return Survey(None, None, True, uses)
     *ops, end = block
+    is_move = end.operands[0] is block.arguments[0]
+    if any(map(is_undecidable, types)):
+        return Survey(None, None, True, uses, is_move)
     errors = [error.message for op in ops if (error := _first_error(op))]
     if fault := yield_fault(types_of(end.operands), types[len(types) - outputs :]):
         errors.append(f"'{end.name}' op {fault}")
-    return Survey(None, errors[0] if errors else None, is_multiply_add(block), uses)
+    return Survey(None, errors[0] if errors else None, is_multiply_add(block), uses, is_move)
 
 
 def _first_error(op: Operation) -> Diagnostic | None:

@@ -33,3 +33,16 @@ class PartialTile(NamedTuple):
 
     dim: int
     size: int
+
+
+class ElementConflict(NamedTuple):
+    """The body that a named op implies does not fit its operands' element types."""
+
+    operand: int
+
+
+class UntiedResult(NamedTuple):
+    """A result has not the type of its destination, which is this `operand`."""
+
+    result: int
+    operand: int

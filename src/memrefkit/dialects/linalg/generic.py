@@ -38,12 +38,15 @@ from memrefkit.ir.schema import (
 from memrefkit.layout.affine import AffineMap
 
 _TRAITS = ("doc", "indexing_maps", "iterator_types", "library_call")
+#: Before release 16, a reduction over the window of a convolution.
+_WINDOW = StringAttr("window")
 _NO_STRUCTURED_PARENT = "expected parent op with LinalgOp interface"
 
 
 @lru_cache(maxsize=256)
 def _as_enums(written: ArrayAttr) -> ArrayAttr:
     words = [item.value if isinstance(item, StringAttr) else str(item) for item in written.items]
+    words = ["reduction" if word == _WINDOW.value else word for word in words]
     for word in words:
         if word not in ITERATOR_TYPE.words:
             raise SyntaxFault(f"unexpected iterator_type ({word})", word, in_op=True)
@@ -107,7 +110,19 @@ class GenericOp(SegmentedOp):
         if not isinstance(iterators, ArrayAttr):
             raise SyntaxFault('expected "iterator_types" array attribute', "{", in_op=True)
         attributes = base.merged({**traits, "iterator_types": _as_enums(iterators)}, others)
-        return Operands(groups or ()).draft(results, attributes, regions=[body])
+        outdated = 'calls a "window" loop a "reduction"' if _WINDOW in iterators.items else ""
+        return Operands(groups or ()).draft(results, attributes, regions=[body], outdated=outdated)
+
+    @classmethod
+    def complete_generic(cls, draft: Draft) -> Draft:
+        written = draft.attributes.get("iterator_types")
+        items = written.items if isinstance(written, ArrayAttr) else ()
+        if not items or not all(isinstance(item, StringAttr) for item in items):
+            return draft
+        return draft.replace(
+            attributes={**draft.attributes, "iterator_types": _as_enums(ArrayAttr(items))},
+            outdated="has `#linalg.iterator_type<...>` in the place of each string",
+        )
 
     def verify_types(self) -> None:
         base.verify_attribute_names(self)

@@ -49,7 +49,7 @@ def plain_dims(map: AffineMap) -> list[int]:
 
 
 def is_projected_permutation(map: AffineMap) -> bool:
-    return not map.num_symbols and len(set(plain_dims(map))) == len(map.results)
+    return not map.num_symbols and map.projection is not None
 
 
 def mentions(expr: AffineExpr, position: int) -> bool:

@@ -19,6 +19,7 @@ from memrefkit.dialects.linalg.attributes import (
 )
 from memrefkit.dialects.linalg.base import Items, LinalgOp, Operands, SegmentedOp
 from memrefkit.dialects.linalg.bodies import Body, Survey
+from memrefkit.dialects.linalg.causes import ElementConflict
 from memrefkit.dialects.linalg.indexing import element_of, shape_of
 from memrefkit.ir.builtin.attributes import ArrayAttr, DialectAttr
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
@@ -77,6 +78,11 @@ class ImplicitBodyOp(LinalgOp):
     def uses_elements(self) -> Sequence[bool]:
         return super().uses_elements() if self.regions else self.survey.uses_elements
 
+    def passed_on(self) -> Sequence[Value | None]:
+        if self.regions:
+            return super().passed_on()
+        return [self.operands[0] if self.survey.is_move else None]
+
     @classmethod
     def complete_generic(cls, draft: Draft) -> Draft:
         if len(draft.regions) != 1:
@@ -114,11 +120,17 @@ class ImplicitBodyOp(LinalgOp):
                 if survey.refusal:
                     raise self.error(survey.refusal)
                 if survey.error:
-                    raise self.error(survey.error, prefixed=False)
+                    raise self.error(survey.error, prefixed=False, cause=self._odd_element())
             self.verify_structure()
             if not survey.refusal:
                 self.verify_body(survey)
         verified[key] = True
+
+    def _odd_element(self) -> ElementConflict | None:
+        """The last input whose elements are not the output's."""
+        *inputs, output = [element_of(value.type) for value in self.operands]
+        odd = [position for position, element in enumerate(inputs) if element != output]
+        return ElementConflict(odd[-1]) if odd else None
 
     def verify_regions(self) -> None:
         if self.regions:
@@ -198,6 +210,17 @@ class PointwiseOp(NamedOp):
         whole, none = indexing.identity(loops), indexing.projection(loops, ())
         return tuple([whole if shape_of(value.type) else none for value in self.operands])
 
+    @classmethod
+    def complete_generic(cls, draft: Draft) -> Draft:
+        """Before release 15, `fill` and `copy` always had one input and one output."""
+        is_old = cls.name in ("linalg.fill", "linalg.copy") and len(draft.operands) == 2
+        if is_old and SEGMENT_SIZES not in draft.attributes:
+            if any("Permutation" in name for name in draft.attributes):
+                raise IsOpaque
+            attributes = {**draft.attributes, SEGMENT_SIZES: segment_sizes(1, 1)}
+            draft = draft.replace(attributes=attributes, outdated=f"needs `{SEGMENT_SIZES}`")
+        return super().complete_generic(draft)
+
 
 @register_op
 class CopyOp(PointwiseOp):
@@ -220,7 +243,8 @@ class FillOp(PointwiseOp):
             raise self.error("expected op with scalar input", prefixed=False)
         if value != (element := getattr(output, "element_type", output)):
             raise self.error(
-                f"expected fill value type ('{value}') to match output element type ('{element}')"
+                f"expected fill value type ('{value}') to match output element type ('{element}')",
+                cause=ElementConflict(0),
             )
 
 

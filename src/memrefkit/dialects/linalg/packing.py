@@ -17,6 +17,9 @@ from memrefkit.ir.core import Value
 from memrefkit.ir.directives import same_as
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute
+from memrefkit.ir.interfaces.effects import Effect, Read, SameSize, Write
+from memrefkit.ir.interfaces.quantities import AffineResult, SizeOf, sizes_of
+from memrefkit.ir.interfaces.structured import everywhere, size_of
 from memrefkit.ir.interfaces.values import DestinationStyle
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import (
@@ -30,8 +33,12 @@ from memrefkit.ir.schema import (
     segment_sizes,
 )
 from memrefkit.ir.syntax_fault import IsOpaque
+from memrefkit.layout import affine
+from memrefkit.layout.affine import AffineMap
 from memrefkit.layout.dynamic import DYNAMIC, Size, may_equal
 
+_COUNT_OF_TILES = AffineMap(1, 1, [affine.dim(0).ceildiv(affine.symbol(0))])
+_WHOLE_TILES = AffineMap(1, 1, [_COUNT_OF_TILES.results[0] * affine.symbol(0)])
 _TILING = """
     (`outer_dims_perm` `=` $outer_dims_perm^)? `inner_dims_pos` `=` $inner_dims_pos
     `inner_tiles` `=` custom<DynamicIndexList>($inner_tiles, $static_inner_tiles)
@@ -108,6 +115,20 @@ class RelayoutOp(DestinationStyle):
         if sum(isinstance(type, MemRefType) for type in draft.operand_types[:2]) == 2:
             raise IsOpaque
         return draft
+
+    def size_effects(self) -> Iterable[Effect]:
+        """What the packed sizes must be. The verifier has seen to those that are static."""
+        counts = sizes_of(self.plain)
+        for dim, tile in zip(self.tiled_dims, self.tiles, strict=True):
+            counts[dim] = AffineResult(_COUNT_OF_TILES, 0, (counts[dim], tile))
+        is_static = DYNAMIC not in shape_of(self.plain.type) + shape_of(self.packed.type)
+        sizes = () if is_static else (*[counts[dim] for dim in self.outer_order], *self.tiles)
+        return [SameSize(SizeOf(self.packed, dim), size) for dim, size in enumerate(sizes)]
+
+    def effects(self) -> Iterable[Effect]:
+        yield from self.size_effects()
+        yield Read(self.source, everywhere(self.source))
+        yield Write(self.dest, everywhere(self.dest), self.source)
 
     def result_names(self) -> Iterable[str | None]:
         return (self.name.partition(".")[2],)
@@ -195,6 +216,14 @@ class PackOp(RelayoutOp):
         attributes = _tiling_attributes(dims, literals, outer_order)
         attributes[SEGMENT_SIZES] = segment_sizes(1, 1, len(paddings), len(values))
         return cls([source, dest, *paddings, *values], [dest.type], attributes)
+
+    def size_effects(self) -> Iterable[Effect]:
+        yield from super().size_effects()
+        for dim, tile in zip(self.tiled_dims, self.tiles, strict=True):
+            size = size_of(self.source, dim)
+            if self.padding_value is None and not (isinstance(size, int) and isinstance(tile, int)):
+                whole = AffineResult(_WHOLE_TILES, 0, (size, tile))
+                yield SameSize(SizeOf(self.source, dim), whole)
 
     def verify_context(self) -> None:
         super().verify_context()

@@ -17,7 +17,7 @@ from memrefkit.ir.builtin.attributes import ArrayAttr, DenseArrayAttr, Dictionar
 from memrefkit.ir.builtin.types import I64
 from memrefkit.ir.constraints import ANY_TENSOR, I64_ARRAY_ATTR, Constraint
 from memrefkit.ir.core import Block, Operation, Value
-from memrefkit.ir.draft import Draft, SyntaxFault
+from memrefkit.ir.draft import Argument, Draft, SyntaxFault
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
@@ -123,6 +123,7 @@ class PayloadOp(LinalgOp):
 @register_op
 class MapOp(PayloadOp):
     name = "linalg.map"
+    finishes_generic = True
 
     ins = VariadicOperand(RANKED)
     init = Operand(RANKED)
@@ -152,7 +153,22 @@ class MapOp(PayloadOp):
 
     @classmethod
     def parse(cls, form: Sequence[Any]) -> Draft:
-        return cls.draft(form)
+        draft = cls.draft(form)
+        elements = list(map(element_of, draft.operand_types))
+        if draft.regions == (None,) or [one.type for one in draft.arguments] != elements[:-1]:
+            return draft
+        return draft.replace(
+            arguments=[*draft.arguments, Argument("%unused_init", elements[-1])],
+            outdated="has an argument for the element of its output too",
+        )
+
+    def finish_parsing(self) -> None:
+        super().finish_parsing()
+        # In the generic form, only now is it known whether the body is that of an older release.
+        elements = [element_of(value.type) for value in self.operands]
+        for block in self.regions[0].blocks[:1] if self.regions and elements else ():
+            if [one.type for one in block.arguments] == elements[:-1]:
+                block.add_argument(elements[-1])
 
     def print(self, printer: OpPrinter) -> None:
         self.print_with(printer)
@@ -174,12 +190,15 @@ class MapOp(PayloadOp):
                     f"expected element type of input '{element}' to match bbArg type "
                     f"'{argument.type}'"
                 )
-        for value in self.ins:
-            if (shape := shape_of(value.type)) != output:
+        shapes = [shape_of(value.type) for value in self.operands]
+        odd = next(at for at, shape in enumerate([*shapes, None]) if shape != shapes[0])
+        for shape in shapes:
+            if shape != output:
+                is_ranked_alike = len(set(map(len, shapes))) == 1
                 raise self.error(
                     f"expected shape of input ({_listed(shape)}) to match shape of output "
                     f"({_listed(output)})",
-                    cause=_conflict(len(self.ins), output, shape),
+                    cause=_conflict(odd, shapes[odd], shapes[0]) if is_ranked_alike else None,
                 )
 
 
@@ -407,5 +426,5 @@ class BroadcastOp(RearrangingOp):
                 raise self.error(
                     f"input dim {number} should match init dim {dim}. input: {size}, "
                     f"init: {output[dim]}",
-                    cause=SizeConflict(1, dim),
+                    cause=SizeConflict(1, dim) if len(self._kept) == len(source) else None,
                 )

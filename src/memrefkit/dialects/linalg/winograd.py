@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import ClassVar, Self
 
 from memrefkit.dialects.linalg import base
@@ -14,6 +14,8 @@ from memrefkit.ir.core import Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.element import Type
 from memrefkit.ir.enums import IntegerEnum
+from memrefkit.ir.interfaces.effects import Effect, Read, Write
+from memrefkit.ir.interfaces.structured import everywhere
 from memrefkit.ir.interfaces.values import DestinationStyle
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Operand, Result
@@ -31,6 +33,8 @@ def _tensor(rank: int) -> Constraint[Type]:
 class WinogradOp(DestinationStyle):
     #: What MLIR's messages call the input.
     input_name: ClassVar[str]
+    #: It adds to what its output holds.
+    accumulates: ClassVar[bool] = False
 
     input = Operand(_tensor(4))
     output = Operand(_tensor(4))
@@ -54,6 +58,12 @@ class WinogradOp(DestinationStyle):
     @property
     def m_and_r(self) -> tuple[int, int]:
         return _SIZES[_FMR.word(self.fmr)]
+
+    def effects(self) -> Iterable[Effect]:
+        yield Read(self.input, everywhere(self.input))
+        if self.accumulates:
+            yield Read(self.output, everywhere(self.output))
+        yield Write(self.output, everywhere(self.output))
 
     def output_shape(self, source: Shape, written: Shape) -> Shape:
         """What the output's shape must fit. Raises `VerifyError` if the input's is wrong."""
@@ -112,6 +122,7 @@ class WinogradInputTransformOp(WinogradOp):
 class WinogradOutputTransformOp(WinogradOp):
     name = "linalg.winograd_output_transform"
     input_name = "value"
+    accumulates = True
 
     input = Operand(_tensor(6))
 

@@ -9,7 +9,7 @@ from memrefkit.frozen import Record
 
 if TYPE_CHECKING:
     from memrefkit.ir.core import Value
-    from memrefkit.ir.interfaces.quantities import Quantity
+    from memrefkit.ir.interfaces.quantities import Quantity, SizeOf
     from memrefkit.ir.interfaces.transforms import Slice
     from memrefkit.layout.affine import AffineMap
 
@@ -40,10 +40,6 @@ class Elements(Record):
         self.indices, self.extents, self.map = indices, extents, map
         self.masks, self.clipped = masks, clipped
         self.offsets, self.is_packed = offsets, is_packed
-
-    @property
-    def mask(self) -> Value | None:
-        return self.masks[0] if self.masks else None
 
     @property
     def is_plain(self) -> bool:
@@ -82,6 +78,18 @@ class Require(Effect):
 
     def __init__(self, condition: Value, message: str = "") -> None:
         self.condition, self.message = condition, message
+
+
+class SameSize(Effect):
+    """The op has a meaning only if the `size` of a dim is the `needed` one.
+
+    `loop` is the loop of a structured op that ties the two.
+    """
+
+    __slots__ = ("size", "needed", "loop")
+
+    def __init__(self, size: SizeOf, needed: Quantity, loop: int | None = None) -> None:
+        self.size, self.needed, self.loop = size, needed, loop
 
 
 class Unreachable(Effect):

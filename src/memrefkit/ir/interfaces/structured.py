@@ -2,14 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from memrefkit.ir.builtin.memref_type import MemRefType
+from memrefkit.ir.builtin.types import TensorType
 from memrefkit.ir.core import Block, Operation, Value
+from memrefkit.ir.interfaces.control import passed_by
+from memrefkit.ir.interfaces.effects import Effect, Elements, Read, SameSize, Write
+from memrefkit.ir.interfaces.quantities import Quantity, SizeOf, sizes_of
 from memrefkit.ir.interfaces.values import DestinationStyle
 
 if TYPE_CHECKING:
     from memrefkit.layout.affine import AffineMap
+
+
+def size_of(value: Value, dim: int) -> Quantity:
+    size = value.type.shape[dim]  # type: ignore[attr-defined]
+    return size if isinstance(size, int) else SizeOf(value, dim)
+
+
+def everywhere(value: Value) -> Elements:
+    """All the elements of a ranked value, as a block whose bounds count as checked."""
+    sizes = sizes_of(value)
+    return Elements((0,) * len(sizes), sizes)
 
 
 class StructuredOp(DestinationStyle):
@@ -48,6 +64,44 @@ class StructuredOp(DestinationStyle):
         from memrefkit.layout.affine import dims_by_input
 
         return dims_by_input(tuple(self.indexing_maps))
+
+    def passed_on(self) -> Sequence[Value | None]:
+        """For each destination: the operand, or the value from outside, that goes in unchanged."""
+        body = self.body
+        operands = dict(zip(body.arguments, self.operands, strict=False))
+        values = [*(passed_by(body) or ()), *[None] * len(self.destinations)]
+        return [
+            None if one is None or (one.op and one.op.parent is body) else operands.get(one, one)
+            for one in values[: len(self.destinations)]
+        ]
+
+    def loop_sizes(self) -> list[Quantity]:
+        """As in MLIR, each is that of the first dim that the loop indexes alone."""
+        return [size_of(self.operands[position], dim) for (position, dim), *_ in self.loop_dims()]
+
+    def effects(self) -> Iterable[Effect]:
+        operands, maps, sizes = self.operands, self.indexing_maps, self.loop_sizes()
+        for loop, (first, *others) in enumerate(self.loop_dims()):
+            for position, dim in others:
+                if size_of(operands[position], dim) != sizes[loop]:
+                    needed = SizeOf(operands[first[0]], first[1])
+                    yield SameSize(SizeOf(operands[position], dim), needed, loop)
+        if 0 in sizes:
+            return
+        for value, map, is_used in zip(operands, maps, self.uses_elements(), strict=False):
+            if is_used and isinstance(value.type, (MemRefType, TensorType)):
+                yield Read(value, _elements(map, sizes))
+        destinations = self.destinations
+        output_maps = maps[len(maps) - len(destinations) :]
+        for value, map, data in zip(destinations, output_maps, self.passed_on(), strict=False):
+            yield Write(value, _elements(map, sizes), data)
+
+
+def _elements(map: AffineMap, loop_sizes: Sequence[Quantity]) -> Elements:
+    start, loops = (0,) * len(map.results), map.projection
+    if loops is None:
+        return Elements(start, loop_sizes, map)
+    return Elements(start, [loop_sizes[loop] for loop in loops])
 
 
 class LoopIndex(Operation):
