@@ -118,7 +118,7 @@ def live_range(survey: Survey, value: Value) -> LiveRange | None:
     allocations = {one for seen in survey.sightings(value) for _, one in seen.buffer.places}
     makers = {one.op if is_local(one) else None for one in allocations}
     maker = makers.pop() if len(makers) == 1 else None
-    if maker is None or (block := maker.parent) is None or block.last is None:
+    if maker is None or maker.regions or (block := maker.parent) is None or block.last is None:
         return None
     log = survey.state.log
     kinds = Access, Pass, Expose, Escape

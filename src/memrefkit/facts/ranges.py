@@ -68,7 +68,7 @@ def range_of(survey: Survey, value: Value) -> Range:
 
 
 def footprint(survey: Survey, op: Operation, value: Value) -> list[Range] | None:
-    ops, targets = op.walk(), survey.sightings(value)
+    ops, targets = [one for one in op.walk() if one in survey.reached], survey.sightings(value)
     entries = [one for inner in ops for one in survey.entries_of(inner) if _touches(one)]
     with survey.asking():
         boxes = [box for one in targets for entry in entries for box in _boxes(survey, entry, one)]

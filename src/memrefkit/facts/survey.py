@@ -71,7 +71,7 @@ class Survey:
         roots, faulty = with_dependencies(unit, symbols)
         self.snapshot = Snapshot(roots)
         self.skipped = frozenset(map(spoiled_by, faulty))
-        self.is_valid = unit not in self.skipped and _is_closed(unit)
+        self.is_valid = all(unit_of(one) is not unit for one in self.skipped) and _is_closed(unit)
         if self.is_valid:
             callees = Callees(symbols, [unit], self.skipped)
             self.state = walk_unit(unit, symbols, callees, self.skipped, self._listen)
