@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from importlib import import_module
 from typing import Any
 
 from memrefkit.dialects import memref
@@ -36,6 +37,8 @@ _OF_VIEWS: list[tuple[type, Any, Any]] = [
     (causes.BadReassociation, Collapse | Expand, reshapes.explain_groups),
     (causes.CastMismatch, Transform, conversions.explain_cast),
 ]
+#: The modules that are asked first, and imported only then.
+_OF_DIALECTS = {"linalg": "linalg", "tensor": "tensors", "vector": "vectors"}
 _OF_ANY_OP: dict[type, Any] = {
     TypeConflict: uses.explain_conflict,
     SignatureMismatch: uses.explain_signature,
@@ -55,16 +58,9 @@ def explain(diagnostic: Diagnostic) -> None:
     op, cause = diagnostic.op, cause_of(diagnostic)
     if op is None or diagnostic.rule != "verify" or diagnostic.label or diagnostic.explanation:
         return
-    if op.dialect == "tensor":
-        from memrefkit.report.reasons import tensors
-
-        if tensors.explain(diagnostic, op, cause):
-            return
-    if op.dialect == "linalg":
-        from memrefkit.report.reasons import linalg
-
-        if linalg.explain(diagnostic, op, cause):
-            return
+    name = _OF_DIALECTS.get(op.dialect)
+    if name and import_module(f"memrefkit.report.reasons.{name}").explain(diagnostic, op, cause):
+        return
     for kind_of_cause, kind_of_transform, explainer in _OF_VIEWS:
         if isinstance(cause, kind_of_cause) and isinstance(op, ViewLike):
             transform = op.transform()

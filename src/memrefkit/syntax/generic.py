@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from memrefkit.ir.builtin.attributes import DenseArrayAttr, DictionaryAttr
+from memrefkit.ir.builtin.attributes import ArrayAttr, DenseArrayAttr, DictionaryAttr
 from memrefkit.ir.builtin.types import FunctionType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.draft import Draft, SyntaxFault
@@ -44,10 +44,13 @@ def _with_properties(draft: Draft, properties: Attributes | None, op: type[Opera
     """Merge a modelled op's properties into its attributes. MLIR drops those it does not know."""
     attributes, inherent = dict(draft.attributes), op.schema.attribute_names
     if properties:
+        earlier = getattr(op, "earlier_properties", ())
         if not properties.keys().isdisjoint(op.later_properties):
             raise IsOpaque
         for declared in op.schema.attributes:
             value = properties.get(declared.name)
+            if declared.name in earlier and isinstance(value, ArrayAttr):
+                continue
             if value is not None and not isinstance(value, declared.constraint.kind):
                 raise SyntaxFault(
                     f"invalid properties {DictionaryAttr(properties)} for op {op.name}: "
@@ -55,7 +58,7 @@ def _with_properties(draft: Draft, properties: Attributes | None, op: type[Opera
                     rule="verify",
                 )
         for name, value in properties.items():
-            if name in inherent or name == "operand_segment_sizes":
+            if name in inherent or name in earlier or name == "operand_segment_sizes":
                 attributes[name] = value
     if SEGMENT_SIZES in inherent and "operand_segment_sizes" in attributes:
         attributes[SEGMENT_SIZES] = _as_array(attributes.pop("operand_segment_sizes"))

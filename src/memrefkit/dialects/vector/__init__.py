@@ -1,5 +1,6 @@
 """The vector dialect."""
 
+from memrefkit.dialects.vector import older as older
 from memrefkit.dialects.vector.accesses import (
     CompressStoreOp,
     ExpandLoadOp,

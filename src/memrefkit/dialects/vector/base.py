@@ -6,12 +6,15 @@ from collections.abc import Iterable, Sequence
 from typing import ClassVar, TypeAlias
 
 from memrefkit.dialects.vector.causes import WrongType
-from memrefkit.ir.builtin.types import I1, VectorType
-from memrefkit.ir.constraints import Constraint
+from memrefkit.ir.builtin.attributes import ArrayAttr, DenseArrayAttr, IntegerAttr
+from memrefkit.ir.builtin.types import I1, I64, VectorType
+from memrefkit.ir.constraints import I64_ARRAY_ATTR, Constraint
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
-from memrefkit.ir.element import Type
+from memrefkit.ir.draft import Draft
+from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.schema import Operand
+from memrefkit.ir.syntax_fault import IsOpaque
 
 #: The size of a dim, and whether it is scalable.
 Dim: TypeAlias = tuple[int, bool]
@@ -100,6 +103,34 @@ def not_as_inferred(op: Operation, inferred: Type, rule: str) -> VerifyError:
         f"'{op.results[0].type}'",
         cause=WrongType(op.results[0], inferred, rule),
     )
+
+
+def integers_in(array: Attribute) -> list[int]:
+    """Those of an older op's plain array."""
+    items = getattr(array, "items", ())
+    numbers = [item.value for item in items if isinstance(item, IntegerAttr)]
+    if not isinstance(array, ArrayAttr) or len(numbers) != len(items):
+        raise IsOpaque
+    return numbers
+
+
+class ListingOp(Operation):
+    """An op with one dense array, which was a plain one under its `earlier_properties`."""
+
+    earlier_properties: ClassVar[tuple[str, ...]]
+
+    @classmethod
+    def complete_generic(cls, draft: Draft) -> Draft:
+        draft, (old, *_) = super().complete_generic(draft), cls.earlier_properties
+        written = draft.attributes.get(old)
+        (name,) = [one.name for one in cls.schema.attributes if one.constraint is I64_ARRAY_ATTR]
+        if written is None or (name in draft.attributes and not isinstance(written, ArrayAttr)):
+            return draft
+        if not isinstance(written, DenseArrayAttr):
+            written = DenseArrayAttr(I64, integers_in(written))
+        attributes = {key: value for key, value in draft.attributes.items() if key != old}
+        problem = f"has '{name}' as a dense array"
+        return draft.replace(attributes={**attributes, name: written}, outdated=problem)
 
 
 class Masking(Operation):

@@ -11,6 +11,7 @@ from memrefkit.dialects.vector.base import (
     FIXED_VECTOR,
     POISON,
     VECTOR,
+    ListingOp,
     check_same_element,
     check_same_type,
     dims_of,
@@ -34,12 +35,13 @@ from memrefkit.layout.affine import AffineExpr, constant, symbol
 from memrefkit.layout.dynamic import DYNAMIC_SENTINEL
 from memrefkit.limits import RESULTS, exceeded
 
-_POSITION = "custom<DynamicIndexList>($dynamic_position, $static_position)"
+POSITION = "custom<DynamicIndexList>($dynamic_position, $static_position)"
 
 
-class PositionedOp(Rearrangement):
+class PositionedOp(ListingOp, Rearrangement):
     """An op on the row or the element at a `position` in the first dims of a vector."""
 
+    earlier_properties = ("position",)
     static_position = Attr(I64_ARRAY_ATTR)
     dynamic_position: VariadicOperand
     #: How MLIR's message ends for a position that is out of range.
@@ -98,7 +100,7 @@ class ExtractOp(PositionedOp):
     source = Operand(VECTOR)
     dynamic_position = VariadicOperand(INDEX_TYPE)
     result = Result()
-    assembly_format = f"$source `` {_POSITION} attr-dict `:` type($result) `from` type($source)"
+    assembly_format = f"$source `` {POSITION} attr-dict `:` type($result) `from` type($source)"
 
     @classmethod
     def build(cls, source: Value, position: Sequence[Mixed] = ()) -> ExtractOp:
@@ -137,7 +139,7 @@ class InsertOp(PositionedOp):
     dest = Operand(VECTOR)
     dynamic_position = VariadicOperand(INDEX_TYPE)
     result = Result(VECTOR, same_as("dest"))
-    assembly_format = f"$value `,` $dest {_POSITION} attr-dict `:` type($value) `into` type($dest)"
+    assembly_format = f"$value `,` $dest {POSITION} attr-dict `:` type($value) `into` type($dest)"
 
     @classmethod
     def build(cls, value: Value, dest: Value, position: Sequence[Mixed] = ()) -> InsertOp:

@@ -6,7 +6,14 @@ from collections.abc import Sequence
 
 from memrefkit.dialects.common import Attributes, ReturnLike, types_of
 from memrefkit.dialects.structured import new_body, terminator_of, verify_single_block
-from memrefkit.dialects.vector.base import MASK, MASK_WITH_DIMS, Maskable, Masking, vector_type
+from memrefkit.dialects.vector.base import (
+    MASK,
+    MASK_WITH_DIMS,
+    ListingOp,
+    Maskable,
+    Masking,
+    vector_type,
+)
 from memrefkit.dialects.vector.causes import PastTheEnd, WrongType
 from memrefkit.ir.builtin.attributes import DenseArrayAttr
 from memrefkit.ir.builtin.types import I64, VectorType
@@ -57,8 +64,9 @@ class CreateMaskOp(PrefixMask):
 
 
 @register_op
-class ConstantMaskOp(PrefixMask):
+class ConstantMaskOp(ListingOp, PrefixMask):
     name = "vector.constant_mask"
+    earlier_properties = ("mask_dim_sizes",)
 
     bounds = Attr(I64_ARRAY_ATTR, "mask_dim_sizes")
     result = Result(MASK)

@@ -129,7 +129,19 @@ class ContractionOp(_ProductOp):
             raise SyntaxFault("expected zero or exactly 2 vector mask operands", in_op=True)
         if len(types) < 2:
             raise SyntaxFault("expected the types of both vectors", in_op=True)
-        return Draft(names, [*types[:2], result], [result], attributes)
+        return cls.complete_custom(Draft(names, [*types[:2], result], [result], attributes))
+
+    @classmethod
+    def complete_generic(cls, draft: Draft) -> Draft:
+        """Before release 16 the generic form had strings for the iterator types too."""
+        draft, written = super().complete_generic(draft), draft.attributes.get("iterator_types")
+        items = written.items if isinstance(written, ArrayAttr) else ()
+        if not items or not {*items} <= {*map(StringAttr, ITERATOR_TYPE.words)}:
+            return draft
+        if len(draft.operands) == 5:
+            raise IsOpaque
+        attributes = {**draft.attributes, "iterator_types": _as_enums(ArrayAttr(items))}
+        return draft.replace(attributes=attributes, outdated="has enums for its iterator types")
 
     def print(self, printer: OpPrinter) -> None:
         traits = {name: self.attributes_with_defaults()[name] for name in _TRAITS}
@@ -256,7 +268,8 @@ class OuterProductOp(_ProductOp):
             raise SyntaxFault("expected vector type for operand #1", in_op=True)
         result = _outer_type(lhs, rhs)
         attributes = {"kind": _ADD, **(written or {})}
-        return Draft(names[:3], [lhs, rhs, result][: len(names)], [result], attributes)
+        types = [lhs, rhs, result][: len(names)]
+        return cls.complete_custom(Draft(names[:3], types, [result], attributes))
 
     def print(self, printer: OpPrinter) -> None:
         attributes = printer.dictionary(self.attributes_with_defaults() if self.acc else {})

@@ -8,6 +8,7 @@ from memrefkit.dialects.arith.modifiers import FASTMATH, WITH_FASTMATH
 from memrefkit.dialects.vector.base import (
     VECTOR,
     VECTOR_WITH_DIMS,
+    ListingOp,
     Maskable,
     check_same_element,
     check_same_type,
@@ -25,9 +26,11 @@ from memrefkit.ir.builtin.types import I1, I64, VectorType
 from memrefkit.ir.constraints import ANY_TYPE, BOOL_ATTR, I64_ARRAY_ATTR, I64_ATTR
 from memrefkit.ir.core import Value
 from memrefkit.ir.directives import same_as
+from memrefkit.ir.draft import Draft
 from memrefkit.ir.interfaces.lanes import Contraction, Factor
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, DefaultAttr, Operand, OptionalOperand, Result
+from memrefkit.ir.syntax_fault import IsOpaque
 
 
 class _ReducingOp(Combining, Maskable, Contraction):
@@ -78,15 +81,16 @@ class ReductionOp(_ReducingOp):
 
 
 @register_op
-class MultiDimReductionOp(_ReducingOp):
+class MultiDimReductionOp(ListingOp, _ReducingOp):
     name = "vector.multi_reduction"
+    earlier_properties = ("reduction_dims",)
 
     source = Operand(VECTOR_WITH_DIMS)
     acc = Operand(ANY_TYPE, same_as("result"))
     reduction_dims = Attr(I64_ARRAY_ATTR)
     result = Result()
     assembly_format = """
-        $kind_attr `,` $source `,` $acc attr-dict $reduction_dims
+        $kind_attr `,` $source (`,` $acc^)? attr-dict $reduction_dims
         `:` type($source) `to` type($result)
     """
 
@@ -96,6 +100,12 @@ class MultiDimReductionOp(_ReducingOp):
     ) -> MultiDimReductionOp:
         attributes = {"kind": KIND.attribute(kind), "reduction_dims": DenseArrayAttr(I64, dims)}
         return cls([source, acc], [acc.type], attributes)
+
+    @classmethod
+    def complete_custom(cls, draft: Draft) -> Draft:
+        if len(draft.operands) == 1:  # it had no accumulator before release 15
+            raise IsOpaque
+        return super().complete_custom(draft)
 
     def result_loops(self) -> Sequence[int]:
         rank = vector_type(self.source).rank

@@ -10,6 +10,7 @@ from memrefkit.dialects.vector.base import (
     POISON,
     VECTOR,
     VECTOR_WITH_DIMS,
+    ListingOp,
     check_same_element,
     check_same_type,
     dims_of,
@@ -118,8 +119,9 @@ def _permuted(type: VectorType, order: Sequence[int]) -> VectorType:
 
 
 @register_op
-class TransposeOp(Rearrangement):
+class TransposeOp(ListingOp, Rearrangement):
     name = "vector.transpose"
+    earlier_properties = ("transp",)
 
     source = Operand(VECTOR)
     permutation = Attr(I64_ARRAY_ATTR)
@@ -167,8 +169,9 @@ def _shuffled(first: Type, mask: DenseArrayAttr) -> Type:
 
 
 @register_op
-class ShuffleOp(Rearrangement):
+class ShuffleOp(ListingOp, Rearrangement):
     name = "vector.shuffle"
+    earlier_properties = ("mask",)
 
     first = Operand(FIXED_VECTOR)
     second = Operand(FIXED_VECTOR)

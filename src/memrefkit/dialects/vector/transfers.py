@@ -184,7 +184,11 @@ class TransferOp(Maskable):
     def complete_generic(cls, draft: Draft) -> Draft:
         if "masked" in draft.attributes:  # before release 13
             raise IsOpaque
-        return draft
+        map = draft.attributes.get("permutation_map")
+        if "in_bounds" in draft.attributes or not isinstance(map, AffineMapAttr):
+            return draft
+        attributes = {**draft.attributes, "in_bounds": _flags(*[False] * len(map.map.results))}
+        return draft.replace(attributes=attributes, outdated="needs 'in_bounds'")
 
     @classmethod
     def written_attributes(

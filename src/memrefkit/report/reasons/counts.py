@@ -5,6 +5,7 @@ from __future__ import annotations
 from memrefkit.dialects import memref
 from memrefkit.dialects.shaped.causes import CountMismatch
 from memrefkit.dialects.shaped.slices import SliceLists
+from memrefkit.ir.builtin.types import BaseTensorType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.interfaces.values import RankedType
@@ -16,7 +17,7 @@ _LISTS = ("offsets", "sizes", "strides")
 
 def explain_count(diagnostic: Diagnostic, op: Operation, cause: CountMismatch) -> None:
     what, expected, actual = cause
-    is_tensor = op.dialect == "tensor"
+    is_tensor = any(isinstance(one.type, BaseTensorType) for one in op.operands)
     kind = "tensor" if is_tensor else "memref"
     if what == "dynamic sizes":
         span = values_span(op, "paren") or values_span(op, "square")
@@ -25,7 +26,8 @@ def explain_count(diagnostic: Diagnostic, op: Operation, cause: CountMismatch) -
         span = values_span(op, "square")
         rule = "each ? or symbol in the layout takes an operand, in [...] after the sizes"
     elif what == "indices":
-        span = values_span(op, "square") if isinstance(op, memref.AccessOp) or is_tensor else None
+        has_list = isinstance(op, memref.AccessOp) or op.dialect in ("tensor", "vector")
+        span = values_span(op, "square") if has_list else None
         rule = f"there is one index for each dim, and the {kind} has rank {expected}"
     elif what == "block arguments":
         span, rule = None, "the region gets an index for each dim of the result"

@@ -13,7 +13,7 @@ from memrefkit.analysis.questions import SAFE, UNDECIDED, Answer, Witness
 from memrefkit.analysis.terms import Term, lowest
 from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces import effects
-from memrefkit.ir.interfaces.transforms import Slice, Within
+from memrefkit.ir.interfaces.transforms import Regroup, Slice, Within
 from memrefkit.layout.strided import Layout, product
 from memrefkit.rules.bounds.verdicts import (
     are_filled,
@@ -145,6 +145,8 @@ def _only_flattens(event: View, flat: Layout) -> bool:
 
 
 def check_byte_view(context: Context, event: View) -> None:
+    if isinstance(event.transform, Regroup):  # it has just the scalars of its source
+        return
     view, source = event.buffer, event.source
     bits = getattr(getattr(view.value.type, "element_type", None), "width", 8)
     may_be_packed = 1 < bits < 8

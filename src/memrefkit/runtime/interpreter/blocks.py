@@ -9,6 +9,7 @@ import numpy as np
 
 from memrefkit.ir.builtin.types import VectorType
 from memrefkit.ir.core import Value
+from memrefkit.ir.interfaces.arithmetic import ConstantLike
 from memrefkit.ir.interfaces.effects import Access, Write
 from memrefkit.layout.strided import Layout, row_major_strides
 from memrefkit.runtime.dtypes import Array, raw_dtype
@@ -33,7 +34,7 @@ _FAR = 2**62
 
 def access_block(compiler: Compiler, effect: Access, vector: Value, indices: Sequence[str]) -> None:
     """One that has no mask and no map."""
-    code, block = compiler.code, Block.along_last_dims(effect.value.type, vector.type)
+    code, block = compiler.code, Block.along_last_dims(effect, vector)
     arguments = compiler.name(effect.value), listed(indices)
     if isinstance(effect, Write):
         code.line(code.call(block.write, *arguments, compiler.name(vector)))
@@ -78,17 +79,24 @@ class Block:
         ).reshape(())
 
     @classmethod
-    def along_last_dims(cls, source: Any, vector: Any) -> Block:
-        count = 0 if isinstance(source.element_type, VectorType) else vector.rank
+    def along_last_dims(cls, effect: Any, vector: Any) -> Block:
+        """As for the rules, a row may go on into the next if it never fits into its own."""
+        source, type = effect.value.type, vector.type
+        count = 0 if isinstance(source.element_type, VectorType) else type.rank
         if count > source.rank:
             raise Unsupported("the vector has more dims than the memref")
-        return cls(source, vector, range(source.rank - count, source.rank), spills=count == 1)
+        spills = False
+        if count == 1:
+            column, width = effect.elements.indices[-1], source.shape[-1]
+            is_fixed = isinstance(getattr(column, "op", None), ConstantLike)
+            spills = is_fixed or (isinstance(width, int) and type.shape[0] > width)
+        return cls(source, type, range(source.rank - count, source.rank), spills=spills)
 
     @classmethod
-    def by_offsets(cls, source: Any, vector: VectorType) -> Block:
+    def by_offsets(cls, source: Any, vector: VectorType, spills: bool) -> Block:
         if not source.rank:
             raise Unsupported("there is no dim for its lanes")
-        return cls(source, vector, [None] * vector.rank, spills=True)
+        return cls(source, vector, [None] * vector.rank, spills=spills)
 
     # A vector. The lanes that are not `on` are left out, and `offsets` are along the last dim.
 

@@ -90,7 +90,10 @@ def _masked_access(compiler: Compiler, op: MaskedAccessOp) -> None:
     if effect.alignment and not isinstance(op, IndexedAccessOp):
         check = partial(_check_alignment, effect.alignment)
         code.line(code.call(check, compiler.name(op.base), listed(compiler.names(op.indices)), on))
-    block = (Block.by_offsets if offsets else Block.along_last_dims)(op.base.type, vector)
+    if offsets:
+        block = Block.by_offsets(op.base.type, vector, spills=not op.is_packed)
+    else:
+        block = Block.along_last_dims(effect, op.vector)
     _access(compiler, op, block, None if op.is_write else op.operands[-1], on, *offsets)
 
 
