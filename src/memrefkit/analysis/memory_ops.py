@@ -21,6 +21,7 @@ from memrefkit.analysis.events import (
 from memrefkit.analysis.ownership import free_owned
 from memrefkit.analysis.quantities import size_of, term_of, terms_of
 from memrefkit.analysis.state import State
+from memrefkit.analysis.structured import assume_ties, tie
 from memrefkit.analysis.terms import Term, lowest
 from memrefkit.analysis.vectors import count_of_lanes_on, lane_is_on, lane_term
 from memrefkit.analysis.view_ops import window_of
@@ -38,10 +39,13 @@ _MOST_NEIGHBOURS = 16
 
 
 def run_effects(state: State, op: Operation) -> None:
+    ties = []
     for effect in op.effects():
         if isinstance(effect, effects.Access):
             if isinstance(effect.value.type, BUFFER_TYPES):
                 access(state, op, effect)
+        elif isinstance(effect, effects.SameSize):
+            ties.append(tie(state, op, effect))
         elif isinstance(effect, effects.Require):
             state.path.assume(state.condition(effect.condition))
         elif isinstance(effect, effects.Unreachable):
@@ -64,6 +68,8 @@ def run_effects(state: State, op: Operation) -> None:
                 continue
             kind = Release if isinstance(effect, effects.Free) else Expose
             state.record(kind(op, state.buffer(effect.value)))
+    if ties:
+        assume_ties(state, ties)
 
 
 def expose(state: State, op: Operation, values: Iterable[Value]) -> None:
@@ -118,7 +124,7 @@ def access(state: State, op: Operation, effect: effects.Access) -> None:
     if data is not None and isinstance(data.type, BUFFER_TYPES) and event.is_write:
         if elements is None:
             state.emit(Copy(op, buffer, state.buffer(data)))
-        elif isinstance(elements, effects.Elements):
+        elif data.type == getattr(effect.value.type, "element_type", None):
             expose(state, op, [data])
 
 

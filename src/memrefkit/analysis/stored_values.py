@@ -83,7 +83,8 @@ def _sources(state: State, loop: Scope, write: Access) -> Iterator[Term]:
             is_outside = state.fresh(value).depth < depth
         if isinstance(meaning, Buffer):
             yield from _place(meaning, None)
-            if write.indices is None or write.lanes:  # which lane gets which element depends on it
+            # Which lane gets which element depends on where the write begins.
+            if write.indices is None or write.lanes or write.lengths:
                 yield from _place(write.buffer, write.indices)
             pending += _written_to(meaning, accesses, depth)
         elif is_outside or _is_parameter(value) or _is_around(value, loop):

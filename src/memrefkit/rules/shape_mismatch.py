@@ -83,7 +83,8 @@ def _check_tie(context: Context, event: Tie) -> None:
         message += f"but dim {model.dim} of {name_of(buffers[1])} has {witness.value(needed)}"
         message += "" if effect.loop is None else f", and loop d{effect.loop} runs over both"
     notes = [note for one in buffers for note in history(one)]
-    context.report(_NAME, event.op, witness, message, *dict.fromkeys(notes), cause=(size, needed))
+    cause = None if isinstance(size - needed, int) else (size, needed)
+    context.report(_NAME, event.op, witness, message, *dict.fromkeys(notes), cause=cause)
     context.record(event.op, Verdict.FAULTY)
 
 
@@ -113,6 +114,9 @@ RULE = Rule(
     or a `reshape` do not multiply to those of the source; or an allocation or a view gets a
     negative size. MLIR checks this only for sizes that are written in the types, and for a
     `reshape` not even then.
+
+    In a linalg op, the dims that one loop runs over differ in size; or the two sides of a `pack`,
+    an `unpack` or a `softmax` do not fit. After such an op, its sizes are known to agree.
 
     The shape operand of a `reshape` is followed if it is a constant global, or a local buffer
     that is filled in the block that allocates it.

@@ -11,6 +11,7 @@ from memrefkit.analysis.questions import UNDECIDED, Answer, Witness
 from memrefkit.analysis.terms import Term
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.element import Foreign
+from memrefkit.ir.interfaces.values import DestinationStyle
 from memrefkit.rules.bounds.tiles import PartialTile, ask_of_last_tile, report_tile
 from memrefkit.rules.context import Context, counted, unless_empty
 from memrefkit.rules.reports import Reason, Verdict
@@ -136,6 +137,8 @@ def _is_checked_by_hardware(buffer: Buffer) -> bool:
 
 def is_skipped(context: Context, event: Event) -> bool:
     if context.state.is_replay:
+        return True
+    if isinstance(event.op, DestinationStyle) and context.is_reported("shape-mismatch", event.op):
         return True
     if event.buffer.is_suspect:
         settle(context, event, [UNDECIDED])

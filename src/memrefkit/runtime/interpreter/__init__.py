@@ -17,6 +17,7 @@ from memrefkit.runtime.interpreter import (  # noqa: F401 - each registers its h
     control,
     effects,
     elementwise,
+    structured,
     views,
 )
 from memrefkit.runtime.interpreter.arguments import Arguments

@@ -41,6 +41,7 @@ _MOST_DEPTH = 16
 _DIALECT_MODULES = {
     "bufferization": "bufferization_ops",
     "gpu": "gpu_ops",
+    "linalg": "linalg_ops",
     "tensor": "tensor_ops",
     "ub": "ub_ops",
     "vector": "vector_ops",
