@@ -40,7 +40,13 @@ def _verify_op(op: Any) -> Any:
     return verify(op).diagnostics
 
 
-_hooks.print_op, _hooks.verify_op = _print_op, _verify_op
+def _loc_of(op: Any) -> Any:
+    from memrefkit.syntax.places.locations import loc_of
+
+    return loc_of(op)
+
+
+_hooks.print_op, _hooks.verify_op, _hooks.loc_of = _print_op, _verify_op, _loc_of
 for _dialect in (
     "affine",
     "arith",

@@ -16,7 +16,13 @@ from memrefkit.ir.builtin.attributes import (
     TypeAttr,
     UnitAttr,
 )
-from memrefkit.ir.builtin.memref_type import MemRefType, StridedLayout, UnrankedMemRefType
+from memrefkit.ir.builtin.locations import CallSiteLoc, FileLoc, FusedLoc, Loc, NameLoc, UnknownLoc
+from memrefkit.ir.builtin.memref_type import (
+    BaseMemRefType,
+    MemRefType,
+    StridedLayout,
+    UnrankedMemRefType,
+)
 from memrefkit.ir.builtin.types import (
     BF16,
     F16,
@@ -28,12 +34,15 @@ from memrefkit.ir.builtin.types import (
     I32,
     I64,
     INDEX,
+    BaseTensorType,
+    ComplexType,
     FloatType,
     FunctionType,
     IndexType,
     IntegerType,
     TensorType,
     UnrankedTensorType,
+    VectorType,
 )
 from memrefkit.ir.constraints import (
     ANY_ATTR,
@@ -63,9 +72,11 @@ from memrefkit.ir.directives import Derived, Directive, element_type_of, same_as
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.enums import DialectEnum, DialectFlags, IntegerEnum
-from memrefkit.ir.interfaces.arithmetic import Arithmetic
+from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike
 from memrefkit.ir.interfaces.control import (
+    BranchLike,
     Comparison,
+    Edge,
     Flow,
     Forwarding,
     LoopLike,
@@ -75,21 +86,34 @@ from memrefkit.ir.interfaces.control import (
     WhileLike,
 )
 from memrefkit.ir.interfaces.effects import (
+    Access,
     Allocate,
     Barrier,
+    Borrow,
+    Burst,
     Capture,
     Effect,
     Elements,
     Free,
+    FreeOwned,
+    MemoryEffect,
     Read,
     Require,
     UnknownEffect,
     Write,
 )
-from memrefkit.ir.interfaces.quantities import SizeOf
+from memrefkit.ir.interfaces.quantities import (
+    AffineResult,
+    Largest,
+    OffsetOf,
+    SizeOf,
+    Smallest,
+    StrideOf,
+)
 from memrefkit.ir.interfaces.running import Runnable
-from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
+from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike, GlobalLike, SymbolReference
 from memrefkit.ir.interfaces.transforms import (
+    Cast,
     Collapse,
     Expand,
     Reinterpret,
@@ -122,6 +146,11 @@ from memrefkit.parsing import parse, parse_attribute, parse_file, parse_type
 
 #: These import much that working with types alone does not need.
 _LAZY = {
+    "print_op": "syntax.printer",
+    "DenseElementsAttr": "ir.builtin.dense",
+    "ThreadBody": "ir.interfaces.threads",
+    "Launch": "ir.interfaces.threads",
+    "StructuredOp": "ir.interfaces.structured",
     "check": "checking",
     "compare": "comparing",
     "Facts": "facts.queries",
@@ -130,8 +159,8 @@ _LAZY = {
     "Builder": "rewriting.builder",
     "register_op": "rewriting.catalog",
     "register_pass": "rewriting.catalog",
-    "PassError": "rewriting.manager",
-    "PassManager": "rewriting.manager",
+    "PassError": "pass_manager.manager",
+    "PassManager": "pass_manager.manager",
     "Pattern": "rewriting.patterns",
     "apply_patterns": "rewriting.patterns",
     "pattern": "rewriting.patterns",
@@ -144,11 +173,15 @@ if TYPE_CHECKING:
     from memrefkit.comparing import compare
     from memrefkit.facts.aliasing import LiveRange
     from memrefkit.facts.queries import Facts, analyze
+    from memrefkit.ir.builtin.dense import DenseElementsAttr
+    from memrefkit.ir.interfaces.structured import StructuredOp
+    from memrefkit.ir.interfaces.threads import Launch, ThreadBody
+    from memrefkit.pass_manager.manager import PassError, PassManager
     from memrefkit.rewriting.builder import Builder
     from memrefkit.rewriting.catalog import register_op, register_pass
-    from memrefkit.rewriting.manager import PassError, PassManager
     from memrefkit.rewriting.patterns import Pattern, apply_patterns, pattern
     from memrefkit.rewriting.rewriter import Rewriter, clone
+    from memrefkit.syntax.printer import print_op
 else:
 
     def __getattr__(name: str) -> object:
@@ -180,24 +213,36 @@ __all__ = [
     "RANKED_TENSOR",
     "STRING_ATTR",
     "UNIT_ATTR",
+    "Access",
     "AffineMap",
     "AffineMapAttr",
+    "AffineResult",
     "Allocate",
     "Arithmetic",
     "ArrayAttr",
     "Attr",
     "Attribute",
     "Barrier",
+    "BaseMemRefType",
+    "BaseTensorType",
     "Block",
+    "Borrow",
+    "BranchLike",
     "Builder",
+    "Burst",
     "CallLike",
+    "CallSiteLoc",
     "Capture",
+    "Cast",
     "Collapse",
     "Comparison",
+    "ComplexType",
     "Computation",
+    "ConstantLike",
     "Constraint",
     "DefaultAttr",
     "DenseArrayAttr",
+    "DenseElementsAttr",
     "Derived",
     "DestinationStyle",
     "Diagnostic",
@@ -206,29 +251,40 @@ __all__ = [
     "DictionaryAttr",
     "Directive",
     "Draft",
+    "Edge",
     "Effect",
     "Elements",
     "Expand",
     "Facts",
+    "FileLoc",
     "FloatAttr",
     "FloatType",
     "Flow",
     "Forwarding",
     "Free",
+    "FreeOwned",
     "FunctionLike",
     "FunctionType",
+    "FusedLoc",
+    "GlobalLike",
     "IndexType",
     "IntegerAttr",
     "IntegerEnum",
     "IntegerType",
+    "Largest",
+    "Launch",
     "Layout",
     "LiveRange",
+    "Loc",
     "Location",
     "LoopLike",
     "MemRefType",
+    "MemoryEffect",
     "MemrefkitError",
     "ModuleOp",
+    "NameLoc",
     "Note",
+    "OffsetOf",
     "OpPrinter",
     "OpaqueOp",
     "Operand",
@@ -254,23 +310,30 @@ __all__ = [
     "Runnable",
     "SizeOf",
     "Slice",
+    "Smallest",
+    "StrideOf",
     "StridedLayout",
     "StringAttr",
+    "StructuredOp",
     "SymbolRefAttr",
+    "SymbolReference",
     "SyntaxFault",
     "TensorType",
+    "ThreadBody",
     "Transform",
     "Transpose",
     "Type",
     "TypeAttr",
     "UnitAttr",
     "UnknownEffect",
+    "UnknownLoc",
     "UnrankedMemRefType",
     "UnrankedTensorType",
     "Use",
     "Value",
     "VariadicOperand",
     "VariadicResult",
+    "VectorType",
     "VerifyError",
     "ViewLike",
     "WhileLike",
@@ -288,6 +351,7 @@ __all__ = [
     "parse_file",
     "parse_type",
     "pattern",
+    "print_op",
     "register_op",
     "register_pass",
     "same_as",

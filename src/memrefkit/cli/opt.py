@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import argparse
-import re
 import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NoReturn
 
-from memrefkit.cli.process import make_parser, run_command
+from memrefkit.cli.opt_flags import own_flags, parse_arguments
+from memrefkit.cli.process import run_command
 from memrefkit.ir import hooks
-from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError
-from memrefkit.ir.source import Source, Span
+from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError, Note
+from memrefkit.ir.source import Location, Source, Span, may_have_locations
 from memrefkit.ir.verification.verifier import verify
 from memrefkit.report.text_safety import printable
 from memrefkit.syntax.chunks import MARKER, Chunk, split_as_mlir_does, split_for_checking
@@ -19,92 +19,20 @@ from memrefkit.syntax.files import STDIN, encode, load_source
 from memrefkit.syntax.reader import Reading, read
 
 if TYPE_CHECKING:
+    from memrefkit.comparing.outcome import Outcome
     from memrefkit.lit.messages import Message
 
 _FAILED = 1
 _LONGEST_QUOTED_LINE = 1000
-_HELP = ("-h", "--help")
-#: Flags whose value, if they have one, must follow an `=`.
-_OPTIONAL_VALUES = {"--split-input-file": MARKER, "--verify-diagnostics": "all"}
 
 
 def main() -> NoReturn:
     run_command("memref-opt", lambda: run(sys.argv[1:]))
 
 
-def _make_parser() -> argparse.ArgumentParser:
-    parser = make_parser(
-        "memref-opt",
-        "Read MLIR, verify it, run passes and print it, as mlir-opt does.\n"
-        "Flags take one dash or two.",
-        "memref-opt test.mlir --split-input-file --verify-diagnostics\n"
-        "memref-opt kernel.mlir --load my_passes.py --my-pass --canonicalize-views",
-    )
-    add = parser.add_argument
-    add("input", nargs="?", default=STDIN, metavar="FILE", help="standard input by default")
-    add("-o", "--o", dest="output", default="-", metavar="FILE", help="standard output by default")
-    add(
-        "--split-input-file", metavar="[=MARKER]", help=f"handle each part between `{MARKER}` apart"
-    )
-    add(
-        "--verify-diagnostics",
-        choices=["all", "only-expected"],
-        metavar="[=only-expected]",
-        help="check the diagnostics against the file's `expected-*` comments",
-    )
-    add(
-        "--update-expected",
-        action="store_true",
-        help="rewrite the file's `expected-error` and `expected-note` comments to what is reported",
-    )
-    add(
-        "--load",
-        action="append",
-        default=[],
-        metavar="MODULE",
-        help="first import a Python file or module, which may register passes and ops",
-    )
-    add("--allow-unregistered-dialect", action="store_true", help="accepted; it is always so")
-    add("--mlir-print-op-generic", action="store_true", help="print the generic form")
-    add("--mlir-print-local-scope", action="store_true", help="print with no aliases")
-    return parser
-
-
-def _with_two_dashes(argument: str) -> str:
-    if argument[:1] == "-" and argument[1:2] != "-" and len(argument) > 2:
-        argument = f"-{argument}"
-    return f"{argument}={_OPTIONAL_VALUES[argument]}" if argument in _OPTIONAL_VALUES else argument
-
-
-def _parse_arguments(arguments: list[str]) -> argparse.Namespace:
-    """A flag that is not one of ours names a pass."""
-    parser = _make_parser()
-    rest = [one for one in map(_with_two_dashes, arguments) if one not in _HELP]
-    options, flags = parser.parse_known_args(rest)
-    options.passes, options.pass_flags = None, flags
-    wants_help = len(rest) < len(arguments)
-    if not (flags or options.load or wants_help):
-        return options
-    from memrefkit.cli import opt_passes
-
-    for name in options.load:
-        opt_passes.load_module(name)
-    if wants_help:
-        parser.epilog = f"{opt_passes.describe_passes()}\n\n{parser.epilog}"
-        parser.parse_args(["--help"])
-    if strays := [flag for flag in flags if not flag.startswith("--")]:
-        parser.error(f"unrecognized arguments: {printable(' '.join(strays))}")
-    options.passes = opt_passes.manager_for(flags, _own_flags())
-    return options
-
-
-def _own_flags() -> list[str]:
-    return re.findall(r"--[\w-]+", _make_parser().format_usage())
-
-
 def run(arguments: list[str]) -> int:
     try:
-        options = _parse_arguments(arguments)
+        options = parse_arguments(arguments)
     except SystemExit as stop:  # argparse exits with 2 where mlir-opt has 1
         return _FAILED if stop.code else 0
     try:
@@ -116,6 +44,9 @@ def run(arguments: list[str]) -> int:
     outputs, errors, messages = [], [], []
     for chunk in _chunks(source, options.split_input_file):
         reading = read(source, chunk.start, chunk.end)
+        if options.mlir_print_debuginfo and reading.module.origin is None:
+            start = source.locate(chunk.start) if chunk.start else Location(source.path, 0, 0)
+            reading.module.set_location(start)
         found = _process(reading, options)
         outputs.append("" if found else _printed(reading, options))
         if options.verify_diagnostics:
@@ -131,7 +62,7 @@ def run(arguments: list[str]) -> int:
     status = _FAILED if errors else 0
     if status and options.output != "-":  # as with mlir-opt, a failed run leaves no output file
         return status
-    return _write(f"{MARKER}\n".join(outputs), options.output) or status
+    return _write(f"{options.output_split_marker}\n".join(outputs), options.output) or status
 
 
 def _chunks(source: Source, marker: str | None) -> Sequence[Chunk]:
@@ -167,7 +98,7 @@ def _update_expected(source: Source, options: argparse.Namespace) -> int:
         marker = marker or flags["--split-input-file"] or MARKER
     # Read as one, a split file would lose the expectations of all parts but the first.
     chunks = _chunks(source, marker) if marker or flags else split_for_checking(source.text)
-    given = {"--o", *_own_flags(), *(flag.partition("=")[0] for flag in options.pass_flags)}
+    given = {"--o", *own_flags(), *(flag.partition("=")[0] for flag in options.pass_flags)}
     others = [flag for flag in flags or () if flag not in given and not flag.startswith("--mlir-")]
     text, warnings = updated_expectations(source, list(map(case, chunks)), not others)
     for warning in warnings:
@@ -192,14 +123,33 @@ def _process(reading: Reading, options: argparse.Namespace) -> list[Diagnostic]:
         try:
             options.passes.run(reading.module, verify_input=False)
         except MemrefkitError as error:
-            return [error.diagnostic]
+            return [_with_explanation(error.diagnostic)]
+        finally:
+            _warn_of_gaps(options.passes.comparisons)
     return errors
 
 
+def _with_explanation(error: Diagnostic) -> Diagnostic:
+    """A verifier's error has just MLIR's notes, which a test may expect."""
+    if error.rule != "verify":
+        error.notes += map(Note, error.explanation)
+    return error
+
+
+def _warn_of_gaps(comparisons: Sequence[tuple[str, Outcome]]) -> None:
+    for name, outcome in comparisons:
+        if outcome.skipped or not (outcome.inputs or outcome.findings):
+            for line in outcome.summary().split("\n"):
+                print(printable(f"memref-opt: after pass '{name}': {line}"), file=sys.stderr)
+
+
 def _printed(reading: Reading, options: argparse.Namespace) -> str:
+    """As in MLIR, what an unverified pass has broken comes out in the generic form."""
+    is_broken = not options.verify_each and bool(reading.module.verify())
     return hooks.print_op(
         reading.module,
-        generic=options.mlir_print_op_generic,
+        generic=options.mlir_print_op_generic or is_broken,
+        debug_info=options.mlir_print_debuginfo,
         local_scope=options.mlir_print_local_scope,
         is_verified=True,
     )
@@ -220,13 +170,20 @@ def _print_diagnostic(diagnostic: Diagnostic, source: Source) -> None:
     _print_message(diagnostic.severity, diagnostic.message, diagnostic.span, source)
     for note in diagnostic.notes:
         _print_message("note", note.message, note.span or diagnostic.span, source)
+    op = diagnostic.op
+    if op and op.span and op.span.source.derived(may_have_locations):
+        from memrefkit.syntax.places import location_of
+
+        if written := location_of(op):
+            place = op.loc.place or op.location
+            print(printable(f"{place}: note: the op comes from {written}"), file=sys.stderr)
 
 
 def _print_message(severity: str, message: str, span: Span | None, source: Source) -> None:
     lines = f"{span.location if span else f'{source.path}:0:0'}: {severity}: {message}".split("\n")
     if span is not None:
         _, line, column = span.location
-        if len(text := source.line(line)) <= _LONGEST_QUOTED_LINE:
+        if span.source is source and len(text := source.line(line)) <= _LONGEST_QUOTED_LINE:
             before = printable(text[: column - 1]).expandtabs()
             lines += [text, " " * len(before) + "^"]
     sys.stderr.write("".join(f"{printable(line).expandtabs()}\n" for line in lines))

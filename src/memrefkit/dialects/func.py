@@ -136,7 +136,7 @@ class FunctionOp(FunctionLike):
         inputs = show_entries(printer, signature.inputs, self.arg_attrs)
         if not self.is_declaration:
             pairs = zip(self.arguments, inputs, strict=False)
-            inputs = [f"{printer.value(value)}: {text}" for value, text in pairs]
+            inputs = [f"{printer.value(v)}: {text}{printer.location(v)}" for v, text in pairs]
         printer.write(f" {SymbolRefAttr(self.symbol_name or '')}({', '.join(inputs)})")
         if results := show_entries(printer, signature.results, self.res_attrs):
             only = signature.results[0]

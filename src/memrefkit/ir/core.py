@@ -13,11 +13,12 @@ from memrefkit.ir import hooks
 from memrefkit.ir.diagnostics import Diagnostic, Note, RewriteError, VerifyError
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.interfaces.effects import Effect, UnknownEffect
+from memrefkit.ir.origin import GivenOrigin, Origin
 from memrefkit.ir.source import Location, Span
 
 if TYPE_CHECKING:
+    from memrefkit.ir.builtin.locations import Loc
     from memrefkit.ir.draft import Draft
-    from memrefkit.ir.origin import Origin
     from memrefkit.ir.printing import OpPrinter
     from memrefkit.ir.schema_checks import Schema
     from memrefkit.ir.symbols import SymbolTables
@@ -260,7 +261,14 @@ class Operation:
 
     @property
     def location(self) -> Location | None:
+        """Where its errors are reported: its place in the text, unless it was given another."""
         return self.span.location if self.span else None
+
+    @property
+    def loc(self) -> Loc:
+        """The `loc(...)` that it was written with or given; else its place in the text."""
+        loc: Loc = hooks.loc_of(self)
+        return loc
 
     @property
     def symbol_name(self) -> str | None:
@@ -336,7 +344,7 @@ class Operation:
         raise RewriteError("to copy an op, use `memrefkit.clone(op)`")
 
     def __repr__(self) -> str:
-        return f"<{self.name} at {self.location}>" if self.origin else f"<{self.name}>"
+        return f"<{self.name} at {self.location}>" if self.span else f"<{self.name}>"
 
     # Changing.
 
@@ -369,6 +377,13 @@ class Operation:
     def locate_at(self, other: Operation) -> Self:
         """Report this op's findings at the place of `other`."""
         self.origin, self.offset, self.is_as_written = other.origin, other.offset, False
+        return self
+
+    def set_location(self, where: Location | Loc | str) -> Self:
+        """Give it a `loc`, at whose first file and line its errors are reported. Text is a name."""
+        from memrefkit.ir.builtin.locations import as_loc
+
+        self.origin, self.is_as_written = GivenOrigin(as_loc(where), self), False
         return self
 
     def detach(self) -> Self:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from memrefkit.ir.source import Source, Span
+from memrefkit.ir.source import Elsewhere, Source, Span
 
 if TYPE_CHECKING:
+    from memrefkit.ir.builtin.locations import Loc
     from memrefkit.ir.core import Operation
 
 
@@ -39,5 +40,28 @@ class Origin:
         """Where each of `tokens` is. A region is one token, from brace to brace."""
         raise NotImplementedError
 
-    def name_span(self, op: Operation) -> Span:
+    def name_span(self, op: Operation) -> Span | None:
         raise NotImplementedError
+
+
+class GivenOrigin(Origin):
+    """A location that a program has set. Without a file in it, the op keeps the place it had."""
+
+    def __init__(self, loc: Loc, op: Operation | None = None) -> None:
+        place = loc.place
+        self.loc = loc
+        self._span = Span(Elsewhere(place), 0, 0) if place else op.span if op else None
+        self.source = self._span.source if self._span else Source("")
+        self.tokens = op.origin.tokens if op and op.origin else ()
+        self.is_verified = self.is_settled = False
+        self.model = None
+
+    @property
+    def written_name(self) -> str:
+        return ""
+
+    def describes(self, op: Operation) -> bool:
+        return False
+
+    def name_span(self, op: Operation) -> Span | None:
+        return self._span

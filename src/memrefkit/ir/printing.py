@@ -33,6 +33,9 @@ class OpPrinter(Protocol):
     def values(self, values: Iterable[Value]) -> str:
         """`%a, %b`"""
 
+    def location(self, argument: Value) -> str:
+        """` loc(...)` for a block's argument, if locations are being printed."""
+
     def block(self, block: Block) -> str:
         """`^bb1`"""
 

@@ -57,6 +57,23 @@ class Source:
         return self.text[starts[number - 1] : starts[number] - 1].removesuffix("\r")
 
 
+class Elsewhere(Source):
+    """One place in a file whose text we do not have, such as a DSL's."""
+
+    def __init__(self, place: Location) -> None:
+        super().__init__("", place.path)
+        self._place = place
+
+    def __reduce__(self) -> tuple[Any, Any]:
+        return Elsewhere, (self._place,)
+
+    def locate(self, offset: int) -> Location:
+        return self._place
+
+    def line(self, number: int) -> str:
+        return ""
+
+
 def may_have_locations(source: Source) -> bool:
     """A quick test for `loc(...)`, for `Source.derived`."""
     return source.text.count("loc") > source.text.count("alloc")

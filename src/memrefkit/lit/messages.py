@@ -4,15 +4,11 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from memrefkit.ir.builtin.attributes import unescape
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.ir.source import Span, may_have_locations
-
-if TYPE_CHECKING:
-    from memrefkit.syntax.places import Node
 
 #: A path and a line; None for an unknown location.
 Place = tuple[str, int] | None
@@ -47,24 +43,7 @@ def _place_of(span: Span, ops: list[Operation]) -> Place:
         # An implicit terminator has the offset of the op around it, which comes first.
         offset = _offset(ops[bisect_right(ops, span.start, key=_offset) - 1])
         statement = places.of(ops[bisect_left(ops, offset, key=_offset)])
-        if statement and statement.name == span and (location := statement.location):
-            return _first_place_in(location)
+        if statement and statement.name == span:
+            place = statement.op.loc.place
+            return place[:2] if place else None
     return span.location[:2]
-
-
-def _first_place_in(location: Node) -> Place:
-    pending, seen = [location], set()
-    while pending:
-        node = pending.pop()
-        if node.span in seen:
-            continue
-        children = node.children
-        if [one.rule for one in children[:2]] == ["STRING", "INTEGER"]:
-            line = children[1].text
-            return unescape(children[0].text), int(line[:20], 16 if "x" in line else 10)
-        if node.text[0] == "#" and not children and (value := node.definition):
-            seen.add(node.span)
-            children = [value]
-        # The metadata of a fused location is written first, and looked at last.
-        pending += children if node.text.startswith("fused") else reversed(children)
-    return None

@@ -10,6 +10,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from memrefkit.dialects import affine, func, memref
+from memrefkit.dialects.builtin import ModuleOp
 from memrefkit.ir.builtin.attributes import TypeAttr
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.builtin.types import FunctionType
@@ -28,7 +29,7 @@ from memrefkit.rewriting.rewriter import Rewriter
 _FIXED = "fixed"
 
 
-def canonicalize_layouts(module: Operation) -> None:
+def canonicalize_layouts(module: ModuleOp) -> None:
     """Write strided affine maps as strided<>, and identities as no layout."""
     ordered = in_definition_order(module)
     classes = _Classes(module, ordered)

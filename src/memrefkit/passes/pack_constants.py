@@ -26,7 +26,7 @@ _MOST_GROWTH = limits.FILE_BYTES // 4
 _SLIGHT_GROWTH = 4096
 
 
-def pack_constants(module: Operation) -> None:
+def pack_constants(module: ModuleOp) -> None:
     """Move private constant globals into one aligned byte pool for each memory space."""
     ops = module.walk()
     symbols = SymbolTables()

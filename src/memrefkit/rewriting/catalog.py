@@ -12,7 +12,7 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import RewriteError
 from memrefkit.ir.registry import OpClass
 
-Pass = Callable[[Any], object]
+Pass = Callable[..., object]
 P = TypeVar("P", bound=Pass)
 
 ENTRY_POINT_GROUP = "memrefkit.passes"

@@ -87,7 +87,7 @@ def test_mlir_prints_a_built_module_as_we_do():
         (lambda b, m: mk.Rewriter().set_attribute(b.block.last, "a", 1), "an attribute"),
         (lambda b, m: mk.Rewriter().set_operand(b.block.last, 0, m), "none at 0"),
         (lambda b, m: mk.apply_patterns(b.block.parent_op, [print]), "@pattern"),
-        (lambda b, m: mk.PassManager("canonicalize-views"), "expected a list"),
+        (lambda b, m: mk.PassManager(3), "expected a list"),
         (lambda b, m: mk.PassManager().run(TEXT), "expected an op"),
         (lambda b, m: mk.parse(Path("a.mlir")), "see parse_file"),
         (lambda b, m: mk.FloatAttr(1.0, mk.F32), "FloatAttr.of"),

@@ -251,8 +251,9 @@ class ForOp(SequentialLoop):
         lower = _show_bound(printer, self.lower_bound_attr, self.lower_bound_operands, "max ")
         upper = _show_bound(printer, self.upper_bound_attr, self.upper_bound_operands, "min ")
         step = "" if self.step == 1 else f" step {self.step}"
+        counter = self.induction_variable
         printer.write(
-            f" {printer.value(self.induction_variable)} = {lower} to {upper}{step}"
+            f" {printer.value(counter)}{printer.location(counter)} = {lower} to {upper}{step}"
             f"{self.show_carried_values(printer)} "
         )
         self.print_region(printer, self.schema.attribute_names)

@@ -11,7 +11,7 @@ from memrefkit.ir.element import Element
 from memrefkit.ir.source import Source, Span
 from memrefkit.syntax.edits import insertion, removal, replacement
 from memrefkit.syntax.places import Statement, loose_node
-from memrefkit.syntax.printer.heads import print_around_regions
+from memrefkit.syntax.printer.ops import print_around_regions
 
 
 def reprinted(statement: Statement) -> list[Edit]:

@@ -29,6 +29,12 @@ Operator: TypeAlias = Literal[
     "casts", "castu", "castf", "sitofp", "uitofp", "fptosi", "fptoui", "bitcast",
     "scaling_extf", "scaling_truncf",
 ]
+#: Those whose two operands may be swapped.
+COMMUTATIVE: frozenset[Operator] = frozenset([
+    "addi", "muli", "maxs", "maxu", "mins", "minu", "andi", "ori", "xori",
+    "addu_extended", "muls_extended", "mulu_extended",
+    "addf", "mulf", "maximumf", "minimumf", "maxnumf", "minnumf",
+])
 # fmt: on
 
 

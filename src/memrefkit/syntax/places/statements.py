@@ -81,13 +81,8 @@ class Statement:
     @property
     def location(self) -> Node | None:
         """The `loc(...)` at its end."""
-        texts = [token.text for token in self._tokens]
-        start = len(texts) - 1
-        if texts[-1] == ")" and "loc" in texts:  # too deep or too long to be one token
-            start -= texts[::-1].index("loc")
-        if not (texts[start] == "loc" or texts[start].startswith("loc(")):
-            return None
-        return parse(self._form.fragments, "location", self._tokens[start:])
+        count = len(location_tokens(self._form.tokens))
+        return parse(self._form.fragments, "location", self._tokens[-count:]) if count else None
 
     @cached_property
     def tree(self) -> Node:
@@ -242,6 +237,14 @@ class Statement:
         return self._nodes.get(id(values[position]))
 
 
+def location_tokens(texts: Sequence[str]) -> Sequence[str]:
+    """Those of the `loc(...)` at the end of a statement's tokens."""
+    start = len(texts) - 1
+    if texts[-1] == ")" and "loc" in texts:  # too deep or too long to be one token
+        start -= texts[::-1].index("loc")
+    return texts[start:] if texts[start] == "loc" or texts[start].startswith("loc(") else ()
+
+
 def _down_to_atoms(node: Node) -> Iterator[Node]:
     for child in node.children:
         yield child
@@ -274,6 +277,21 @@ def declaration(value: Value) -> tuple[Node | None, Node | None]:
     if owner.parent is not statement.op.regions[0]:
         return None, None
     return statement.argument(value.position), statement.argument_type(value.position)
+
+
+def argument_declaration(value: Value) -> tuple[Node | None, Node | None]:
+    """The name and the location of a block's argument, even if a pass has changed the block."""
+    block = value.owner
+    op = block.parent_op if isinstance(block, Block) and block.parent and block.parent.end else None
+    if op is None or value.name is None or (statement := of(op)) is None:
+        return None, None
+    tree = _label(block, statement.tree) if isinstance(block, Block) and block.offset else None
+    tree = tree or statement.tree
+    for node in tree.find_all("argument", "parameter", "bound_name", "VALUE"):
+        name, *rest = node.children or [node]
+        if name.text == value.name:
+            return name, next((one for one in rest if one.rule == "location"), None)
+    return None, None
 
 
 def _label(block: Block, owner: Node) -> Node:

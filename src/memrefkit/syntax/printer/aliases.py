@@ -48,6 +48,8 @@ class AliasState:
         self._order: list[str] = []
         self._counts: dict[str, int] = {}
         self._has_distinct = False
+        #: The aliases of locations that are defined after the module.
+        self._deferred: set[str] = set()
 
     def show(self, element: Element) -> str:
         text = self.by_identity.get(id(element))
@@ -61,6 +63,16 @@ class AliasState:
 
     def spell_as(self, spellings: Mapping[Element, str]) -> None:
         self._texts.update(spellings)
+
+    def has_alias(self, name: str) -> bool:
+        return name in self._aliases
+
+    def define_location(self, name: str, location: Element, is_deferred: bool) -> None:
+        self._aliases[name] = _Alias("#loc", location)
+        self._order.append(name)
+        self._texts[location] = name
+        if is_deferred:
+            self._deferred.add(name)
 
     def show_without_new_aliases(self, element: Element) -> str:
         if element in self._names and _stem(element):
@@ -83,14 +95,16 @@ class AliasState:
         stem = f"{name}_" if re.fullmatch(_GENERATED_NAME, name) else name
         return self._names.get(value) or self._define(stem, value)
 
-    def definitions(self) -> str:
-        """A line for each alias, after those that it mentions."""
+    def definitions(self) -> tuple[str, str]:
+        """A line for each alias, after those that it mentions: before the module, and after it."""
         bodies: dict[str, str] = {}
         for name in self._order:  # it grows when a body mentions more aliases
             bodies[name] = self._body(self._aliases[name].value)
         depths = _depths(bodies)
         order = sorted(bodies, key=lambda name: (depths[name], self._aliases[name].stem))
-        return "".join(f"{name} = {bodies[name]}\n" for name in order)
+        first = [f"{name} = {bodies[name]}\n" for name in order if name not in self._deferred]
+        last = [f"{name} = {bodies[name]}\n" for name in order if name in self._deferred]
+        return "".join(first), "".join(last)
 
     def renumber_distinct(self, text: str) -> str:
         """The whole text with its `distinct[n]` counted from 0, in the order that they appear."""

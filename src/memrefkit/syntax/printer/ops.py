@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Final, NamedTuple
+from itertools import pairwise
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from memrefkit.ir.builtin.attributes import format_entries, quote
 from memrefkit.ir.builtin.types import format_signature
@@ -18,11 +19,19 @@ from memrefkit.syntax.formats.printer import FormatPrinter
 from memrefkit.syntax.printer.aliases import AliasState
 from memrefkit.syntax.printer.names import Names
 
+if TYPE_CHECKING:
+    from memrefkit.syntax.printer.locations import Locations
+
 _UNKNOWN_VALUE = "<<UNKNOWN SSA VALUE>>"
 
 
 def print_op(
-    op: Operation, *, generic: bool = False, local_scope: bool = False, is_verified: bool = False
+    op: Operation,
+    *,
+    generic: bool = False,
+    local_scope: bool = False,
+    debug_info: bool = False,
+    is_verified: bool = False,
 ) -> str:
     """The text of an op.
 
@@ -32,11 +41,22 @@ def print_op(
     `is_verified` says that there is none.
     """
     is_file = op.parent is None and op.name == "builtin.module"
-    printer = Printer(op, generic, local_scope or not is_file, is_verified)
+    inline = local_scope or not is_file
+    printer = Printer(op, generic, inline, is_verified)
+    if debug_info:
+        from memrefkit.syntax.printer.locations import Locations
+
+        printer.locations = locations = Locations()
+        if not inline:
+            first = Printer(op, generic, inline, is_verified)
+            first.locations = locations
+            first.op(op)
+            first.finish()
+            locations.name_in(printer.aliases, first.aliases)
     printer.op(op)
-    pieces = printer.finish()
-    if is_file and not local_scope:
-        pieces.append("\n")
+    pieces, deferred = printer.finish()
+    if not inline:
+        pieces += ["\n", deferred]
         if metadata := getattr(op, "metadata", ()):
             from memrefkit.syntax.printer.resources import format_resources
 
@@ -44,6 +64,20 @@ def print_op(
     if is_file:
         pieces.append("\n")
     return printer.aliases.renumber_distinct("".join(pieces))
+
+
+def print_around_regions(
+    op: Operation, generic: bool, names: Mapping[Value, str], spellings: Mapping[Element, str]
+) -> list[str] | None:
+    """Its text from the name on, cut at each region; None if it has no valid custom form."""
+    printer = Printer(OpaqueOp(), generic, True, False)
+    if not (generic or printer._is_custom(op)):
+        return None
+    printer._value_names.update(names)
+    printer.aliases.spell_as(spellings)
+    printer._cuts = cuts = [0]
+    printer.op_after_results(op)
+    return ["".join(printer.pieces[a:b]) for a, b in pairwise([*cuts, len(printer.pieces)])]
 
 
 class _LateProperties(NamedTuple):
@@ -68,12 +102,16 @@ class Printer:
         self._late: list[_LateProperties] = []
         self._line_start = "\n"
         self._default_dialect = "builtin"
+        self.locations: Locations | None = None
+        #: Where regions were left out, if they are to be.
+        self._cuts: list[int] | None = None
 
-    def finish(self) -> list[str]:
+    def finish(self) -> tuple[list[str], str]:
+        """The text, and the aliases that follow it."""
         for position, properties in self._late:
             self.pieces[position] = f" <{self.aliases.show_without_new_aliases(properties)}>"
-        self.pieces[0] = self.aliases.definitions()
-        return self.pieces
+        self.pieces[0], deferred = self.aliases.definitions()
+        return self.pieces, deferred
 
     # What an op's `print` calls.
 
@@ -100,6 +138,11 @@ class Printer:
         names = self._value_names
         return ", ".join([names.get(value, _UNKNOWN_VALUE) for value in values])
 
+    def location(self, argument: Value) -> str:
+        if self.locations is None:
+            return ""
+        return f" {self.locations.of_argument(argument).format(self.show)}"
+
     def block(self, block: Block) -> str:
         return self._names.blocks.get(block, "^INVALIDBLOCK")
 
@@ -124,6 +167,14 @@ class Printer:
     # Ops.
 
     def op(self, op: Operation) -> None:
+        if self.locations is None or not op.name:
+            return self._up_to_location(op)
+        location = self.locations.of_op(op)
+        self._up_to_location(op)
+        text = self.show(location)
+        return self.write(f" loc({text})" if text[0] == "#" else f" {text}")
+
+    def _up_to_location(self, op: Operation) -> None:
         results = op.results
         if not results:
             start = ""
@@ -226,6 +277,9 @@ class Printer:
     # Regions.
 
     def _region(self, region: Region, has_label: bool, terminators: bool = True) -> None:
+        if self._cuts is not None:
+            self._cuts.append(len(self.pieces))
+            return
         outer_start, outer_dialect = self._line_start, self._default_dialect
         line_start = self._line_start = outer_start + "  "
         self._default_dialect = region.parent.default_dialect if region.parent else ""
@@ -246,7 +300,10 @@ class Printer:
         self._line_start, self._default_dialect = outer_start, outer_dialect
 
     def _label(self, block: Block, predecessors: Collection[Block], is_entry: bool) -> str:
-        arguments = [f"{self.value(value)}: {self.show(value.type)}" for value in block.arguments]
+        arguments = [
+            f"{self.value(one)}: {self.show(one.type)}{self.location(one)}"
+            for one in block.arguments
+        ]
         label = (
             f"{self.block(block)}({', '.join(arguments)}):"
             if arguments

@@ -1,0 +1,103 @@
+"""`--cse`, with the results of MLIR's."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+
+from memrefkit.ir.core import Block, Operation, Region, Value
+from memrefkit.ir.interfaces.arithmetic import COMMUTATIVE, Arithmetic
+from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.ir.verification.dominance import Dominators
+from memrefkit.rewriting.side_effects import Effects, SideEffects
+
+
+def cse(module: Operation) -> None:
+    """Eliminate common subexpressions, and ops that are plainly dead."""
+    eliminator = _Eliminator()
+    eliminator.regions_of(module)
+    for op in eliminator.doomed:
+        op.erase()
+
+
+class _Eliminator:
+    def __init__(self) -> None:
+        self.doomed: list[Operation] = []
+        self._effects = SideEffects()
+        #: The ops that dominate the current one, the latest last.
+        self._known: dict[Hashable, Operation] = {}
+
+    def regions_of(self, op: Operation) -> None:
+        outer = self._known
+        if op.is_isolated or isinstance(op, OpaqueOp):
+            self._known = {}
+        for region in op.regions:
+            self._region(region)
+        self._known = outer
+
+    def _region(self, region: Region) -> None:
+        children: dict[Block, list[Block]] = {}
+        if region.blocks[1:]:
+            for block, parent in Dominators(region).immediate.items():
+                children.setdefault(parent, []).append(block)
+        size = len(self._known)
+        pending = [(block, size) for block in region.blocks[:1]]
+        while pending:
+            block, dominating = pending.pop()
+            self._forget(dominating)
+            self._block(block)
+            pending += [(child, len(self._known)) for child in children.get(block, ())]
+        self._forget(size)
+
+    def _forget(self, size: int) -> None:
+        while len(self._known) > size:
+            self._known.popitem()
+
+    def _block(self, block: Block) -> None:
+        #: What has been read since the last op that may write.
+        reads: dict[Hashable, Operation] = {}
+        for op in block:
+            if op.regions:
+                self.regions_of(op)
+            if self._effects.is_dead(op):
+                self.doomed.append(op)
+            elif (effects := self._effects.of(op)) == Effects.ANY:
+                reads.clear()
+            elif effects != Effects.ALLOCATES and op.results and not op.is_terminator:
+                table = reads if effects == Effects.READS else self._known
+                self._merge(op, table.setdefault(_Keys().of(op), op))
+
+    def _merge(self, op: Operation, earlier: Operation) -> None:
+        if earlier is not op:
+            for old, new in zip(op.results, earlier.results, strict=True):
+                old.replace_all_uses_with(new)
+            self.doomed.append(op)
+
+
+class _Keys:
+    """Equal for ops that are the same but for the values that they define."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Value, int] = {}
+
+    def of(self, op: Operation) -> Hashable:
+        operands = [self._numbers.get(value, value) for value in op.operands]
+        is_commutative = isinstance(op, Arithmetic) and op.computes in COMMUTATIVE
+        return (
+            op.name,
+            frozenset(operands) if is_commutative else tuple(operands),
+            frozenset(op.attributes_with_defaults().items()),
+            tuple([tuple(self._region(region)) for region in op.regions]),
+            self._define(op.results),
+        )
+
+    def _region(self, region: Region) -> Iterator[Hashable]:
+        if region.blocks[1:]:  # MLIR does not compare these
+            yield region
+        for block in region.blocks[:1]:
+            yield self._define(block.arguments)
+            yield from map(self.of, block)
+
+    def _define(self, values: Sequence[Value]) -> Hashable:
+        for value in values:
+            self._numbers[value] = len(self._numbers)
+        return tuple([value.type for value in values])

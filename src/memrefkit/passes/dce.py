@@ -1,0 +1,15 @@
+"""`--dce`"""
+
+from __future__ import annotations
+
+from memrefkit.ir.core import Operation
+from memrefkit.rewriting.order import in_definition_order
+from memrefkit.rewriting.side_effects import SideEffects
+
+
+def dce(module: Operation) -> None:
+    """Remove dead code: ops whose results are unused, and that at most read or allocate."""
+    effects = SideEffects()
+    for op in reversed(in_definition_order(module)):
+        if effects.is_dead(op):
+            op.erase()

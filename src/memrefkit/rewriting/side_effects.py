@@ -1,0 +1,58 @@
+"""What an op does besides giving its results, with the ops inside it."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+
+from memrefkit.ir.builtin.types import BaseTensorType
+from memrefkit.ir.core import Operation
+from memrefkit.ir.interfaces import effects
+from memrefkit.ir.interfaces.values import ParallelUpdate
+
+
+class Effects(IntEnum):
+    """Each allows those before it."""
+
+    NONE = 0
+    READS = 1
+    #: It makes new memory for its results.
+    ALLOCATES = 2
+    ANY = 3
+
+
+class SideEffects:
+    """Remembers its answers, so ask about an op once its regions are final."""
+
+    def __init__(self) -> None:
+        self._known: dict[Operation, Effects] = {}
+
+    def of(self, op: Operation) -> Effects:
+        if op not in self._known:
+            own = [_kind(op, effect) for effect in op.effects()]
+            # Such as a print or a prefetch: it is there for something that no effect names.
+            is_plain = not (op.is_pure or op.is_terminator or op.regions)
+            if is_plain and not (own and op.results) and not isinstance(op, ParallelUpdate):
+                own.append(Effects.ANY)
+            inner = (one for region in op.regions for block in region.blocks for one in block)
+            self._known[op] = max([Effects.NONE, *own, *map(self.of, inner)])
+        return self._known[op]
+
+    def is_dead(self, op: Operation) -> bool:
+        """Whether the program is the same without it."""
+        if op.is_terminator or op.is_symbol_table or isinstance(op, ParallelUpdate):
+            return False
+        is_used = op.symbol_name is not None or any(one.is_used for one in op.results)
+        return not is_used and self.of(op) < Effects.ANY
+
+
+def _kind(op: Operation, effect: effects.Effect) -> Effects:
+    if not isinstance(effect, effects.MemoryEffect):
+        return Effects.NONE if op.is_pure else Effects.ANY
+    if isinstance(effect, effects.Read) and not effect.is_atomic:
+        is_value = isinstance(effect.value.type, BaseTensorType)
+        return Effects.NONE if is_value else Effects.READS
+    is_update = isinstance(effect.value.type, BaseTensorType) and isinstance(effect, effects.Write)
+    if op.is_pure or is_update:
+        return Effects.NONE
+    # Filling its own new buffer shows only through that.
+    return Effects.ALLOCATES if effect.value.owner is op else Effects.ANY
