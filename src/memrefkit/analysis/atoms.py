@@ -250,7 +250,13 @@ def remainder(dividend: Term, divisor: int) -> Term:
 def choice(test: Condition, if_true: Term, if_false: Term) -> Term:
     if test is True or if_true == if_false:
         return if_true
-    return if_false if test is False else interned(Choice, test, if_true, if_false)
+    if test is False:
+        return if_false
+    if isinstance(test, Symbolic):  # it may only pick the smaller, or the larger
+        for is_least, gap in (True, if_false - if_true), (False, if_true - if_false):
+            if gap - test in (0, 1):
+                return extreme([if_true, if_false], is_least)
+    return interned(Choice, test, if_true, if_false)
 
 
 def atoms_in(terms: Iterable[Term], most: int) -> dict[Atom, None] | None:

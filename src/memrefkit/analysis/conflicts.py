@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
-from math import gcd
 from typing import NamedTuple
 
-from memrefkit.analysis.atoms import Narrowed, Trip
+from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.barriers import Barriers, Stretch
 from memrefkit.analysis.buffers import Allocation
-from memrefkit.analysis.conditions import Condition, Unknown, all_of, any_of, conjuncts
+from memrefkit.analysis.conditions import Condition, Unknown, all_of, conjuncts
+from memrefkit.analysis.digits import own_bands, tells_apart
 from memrefkit.analysis.events import Access, Entry
 from memrefkit.analysis.footprints import Footprint, Frame, Steps, atoms_of, tests_input
 from memrefkit.analysis.log import Scope
+from memrefkit.analysis.path import Path
 from memrefkit.analysis.substitution import Substitution
-from memrefkit.analysis.terms import Atom, Parts, Term, range_of_sum
+from memrefkit.analysis.terms import Atom, Term
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces.effects import Signal
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.ir.interfaces.threads import Launch, owner_of
 
 _MOST_PAIRS = 2000
+#: With more, a question to isl for each costs less than those for their pairs.
+_FEW_FOOTPRINTS = 8
 
 
 class Conflict(NamedTuple):
@@ -66,6 +70,7 @@ def _is_tile(entry: Access, loop: Scope) -> bool:
 
 
 def conflicts(
+    path: Path,
     loop: Scope,
     allocation: Allocation | None,
     accesses: Sequence[Access],
@@ -74,7 +79,7 @@ def conflicts(
     """Those among some accesses in the loop that a first look does not rule out.
 
     None stands for pairs that cannot be compared. With no `allocation`, all the buffers are taken
-    to have one base pointer.
+    to have one base pointer. The path must be empty.
     """
     if not any(one.is_write for one in accesses):
         return
@@ -85,16 +90,20 @@ def conflicts(
         yield None
     if not footprints:
         return
-    trips = [one for one in loop.trips if one.high > 0 and not _tells_apart(one, loop, footprints)]
+    trips = [one for one in loop.trips if one.high > 0 and not tells_apart(one, loop, footprints)]
     pairs = _pairs(footprints if trips else ())
-    for pair in islice(pairs, _MOST_PAIRS):
-        earlier, later = pair
+    are_many = len(footprints) > _FEW_FOOTPRINTS
+    bands = cache(lambda trip, place: own_bands(path, trip, footprints[place], are_many))
+    for places in islice(pairs, _MOST_PAIRS):
+        pair = earlier, later = footprints[places[0]], footprints[places[1]]
         if earlier.is_plainly_apart_from(later):
             continue
-        stretches = barriers.stretches(earlier.entry, later.entry) if barriers else None
-        for trip in () if stretches == [] else trips:
-            if not _tells_apart(trip, loop, pair):
-                yield from _in_two_trips(loop, trip, allocation, pair, stretches)
+        ways = barriers.stretches(earlier.entry, later.entry) if barriers else [None]
+        for trip in trips if ways else ():
+            if tells_apart(trip, loop, pair) or bands(trip, places[0]) & bands(trip, places[1]):
+                continue
+            for stretch in ways:
+                yield from _in_two_trips(loop, trip, allocation, pair, stretch)
     if next(pairs, None):
         yield None
 
@@ -109,62 +118,14 @@ def _likeness(entry: Access, barriers: Barriers | None) -> object:
     return entry.buffer, *entry.indices, *(entry.lengths or ()), deed, when
 
 
-def _pairs(footprints: Sequence[Footprint]) -> Iterator[tuple[Footprint, Footprint]]:
-    """Each in the order of the log."""
-    writes: list[Footprint] = []
-    for position, later in enumerate(footprints):
-        if later.entry.is_write:
+def _pairs(footprints: Sequence[Footprint]) -> Iterator[tuple[int, int]]:
+    """The places of those with a write, each pair in the order of the log."""
+    writes: list[int] = []
+    for later, footprint in enumerate(footprints):
+        if footprint.entry.is_write:
             writes.append(later)
-        for earlier in footprints[: position + 1] if later.entry.is_write else writes:
+        for earlier in range(later + 1) if footprint.entry.is_write else writes:
             yield earlier, later
-
-
-def _tells_apart(trip: Trip, loop: Scope, footprints: Sequence[Footprint]) -> bool:
-    """Whether a coordinate shows that footprints which meet have the same `trip`."""
-    dims = zip(*[one.coordinates for one in footprints], strict=True)
-    first_rank = loop.trips[0].rank
-    return any(_has_digit(trip, first_rank, terms) for terms in dims) or _has_digit(
-        trip, first_rank, [_flattened(one, footprints[0]) for one in footprints]
-    )
-
-
-def _flattened(footprint: Footprint, model: Footprint) -> Term:
-    """A sum of the coordinates, in which a quotient and its remainder give their dividend."""
-    sizes = model.entry.buffer.root.sizes or ()
-    total: Term = 0
-    for dim, index in enumerate(footprint.coordinates):
-        size = sizes[dim] if dim and dim < len(sizes) else 0
-        total = index + total * (size if isinstance(size, int) else 0)
-    for atom, factor in () if isinstance(total, int) else total.parts.items():
-        total += (atom.operands[0] - atom) * factor if isinstance(atom, Narrowed) else 0
-    return total
-
-
-def _has_digit(trip: Trip, first_rank: int, terms: Sequence[Term]) -> bool:
-    """Whether the trip can be read off each of the terms in one same way, like a digit.
-
-    Atoms below `first_rank` are the same in all trips.
-    """
-    shared: Parts | None = None
-    lows, highs, period = [], [], 0
-    for term in terms:
-        if isinstance(term, int) or not (unit := abs((parts := term.parts).get(trip, 0))):
-            return False
-        fixed, smaller = {}, {}
-        for atom, factor in parts.items():
-            if atom is trip or atom.rank < first_rank:
-                fixed[atom] = factor
-            elif abs(factor) < unit or atom.low == atom.high:
-                smaller[atom] = factor
-            else:
-                period = gcd(period, factor)
-        if shared is not None and fixed != shared:
-            return False
-        shared, (low, high) = fixed, range_of_sum(smaller, term.constant)
-        lows.append(low)
-        highs.append(high)
-    spread = max(highs) - min(lows)
-    return spread < unit and (not period or spread + unit * trip.high < period)
 
 
 def _in_two_trips(
@@ -172,7 +133,7 @@ def _in_two_trips(
     trip: Trip,
     allocation: Allocation | None,
     pair: tuple[Footprint, Footprint],
-    stretches: Sequence[Stretch] | None,
+    stretch: Stretch | None,
 ) -> Iterator[Conflict | None]:
     first, second = pair
     inner = [*first.steps[loop.steps :], *second.steps[loop.steps :]]
@@ -183,8 +144,10 @@ def _in_two_trips(
         return
     if any(tests_input(one, trip.depth) for one in second.steps[loop.steps :]):
         first, second = second, first  # all runs that reach it must have the conflict
-    for sign in (1,) if first is second else (1, -1):
-        other, gap = _another_trip(loop, trip, sign)
+    together = [one.trips[0] for one in stretch.shared] if stretch else []
+    is_symmetric = first is second and not (stretch and stretch.repeated)
+    for sign in (1,) if is_symmetric else (1, -1):
+        other, gap = _another_trip(loop, trip, sign, together)
         steps: Steps = [*first.steps, gap]
         coordinates = other.terms(second.coordinates)
         tests = [first.is_at(coordinates)]
@@ -198,14 +161,9 @@ def _in_two_trips(
                 steps += new
             else:
                 tests += [one for one in new if one not in steps]
-        if stretches is not None:
-            ways = [
-                one.condition(_same, other.term)
-                if one.start is first.entry
-                else one.condition(other.term, _same)
-                for one in stretches
-            ]
-            steps += conjuncts(any_of(*ways))
+        if stretch is not None:
+            sides = (_same, other.term) if stretch.start is first.entry else (other.term, _same)
+            steps += conjuncts(stretch.condition(*sides))
         if False not in steps and (fault := all_of(*tests)) is not False:
             yield Conflict(first, second, other, trip, steps, fault)
 
@@ -214,8 +172,13 @@ def _same(term: Term) -> Term:
     return term
 
 
-def _another_trip(loop: Scope, trip: Trip, sign: int) -> tuple[Substitution, Trip]:
-    """One with a later `trip`, or an earlier, and the atom that counts those between."""
+def _another_trip(
+    loop: Scope, trip: Trip, sign: int, together: Sequence[Atom]
+) -> tuple[Substitution, Trip]:
+    """One with a later `trip`, or an earlier, and the atom that counts those between.
+
+    The inner loops that the two go through `together` keep their atoms.
+    """
     spacing, step = trip.spacing, trip.step
     room = trip.span - (trip + spacing) * step if sign > 0 else (trip - spacing) * step + 1
     gap = Trip(room, step, trip.depth)
@@ -225,7 +188,7 @@ def _another_trip(loop: Scope, trip: Trip, sign: int) -> tuple[Substitution, Tri
         if atom is trip:
             return trip + (gap + spacing) * sign
         if isinstance(atom, Trip | Unknown) and atom.rank >= loop.trips[0].rank:
-            return other.twin(atom) if atom.depth >= trip.depth else None
+            return other.twin(atom) if atom.depth >= trip.depth and atom not in together else None
         return None
 
     other = Substitution(replace)

@@ -8,6 +8,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from memrefkit.analysis.atoms import Trip, quotient
+from memrefkit.analysis.buffers import Allocation
 from memrefkit.analysis.conditions import (
     INPUT,
     Condition,
@@ -21,7 +22,7 @@ from memrefkit.analysis.conditions import (
     equal,
     negation,
 )
-from memrefkit.analysis.events import Access, Allocate, Entry, Expose, Pass
+from memrefkit.analysis.events import Access, Allocate, Entry, Escape, Expose, Pass
 from memrefkit.analysis.footprints import (
     Footprint,
     Frame,
@@ -34,6 +35,7 @@ from memrefkit.analysis.log import Log, Scope
 from memrefkit.analysis.path import Path
 from memrefkit.analysis.substitution import Substitution, independent
 from memrefkit.analysis.terms import Atom, Parts, Term, linear, next_rank
+from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces import effects
 
 #: How many of the latest writes are tried alone for a read, and how many all together.
@@ -81,7 +83,33 @@ def open_reads(log: Log, path: Path, made: Allocate) -> Iterator[OpenRead]:
                 or writes.together_cover(read)
                 or may_be_skipped(read)
             ):
-                yield from writes.all_before(read)
+                yield from () if _is_only_moved(log, entry) else writes.all_before(read)
+
+
+def _is_only_moved(log: Log, read: Access) -> bool:
+    """Whether what it loads is just stored in other memory of the function's: a copy in two ops."""
+    data = read.effect.data
+    users = set(data.users) if data else set()
+    if not users or not all(any(_stores(one, data) for one in op.effects()) for op in users):
+        return False
+    for number in range(read.number + 1, len(log.entries)):
+        entry = log.entries[number]
+        if entry.op in users and isinstance(entry, Access) and entry.is_write:
+            targets = [one for _, one in entry.buffer.places]
+            if not all(_is_scratch(log, one) and not read.buffer.lies_in(one) for one in targets):
+                return False
+            users.remove(entry.op)
+            if not users:
+                break
+    return True
+
+
+def _is_scratch(log: Log, allocation: Allocation) -> bool:
+    return allocation.kind in ("heap", "stack") and not log.on(allocation, Escape)
+
+
+def _stores(effect: effects.Effect, data: Value | None) -> bool:
+    return isinstance(effect, effects.Write) and effect.data is data
 
 
 def _uses_elements(log: Log, entry: Entry) -> bool:

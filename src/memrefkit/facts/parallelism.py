@@ -45,7 +45,7 @@ def _answers(
         yield None
     groups = shared_accesses(loop, entries)
     for (allocation, _), accesses in groups.items():
-        for conflict in _some(conflicts(loop, allocation, accesses, None)):
+        for conflict in _some(conflicts(survey.state.path, loop, allocation, accesses, None)):
             yield conflict and _judged(survey, loop, conflict)
     for first, second in combinations([key for key in groups if key[1] is None], 2):
         both = sorted([*groups[first], *groups[second]], key=lambda one: one.number)
@@ -103,5 +103,5 @@ def _may_clash(survey: Survey, loop: Scope, accesses: Sequence[Access]) -> bool:
     kinds = {allocation.kind for one in accesses for _, allocation in one.buffer.places}
     if not kinds <= {"argument", "global", "constant"}:
         return True
-    found = _some(conflicts(loop, None, accesses, None))
+    found = _some(conflicts(survey.state.path, loop, None, accesses, None))
     return not all(one and _judged(survey, loop, one) for one in found)

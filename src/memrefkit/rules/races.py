@@ -28,7 +28,7 @@ from memrefkit.rules.context import Context, history, name_of, note
 
 _NAME = "data-race"
 #: For one allocation in one loop.
-_MOST_QUESTIONS = 64
+_MOST_QUESTIONS = 48
 
 
 def report_race(context: Context, loop: Scope) -> None:
@@ -43,7 +43,7 @@ def report_race(context: Context, loop: Scope) -> None:
     entries = takewhile(lambda one: not _may_lock(one), context.state.log.live_in(loop))
     sound = [one for one in entries if not context.is_faulty(one)]
     for (allocation, _), accesses in shared_accesses(loop, sound).items():
-        found = filter(None, conflicts(loop, allocation, accesses, barriers))
+        found = filter(None, conflicts(context.path, loop, allocation, accesses, barriers))
         for conflict in islice(filter(_may_race, found), _MOST_QUESTIONS):
             witness = _witness(context, loop, conflict)
             if witness and not _may_be_single(context, loop, conflict.trip):
