@@ -31,6 +31,7 @@ from memrefkit.ir.interfaces import effects
 from memrefkit.ir.interfaces.symbols import GlobalLike, SymbolReference
 from memrefkit.ir.interfaces.threads import owner_of
 from memrefkit.ir.interfaces.transforms import Slice
+from memrefkit.ir.interfaces.values import DestinationStyle
 from memrefkit.layout.dynamic import INT64_MAX
 from memrefkit.layout.strided import Layout
 
@@ -73,8 +74,9 @@ def run_effects(state: State, op: Operation) -> None:
 
 
 def expose(state: State, op: Operation, values: Iterable[Value]) -> None:
-    # Only in a terminator's region, as that of a parallel loop, may an op change a tensor.
-    kinds = BUFFER_TYPES if op.parent_op and op.parent_op.is_terminator else BaseMemRefType
+    # A tensor is changed only as a destination, or in a terminator's region as a parallel loop's.
+    may_update = isinstance(op, DestinationStyle) or (op.parent_op and op.parent_op.is_terminator)
+    kinds = BUFFER_TYPES if may_update else BaseMemRefType
     for value in values:
         buffer = state.meanings.get(value)
         if isinstance(buffer, Buffer) and isinstance(buffer.value.type, kinds):

@@ -72,7 +72,8 @@ RULE = Rule(
     """
     An op reads an element of the function's own allocation, or of a `tensor.empty`, and no write
     can have reached that element before. A linalg op that adds to its output reads it, and so does
-    an atomic update. A plain copy does not: its target counts as written.
+    an atomic update. A plain copy does not, nor a load that is only stored in another local buffer:
+    the target counts as written.
 
     Only the first such read of an allocation is reported. Nothing is, once an opaque op or a
     function with no body has had the buffer, or its address has been taken.

@@ -128,3 +128,14 @@ def test_an_op_that_declares_nothing_may_write(user, is_known):
         f"%r = memref.reshape %a(%shape) : ({M}, memref<1xindex>) -> memref<?xi8>",
     )
     assert [one.rule for one in found] == ["shape-mismatch"] * is_known
+
+
+def test_a_destination_with_unknown_effects_may_be_written():
+    declare("paint", base=mk.DestinationStyle, destinations=property(lambda op: op.inputs))
+    painted = '%p = "mine.paint"(%e) : (tensor<8xi8>) -> tensor<8xi8>'
+    lines = (
+        "%e = tensor.empty() : tensor<8xi8>",
+        painted,
+        "%x = tensor.extract %p[%c4] : tensor<8xi8>",
+    )
+    assert run(*lines)[0] == []

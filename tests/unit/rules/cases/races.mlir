@@ -395,3 +395,51 @@ func.func @calls(%sums: memref<4xf32>, %last: memref<f32>, %x: f32) {
   }
   return
 }
+
+// Vectors and linalg.
+
+!band = memref<8x4xf32, strided<[16, 1], offset: ?>>
+!depth = memref<4x8xf32, strided<[8, 1], offset: ?>>
+func.func @split_along_the_reduction(%a: memref<8x16xf32>, %b: memref<16x8xf32>, %c: memref<8x8xf32>) {
+  scf.forall (%k) = (0) to (16) step (4) {
+    %left = memref.subview %a[0, %k] [8, 4] [1, 1] : memref<8x16xf32> to !band
+    %right = memref.subview %b[%k, 0] [4, 8] [1, 1] : memref<16x8xf32> to !depth
+    linalg.matmul ins(%left, %right : !band, !depth) outs(%c : memref<8x8xf32>) // <- data-race
+  }
+  return
+}
+func.func @fills_of_one_value_and_of_several(%a: memref<8x16xf32>, %x: f32) {
+  scf.forall (%k) = (0) to (12) step (2) {
+    %tile = memref.subview %a[0, %k] [8, 4] [1, 1] : memref<8x16xf32> to !band
+    linalg.fill ins(%x : f32) outs(%tile : !band)
+  }
+  scf.forall (%k) = (0) to (12) step (2) {
+    %tile = memref.subview %a[0, %k] [8, 4] [1, 1] : memref<8x16xf32> to !band
+    %number = arith.index_cast %k : index to i32
+    %y = arith.sitofp %number : i32 to f32
+    linalg.fill ins(%y : f32) outs(%tile : !band) // <- data-race
+  }
+  return
+}
+func.func @vectors_wider_than_their_step(%a: memref<64xf32>, %b: memref<64xf32>, %x: f32) {
+  %c3 = arith.constant 3 : index
+  scf.forall (%i) = (0) to (60) step (3) {
+    %mask = vector.create_mask %c3 : vector<4xi1>
+    %v = vector.transfer_read %a[%i], %x, %mask : memref<64xf32>, vector<4xf32>
+    %w = arith.negf %v : vector<4xf32>
+    vector.transfer_write %w, %a[%i], %mask : vector<4xf32>, memref<64xf32>
+    vector.transfer_write %w, %b[%i] : vector<4xf32>, memref<64xf32> // <- data-race
+  }
+  return
+}
+func.func @privatized_by_an_opaque_op(%a: memref<f32>) {
+  "other.private"(%a) ({
+  ^bb0(%own: memref<f32>):
+    scf.forall (%i) in (8) {
+      %x = memref.load %own[] : memref<f32>
+      memref.store %x, %own[] : memref<f32>
+    }
+    "other.end"() : () -> ()
+  }) : (memref<f32>) -> ()
+  return
+}

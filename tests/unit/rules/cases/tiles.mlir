@@ -115,3 +115,19 @@ func.func @an_opaque_op_gives_the_size(%v: vector<8xf32>) {
   }
   return
 }
+func.func @masks(%a: memref<?xf32>, %b: memref<?xf32>, %v: vector<8xf32>) {
+  %c0 = arith.constant 0 : index
+  %c8 = arith.constant 8 : index
+  %n = memref.dim %a, %c0 : memref<?xf32>
+  scf.for %i = %c0 to %n step %c8 {
+    %left = arith.subi %n, %i : index
+    %mask = vector.create_mask %left : vector<8xi1>
+    vector.maskedstore %a[%i], %mask, %v : memref<?xf32>, vector<8xi1>, vector<8xf32>
+    vector.transfer_write %v, %a[%i] : vector<8xf32>, memref<?xf32>
+  }
+  scf.for %i = %c0 to %n step %c8 {
+    %mask = vector.create_mask %n : vector<8xi1>
+    vector.maskedstore %a[%i], %mask, %v : memref<?xf32>, vector<8xi1>, vector<8xf32> // <- partial-tile
+  }
+  return
+}

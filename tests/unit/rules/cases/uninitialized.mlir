@@ -220,3 +220,55 @@ func.func @a_tile_is_left_out(%part: tensor<4xf32>) {
   %z = tensor.extract %r[%c12] : tensor<16xf32> // <- uninitialized-read
   return
 }
+
+// Vectors and linalg.
+
+func.func @mask_leaves_lanes_unwritten(%v: vector<8xf32>, %x: f32) {
+  %c0 = arith.constant 0 : index
+  %t = memref.alloca() : memref<8xf32>
+  %six = vector.constant_mask [6] : vector<8xi1>
+  vector.maskedstore %t[%c0], %six, %v : memref<8xf32>, vector<8xi1>, vector<8xf32>
+  %same = vector.transfer_read %t[%c0], %x, %six : memref<8xf32>, vector<8xf32>
+  %staged = memref.alloca() : memref<8xf32>
+  %moved = vector.load %t[%c0] : memref<8xf32>, vector<8xf32>
+  vector.store %moved, %staged[%c0] : memref<8xf32>, vector<8xf32>
+  %all = vector.transfer_read %t[%c0], %x : memref<8xf32>, vector<8xf32> // <- uninitialized-read
+  return
+}
+func.func @fill_of_another_tensor(%a: tensor<4x4xf32>, %zero: f32) {
+  %empty = tensor.empty() : tensor<4x4xf32>
+  %filled = linalg.fill ins(%zero : f32) outs(%empty : tensor<4x4xf32>) -> tensor<4x4xf32>
+  %right = linalg.matmul ins(%a, %a : tensor<4x4xf32>, tensor<4x4xf32>) outs(%filled : tensor<4x4xf32>) -> tensor<4x4xf32>
+  %sum = linalg.add ins(%a, %a : tensor<4x4xf32>, tensor<4x4xf32>) outs(%empty : tensor<4x4xf32>) -> tensor<4x4xf32>
+  %wrong = linalg.matmul ins(%a, %a : tensor<4x4xf32>, tensor<4x4xf32>) outs(%empty : tensor<4x4xf32>) -> tensor<4x4xf32> // <- uninitialized-read
+  return
+}
+func.func @tiled_product_into_an_empty_tensor(%a: tensor<?x8xf32>, %b: tensor<8x8xf32>) -> tensor<?x8xf32> {
+  %c0 = arith.constant 0 : index
+  %c4 = arith.constant 4 : index
+  %n = tensor.dim %a, %c0 : tensor<?x8xf32>
+  %empty = tensor.empty(%n) : tensor<?x8xf32>
+  %r = scf.for %i = %c0 to %n step %c4 iter_args(%out = %empty) -> tensor<?x8xf32> {
+    %rows = affine.min affine_map<(i)[n] -> (4, n - i)>(%i)[%n]
+    %left = tensor.extract_slice %a[%i, 0] [%rows, 8] [1, 1] : tensor<?x8xf32> to tensor<?x8xf32>
+    %tile = tensor.extract_slice %out[%i, 0] [%rows, 8] [1, 1] : tensor<?x8xf32> to tensor<?x8xf32>
+    %part = linalg.matmul ins(%left, %b : tensor<?x8xf32>, tensor<8x8xf32>) outs(%tile : tensor<?x8xf32>) -> tensor<?x8xf32> // <- uninitialized-read
+    %next = tensor.insert_slice %part into %out[%i, 0] [%rows, 8] [1, 1] : tensor<?x8xf32> into tensor<?x8xf32>
+    scf.yield %next : tensor<?x8xf32>
+  }
+  return %r : tensor<?x8xf32>
+}
+func.func @promoted_tile_is_not_padded(%a: memref<3x4xf32>, %b: memref<4x4xf32>, %c: memref<4x4xf32>) {
+  %blank = memref.alloc() : memref<4x4xf32>
+  linalg.copy ins(%blank : memref<4x4xf32>) outs(%c : memref<4x4xf32>)
+  %full = memref.alloc() : memref<4x4xf32>
+  %part = memref.subview %full[0, 0] [3, 4] [1, 1] : memref<4x4xf32> to memref<3x4xf32, strided<[4, 1]>>
+  linalg.copy ins(%a : memref<3x4xf32>) outs(%part : memref<3x4xf32, strided<[4, 1]>>)
+  linalg.matmul ins(%full, %b : memref<4x4xf32>, memref<4x4xf32>) outs(%c : memref<4x4xf32>) // <- uninitialized-read
+  return
+}
+func.func @pooling_window_is_only_a_shape(%a: tensor<1x8x1xf32>, %out: tensor<1x7x1xf32>) -> tensor<1x7x1xf32> {
+  %window = tensor.empty() : tensor<2xf32>
+  %r = linalg.pooling_nwc_max ins(%a, %window : tensor<1x8x1xf32>, tensor<2xf32>) outs(%out : tensor<1x7x1xf32>) -> tensor<1x7x1xf32>
+  return %r : tensor<1x7x1xf32>
+}
