@@ -37,6 +37,8 @@ from memrefkit.analysis.substitution import Substitution, independent
 from memrefkit.analysis.terms import Atom, Parts, Term, linear, next_rank
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces import effects
+from memrefkit.ir.interfaces.structured import StructuredOp
+from memrefkit.ir.opaque import OpaqueOp
 
 #: How many of the latest writes are tried alone for a read, and how many all together.
 _MOST_WRITES_ALONE = 8
@@ -66,6 +68,8 @@ def has_untraced_writes(log: Log) -> bool:
 
 def open_reads(log: Log, path: Path, made: Allocate) -> Iterator[OpenRead]:
     """Those that no one write plainly covers. The path must be empty."""
+    if str(getattr(made.buffer.value.type, "encoding", "")).startswith("#sparse_tensor."):
+        return  # a new sparse tensor is all zeros
     entries = log.live_on(made.allocation)
     if not any(_uses_elements(log, one) for one in entries):
         return
@@ -116,12 +120,21 @@ def _uses_elements(log: Log, entry: Entry) -> bool:
     """Whether it is a read, and not that of a copy."""
     if not isinstance(entry, Access) or not isinstance(entry.effect, effects.Read):
         return False
+    if isinstance(entry.op, StructuredOp) and _is_left_to_opaque_ops(entry.op, entry.effect.value):
+        return False
     for number in range(entry.number + 1, len(log.entries)):
         if (later := log.entries[number]).op is not entry.op:
             break
         if isinstance(later, Access) and later.is_write:
             return later.effect.data is not entry.effect.value
     return True
+
+
+def _is_left_to_opaque_ops(op: StructuredOp, operand: Value) -> bool:
+    """They may ignore the elements that the body hands them."""
+    pairs = zip(op.operands, op.body.arguments, strict=False) if op.regions else ()
+    users = [user for value, argument in pairs if value is operand for user in argument.users]
+    return bool(users) and all(isinstance(user, OpaqueOp) for user in users)
 
 
 class _Writes:

@@ -9,7 +9,7 @@ from support.fixing import findings, new_text, old_text, repaired
 M, T = "memref<4x4xf32>", "tensor<4x4xf32>"
 B = "memref<2x4x4xf32>"
 ID = "affine_map<(d0, d1) -> (d0, d1)>"
-BODY = "^bb0(%e: f32):\n    linalg.yield %e : f32\n  }"
+BODY = "^bb0(%e: f32):\n    %n = arith.negf %e : f32\n    linalg.yield %n : f32\n  }"
 
 
 def maps(loops, *results):

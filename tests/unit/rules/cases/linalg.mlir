@@ -156,6 +156,17 @@ func.func @only_the_diagonal(%v: memref<3xf32>) -> (f32, f32) {
   %off = affine.load %a[1, 2] : memref<3x3xf32> // <- uninitialized-read
   return %on, %off : f32, f32
 }
+!sparse = tensor<4xf32, #sparse_tensor.encoding<{map = (d0) -> (d0 : compressed)}>>
+func.func @a_sparse_tensor_starts_as_zeros(%a: tensor<4x3xf32>) -> !sparse {
+  %e = tensor.empty() : !sparse
+  %r = linalg.reduce { arith.addf } ins(%a : tensor<4x3xf32>) outs(%e : !sparse) dimensions = [1]
+  return %r : !sparse
+}
+func.func @an_opaque_op_may_ignore_it(%a: tensor<4x3xf32>) -> tensor<4xf32> {
+  %e = tensor.empty() : tensor<4xf32>
+  %r = linalg.reduce { my.start_or_add } ins(%a : tensor<4x3xf32>) outs(%e : tensor<4xf32>) dimensions = [1]
+  return %r : tensor<4xf32>
+}
 func.func @no_trips(%a: memref<4x0xf32>, %b: memref<0x4xf32>) {
   %c = memref.alloc() : memref<4x4xf32>
   linalg.matmul ins(%a, %b : memref<4x0xf32>, memref<0x4xf32>) outs(%c : memref<4x4xf32>)
