@@ -117,12 +117,13 @@ class Access(Entry):
     @property
     def may_spill(self) -> bool:
         """A row at a fixed column may run on into the next rows, and so may any offsets."""
-        if getattr(self.effect.elements, "offsets", None):
-            return len(self.indices or ()) > 1
-        if not (self.lengths and self.indices and self.buffer.sizes and self.is_row):
+        block, indices, sizes = self.effect.elements, self.indices or (), self.buffer.sizes
+        if not isinstance(block, effects.Elements) or len(indices) < 2 or not sizes:
             return False
-        end = self.indices[-1] + self.lengths[-1]
-        return len(self.indices) > 1 and below(self.buffer.sizes[-1], end) is True
+        if block.offsets or not self.is_row:
+            return bool(block.offsets)
+        length = self.lengths[-1] if self.lengths else cast("int", block.extents[0])
+        return below(sizes[-1], indices[-1] + length) is True
 
     @property
     def verb(self) -> str:

@@ -80,6 +80,7 @@ def test_an_older_generic_form_is_read(old, new):
         "vector.extractelement %v[%n : i32] : vector<4xf32>",
         "vector.transfer_read %a[%i], %x {masked = [false]} : memref<?xf32>, vector<4xf32>",
         "vector.multi_reduction <add>, %m [0] : vector<2x4xf32> to vector<4xf32>",
+        "vector.step : vector<4xi32>",
         "vector.flat_transpose %v {rows = 2 : i32, columns = 2 : i32} : vector<4xf32> -> f32",
     ],
 )

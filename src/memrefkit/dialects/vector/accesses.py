@@ -37,12 +37,14 @@ from memrefkit.ir.constraints import (
     Constraint,
 )
 from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.effects import Effect, Elements, Read, Write
 from memrefkit.ir.interfaces.lanes import extents_of
 from memrefkit.ir.interfaces.values import DestinationStyle, RankedType
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Operand, OptionalAttr, OptionalResult, Result, VariadicOperand
+from memrefkit.ir.syntax_fault import IsOpaque
 
 _FIXED_MASK = Constraint(
     f"fixed-length {MASK_WITH_DIMS.summary}",
@@ -169,6 +171,16 @@ class MaskedAccessOp(AccessOp):
     #: The lanes that are on lie next to each other in memory.
     is_packed: ClassVar[bool] = False
     mask: Operand
+
+    @classmethod
+    def complete_custom(cls, draft: Draft) -> Draft:
+        """Later releases pack scalable vectors too."""
+        scalable = [getattr(type, "scalable", ()) for type in draft.operand_types[-2:]]
+        if cls.is_packed and scalable and all(scalable):
+            raise IsOpaque
+        return draft
+
+    complete_generic = complete_custom
 
     def elements(self) -> Elements:
         extents = extents_of(vector_type(self.vector))

@@ -10,6 +10,7 @@ from memrefkit.ir.builtin.types import INDEX, FloatType, IndexType, IntegerType,
 from memrefkit.ir.constraints import INDEX_TYPE, Constraint
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.directives import same_as
+from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.enums import DialectEnum
 from memrefkit.ir.interfaces.arithmetic import Arithmetic
@@ -19,6 +20,7 @@ from memrefkit.ir.interfaces.quantities import Quantity, VectorScale
 from memrefkit.ir.interfaces.values import Computation
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import DefaultAttr, Operand, OptionalAttr, OptionalOperand, Result
+from memrefkit.ir.syntax_fault import IsOpaque
 
 _FLOATS = Constraint(
     "vector of floating-point values",
@@ -67,6 +69,16 @@ class StepOp(LaneNumbers):
 
     result = Result(_INDEX_ROW)
     assembly_format = "attr-dict `:` type($result)"
+
+    @classmethod
+    def complete_custom(cls, draft: Draft) -> Draft:
+        """Later releases count in any integer of 8 bits or more."""
+        element = getattr(next(iter(draft.result_types), None), "element_type", None)
+        if isinstance(element, IntegerType) and element.width >= 8:
+            raise IsOpaque
+        return draft
+
+    complete_generic = complete_custom
 
     @classmethod
     def build(cls, type: VectorType) -> StepOp:

@@ -42,6 +42,13 @@ def access_block(compiler: Compiler, effect: Access, vector: Value, indices: Seq
         compiler.define(vector, code.call(block.read, *arguments))
 
 
+def may_spill(effect: Any) -> bool:
+    """As for the rules, a row may go on into the next unless that depends on a changing column."""
+    column, width = effect.elements.indices[-1], effect.value.type.shape[-1]
+    is_fixed = isinstance(getattr(column, "op", None), ConstantLike)
+    return is_fixed or (isinstance(width, int) and effect.data.type.shape[-1] > width)
+
+
 class Block:
     """The elements that the lanes of a vector stand for, from some indices on.
 
@@ -80,22 +87,15 @@ class Block:
 
     @classmethod
     def along_last_dims(cls, effect: Any, vector: Any) -> Block:
-        """As for the rules, a row may go on into the next if it never fits into its own."""
         source, type = effect.value.type, vector.type
         count = 0 if isinstance(source.element_type, VectorType) else type.rank
         if count > source.rank:
             raise Unsupported("the vector has more dims than the memref")
-        spills = False
-        if count == 1:
-            column, width = effect.elements.indices[-1], source.shape[-1]
-            is_fixed = isinstance(getattr(column, "op", None), ConstantLike)
-            spills = is_fixed or (isinstance(width, int) and type.shape[0] > width)
+        spills = count == 1 and may_spill(effect)
         return cls(source, type, range(source.rank - count, source.rank), spills=spills)
 
     @classmethod
     def by_offsets(cls, source: Any, vector: VectorType, spills: bool) -> Block:
-        if not source.rank:
-            raise Unsupported("there is no dim for its lanes")
         return cls(source, vector, [None] * vector.rank, spills=spills)
 
     # A vector. The lanes that are not `on` are left out, and `offsets` are along the last dim.

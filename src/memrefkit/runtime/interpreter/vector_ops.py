@@ -21,7 +21,7 @@ from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.interpreter import vector_moves, vector_reductions  # noqa: F401
 from memrefkit.runtime.interpreter.array_operators import array_function, either, lanes_function
 from memrefkit.runtime.interpreter.arrays import Lanes, scalars_of
-from memrefkit.runtime.interpreter.blocks import Block
+from memrefkit.runtime.interpreter.blocks import Block, may_spill
 from memrefkit.runtime.interpreter.compiler import Compiler, runs
 from memrefkit.runtime.interpreter.faults import Unsupported
 from memrefkit.runtime.interpreter.library import PUNCTUATION, number_text
@@ -81,6 +81,8 @@ def _masked_access(compiler: Compiler, op: MaskedAccessOp) -> None:
     code, (effect, elements), vector = compiler.code, _declared(op), vector_type(op.vector)
     if vector_type(op.mask).shape != vector.shape:
         raise Unsupported("its mask has another shape than its vector")
+    if not op.indices:
+        raise Unsupported("there is no dim for its lanes")
     on, offsets = code.named(_lanes_on(compiler, elements.masks)), []
     if isinstance(op, IndexedAccessOp):
         widen = array_function(TypedOperator("casts", (lane_type(op.offsets.type),), (INDEX,)))
@@ -91,7 +93,7 @@ def _masked_access(compiler: Compiler, op: MaskedAccessOp) -> None:
         check = partial(_check_alignment, effect.alignment)
         code.line(code.call(check, compiler.name(op.base), listed(compiler.names(op.indices)), on))
     if offsets:
-        block = Block.by_offsets(op.base.type, vector, spills=not op.is_packed)
+        block = Block.by_offsets(op.base.type, vector, spills=not op.is_packed or may_spill(effect))
     else:
         block = Block.along_last_dims(effect, op.vector)
     _access(compiler, op, block, None if op.is_write else op.operands[-1], on, *offsets)

@@ -17,6 +17,15 @@ func.func @packed(%a: memref<6xf32>, %b: memref<6xf32>, %v: vector<8xf32>, %any:
   return
 }
 
+func.func @packed_across_rows(%a: memref<2x4xf32>, %b: memref<2x4xf32>, %v: vector<8xf32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %six = vector.constant_mask [6] : vector<8xi1>
+  vector.compressstore %a[%c0, %c1], %six, %v : memref<2x4xf32>, vector<8xi1>, vector<8xf32>
+  vector.compressstore %b[%c1, %c1], %six, %v : memref<2x4xf32>, vector<8xi1>, vector<8xf32> // <- out-of-bounds
+  return
+}
+
 func.func @offsets(%t: tensor<3x4xf32>, %u: tensor<3x4xf32>, %v: vector<4xf32>) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
