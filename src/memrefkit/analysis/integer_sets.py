@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, reduce
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import islpy as isl
 
+from memrefkit.analysis.atoms import Quotient
 from memrefkit.analysis.conditions import Condition, Junction, Unknown
-from memrefkit.analysis.terms import Atom, Computed, Term
+from memrefkit.analysis.terms import Atom, Computed, Symbolic, Term
 from memrefkit.analysis.wrapping import Wrapped
 
 T = TypeVar("T")
@@ -19,6 +20,9 @@ T = TypeVar("T")
 _OPERATIONS = 400_000
 #: With numbers of 64 bits, each operation can take very much longer.
 _OPERATIONS_ON_LONG_NUMBERS = 120_000
+#: Factors and divisors that do not suit each other make isl's numbers grow with each operation, so
+#: that its whole budget can take minutes. This is divided by one more than the count of such atoms.
+_OPERATIONS_ON_GROWING_NUMBERS = 60_000
 _REMEMBERED = 4096
 #: Long numbers are slow, so a range this wide is left out unless something wraps.
 _WIDE_RANGE = 2**48
@@ -41,6 +45,7 @@ class Space:
         """A point is `excluded` if some values of further atoms meet a condition with it."""
         self._names = names = {atom: f"x{number}" for number, atom in enumerate(atoms)}
         self._text = f"[{', '.join(names.values())}] : {_clauses(atoms, conditions, names)}"
+        self._budget = _budget([*atoms, *[atom for own, _ in excluded for atom in own]])
         for own, condition in excluded:
             more = {atom: f"y{number}" for number, atom in enumerate(own)}
             clauses = _clauses(own, [condition], {**names, **more})
@@ -49,27 +54,47 @@ class Space:
 
     def sample(self, *conditions: Condition) -> dict[Atom, int] | None:
         """A point that meets the conditions: the first, if there is a first."""
-        found = _answer(_sample(self._narrowed(conditions)))
+        found = _answer(_sample(self._narrowed(conditions), self._budget))
         return dict(zip(self._names, found[0], strict=True)) if found else None
 
     def always_allows(self, condition: Condition, given: int, where: Condition) -> bool:
         """Whether any values of the first `given` atoms extend to a point with the condition."""
         whole, part = self._narrowed([where]), self._narrowed([where, condition])
-        return _answer(_covers(whole, part, given))
+        return _answer(_covers(whole, part, given, self._budget))
 
     def extremes(self, term: Term) -> tuple[int | None, int | None] | None:
         """The least and the greatest value of a term, each if it has one. None for no points."""
         value = f"{{ [{', '.join(self._names.values())}] -> [{_spell_sum(term, self._names)}] }}"
-        found = _answer(_extremes(value, self._narrowed([])))
+        found = _answer(_extremes(value, self._narrowed([]), self._budget))
         return found[0] if found else None
 
     def always_allows_within(self, whole: Space, given: int, where: Condition) -> bool:
         """Whether the values that the first `given` atoms have in `whole` all occur in this."""
-        return _answer(_covers(whole._narrowed([where]), self._narrowed([where]), given))
+        return _answer(
+            _covers(whole._narrowed([where]), self._narrowed([where]), given, self._budget)
+        )
 
     def _narrowed(self, conditions: Sequence[Condition]) -> str:
         spelt = [_spell(condition, self._names) for condition in conditions]
         return f"{{ {' and '.join([self._text, *spelt])} }}"
+
+
+def _budget(atoms: Sequence[Atom]) -> int:
+    wraps = sum(isinstance(atom, Wrapped) and atom.laps != range(1) for atom in atoms)
+    awkward = sum(map(_is_awkward, atoms)) + max(wraps - 2, 0)
+    return _OPERATIONS_ON_GROWING_NUMBERS // (awkward + 1) if awkward else _OPERATIONS
+
+
+def _is_awkward(atom: Atom) -> bool:
+    """Tiles and the digits of a flat index are not: their factors divide the divisor."""
+    if isinstance(atom, Quotient):
+        divisor = atom.divisor
+    elif isinstance(atom, Wrapped) and atom.laps != range(1):
+        divisor = atom.modulus
+    else:
+        return False
+    factors = cast("Symbolic", atom.operands[0]).parts.values()
+    return any(divisor % one and one % divisor not in (1, divisor - 1) for one in factors)
 
 
 def _clauses(
@@ -119,10 +144,12 @@ def _answer(result: T | None) -> T:
     return result
 
 
-def _within_budget(work: Callable[..., T], *texts: str) -> T | None:
+def _within_budget(work: Callable[..., T], budget: int, *texts: str) -> T | None:
     context = isl.Context()  # one is cheap, and must not be shared between threads
     has_long_numbers = re.search(r"\d{15}", texts[-1])
-    context.set_max_operations(_OPERATIONS_ON_LONG_NUMBERS if has_long_numbers else _OPERATIONS)
+    context.set_max_operations(
+        min(_OPERATIONS_ON_LONG_NUMBERS, budget) if has_long_numbers else budget
+    )
     try:
         return work(*[isl.Set(text, context) for text in texts])
     except (isl.Error, TooHard):
@@ -140,7 +167,7 @@ def _filled_parts(points: Any) -> list[Any]:
 
 
 @lru_cache(_REMEMBERED)
-def _sample(text: str) -> list[list[int]] | None:
+def _sample(text: str, budget: int) -> list[list[int]] | None:
     """One point, or none."""
 
     def work(points: Any) -> list[list[int]]:
@@ -158,11 +185,11 @@ def _sample(text: str) -> list[list[int]] | None:
         point = points.sample_point()
         return [[_number(point.get_coordinate_val(isl.dim_type.set, dim)) for dim in dims]]
 
-    return _within_budget(work, text)
+    return _within_budget(work, budget, text)
 
 
 @lru_cache(_REMEMBERED)
-def _extremes(function: str, text: str) -> list[tuple[int | None, int | None]] | None:
+def _extremes(function: str, text: str, budget: int) -> list[tuple[int | None, int | None]] | None:
     def work(points: Any) -> list[tuple[int | None, int | None]]:
         parts = _filled_parts(points.apply(isl.Map(function, points.get_ctx())))
         if not parts:
@@ -172,14 +199,14 @@ def _extremes(function: str, text: str) -> list[tuple[int | None, int | None]] |
         least, greatest = (_number(one) if one.is_int() else None for one in (low, high))
         return [(least, greatest)]
 
-    return _within_budget(work, text)
+    return _within_budget(work, budget, text)
 
 
 @lru_cache(_REMEMBERED)
-def _covers(whole: str, part: str, given: int) -> bool | None:
+def _covers(whole: str, part: str, given: int, budget: int) -> bool | None:
     def work(*sets: Any) -> bool:
         others = sets[0].dim(isl.dim_type.set) - given
         inputs, covered = (one.project_out(isl.dim_type.set, given, others) for one in sets)
         return bool(inputs.is_subset(covered))
 
-    return _within_budget(work, whole, part)
+    return _within_budget(work, budget, whole, part)
