@@ -151,6 +151,8 @@ class Operation:
     finishes_generic: ClassVar[bool] = False
     #: Properties that release 22 would drop, and later ones need. An op that has one is opaque.
     later_properties: ClassVar[tuple[str, ...]] = ()
+    #: Those that earlier releases have as plain arrays. They are left to `complete_generic`.
+    earlier_properties: ClassVar[tuple[str, ...]] = ()
     #: Its custom form after the name, in MLIR's notation. It then needs no `parse` or `print`.
     assembly_format: ClassVar[str | None] = None
     #: For a user's op with a `parse`: its custom form after the name, as the body of a lark rule.

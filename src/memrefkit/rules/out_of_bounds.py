@@ -7,7 +7,8 @@ RULE = Rule(
     """
     A subview, load or store reaches outside its memref, at either end; or a `reinterpret_cast`
     or `view` reaches outside its allocation. The loads and stores are those of `memref` and
-    `affine`, the atomic ops, `vector.load`, `vector.store`, and the ends and the tag of a DMA.
+    `affine`, the atomic ops, each lane of a `vector` op that is not masked off or clipped, and the
+    ends and the tag of a DMA.
 
     Each index is held against its own dim, so an access can be at fault although its address
     still lies in the buffer. Two idioms are left undecided: a vector at a fixed column may run on

@@ -44,7 +44,7 @@ def _with_properties(draft: Draft, properties: Attributes | None, op: type[Opera
     """Merge a modelled op's properties into its attributes. MLIR drops those it does not know."""
     attributes, inherent = dict(draft.attributes), op.schema.attribute_names
     if properties:
-        earlier = getattr(op, "earlier_properties", ())
+        earlier = op.earlier_properties
         if not properties.keys().isdisjoint(op.later_properties):
             raise IsOpaque
         for declared in op.schema.attributes:

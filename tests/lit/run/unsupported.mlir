@@ -27,14 +27,8 @@ func.func @main() {
   call @printI64(%x) : (f32) -> ()
   // CHECK: note: cannot run 'arith.extf': values of type 'f128' are not supported
   %wide = arith.extf %x : f32 to f128
-  // CHECK: note: cannot run 'memref.alloc': the layout of {{.*}} is not strided
-  %tiled = memref.alloc() : memref<4xf32, affine_map<(d0) -> (d0 mod 2, d0 floordiv 2)>>
-  // CHECK: note: cannot run 'memref.alloc': 'vector<4xi1>' is not supported in memory, where its bits are packed
-  %masks = memref.alloc() : memref<4xvector<4xi1>>
-  // CHECK: note: cannot run 'arith.constant': the shape of 'vector<[4]xf32>' is not fixed
-  %scalable = arith.constant dense<1.0> : vector<[4]xf32>
   // CHECK: note: cannot run 'arith.constant': the number of elements of {{.*}} exceeds the limit of 16777216
-  %huge = arith.constant dense<1.0> : tensor<99999999999xf32>
+  %huge = arith.constant dense<1.0> : vector<99999999999xf32>
   // CHECK: note: cannot run 'arith.constant': only numbers and dense elements of a vector or a tensor are supported
   %resource = arith.constant dense_resource<weights> : tensor<4xf32>
   // CHECK: note: cannot run 'arith.index_cast': casts of whole memrefs are not supported

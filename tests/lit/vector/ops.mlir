@@ -89,6 +89,12 @@ func.func @numbers(%v: vector<2x4xf16>) {
   %vscale = vector.vscale
   return
 }
+func.func @scalable_sizes() {
+  %c4 = arith.constant 4 : index
+  %vscale = vector.vscale
+  %c4_vscale = arith.muli %vscale, %c4 : index
+  return
+}
 func.func @print(%v: vector<2xf32>, %i: index) {
   vector.print %v : vector<2xf32>
   vector.print %i : index punctuation <comma>

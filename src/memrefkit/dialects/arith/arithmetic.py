@@ -14,8 +14,10 @@ from memrefkit.dialects.arith.base import (
 )
 from memrefkit.dialects.arith.modifiers import OVERFLOW, WITH_OVERFLOW
 from memrefkit.dialects.arith.traits import BOOL_LIKE, INTEGER_LIKE
+from memrefkit.ir.builtin.attributes import IntegerAttr
 from memrefkit.ir.constraints import UNIT_ATTR
 from memrefkit.ir.directives import same_as
+from memrefkit.ir.interfaces.arithmetic import ConstantLike
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import DefaultAttr, Operand, OptionalAttr, Result
 
@@ -46,6 +48,18 @@ class SubIOp(OverflowingOp):
 class MulIOp(OverflowingOp):
     name = "arith.muli"
     computes = "muli"
+
+    def result_names(self) -> Iterable[str | None]:
+        """A multiple of `vscale` is named as in `%c4_vscale`."""
+        for factor, scale in (self.operands, self.operands[::-1]):
+            if (
+                isinstance(factor.op, ConstantLike)
+                and scale.op
+                and scale.op.name == "vector.vscale"
+            ):
+                number = factor.op.constant if factor.op.is_well_formed else None
+                return (f"c{number.value}_vscale",) if isinstance(number, IntegerAttr) else ()
+        return ()
 
 
 @register_op

@@ -117,8 +117,6 @@ def integers_in(array: Attribute) -> list[int]:
 class ListingOp(Operation):
     """An op with one dense array, which was a plain one under its `earlier_properties`."""
 
-    earlier_properties: ClassVar[tuple[str, ...]]
-
     @classmethod
     def complete_generic(cls, draft: Draft) -> Draft:
         draft, (old, *_) = super().complete_generic(draft), cls.earlier_properties
