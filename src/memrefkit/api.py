@@ -99,6 +99,7 @@ from memrefkit.ir.interfaces.effects import (
     MemoryEffect,
     Read,
     Require,
+    SameSize,
     UnknownEffect,
     Write,
 )
@@ -111,6 +112,7 @@ from memrefkit.ir.interfaces.quantities import (
     StrideOf,
 )
 from memrefkit.ir.interfaces.running import Runnable
+from memrefkit.ir.interfaces.structured import LoopIndex, StructuredOp
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike, GlobalLike, SymbolReference
 from memrefkit.ir.interfaces.transforms import (
     Cast,
@@ -277,6 +279,7 @@ __all__ = [
     "LiveRange",
     "Loc",
     "Location",
+    "LoopIndex",
     "LoopLike",
     "MemRefType",
     "MemoryEffect",
@@ -308,6 +311,7 @@ __all__ = [
     "RewriteError",
     "Rewriter",
     "Runnable",
+    "SameSize",
     "SizeOf",
     "Slice",
     "Smallest",

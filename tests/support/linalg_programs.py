@@ -42,6 +42,14 @@ class _Program:
             self.lines.append(f"{name} = memref.get_global @g{name[1:]} : {type}")
         return type
 
+    def slipped_operand(self, name, kind, shape, element):
+        """Its sizes are hidden by a cast, and some are not those of the `shape`."""
+        sizes = [max(size + self.chance.choice([-1, 1, *[0] * 12]), 1) for size in shape]
+        static = self.operand(f"{name}_s", kind, sizes, element)
+        type = _type(kind, "?" * len(shape), element)
+        self.lines.append(f"{name} = {kind}.cast {name}_s : {static} to {type}")
+        return type
+
     def show(self, name, kind, shape, element):
         tag, memref = f"%shown{len(self.lines)}", _type("memref", shape, element)
         if kind == "tensor":  # into a buffer of its own, whose layout is printed too
@@ -167,9 +175,12 @@ def _view_of_pool(program, name, shape, element):
     return type
 
 
-def generic_program(chance):
+def generic_program(chance, slips=False):
+    """With `slips`, its sizes may not fit, and it prints nothing."""
     program, element = _Program(chance), chance.choice(["f32", "i32"])
     kind, is_pooled = chance.choice([("tensor", False), ("memref", False), ("memref", True)])
+    is_pooled &= not slips
+    operand = program.slipped_operand if slips else program.operand
     sizes = [chance.randint(1, 5) for _ in range(chance.randint(1, 3))]
     order = chance.sample(range(len(sizes)), len(sizes))
     maps = [([f"d{loop}" for loop in order], [sizes[loop] for loop in order])]
@@ -186,8 +197,8 @@ def generic_program(chance):
     types, shown = [], []
     for at, (_, shape) in enumerate(maps):
         view = _view_of_pool(program, f"%a{at}", shape, element) if is_pooled else None
-        types.append(view or program.operand(f"%a{at}", kind, shape, element))
-        if at >= inputs and not view:
+        types.append(view or operand(f"%a{at}", kind, shape, element))
+        if at >= inputs and not view and not slips:
             shown.append((f"%r#{at - inputs}" if kind == "tensor" else f"%a{at}", shape))
     dims = ", ".join(f"d{loop}" for loop in range(len(sizes)))
     written = ", ".join(f"affine_map<({dims}) -> ({', '.join(one)})>" for one, _ in maps)

@@ -87,6 +87,9 @@ def _check_each_index(
     is_moving = True if event.reach is None else are_filled(context, [event.reach])
     answers = []
     for index, length, extent in zip(indices, lengths, extents, strict=True):
+        if index == 0 and length == extent:  # all of the dim, as most linalg ops take it
+            answers.append(SAFE)
+            continue
         if _is_callers_choice(context, index, length, extent):
             answers.append(UNDECIDED)
             continue

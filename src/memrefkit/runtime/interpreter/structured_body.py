@@ -12,7 +12,7 @@ from memrefkit.ir.builtin.types import ComplexType, FloatType, IndexType, Intege
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike
-from memrefkit.ir.interfaces.control import passed_by
+from memrefkit.ir.interfaces.control import RegionChoice, passed_by
 from memrefkit.ir.interfaces.effects import Elements, Read
 from memrefkit.ir.interfaces.quantities import AffineResult
 from memrefkit.ir.interfaces.structured import LoopIndex
@@ -52,7 +52,9 @@ class ArrayBody:
         *ops, _ = body
         for op in ops:
             self._add(op)
-        used = dict.fromkeys(value for op in body for value in op.operands)
+        used = dict.fromkeys(
+            [*[one for step in self.steps for one in step.operands], *self.yielded]
+        )
         #: The numbers that it takes from outside, and the memrefs and tensors that it reads.
         self.captured = [one for one in used if one.owner is not body and one.op not in ops]
         if len(self.yielded) != output_count or not all(
@@ -60,15 +62,17 @@ class ArrayBody:
         ):
             raise Unsupported
         outputs = body.arguments[len(body.arguments) - output_count :]
-        found = list(map(_combiner, outputs, self.yielded))
+        found = list(map(_combiner, outputs, self.yielded)) if body.arguments else []
         #: If each output is only combined with a term: the ops that do so, and those terms.
         self.combiners = [one for one in found if one] if all(found) else []
 
     def _add(self, op: Operation) -> None:
-        if op.regions or not op.results or not all(is_number(one.type) for one in op.results):
+        if not op.results or not all(is_number(one.type) for one in op.results):
             raise Unsupported
         result = op.results[0]
-        if isinstance(op, LoopIndex):
+        if op.regions:
+            self.steps.append(_choice_step(op))
+        elif isinstance(op, LoopIndex):
             self.counters[result] = op.loop
         elif isinstance(op, ConstantLike) and isinstance(op.constant, IntegerAttr | FloatAttr):
             bits = op.constant.value if isinstance(op.constant, IntegerAttr) else op.constant.bits
@@ -97,6 +101,38 @@ def _combiner(output: Value, yielded: Value) -> tuple[Arithmetic, Value] | None:
     if [use.op for use in output.uses] != [op] or len(yielded.uses) != 1:
         return None
     return op, op.operands[op.operands[0] is output]
+
+
+def _choice_step(op: Operation) -> Step:
+    """Both branches run. Where one is not taken, its inputs count as unwritten: no fault."""
+    guard, *others = op.guards() if isinstance(op, RegionChoice) else [None]
+    if not isinstance(guard, Value) or others != [None]:
+        raise Unsupported
+    if any(len(region.blocks) != 1 for region in op.regions):
+        raise Unsupported
+    branches = [ArrayBody(region.blocks[0], len(op.results)) for region in op.regions]
+    captured = list(dict.fromkeys(one for branch in branches for one in branch.captured))
+    selects = [
+        lanes_function(TypedOperator("select", (guard.type, one.type, one.type), (one.type,)))
+        for one in op.results
+    ]
+
+    def choose(condition: Lanes, *inputs: Lanes) -> Any:
+        yielded = []
+        for branch, is_off in zip(branches, (~condition[0], condition[0]), strict=True):
+            values = dict(branch.constants)
+            for value, (array, unwritten) in zip(captured, inputs, strict=True):
+                flags = either(unwritten, is_off, condition[1])
+                is_indexed = not is_number(value.type)
+                values[value] = (array, unwritten) if is_indexed else _of_one_shape(array, flags)
+            branch.run(values)
+            yielded.append([values[one] for one in branch.yielded])
+        results = [
+            select(condition, *pair) for select, *pair in zip(selects, *yielded, strict=True)
+        ]
+        return results if len(results) > 1 else results[0]
+
+    return Step(op, choose, [guard, *captured])
 
 
 def _affine_step(op: Computation) -> Step:
