@@ -10,9 +10,11 @@ import numpy as np
 
 from memrefkit.dialects.ub import PoisonOp
 from memrefkit.ir.builtin.types import VectorType
-from memrefkit.ir.core import Value
+from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.element import Type
-from memrefkit.ir.interfaces.lanes import Rearrangement
+from memrefkit.ir.interfaces.arithmetic import Arithmetic
+from memrefkit.ir.interfaces.lanes import Contraction, Rearrangement
+from memrefkit.ir.interfaces.symbols import CallLike
 from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.interpreter.arrays import (
     PLAIN_TYPES,
@@ -24,6 +26,8 @@ from memrefkit.runtime.interpreter.arrays import (
 from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.faults import Fault
 
+_MOST_VALUES = 200
+
 
 def written(vector: Lanes) -> Array:
     """For an op that uses every lane."""
@@ -34,11 +38,30 @@ def written(vector: Lanes) -> Array:
     return values
 
 
+def _takes_as_lane(user: Operation, value: Value) -> bool:
+    if isinstance(user, Rearrangement):
+        return value not in user.lane_symbols
+    return isinstance(user, Contraction)
+
+
 def _stays_a_lane(value: Value) -> bool:
-    """A scalar that only goes from one vector to others is held as they are."""
-    return isinstance(value.op, Rearrangement) and all(
-        isinstance(user, Rearrangement) and value not in user.lane_symbols for user in value.users
-    )
+    """A scalar that only goes from one vector op to others is held as their vectors are."""
+    is_of_lanes = isinstance(value.op, Rearrangement | Contraction)
+    return is_of_lanes and all(_takes_as_lane(user, value) for user in value.users)
+
+
+def _returns_to_vectors(value: Value) -> bool:
+    """Whether all that is computed of it does, as where a pass has split an op into its lanes."""
+    seen, pending = {value}, [value]
+    while pending and len(seen) <= _MOST_VALUES:
+        scalar = pending.pop()
+        for user in scalar.users:
+            if isinstance(user, Arithmetic | CallLike) and user.results:
+                pending += [one for one in user.results if one not in seen]
+                seen.update(user.results)
+            elif not _takes_as_lane(user, scalar):
+                return False
+    return not pending
 
 
 def lanes_of(compiler: Compiler, value: Value) -> str:
@@ -63,14 +86,15 @@ def _as_lanes(type: Type) -> Callable[[Any], Lanes]:
 
 
 def define_from_lanes(compiler: Compiler, value: Value, lanes: str) -> None:
-    if not (isinstance(value.type, VectorType) or _stays_a_lane(value) or not value.is_used):
-        convert = partial(_as_scalar, value.type, value.type in PLAIN_TYPES)
+    if not (isinstance(value.type, VectorType) or _stays_a_lane(value)):
+        is_used = not _returns_to_vectors(value)
+        convert = partial(_as_scalar, value.type, value.type in PLAIN_TYPES, is_used)
         lanes = compiler.code.call(convert, lanes)
     compiler.define(value, lanes)
 
 
-def _as_scalar(type: Type, is_plain: bool, lanes: Lanes) -> Any:
-    values = lanes[0] if lanes[1] is None else written(lanes)
+def _as_scalar(type: Type, is_plain: bool, is_used: bool, lanes: Lanes) -> Any:
+    values = written(lanes) if is_used and lanes[1] is not None else lanes[0]
     if is_plain and (scalar := values.item()) == scalar:
         return scalar
     return scalar_of(values, type)
