@@ -15,7 +15,7 @@ import numpy as np
 
 import memrefkit as mk
 
-INPUTS = range(8)
+INPUTS = range(-1, 8)
 VIEW = "memref<?x?xf32, strided<[?, ?], offset: ?>>"
 
 CALLEES = f"""
@@ -382,7 +382,8 @@ class Kernel:
             length = max(min(run[on], 4), 0) if is_masked else 4
             if length > len(row) and not is_clipped:
                 run.overruns.add(line)
-            run.touch(line, row[:length], "read" if is_read else "write", "v")
+            for lane, element in enumerate(row[:length]):
+                run.touch(line, element, "read" if is_read else "write", ("v", lane))
 
         self.act(
             f"{self.fresh()} = vector.transfer_read {place}, %x{rest} : {view.type}, vector<4xf32>"

@@ -22,6 +22,7 @@ from memrefkit.analysis.conditions import (
     equal,
     negation,
 )
+from memrefkit.analysis.digits import own_bands
 from memrefkit.analysis.events import Access, Allocate, Entry, Escape, Expose, Pass
 from memrefkit.analysis.footprints import (
     Footprint,
@@ -35,6 +36,7 @@ from memrefkit.analysis.log import Log, Scope
 from memrefkit.analysis.path import Path
 from memrefkit.analysis.substitution import Substitution, independent
 from memrefkit.analysis.terms import Atom, Parts, Term, linear, next_rank
+from memrefkit.analysis.wrapping import is_beyond_isl
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces import effects
 from memrefkit.ir.interfaces.structured import StructuredOp
@@ -87,7 +89,7 @@ def open_reads(log: Log, path: Path, made: Allocate) -> Iterator[OpenRead]:
                 or writes.together_cover(read)
                 or may_be_skipped(read)
             ):
-                yield from () if _is_only_moved(log, entry) else writes.all_before(read)
+                yield from () if _is_only_moved(log, entry) else writes.all_before(path, read)
 
 
 def _is_only_moved(log: Log, read: Access) -> bool:
@@ -219,7 +221,7 @@ class _Writes:
             self._listed += 1
         return elements is not None and elements <= self._elements
 
-    def all_before(self, read: Footprint) -> Iterator[OpenRead]:
+    def all_before(self, path: Path, read: Footprint) -> Iterator[OpenRead]:
         """Nothing, if there is too much to ask about."""
         first_rank, allocation = next_rank(), self._allocation
         excuses = [negation(read.entry.buffer.lies_in(allocation))]
@@ -227,7 +229,7 @@ class _Writes:
         for write in self._all:
             common = [one for one in around if one.holds(write) and self._repeats(one)]
             if read.entry.buffer.may_hold(write) and (common or write.number < read.entry.number):
-                excuse = self._comes_first(write, read, common)
+                excuse = self._comes_first(path, write, read, common)
                 excuses += [excuse] * (excuse is not False)
                 if excuse is True or len(excuses) > _MOST_WRITES:
                     return
@@ -237,7 +239,9 @@ class _Writes:
         """Whether it may run several times in the life of the allocation."""
         return scope.order == "unknown" or (bool(scope.trips) and not scope.holds(self._made))
 
-    def _comes_first(self, write: Entry, read: Footprint, loops: Sequence[Scope]) -> Condition:
+    def _comes_first(
+        self, path: Path, write: Entry, read: Footprint, loops: Sequence[Scope]
+    ) -> Condition:
         """That some run of the write has the read's element. The `loops` are around both."""
         footprint, depth = self._footprint(write), self._allocation.depth
         steps = footprint.steps if footprint else steps_of(write)
@@ -248,7 +252,12 @@ class _Writes:
             return True
         # No depth tells what changes from one run of an unknown region to the next.
         is_open = any(one.order == "unknown" for one in write.scope.chain())
-        its = independent(lambda one: one.depth > depth or (is_open and isinstance(one, Unknown)))
+        same = _same_trips(path, [footprint, read], loops) if footprint and not is_open else []
+        its = independent(
+            lambda one: (
+                one not in same and (one.depth > depth or (is_open and isinstance(one, Unknown)))
+            )
+        )
         free = 0 if is_open else depth + 1  # an unknown from here on may be whatever suits
         steps = [one for one in steps if isinstance(one, Trip) or not tests_input(one, free)]
         tests = [its.is_real(one) if isinstance(one, Trip) else its.condition(one) for one in steps]
@@ -264,6 +273,17 @@ class _Writes:
             else:
                 is_earlier = any_of(is_earlier, *[differs(its.term(n), n) for n in loop.trips])
         return all_of(*tests, is_earlier, its.condition(write.buffer.lies_in(self._allocation)))
+
+
+def _same_trips(path: Path, pair: Sequence[Footprint], loops: Sequence[Scope]) -> list[Trip]:
+    """Those that two accesses share wherever they meet. isl cannot see that of products."""
+    atoms = atoms_of([], *pair[0].coordinates, *pair[1].coordinates) or ()
+    trips = (
+        [trip for loop in loops for trip in loop.trips] if any(map(is_beyond_isl, atoms)) else []
+    )
+    return [
+        one for one in trips if set.intersection(*[own_bands(path, one, n, False) for n in pair])
+    ]
 
 
 def _covers(path: Path, write: Footprint, target: Sequence[Term]) -> bool:

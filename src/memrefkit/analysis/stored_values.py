@@ -14,6 +14,7 @@ from memrefkit.analysis.footprints import atoms_of, indices_in_root, tests_input
 from memrefkit.analysis.log import Scope
 from memrefkit.analysis.state import State, width_of
 from memrefkit.analysis.terms import Term
+from memrefkit.ir.builtin.types import VectorType
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.interfaces.arithmetic import ConstantLike
 from memrefkit.ir.interfaces.control import Forwarding
@@ -41,7 +42,10 @@ def values_differ(state: State, loop: Scope, conflict: Conflict) -> Condition:
             terms[term] = None
         else:  # it comes from a loop that has ended, or from data that is traced as well
             terms.update(dict.fromkeys(one for one in trips if one in around))
-    return any_of(*[differs(term, conflict.other.term(term)) for term in terms])
+    pairs = [(term, term) for term in terms]
+    if write.effect.data and _has_unlike_lanes(argument_for(write.effect.data, write.call)[0]):
+        pairs += zip(conflict.first.lanes.trips, conflict.second.lanes.trips, strict=False)
+    return any_of(*[differs(first, conflict.other.term(second)) for first, second in pairs])
 
 
 def _number(state: State, write: Access, trip: Trip) -> Term | None:
@@ -100,6 +104,16 @@ def _sources(state: State, loop: Scope, write: Access) -> Iterator[Term]:
         elif op := value.owner.parent_op if isinstance(value.owner, Block) else value.owner:
             # What threads have exchanged may well be the same in all.
             pending += [] if Exchange in map(type, op.effects()) else _used_by(op, call)
+
+
+def _has_unlike_lanes(value: Value) -> bool:
+    """Whether it is a vector that is not plainly made of one number."""
+    if not isinstance(value.type, VectorType):
+        return False
+    if isinstance(op := value.op, ConstantLike):
+        return len(set(getattr(op.constant, "values", ()))) > 1
+    sources = [one.type for one in op.operands] if op and op.is_pure else []
+    return sources != [value.type.element_type]
 
 
 def _is_parameter(value: Value) -> bool:

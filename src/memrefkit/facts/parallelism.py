@@ -87,7 +87,7 @@ def _judged(survey: Survey, loop: Scope, conflict: Conflict) -> bool | None:
     with survey.asking(conflict.steps) as questions:
         answer = questions.ask(conflict.fault, for_any_input=True)
         if answer.is_safe or not answer.is_settled:
-            return answer.is_safe or None
+            return answer.is_safe or questions.is_never_reached() or None
         if all(one.effect.is_atomic for one in entries):
             return None
         if all(one.is_write and not one.buffer.is_tensor for one in entries):

@@ -42,7 +42,8 @@ def _check(context: Context, event: End) -> None:
 def _is_blank(made: Allocate) -> bool:
     """An op that is given a buffer, as a `realloc` is, may fill the new one from it."""
     is_given_one = any(isinstance(one.type, BUFFER_TYPES) for one in made.op.operands)
-    return not is_given_one and made.scope.is_live
+    may_be_sparse = getattr(made.buffer.value.type, "encoding", None) is not None  # all zeros
+    return not (is_given_one or may_be_sparse) and made.scope.is_live
 
 
 def _unwritten_reads(context: Context, made: Allocate) -> Iterator[tuple[Footprint, Witness]]:

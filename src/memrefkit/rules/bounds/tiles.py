@@ -13,6 +13,7 @@ from memrefkit.analysis.conditions import (
     all_of,
     at_most,
     below,
+    differs,
     equal,
     inequalities,
 )
@@ -48,16 +49,14 @@ def ask_of_last_tile(
         for atom, factor in term.parts.items()
         if isinstance(atom, Trip) and abs(factor) > 1 and atom.depth < LANE_DEPTH
     }
-    sizes = _unknowns([extent]) if widths else []
-    if len(sizes) != 1 or (size := sizes[0]).origin is not INPUT or size.depth:
-        return None
-    trips = [one for one in widths if _unknowns([one]) == sizes]
+    trips = [one for one in widths if _runs_to(context, one, extent)]
     region = context.path.region_of(terms, set()) if trips else None
-    if region is None or _unknowns(region.atoms) != sizes:
+    if region is None or any(
+        one.origin is not INPUT or one.depth for one in _unknowns(region.atoms)
+    ):
         return None
     trip = max(trips, key=lambda one: one.rank)
-
-    width = widths[trip]
+    (size,), width = _unknowns([trip]), widths[trip]
 
     def ask_if(test: Condition) -> Answer:
         return context.ask(fault, [*shown, size], all_of(assumed, test), for_any_input=True)
@@ -76,6 +75,12 @@ def ask_of_last_tile(
     tile = PartialTile(witness.point, False, witness.named)
     tile.size, tile.trip, tile.width = size, trip, width
     return Answer(False, tile)
+
+
+def _runs_to(context: Context, trip: Trip, extent: Term) -> bool:
+    """Whether a loop's bound and an extent come from one size, or from two known to be equal."""
+    ours, theirs = _unknowns([trip]), _unknowns([extent])
+    return len(ours) == len(theirs) == 1 and context.path.refutes(differs(ours[0], theirs[0]))
 
 
 def _unknowns(terms: Sequence[Term]) -> list[Unknown]:

@@ -131,3 +131,12 @@ func.func @masks(%a: memref<?xf32>, %b: memref<?xf32>, %v: vector<8xf32>) {
   }
   return
 }
+func.func @sizes_that_an_op_has_tied(%a: memref<?xf32>, %b: memref<?xf32>, %v: vector<8xf32>) {
+  %c0 = arith.constant 0 : index
+  linalg.exp ins(%a : memref<?xf32>) outs(%b : memref<?xf32>)
+  %n = memref.dim %a, %c0 : memref<?xf32>
+  affine.for %i = 0 to %n step 8 {
+    affine.vector_store %v, %b[%i] : memref<?xf32>, vector<8xf32> // <- partial-tile
+  }
+  return
+}

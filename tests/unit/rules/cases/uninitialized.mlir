@@ -207,6 +207,11 @@ func.func @the_empty_tensor_stays_empty(%x: f32) {
   %z = tensor.extract %empty[%c0] : tensor<4xf32> // <- uninitialized-read
   return
 }
+func.func @an_empty_sparse_tensor_is_all_zeros(%i: index) {
+  %empty = tensor.empty() : tensor<4xf32, #sparse_tensor.encoding<{map = (i) -> (i : compressed)}>>
+  %y = tensor.extract %empty[%i] : tensor<4xf32, #sparse_tensor.encoding<{map = (i) -> (i : compressed)}>>
+  return
+}
 func.func @a_tile_is_left_out(%part: tensor<4xf32>) {
   %c11 = arith.constant 11 : index
   %c12 = arith.constant 12 : index
