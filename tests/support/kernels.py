@@ -15,7 +15,7 @@ import numpy as np
 
 import memrefkit as mk
 
-INPUTS = range(-1, 8)
+INPUTS = (*range(-1, 8), 20)
 VIEW = "memref<?x?xf32, strided<[?, ?], offset: ?>>"
 
 CALLEES = f"""

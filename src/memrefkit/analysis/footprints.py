@@ -184,5 +184,5 @@ def tests_input(step: Term | Condition, depth: int) -> bool:
 def may_be_skipped(footprint: Footprint) -> bool:
     """Whether an input may reach the op in other trips of an unrolled loop, but not in this."""
     unrolled = [one for one in footprint.entry.scope.chain() if one.order == "unrolled"]
-    tests = steps_of(footprint.entry)[unrolled[-1].steps :] if unrolled else []
+    tests = footprint.steps[unrolled[-1].steps :] if unrolled else []
     return any(tests_input(one, 0) for one in tests)

@@ -7,8 +7,7 @@ from operator import attrgetter
 
 from memrefkit.ir.core import Operation
 
-_OF_OP = attrgetter("operands", "attributes", "next", "parent", "results", "regions", "successors")
-_TYPE = attrgetter("type")
+_OF_OPS = "operands", "attributes", "next", "parent", "results", "regions", "successors"
 
 
 class Snapshot:
@@ -18,22 +17,19 @@ class Snapshot:
     """
 
     def __init__(self, roots: Sequence[Operation]) -> None:
-        self._ops = [op for root in roots for op in root.walk()]
-        self._regions = [region for op in self._ops for region in op.regions]
-        self._blocks = [block for region in self._regions for block in region.blocks]
-        self._values = [value for op in self._ops for value in (*op.results, *op.operands)]
-        self._values += [value for block in self._blocks for value in block.arguments]
-        self._values = list(dict.fromkeys(self._values))
-        self._taken = self._fields()
-
-    def _fields(self) -> tuple[object, ...]:
-        return (
-            list(map(_OF_OP, self._ops)),
-            list(map(_TYPE, self._values)),
-            [(block.first, *block.arguments) for block in self._blocks],
-            [(*region.blocks,) for region in self._regions],
-        )
+        ops = [op for root in roots for op in root.walk()]
+        regions = [region for op in ops for region in op.regions]
+        blocks = [block for region in regions for block in region.blocks]
+        values = {value: None for op in ops for value in (*op.results, *op.operands)}
+        values |= {value: None for block in blocks for value in block.arguments}
+        fields: list[tuple[Sequence[object], str]] = [(ops, name) for name in _OF_OPS]
+        fields += (regions, "blocks"), (blocks, "first"), (blocks, "arguments"), ([*values], "type")
+        self._fields = [(attrgetter(name), owners) for owners, name in fields]
+        self._taken = [
+            [[*one] if isinstance(one, list) else one for one in map(get, owners)]
+            for get, owners in self._fields
+        ]
 
     @property
     def is_current(self) -> bool:
-        return self._fields() == self._taken
+        return [list(map(get, owners)) for get, owners in self._fields] == self._taken
