@@ -1,5 +1,7 @@
 """An op of your own, and a pass that lowers it: memref-opt input.mlir --load dma_dialect.py"""
 
+from collections.abc import Mapping
+
 import memrefkit as mk
 
 
@@ -25,7 +27,15 @@ class SendOp(mk.Operation):
     syntax = 'VALUE "to" VALUE "channel" integer [attribute_list] ":" type "," type'
 
     @classmethod
-    def parse(cls, source, target, channel, attributes, source_type, target_type) -> mk.Draft:
+    def parse(
+        cls,
+        source: str,
+        target: str,
+        channel: int,
+        attributes: Mapping[str, mk.Attribute] | None,
+        source_type: mk.Type,
+        target_type: mk.Type,
+    ) -> mk.Draft:
         return mk.Draft(
             operands=[source, target],
             operand_types=[source_type, target_type],

@@ -8,8 +8,8 @@ ROWS = 4
 
 @mk.pattern(CopyOp)
 def split_into_tiles(op: CopyOp, rewriter: mk.Rewriter) -> None:
-    types = [operand.type for operand in op.operands]
-    if not all(isinstance(type, mk.MemRefType) and type.rank and type.is_strided for type in types):
+    types = [type for type in (op.source.type, op.target.type) if isinstance(type, mk.MemRefType)]
+    if len(types) < 2 or not all(type.rank and type.is_strided for type in types):
         return
     rows = types[0].shape[0]
     if rows is mk.DYNAMIC or rows <= ROWS or rows % ROWS:

@@ -167,7 +167,7 @@ _LAZY = {
     "apply_patterns": "rewriting.patterns",
     "pattern": "rewriting.patterns",
     "Rewriter": "rewriting.rewriter",
-    "clone": "rewriting.rewriter",
+    "clone": "rewriting.cloning",
 }
 
 if TYPE_CHECKING:
@@ -181,8 +181,9 @@ if TYPE_CHECKING:
     from memrefkit.pass_manager.manager import PassError, PassManager
     from memrefkit.rewriting.builder import Builder
     from memrefkit.rewriting.catalog import register_op, register_pass
+    from memrefkit.rewriting.cloning import clone
     from memrefkit.rewriting.patterns import Pattern, apply_patterns, pattern
-    from memrefkit.rewriting.rewriter import Rewriter, clone
+    from memrefkit.rewriting.rewriter import Rewriter
     from memrefkit.syntax.printer import print_op
 else:
 

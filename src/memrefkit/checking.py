@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memrefkit import limits
 from memrefkit.diagnostic_filter import independent, unexpected
+from memrefkit.fixes import NeedsWholeModule
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError, VerifyError
 from memrefkit.ir.opaque import OpaqueOp
@@ -47,6 +48,7 @@ class _Part(NamedTuple):
     roots: Sequence[Operation]
     elsewhere: Collection[Operation] = ()
     owns: Callable[[Diagnostic], bool] = bool
+    is_whole: bool = True
 
 
 def merged(parts: Iterable[Findings]) -> Findings:
@@ -127,7 +129,8 @@ def check_part(
     The frame is all that lies outside the functions. If no part gives None or splits a group of
     linked functions, the findings of the frame and of every function together are the chunk's. With
     just their callees, the findings are right unless the counts have `DEPENDS_ON_CALLERS`.
-    None means that the chunk must be checked whole: the outline is wrong, or the frame unreadable.
+    None means that the chunk must be checked whole: the outline is wrong, the frame is unreadable,
+    or a fix depends on all the calls of a function.
     """
     skipped, left = unneeded(source.text, chunk.start, chunk.end, functions, chosen, with_frame)
     reading = read(source, chunk.start, chunk.end, chunk.dump is not None, skipped)
@@ -150,9 +153,11 @@ def check_part(
         [reading.module] if with_frame else [op for one, op in ops.items() if op and one in chosen]
     )
     elsewhere = {op for one, op in ops.items() if op and one not in chosen}
-    return Checked(
-        reading.module, _examine(source, chunk, rules, reading, _Part(roots, elsewhere, owns))
-    )
+    try:
+        findings = _examine(source, chunk, rules, reading, _Part(roots, elsewhere, owns, False))
+    except NeedsWholeModule:
+        return None
+    return Checked(reading.module, findings)
 
 
 def links_of(
@@ -233,7 +238,7 @@ def _examine(
         from memrefkit.rules.suppression import unsuppressed
 
         found = sorted(unsuppressed(unexpected(found)), key=lambda one: one.offset)
-        _add_advice(found, reading, rules)
+        _add_advice(found, reading, rules, part.is_whole)
         add_locs(found)
     for diagnostic in found:
         diagnostic.after_pass = chunk.dump
@@ -269,10 +274,12 @@ def _explain(found: list[Diagnostic]) -> list[Diagnostic]:
     return errors
 
 
-def _add_advice(found: list[Diagnostic], reading: Reading, rules: Collection[str]) -> None:
+def _add_advice(
+    found: list[Diagnostic], reading: Reading, rules: Collection[str], is_whole: bool
+) -> None:
     errors = _explain(found)
     errors += [one for one in found if one.rule in RULE_NAMES and one.cause is not None]
     if errors and not reading.is_garbled:
         from memrefkit.fixes.propose import attach_fixes
 
-        attach_fixes(reading.module, errors, "out-of-bounds" in rules)
+        attach_fixes(reading.module, errors, "out-of-bounds" in rules, is_whole)

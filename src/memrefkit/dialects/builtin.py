@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import Self
 
 from memrefkit.ir.constraints import STRING_ATTR
-from memrefkit.ir.core import Block, Operation, Region
+from memrefkit.ir.core import Block, Operation, Region, Value
+from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.effects import Effect
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import OptionalAttr, RegionField, VariadicOperand, VariadicResult
@@ -67,6 +69,10 @@ class UnrealizedConversionCastOp(Operation):
     inputs = VariadicOperand()
     outputs = VariadicResult()
     assembly_format = "($inputs^ `:` type($inputs))? `to` type($outputs) attr-dict"
+
+    @classmethod
+    def build(cls, inputs: Iterable[Value], result_types: Iterable[Type]) -> Self:
+        return cls(inputs, result_types)
 
     def verify_types(self) -> None:
         if not self.results:

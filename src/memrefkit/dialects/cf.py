@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, pairwise
-from typing import cast
+from typing import Self, cast
 
 from memrefkit.dialects.common import Attributes, TypedValues, typed_operands, with_inherent
 from memrefkit.ir.builtin.attributes import DenseArrayAttr, StringAttr, wrap
@@ -154,6 +154,22 @@ class CondBranchOp(Branch):
             raise self.error("branch weights cannot all be zero", prefixed=False)
 
 
+def _switch_attributes(
+    written: Attributes | None, type: Type, numbers: list[int], default: int, counts: list[int]
+) -> Attributes:
+    """`default` and `counts` say how many values go to each block."""
+    values = None
+    if numbers and isinstance(type, IntegerType):
+        wrapped = [wrap(number, type) for number in numbers]
+        values = DenseElementsAttr.from_values(wrapped, VectorType([len(numbers)], type))
+    return with_inherent(
+        written,
+        case_values=values,
+        case_operand_segments=DenseArrayAttr(I32, counts),
+        operandSegmentSizes=segment_sizes(1, default, sum(counts)),
+    )
+
+
 @register_op
 class SwitchOp(Branch):
     name = "cf.switch"
@@ -171,6 +187,15 @@ class SwitchOp(Branch):
     case_operand_segments = Attr(I32_ARRAY_ATTR)
     default_destination = Successor()
     case_destinations = VariadicSuccessor()
+
+    @classmethod
+    def build(cls, flag: Value, default: Edge, cases: Mapping[int, Edge]) -> Self:
+        """An edge is a block, with the values for its arguments."""
+        counts = [len(values) for _, values in cases.values()]
+        attributes = _switch_attributes(None, flag.type, list(cases), len(default[1]), counts)
+        edges = [default, *cases.values()]
+        operands = [flag, *(value for _, values in edges for value in values)]
+        return cls(operands, (), attributes, successors=[block for block, _ in edges])
 
     @property
     def cases(self) -> list[int]:
@@ -202,16 +227,8 @@ class SwitchOp(Branch):
             )
             raise SyntaxFault(message, str(type), in_op=True)
         counts = [_count(destination) for _, destination in cases]
-        values = None
-        if cases:
-            numbers = [wrap(number, type) for number, _ in cases]
-            values = DenseElementsAttr.from_values(numbers, VectorType([len(cases)], type))
-        attributes = with_inherent(
-            written,
-            case_values=values,
-            case_operand_segments=DenseArrayAttr(I32, counts),
-            operandSegmentSizes=segment_sizes(1, _count(default), sum(counts)),
-        )
+        numbers = [number for number, _ in cases]
+        attributes = _switch_attributes(written, type, numbers, _count(default), counts)
         return _branch_draft(([flag], [type]), [default, *(case[1] for case in cases)], attributes)
 
     def verify_types(self) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Self
 
 from memrefkit.ir.builtin.types import FunctionType
 from memrefkit.ir.core import Operation, Value
@@ -40,3 +41,7 @@ class ReturnLike(Operation):
     is_terminator = True
     values = VariadicOperand()
     assembly_format = "attr-dict ($values^ `:` type($values))?"
+
+    @classmethod
+    def build(cls, values: Iterable[Value] = ()) -> Self:
+        return cls(values)

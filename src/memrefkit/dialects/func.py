@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, Self, cast
 
 from memrefkit.dialects.common import (
     Attributes,
@@ -348,6 +348,10 @@ class CallIndirectOp(CallLike):
     outputs = VariadicResult(type=Derived(attrgetter("results"), "callee"))
     assembly_format = "$callee `(` $arguments `)` attr-dict `:` type($callee)"
 
+    @classmethod
+    def build(cls, callee: Value, arguments: Iterable[Value] = ()) -> Self:
+        return cls([callee, *arguments], getattr(callee.type, "results", ()))
+
     @property
     def call_target(self) -> Value:
         return self.callee
@@ -371,6 +375,10 @@ class ConstantOp(SymbolReference):
     value = Attr(FLAT_SYMBOL_ATTR)
     result = Result()
     assembly_format = "attr-dict $value `:` type($result)"
+
+    @classmethod
+    def build(cls, function: FuncOp) -> Self:
+        return cls((), [function.signature], {"value": SymbolRefAttr(function.sym_name.value)})
 
     @property
     def reference(self) -> SymbolRefAttr:

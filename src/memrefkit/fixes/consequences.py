@@ -19,7 +19,7 @@ def without_consequences(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     for function, errors in by_function(diagnostics).items():
         suspects = list(filter(None, map(wrong_type_in, errors))) if len(errors) > 1 else []
         if suspects:
-            flow = TypeFlow(function, symbols)
+            flow = TypeFlow([function], symbols)
             retyping = Retyping(flow, suspects)
             following.update(error for error in errors if _follows(error, flow, retyping))
     return [one for one in diagnostics if one not in following]

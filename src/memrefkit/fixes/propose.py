@@ -10,10 +10,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from memrefkit.dialects.func import SignatureMismatch
+from memrefkit.fixes import NeedsWholeModule
 from memrefkit.fixes.overruns import overrun_of
-from memrefkit.fixes.retyping.assumptions import Assuming
+from memrefkit.fixes.retyping.assumptions import Assuming, place_in_signature
 from memrefkit.fixes.retyping.flow import TypeFlow
 from memrefkit.fixes.retyping.propagation import Retyping, Suspect
+from memrefkit.fixes.retyping.signatures import Callers, is_private
 from memrefkit.fixes.retyping.view_types import differ_only_in_layout
 from memrefkit.fixes.suspects import by_function, wrong_type_in
 from memrefkit.fixes.written_types.aliases import edits_for
@@ -35,23 +37,23 @@ _MOST_ATTEMPTS = 6
 
 
 def attach_fixes(
-    module: Operation, diagnostics: Iterable[Diagnostic], minds_bounds: bool = True
+    module: Operation,
+    diagnostics: Iterable[Diagnostic],
+    minds_bounds: bool = True,
+    is_whole: bool = True,
 ) -> None:
     """Set the `fix` of each wrong type that can be mended, or say in its `help` why it cannot."""
-    symbols, sites = SymbolTables(), Sites(module)
     groups = _Groups()
     changes: list[Change] = []
     unconfirmed: list[tuple[Value, Note]] = []
     mended: list[tuple[Diagnostic, Value, str]] = []
-    for function, errors in by_function(diagnostics).items():
-        suspects = {error: found for error in errors if (found := _suspect_in(error))}
-        if suspects and errors[0].span is not None:
-            plan = _Plan(TypeFlow(function, symbols), sites, suspects, minds_bounds)
-            changes += plan.changes
-            unconfirmed += plan.unconfirmed
-            mended += plan.mended(errors)
-            for values in plan.inseparable():
-                groups.join(values)
+    for plan in _plans(module, by_function(diagnostics), minds_bounds, is_whole):
+        plan.explain_what_is_left()
+        changes += plan.changes
+        unconfirmed += plan.unconfirmed
+        mended += plan.mended()
+        for values in plan.inseparable():
+            groups.join(values)
     needed = list(edits_for(changes))
     for _, values in needed:
         groups.join(values)
@@ -66,6 +68,57 @@ def attach_fixes(
     for error, value, title in mended:
         if shared := in_order.get(groups.leader(value)):
             error.fix = Fix(title, shared, notes.get(groups.leader(value), ()))
+
+
+def _plans(
+    module: Operation, errors: dict[Operation, list[Diagnostic]], minds_bounds: bool, is_whole: bool
+) -> Iterable[_Plan]:
+    """One for each function; but one for all that are linked, where a signature is in the way."""
+    symbols, sites = SymbolTables(), Sites(module)
+    plans = {}
+    for function, own in errors.items():
+        suspects = {error: found for error in own if (found := _suspect_in(error))}
+        has_mismatch = any(isinstance(error.cause, SignatureMismatch) for error in own)
+        if (suspects or has_mismatch) and own[0].span is not None:
+            flow = TypeFlow([function], symbols)
+            plans[function] = _Plan(flow, sites, own, suspects, minds_bounds)
+    blocked = [one for plan in plans.values() for one in plan.private_functions_in_the_way()]
+    if blocked and not is_whole:
+        raise NeedsWholeModule
+    callers, joined = Callers(module) if blocked else None, set[Operation]()
+    for function in blocked:
+        if callers and function not in joined and callers.may_change(function):
+            joined.update(linked := callers.linked_with(function))
+            flow = TypeFlow(linked, symbols, callers)
+            own = [error for one in linked for error in errors.get(one, ())]
+            apart = [plans[one] for one in linked if one in plans]
+            left = {error for plan in apart for error in plan.left()}
+            suspects = {
+                error: found
+                for error in own
+                if (
+                    found := _suspect_in(error)
+                    if error not in left
+                    else _stale_slot(error, flow) or _suspect_in(error)
+                )
+            }
+            together = _Plan(flow, sites, own, suspects, minds_bounds)
+            if len(together.left()) < len(left):
+                plans = {key: plan for key, plan in plans.items() if plan not in apart}
+                plans[function] = together
+    return plans.values()
+
+
+def _stale_slot(error: Diagnostic, flow: TypeFlow) -> Suspect | None:
+    """The place in a private signature whose layout is not that of a right value for it."""
+    cause = error.cause
+    if not (isinstance(cause, SignatureMismatch) and cause.function in flow.result_slots):
+        return None
+    if differ_only_in_layout(cause.value.type, cause.expected):
+        for junction in flow.passed_to.get(cause.value, ()):
+            if error.op in junction.verifying_ops and junction.received[0].type == cause.expected:
+                return Suspect(junction.received[0], cause.value.type)
+    return None
 
 
 def _suspect_in(error: Diagnostic) -> Suspect | None:
@@ -107,16 +160,18 @@ class _Obstacle(NamedTuple):
 
 
 class _Plan:
-    """The changes of type in one function."""
+    """The changes of type in one function, or in some that call each other."""
 
     def __init__(
         self,
         flow: TypeFlow,
         sites: Sites,
+        errors: list[Diagnostic],
         suspects: dict[Diagnostic, Suspect],
         minds_bounds: bool,
     ) -> None:
-        self._flow, self._sites = flow, sites
+        self._flow, self._sites, self._reported = flow, sites, errors
+        self._mismatches: list[SignatureMismatch] = []
         self._suspects, self._minds_bounds = suspects, minds_bounds
         self._reasons: dict[Value, str] = {}
         self._kept: set[Value] = set()
@@ -125,7 +180,20 @@ class _Plan:
                 break
         else:
             self._attempt([])
-        for error, suspect in suspects.items():
+
+    def left(self) -> set[Diagnostic]:
+        return set(self._reported).difference(error for error, _, _ in self.mended())
+
+    def private_functions_in_the_way(self) -> Iterator[Operation]:
+        """Those whose signatures have kept a type from changing, or do not fit a value."""
+        left = self.left()
+        causes = [*self._mismatches, *(error.cause for error in self._reported if error in left)]
+        for cause in causes:
+            if isinstance(cause, SignatureMismatch) and is_private(cause.function):
+                yield cause.function
+
+    def explain_what_is_left(self) -> None:
+        for error, suspect in self._suspects.items():
             if reason := self._reasons.get(suspect.value):
                 error.help.append(f"--fix leaves this type: {reason}")
 
@@ -135,7 +203,7 @@ class _Plan:
         self.changes: list[Change] = []
         #: Each new type that reaches an op which is not verified.
         self.unconfirmed: list[tuple[Value, Note]] = []
-        self._touched = self._find_touched()
+        self._touched = self._flow.touched_by(types)
         with Assuming(types):
             self._errors = {op: first_error(op, self._flow.symbols) for op in self._touched}
         obstacles = []
@@ -145,24 +213,11 @@ class _Plan:
         for value, type in types.items():
             if isinstance(value.owner, Block):
                 self.changes += in_label(value, type)
+                if reason := self._locate_in_signature(value):
+                    obstacles.append(_Obstacle([value], reason))
         if obstacles:
             self._keep(obstacles)
         return not obstacles
-
-    def _find_touched(self) -> dict[Operation, list[Value]]:
-        """The ops whose verdict may change, each with the changed values that it depends on."""
-        touched: dict[Operation, list[Value]] = {}
-        for value in self._types:
-            ops = [*value.users, *([value.op] if value.op else [])]
-            for junction in self._flow.passed_to.get(value, ()):
-                ops += junction.verifying_ops
-            for op in dict.fromkeys(ops):
-                touched.setdefault(op, []).append(value)
-        for op, junctions in self._flow.verified_by.items():
-            for junction in junctions:
-                if junction.received[0] in self._types:
-                    touched.setdefault(op, []).append(junction.received[0])
-        return touched
 
     def _objection(self, op: Operation) -> str | None:
         if is_error_expected_at(op.span):
@@ -176,6 +231,7 @@ class _Plan:
         if before is not None and (before.message == error.message or not has_new_result):
             return None
         if isinstance(cause := error.cause, SignatureMismatch):
+            self._mismatches.append(cause)
             return (
                 f"the right one does not fit the signature of @{cause.function.symbol_name}, "
                 f"which asks for {cause.expected} {_on_line(op)}"
@@ -209,6 +265,20 @@ class _Plan:
                         f"cannot tell whether '{judge.name}' accepts that"
                     )
                     self.unconfirmed.append((value, Note(message, op.span)))
+        return None
+
+    def _locate_in_signature(self, value: Value) -> str | None:
+        if (place := place_in_signature(value)) is None:
+            return None
+        function, is_result, position = place
+        if other := self._flow.dissent_from(value, self._types):
+            kind, type = "returns" if is_result else "calls", self._types.get(other, other.type)
+            return f"the {kind} of @{function.symbol_name} do not agree: one has {type}"
+        statement = places.of(function)
+        if (written := statement.signature() if statement else None) is None:
+            return f"the signature of @{function.symbol_name} is not spelt out"
+        node = written[is_result][position]
+        self.changes.append(Change(node, value.type, self._types[value], [value]))
         return None
 
     def _unchecked_judge(self, op: Operation) -> Operation | None:
@@ -257,16 +327,17 @@ class _Plan:
             if has_wrong_result or not is_layout:
                 yield values
 
-    def mended(self, errors: list[Diagnostic]) -> Iterator[tuple[Diagnostic, Value, str]]:
+    def mended(self) -> Iterator[tuple[Diagnostic, Value, str]]:
         """Each error that the changes remove, with a value whose change does it, and a title."""
         types = self._types
-        for error in errors:
+        for error in self._reported:
             op, suspect = error.op, self._suspects.get(error)
             values = [suspect.value] if suspect else []
             if not isinstance(error.cause, TypeConflict):
                 if op is None or op not in self._errors or self._errors[op] is not None:
                     continue
-                values += op.results if isinstance(error.cause, SignatureMismatch) else ()
+                if isinstance(error.cause, SignatureMismatch):
+                    values += *op.results, *self._touched[op]
             if value := next((one for one in values if one in types), None):
                 yield error, value, f"write {types[value]}"
 

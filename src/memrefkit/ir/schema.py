@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast, overload
 
 from memrefkit.ir.builtin.attributes import DenseArrayAttr
 from memrefkit.ir.builtin.types import I32
@@ -18,6 +18,15 @@ SEGMENT_SIZES = "operandSegmentSizes"
 
 A = TypeVar("A", bound=Attribute)
 T = TypeVar("T")
+if TYPE_CHECKING:
+    import typing_extensions
+
+    from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
+    from memrefkit.ir.builtin.types import TensorType, VectorType
+
+    Kind_co = typing_extensions.TypeVar("Kind_co", bound=Type, covariant=True, default=Type)
+else:
+    Kind_co = TypeVar("Kind_co")
 
 
 @lru_cache(maxsize=1024)
@@ -77,7 +86,47 @@ class Field(Generic[T]):
         return self.is_optional or not self.is_variadic
 
 
-class Operand(Field[Value]):
+if TYPE_CHECKING:
+
+    class TypedValue(Value, Generic[Kind_co]):
+        """To a type checker, a value of a field whose constraint says what kind of type it has."""
+
+        type: Kind_co
+
+
+class _OneValue(Field[Value], Generic[Kind_co]):
+    if TYPE_CHECKING:
+
+        @overload
+        def __init__(self: _OneValue[Type], *, type: Derived | None = None) -> None: ...
+        @overload
+        def __init__(
+            self, constraint: Constraint[Kind_co], type: Derived | None = None
+        ) -> None: ...
+        def __init__(self, constraint: Any = ..., type: Derived | None = None) -> None: ...
+
+        @overload
+        def __get__(
+            self: _OneValue[MemRefType], op: Any, owner: Any = None
+        ) -> TypedValue[MemRefType]: ...
+        @overload
+        def __get__(
+            self: _OneValue[BaseMemRefType], op: Any, owner: Any = None
+        ) -> TypedValue[BaseMemRefType]: ...
+        @overload
+        def __get__(
+            self: _OneValue[TensorType], op: Any, owner: Any = None
+        ) -> TypedValue[TensorType]: ...
+        @overload
+        def __get__(
+            self: _OneValue[VectorType], op: Any, owner: Any = None
+        ) -> TypedValue[VectorType]: ...
+        @overload
+        def __get__(self, op: Any, owner: Any = None) -> Value: ...
+        def __get__(self, op: Any, owner: Any = None) -> Value: ...
+
+
+class Operand(_OneValue[Kind_co]):
     part = "operands"
 
 
@@ -89,7 +138,7 @@ class VariadicOperand(Field[tuple[Value, ...]]):
     part, is_variadic = "operands", True
 
 
-class Result(Field[Value]):
+class Result(_OneValue[Kind_co]):
     part = "results"
 
 

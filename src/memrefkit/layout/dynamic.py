@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any, Final, TypeAlias, final
+from enum import Enum
+from typing import Any, Final, TypeAlias
 
 INT64_MIN: Final = -(2**63)
 INT64_MAX: Final = 2**63 - 1
@@ -10,23 +11,21 @@ DYNAMIC_SENTINEL: Final = INT64_MIN
 """How MLIR stores `?` among integers."""
 
 
-@final
-class Dynamic:
-    """The type of `DYNAMIC`. Arithmetic on it gives it back, except that `0 * ?` is 0."""
+class Dynamic(Enum):
+    """The type of `DYNAMIC`. Arithmetic on it gives it back, except that `0 * ?` is 0.
 
-    __slots__ = ()
+    It is an enum so that a type checker knows what is left after `x is DYNAMIC`.
+    """
 
-    def __new__(cls) -> Dynamic:
-        return DYNAMIC
+    DYNAMIC = "?"
 
     def __repr__(self) -> str:
         return "?"
 
+    __str__ = __repr__
+
     def __hash__(self) -> int:
         return DYNAMIC_SENTINEL
-
-    def __reduce__(self) -> str:
-        return "DYNAMIC"
 
     def __add__(self, other: object) -> Dynamic:
         return self
@@ -41,7 +40,7 @@ class Dynamic:
     __rmul__ = __mul__
 
 
-DYNAMIC: Final[Dynamic] = object.__new__(Dynamic)
+DYNAMIC: Final = Dynamic.DYNAMIC
 
 Size: TypeAlias = int | Dynamic
 

@@ -21,15 +21,7 @@ def select(shape: Sequence[Size], key: object) -> Selection:
 
     A slice of a `?` dim is taken to fit in it.
     """
-    entries = list(key) if isinstance(key, tuple) else [key]
-    gaps = [position for position, entry in enumerate(entries) if entry is ...]
-    if len(gaps) > 1:
-        raise IndexError("an index can have only one '...'")
-    given = len(entries) - len(gaps)
-    if given > len(shape):
-        raise IndexError(f"too many indices: {given} for rank {len(shape)}")
-    gap = gaps[0] if gaps else given
-    entries[gap : gap + 1] = [slice(None)] * (len(shape) - given)
+    entries = entries_of(key, len(shape))
     selection = Selection([], [], [], [])
     for dim, (entry, extent) in enumerate(zip(entries, shape, strict=True)):
         if isinstance(entry, slice):
@@ -44,6 +36,20 @@ def select(shape: Sequence[Size], key: object) -> Selection:
         selection.sizes.append(size)
         selection.steps.append(step)
     return selection
+
+
+def entries_of(key: object, rank: int) -> list[Any]:
+    """One for each dim."""
+    entries = list(key) if isinstance(key, tuple) else [key]
+    gaps = [position for position, entry in enumerate(entries) if entry is ...]
+    if len(gaps) > 1:
+        raise IndexError("an index can have only one '...'")
+    given = len(entries) - len(gaps)
+    if given > rank:
+        raise IndexError(f"too many indices: {given} for rank {rank}")
+    gap = gaps[0] if gaps else given
+    entries[gap : gap + 1] = [slice(None)] * (rank - given)
+    return entries
 
 
 def _number(value: Any) -> Size:

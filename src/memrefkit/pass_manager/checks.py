@@ -10,7 +10,7 @@ from memrefkit.comparing import compare
 from memrefkit.comparing.outcome import Outcome
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic
-from memrefkit.rewriting.rewriter import clone
+from memrefkit.rewriting.cloning import clone
 
 
 class NewBugs:

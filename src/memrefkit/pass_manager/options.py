@@ -6,14 +6,15 @@ import inspect
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from enum import Enum
-from types import NoneType, SimpleNamespace, UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin
 
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import RewriteError
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.parsing import parse_attribute, parse_type
 from memrefkit.pass_manager.pipeline_text import TRUTHS, parse_list
+from memrefkit.rewriting.annotations import annotation_of
 from memrefkit.rewriting.catalog import Pass, suggestion
 
 _EMPTY = inspect.Parameter.empty
@@ -23,13 +24,11 @@ class Signature:
     """What a pass's function asks for."""
 
     def __init__(self, name: str, function: Pass) -> None:
-        self._name = name
+        self._name, self._function = name, function
         try:
             first, *rest = inspect.signature(function).parameters.values()
         except ValueError:
             raise self._error("needs a parameter for the module") from None
-        named = inspect.unwrap(getattr(function, "func", function))
-        self._globals = getattr(named, "__globals__", {})
         self._takes_any = any(one.kind is one.VAR_KEYWORD for one in rest)
         kinds = first.POSITIONAL_OR_KEYWORD, first.KEYWORD_ONLY
         self._parameters = {one.name: one for one in rest if one.kind in kinds}
@@ -70,14 +69,10 @@ class Signature:
 
     def _type_of(self, parameter: inspect.Parameter) -> Any:
         """Its annotation, less `| None`; or else the type of its default."""
-        holder = SimpleNamespace(__annotations__={"it": parameter.annotation})
-        try:
-            kind = get_type_hints(holder, self._globals)["it"]
-        except (NameError, AttributeError):  # a name that only a type checker imports
-            kind = _EMPTY
+        kind = annotation_of(self._function, parameter)
         if get_origin(kind) in (Union, UnionType):
             kind = next(one for one in get_args(kind) if one is not NoneType)
-        return _type_like(parameter.default) if kind in (_EMPTY, Any) else kind
+        return _type_like(parameter.default) if kind is Any else kind
 
     def _error(self, problem: str) -> RewriteError:
         return RewriteError(f"the pass '{self._name}' {problem}")

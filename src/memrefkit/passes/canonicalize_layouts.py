@@ -21,9 +21,9 @@ from memrefkit.ir.interfaces.control import Forwarding, LoopLike
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.layout.symbolic import is_same_function
-from memrefkit.rewriting.mentions import symbols_named_by
 from memrefkit.rewriting.order import in_definition_order
 from memrefkit.rewriting.rewriter import Rewriter
+from memrefkit.syntax.mentions import symbols_named_by
 
 #: The member of the class that stays as it is.
 _FIXED = "fixed"

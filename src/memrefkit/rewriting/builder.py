@@ -4,88 +4,35 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from numbers import Integral, Real
-from typing import Any
 
-from memrefkit.dialects import arith, func, memref, scf
+from memrefkit.dialects import func, memref, scf
 from memrefkit.dialects.common import types_of
 from memrefkit.dialects.memref import Mixed
-from memrefkit.ir import registry
 from memrefkit.ir.builtin.attributes import TypeAttr
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.builtin.sizes import as_groups
-from memrefkit.ir.builtin.types import FloatType, FunctionType
-from memrefkit.ir.core import Block, Operation, OpT, Value
-from memrefkit.ir.diagnostics import RewriteError, VerifyError
+from memrefkit.ir.builtin.types import BaseTensorType, FunctionType, TensorType
+from memrefkit.ir.core import Block, Value
+from memrefkit.ir.diagnostics import RewriteError
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.layout.dynamic import Size
 from memrefkit.rewriting.arguments import (
     as_list,
     as_name,
-    as_op,
     as_type,
     as_types,
     as_value,
     as_values,
     wrong_argument,
 )
-from memrefkit.rewriting.insertion import Inserter
+from memrefkit.rewriting.numbers import NumberBuilder
+from memrefkit.rewriting.slicing import slice_lists
 
 Groups = Iterable[Iterable[int]]
 
 
-class Builder(Inserter):
+class Builder(NumberBuilder):
     """Makes ops at an insertion point. A type may be given as text, and an index as an integer."""
-
-    def emit(self, op: OpT) -> OpT:
-        """Check an op's operands, results and attributes against each other, and insert it."""
-        try:
-            as_op(op).schema.verify(op)
-            op.verify_types()
-        except VerifyError:
-            op.erase()  # or it would still count as a user of its operands
-            raise
-        return self.insert(op)
-
-    def op(self, name: str, *arguments: Any, **options: Any) -> Any:
-        """Any op by name, from the arguments of its `build`. Gives its one result, or the op."""
-        build = getattr(registry.lookup(as_name(name)), "build", None)
-        if build is None:
-            raise RewriteError(f"no op '{name}' with a `build` method is registered")
-        try:
-            op = build(*arguments, **options)
-        except (TypeError, AttributeError) as error:
-            raise RewriteError(f"cannot build '{name}' from these arguments: {error}") from error
-        self.emit(op)
-        return op.results[0] if len(op.results) == 1 and not op.regions else op
-
-    def _value(self, op: Operation) -> Value:
-        return self.emit(op).results[0]
-
-    # Numbers
-
-    def constant(self, value: Attribute | float, type: Type | str | None = None) -> Value:
-        """With no type, a bool is an `i1`, an int an `index` and a float an `f64`."""
-        given = None if type is None else as_type(type)
-        return self.insert(arith.ConstantOp.build(_as_literal(value), given)).result
-
-    def add(self, lhs: Value, rhs: Value | float) -> Value:
-        return self._arithmetic("add", lhs, rhs)
-
-    def sub(self, lhs: Value, rhs: Value | float) -> Value:
-        return self._arithmetic("sub", lhs, rhs)
-
-    def mul(self, lhs: Value, rhs: Value | float) -> Value:
-        return self._arithmetic("mul", lhs, rhs)
-
-    def _arithmetic(self, stem: str, lhs: Value, rhs: Value | float) -> Value:
-        is_float = isinstance(getattr(as_value(lhs).type, "element_type", lhs.type), FloatType)
-        name = f"arith.{stem}{'f' if is_float else 'i'}"
-        result: Value = self.op(name, lhs, self._of_type(rhs, lhs.type))
-        return result
-
-    def _of_type(self, value: Value | float, type: Type) -> Value:
-        return value if isinstance(value, Value) else self.constant(value, type)
 
     # Buffers
 
@@ -118,11 +65,13 @@ class Builder(Inserter):
         return self.emit(memref.CopyOp.build(as_value(source), as_value(target)))
 
     def dim(self, buffer: Value, dim: Mixed) -> Value:
-        return self._value(memref.DimOp.build(as_value(buffer), self.index(dim)))
+        """Of a memref or a tensor, as are `sizes` and `slice`."""
+        size: Value = self.op(f"{_dialect_of(buffer)}.dim", buffer, self.index(dim))
+        return size
 
     def sizes(self, buffer: Value) -> list[Mixed]:
-        """Each size: an integer where the type has one, and else a `memref.dim`."""
-        shape = enumerate(memref.base.ranked_type(as_value(buffer)).shape)
+        """Each size: an integer where the type has one, and else a `dim`."""
+        shape = enumerate(_shape_of(buffer))
         return [size if isinstance(size, int) else self.dim(buffer, dim) for dim, size in shape]
 
     def _indices(self, indices: Iterable[Mixed]) -> list[Value]:
@@ -142,6 +91,13 @@ class Builder(Inserter):
         """The steps default to 1, and the result lacks the unit dims in `drop`."""
         lists = as_list(offsets), as_list(sizes), None if strides is None else as_list(strides)
         return self._value(memref.SubViewOp.build(as_value(source), *lists, drop=drop))
+
+    def slice(self, source: Value, key: object) -> Value:
+        """NumPy's slicing, with values among the numbers: `slice(m, np.s_[2:6, i])`."""
+        lists = slice_lists(self, _shape_of(source), key, lambda dim: self.dim(source, dim))
+        name = "tensor.extract_slice" if _dialect_of(source) == "tensor" else "memref.subview"
+        view: Value = self.op(name, source, *lists[:3], drop=lists[3])
+        return view
 
     def collapse_shape(self, source: Value, groups: Groups) -> Value:
         return self._value(memref.CollapseShapeOp.build(as_value(source), as_groups(groups)))
@@ -243,13 +199,13 @@ class Builder(Inserter):
         return self.emit(scf.YieldOp.build(as_values(values)))
 
 
-def _as_literal(value: Any) -> Attribute | float:
-    """NumPy's numbers will do."""
-    if isinstance(value, Attribute | int | float):
-        return value
-    if not isinstance(value, Real):
-        raise wrong_argument("a number or a value", value)
-    return int(value) if isinstance(value, Integral) else float(value)
+def _dialect_of(buffer: Value) -> str:
+    return "tensor" if isinstance(as_value(buffer).type, BaseTensorType) else "memref"
+
+
+def _shape_of(buffer: Value) -> Sequence[Size]:
+    type = as_value(buffer).type
+    return type.shape if isinstance(type, TensorType) else memref.base.ranked_type(buffer).shape
 
 
 def _is_terminated(block: Block) -> bool:

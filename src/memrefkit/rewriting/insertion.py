@@ -8,10 +8,12 @@ from typing import Self
 
 from memrefkit.dialects.arith import ConstantOp, constant_integer
 from memrefkit.dialects.builtin import ModuleOp
+from memrefkit.ir.builtin.locations import Loc
 from memrefkit.ir.builtin.types import INDEX
 from memrefkit.ir.core import Block, Operation, OpT, Value
-from memrefkit.ir.diagnostics import RewriteError
+from memrefkit.ir.diagnostics import MemrefkitError, RewriteError
 from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.ir.source import Location
 from memrefkit.rewriting.arguments import as_integer, as_op
 
 
@@ -55,6 +57,8 @@ class Inserter:
         self._following: Operation | None = None
         #: The op whose location new ops get.
         self._model: Operation | None = None
+        #: Likewise, within `located`.
+        self._located: Operation | None = None
         self._pools: dict[Block, _Pool] = {}
         if place is not None:
             self.at_end(place)
@@ -109,9 +113,29 @@ class Inserter:
         return self._put(op, self.block, self._following)
 
     def _put(self, op: OpT, block: Block, following: Operation | None) -> OpT:
-        if op.origin is None and self._model is not None and not isinstance(self._model, ModuleOp):
-            op.locate_at(self._model)
+        self._locate(op)
         return block.insert(op, following)
+
+    def _locate(self, op: Operation) -> None:
+        """Give a new op a location, and so the new ops inside it."""
+        model = None if isinstance(self._model, ModuleOp) else self._model
+        if op.origin is None and (model := self._located or model):
+            for inner in op.walk() if op.regions else (op,):
+                if inner.origin is None:
+                    inner.locate_at(model)
+
+    @contextmanager
+    def located(self, where: Location | Loc | str) -> Iterator[None]:
+        """Within it, new ops get this location, and so does an error in making one."""
+        outer, self._located = self._located, Operation().set_location(where)
+        span = self._located.span
+        try:
+            yield
+        except MemrefkitError as error:
+            error.diagnostic.span = error.diagnostic.span or span
+            raise
+        finally:
+            self._located = outer
 
     def index(self, number: int | Value) -> Value:
         """A value of type index. Equal numbers share a constant at the start of the function."""

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from math import gcd, prod
+from typing import cast
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
@@ -27,11 +28,12 @@ _WORTH_A_THREAD = 2**22  # bytes
 _SHORT_ROW = 4  # NumPy spends more on starting a row this short than on copying it
 
 
-def copy(source: Buffer, target: Buffer) -> None:
+def copy(source: Buffer | Array, target: Buffer | Array) -> None:
     """`memref.copy`. If the two overlap, the result is that of reading all of `source` first.
 
     Where elements of `target` share an address, the last in row-major order wins.
     """
+    source, target = _as_buffer(source, target), _as_buffer(target, source)
     _check(source, target)
     if 0 in source.shape:
         return
@@ -55,12 +57,19 @@ def _has_long_unbroken_rows(read: Array, write: Array) -> bool:
     return read.strides[-1] == write.strides[-1] == size and write.shape[-1] * size > _CACHE_LINE
 
 
+def _as_buffer(given: Buffer | Array, other: Buffer | Array) -> Buffer:
+    """An array takes the other's element type where its dtype allows, as `int64` does `index`."""
+    if isinstance(given, Buffer):
+        return given
+    if not isinstance(given, np.ndarray):
+        raise InvalidArgumentError(f"expected a Buffer or an array, but got {type(given).__name__}")
+    is_alike = isinstance(other, Buffer) and other.dtype == given.dtype
+    return Buffer.from_numpy(
+        given, element_type=cast("Buffer", other).element_type if is_alike else None
+    )
+
+
 def _check(source: Buffer, target: Buffer) -> None:
-    for buffer in source, target:
-        if not isinstance(buffer, Buffer):
-            raise InvalidArgumentError(
-                f"expected a Buffer, but got {type(buffer).__name__}; see Buffer.from_numpy"
-            )
     if source.element_type != target.element_type:
         reason = "the element types differ"
     elif source.shape != target.shape:

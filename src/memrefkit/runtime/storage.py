@@ -55,7 +55,7 @@ _ELEMENT_TYPES |= {
 }
 
 
-def save(path: str | os.PathLike[str], buffers: Mapping[str, Buffer]) -> None:
+def save(path: str | os.PathLike[str], buffers: Mapping[str, Buffer | Array]) -> None:
     """Write the buffers to a safetensors file, which appears whole or not at all."""
     path = _checked_path(path)
     if not isinstance(buffers, Mapping):
@@ -107,11 +107,13 @@ def _checked_name(name: object) -> str:
     return name
 
 
-def _packed(name: str, buffer: Buffer) -> Buffer:
+def _packed(name: str, buffer: Buffer | Array) -> Buffer:
     """The buffer with no gaps, in memory that holds nothing else. It is copied only if need be."""
+    if isinstance(buffer, np.ndarray):
+        buffer = Buffer.from_numpy(buffer)
     if not isinstance(buffer, Buffer):
         raise InvalidArgumentError(
-            f"expected a Buffer as {name!r}, but got {type(buffer).__name__}; see Buffer.from_numpy"
+            f"expected a Buffer or an array as {name!r}, but got {type(buffer).__name__}"
         )
     layout = buffer.layout if buffer.type.layout is None else packing.packed(buffer.layout)
     size = layout.span * buffer.dtype.itemsize

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from memrefkit.layout import symbolic, sympy_algebra
 from memrefkit.layout.affine import AffineMap, IntegerSet, constant, dim, symbol
-from memrefkit.layout.dynamic import DYNAMIC, Dynamic, wrap_size
+from memrefkit.layout.dynamic import DYNAMIC, wrap_size
 from memrefkit.layout.terms import read_plain_sum
 
 d0, d1, s0, s1 = dim(0), dim(1), symbol(0), symbol(1)
@@ -18,7 +18,7 @@ d0, d1, s0, s1 = dim(0), dim(1), symbol(0), symbol(1)
 def test_dynamic_propagates_and_is_a_singleton():
     assert (DYNAMIC + 1, 2 - DYNAMIC, 3 * DYNAMIC, -DYNAMIC, DYNAMIC * DYNAMIC) == (DYNAMIC,) * 5
     assert (0 * DYNAMIC, DYNAMIC * 0) == (0, 0)
-    assert pickle.loads(pickle.dumps(DYNAMIC)) is Dynamic() is DYNAMIC
+    assert pickle.loads(pickle.dumps(DYNAMIC)) is DYNAMIC
     assert [wrap_size(n) for n in (2**64, 2**63, 2**63 + 1)] == [0, DYNAMIC, 1 - 2**63]
 
 

@@ -83,7 +83,7 @@ def test_mlir_prints_a_built_module_as_we_do():
         (lambda b, m: b.collapse_shape(m, [0]), "expected integers"),
         (lambda b, m: b.cast(m, None), "a type or its text"),
         (lambda b, m: b.call("f", m), "a 'func.func' op"),
-        (lambda b, m: b.op("math.exp", 1.0), "cannot build 'math.exp'"),
+        (lambda b, m: b.op("math.exp", "x"), "cannot build 'math.exp'"),
         (lambda b, m: mk.Rewriter().set_attribute(b.block.last, "a", 1), "an attribute"),
         (lambda b, m: mk.Rewriter().set_operand(b.block.last, 0, m), "none at 0"),
         (lambda b, m: mk.apply_patterns(b.block.parent_op, [print]), "@pattern"),

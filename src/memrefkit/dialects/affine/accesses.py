@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar, Self, cast
 
 from memrefkit.dialects.affine.application import Application
 from memrefkit.dialects.affine.validity import first_invalid, verify_dims_and_symbols
 from memrefkit.dialects.common import Attributes
-from memrefkit.dialects.memref.access import PREFETCH_HINTS, PrefetchHints
+from memrefkit.dialects.memref.access import PREFETCH_HINTS, PrefetchHints, prefetch_hints
 from memrefkit.dialects.memref.base import as_ranked
 from memrefkit.ir.builtin.attributes import AffineMapAttr
 from memrefkit.ir.builtin.memref_type import MemRefType
@@ -173,6 +173,16 @@ class VectorLoadOp(Access):
     result = Result(_VECTOR)
     assembly_format = f"{_ELEMENT} attr-dict `:` type($memref) `,` type($result)"
 
+    @classmethod
+    def build(
+        cls,
+        memref: Value,
+        operands: Sequence[Value],
+        type: VectorType,
+        map: AffineMap | None = None,
+    ) -> Self:
+        return cls([memref, *operands], [type], _map_for(memref, map))
+
     def effects(self) -> Iterable[Effect]:
         return (Read(self.memref, self.elements(self.result), self.result),)
 
@@ -190,6 +200,16 @@ class VectorStoreOp(Access):
     map_operands = VariadicOperand(INDEX_TYPE)
     assembly_format = f"$value `,` {_ELEMENT} attr-dict `:` type($memref) `,` type($value)"
 
+    @classmethod
+    def build(
+        cls,
+        value: Value,
+        memref: Value,
+        operands: Sequence[Value] = (),
+        map: AffineMap | None = None,
+    ) -> Self:
+        return cls([value, memref, *operands], (), _map_for(memref, map))
+
     def effects(self) -> Iterable[Effect]:
         return (Write(self.memref, self.elements(self.value), self.value),)
 
@@ -204,6 +224,20 @@ class PrefetchOp(Access, PrefetchHints):
     memref = Operand(RANKED_MEMREF)
     map_operands = VariadicOperand(INDEX_TYPE)
     assembly_format = f"{_ELEMENT} {PREFETCH_HINTS} attr-dict `:` type($memref)"
+
+    @classmethod
+    def build(
+        cls,
+        memref: Value,
+        operands: Sequence[Value] = (),
+        map: AffineMap | None = None,
+        *,
+        is_write: bool = False,
+        locality: int = 3,
+        is_data_cache: bool = True,
+    ) -> Self:
+        hints = prefetch_hints(is_write, locality, is_data_cache)
+        return cls([memref, *operands], (), {**_map_for(memref, map), **hints})
 
     def effects(self) -> Iterable[Effect]:
         return ()

@@ -46,10 +46,6 @@ _WrittenBound = str | int | WrittenApplication
 class YieldOp(ReturnLike):
     name = "affine.yield"
 
-    @classmethod
-    def build(cls, values: Iterable[Value] = ()) -> YieldOp:
-        return cls(values)
-
     def verify_context(self) -> None:
         parent = self.parent_op
         if parent is None or isinstance(parent, OpaqueOp):
@@ -103,7 +99,7 @@ def _parse_bound(
     return attribute, (*dims, *(symbols or ()))
 
 
-def _as_application(bound: int | Value | Application) -> Application:
+def as_application(bound: int | Value | Application) -> Application:
     if isinstance(bound, int):
         return Application(_constant_map(bound).map)
     return Application(_SYMBOL.map, (bound,)) if isinstance(bound, Value) else bound
@@ -145,7 +141,7 @@ class ForOp(SequentialLoop):
         inits: Sequence[Value] = (),
     ) -> ForOp:
         """With `inits`, the caller ends the body with a yield; without, the yield is there."""
-        lower, upper = _as_application(lower_bound), _as_application(upper_bound)
+        lower, upper = as_application(lower_bound), as_application(upper_bound)
         maps = AffineMapAttr(lower.map), AffineMapAttr(upper.map)
         return cls(
             [*lower.operands, *upper.operands, *inits],

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar, NamedTuple, cast
+from typing import ClassVar, NamedTuple, Self, cast
 
 from memrefkit.dialects.affine.accesses import (
     Subscripted,
@@ -23,6 +23,7 @@ from memrefkit.ir.interfaces.effects import Effect, Elements, Signal
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import VariadicOperand
+from memrefkit.layout.affine import AffineMap
 
 
 class Place(NamedTuple):
@@ -30,6 +31,10 @@ class Place(NamedTuple):
 
     memref: Value
     subscripts: Application
+
+
+#: A memref, with its indices or with a map that gives them.
+Subscripts = tuple[Value, Application | Sequence[Value]]
 
 
 class _Dma(Operation):
@@ -55,6 +60,17 @@ class _Dma(Operation):
     @property
     def num_elements(self) -> Value:
         return self._split()[1][0]
+
+    @classmethod
+    def _built(cls, places: Sequence[Subscripts], counts: Sequence[Value]) -> Self:
+        operands: list[Value] = []
+        attributes = {}
+        for name, (memref, given) in zip(cls.map_names, places, strict=True):
+            if not isinstance(given, Application):
+                given = Application(AffineMap.identity(len(given)), given)
+            operands += memref, *given.operands
+            attributes[name] = AffineMapAttr(given.map)
+        return cls([*operands, *counts], (), attributes)
 
     @classmethod
     def _draft(
@@ -95,6 +111,17 @@ class _Dma(Operation):
 class DmaStartOp(_Dma):
     name = "affine.dma_start"
     map_names = ("src_map", "dst_map", "tag_map")
+
+    @classmethod
+    def build(
+        cls,
+        source: Subscripts,
+        target: Subscripts,
+        num_elements: Value,
+        tag: Subscripts,
+        striding: tuple[Value, Value] | None = None,
+    ) -> Self:
+        return cls._built([source, target, tag], [num_elements, *(striding or ())])
 
     @property
     def source(self) -> Place:
@@ -143,6 +170,10 @@ class DmaStartOp(_Dma):
 class DmaWaitOp(_Dma):
     name = "affine.dma_wait"
     map_names = ("tag_map",)
+
+    @classmethod
+    def build(cls, tag: Subscripts, num_elements: Value) -> Self:
+        return cls._built([tag], [num_elements])
 
     def effects(self) -> Iterable[Effect]:
         return (Signal(self.tag.memref, Elements(self.tag.subscripts.results)),)

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from memrefkit.dialects.affine.application import Application
+from memrefkit.dialects.affine.control import YieldOp, as_application
 from memrefkit.dialects.affine.validity import verify_dims_and_symbols
 from memrefkit.dialects.common import Attributes, with_inherent
 from memrefkit.dialects.memref.atomics import ATOMIC_KINDS, RENAMED_KINDS
-from memrefkit.dialects.structured import Loop, show_result_list, terminator_of
+from memrefkit.dialects.structured import Loop, new_body, show_result_list, terminator_of
 from memrefkit.ir.builtin.attributes import AffineMapAttr, ArrayAttr, IntegerAttr
 from memrefkit.ir.builtin.types import I32, INDEX, FloatType, IntegerType, TensorType
 from memrefkit.ir.constraints import AFFINE_MAP_ATTR, I64_ATTR, INDEX_TYPE, Constraint
+from memrefkit.ir.core import Value
+from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import Argument, Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.interfaces.control import Range, Reduction
@@ -28,6 +31,8 @@ if TYPE_CHECKING:
     from memrefkit.ir.builtin.dense import DenseElementsAttr
 
 _WrittenBounds = Sequence[Written | Sequence[Written]]
+#: A map, the number of its results for each dim, and its operands or their names.
+_Bounds = tuple[AffineMapAttr, Attribute, list[Any]]
 
 
 def _is_groups(attribute: Attribute) -> bool:
@@ -54,16 +59,19 @@ def _numbers(array: ArrayAttr) -> list[int]:
     return [cast("IntegerAttr", item).value for item in array.items]
 
 
-def _parse_bounds(bounds: _WrittenBounds) -> tuple[AffineMapAttr, Attribute, list[str]]:
+def _parse_bounds(bounds: _WrittenBounds) -> _Bounds:
+    return _joined_bounds(bind_values([bound] if callable(bound) else bound) for bound in bounds)
+
+
+def _joined_bounds(bounds: Iterable[tuple[AffineMap, Sequence[Any]]]) -> _Bounds:
     """One map for the bounds of all dims, the number of results of each, and the operands."""
     from memrefkit.ir.builtin.dense import DenseElementsAttr
 
-    dims: dict[str, AffineExpr] = {}
-    symbols: dict[str, AffineExpr] = {}
+    dims: dict[Any, AffineExpr] = {}
+    symbols: dict[Any, AffineExpr] = {}
     results: list[AffineExpr] = []
     counts: list[int] = []
-    for bound in bounds:
-        map, names = bind_values([bound] if callable(bound) else bound)
+    for map, names in bounds:
         own_dims = [dims.setdefault(name, dim(len(dims))) for name in names[: map.num_dims]]
         own_symbols = [
             symbols.setdefault(name, symbol(len(symbols))) for name in names[map.num_dims :]
@@ -89,6 +97,24 @@ def _parse_kind(name: str) -> IntegerAttr:
     return IntegerAttr(ATOMIC_KINDS.index(kind))
 
 
+def _attributes(
+    written: Attributes | None,
+    lower: _Bounds,
+    upper: _Bounds,
+    steps: Iterable[int],
+    kinds: Iterable[str],
+) -> Attributes:
+    return with_inherent(
+        written,
+        lowerBoundsMap=lower[0],
+        lowerBoundsGroups=lower[1],
+        upperBoundsMap=upper[0],
+        upperBoundsGroups=upper[1],
+        steps=ArrayAttr(map(IntegerAttr, steps)),
+        reductions=ArrayAttr(map(_parse_kind, kinds)),
+    )
+
+
 def _suits(kind: str, type: Type) -> bool:
     if kind == "assign":
         return True
@@ -112,6 +138,26 @@ class ParallelOp(Loop):
     upper_bounds_map = Attr(AFFINE_MAP_ATTR, "upperBoundsMap")
     upper_bounds_groups = Attr(_GROUPS, "upperBoundsGroups")
     steps_attr = Attr(_STEPS, "steps")
+
+    @classmethod
+    def build(
+        cls,
+        lower_bounds: Sequence[int | Value | Application],
+        upper_bounds: Sequence[int | Value | Application],
+        steps: Sequence[int] | None = None,
+        reductions: Sequence[tuple[str, Type]] = (),
+    ) -> Self:
+        """A reduction is a kind, such as `addf`, and a type; then the caller adds the yield."""
+        lower, upper = (
+            _joined_bounds(map(as_application, bounds)) for bounds in (lower_bounds, upper_bounds)
+        )
+        numbers = [1] * len(upper_bounds) if steps is None else steps
+        try:
+            attributes = _attributes(None, lower, upper, numbers, [kind for kind, _ in reductions])
+        except SyntaxFault as fault:
+            raise VerifyError(fault.message) from None
+        body = new_body([INDEX] * len(numbers), None if reductions else YieldOp())
+        return cls([*lower[2], *upper[2]], [type for _, type in reductions], attributes, [body])
 
     @property
     def lower_bounds(self) -> list[Application]:
@@ -156,19 +202,10 @@ class ParallelOp(Loop):
         body: int,
         written: Attributes | None,
     ) -> Draft:
-        lower_map, lower_groups, lower_names = _parse_bounds(lower)
-        upper_map, upper_groups, upper_names = _parse_bounds(upper)
+        lows, highs = _parse_bounds(lower), _parse_bounds(upper)
         numbers = [1] * len(variables) if steps is None else _parse_steps(steps)
-        attributes = with_inherent(
-            written,
-            lowerBoundsMap=lower_map,
-            lowerBoundsGroups=lower_groups,
-            upperBoundsMap=upper_map,
-            upperBoundsGroups=upper_groups,
-            steps=ArrayAttr(map(IntegerAttr, numbers)),
-            reductions=ArrayAttr(map(_parse_kind, kinds or ())),
-        )
-        names = lower_names + upper_names
+        attributes = _attributes(written, lows, highs, numbers, kinds or ())
+        names = lows[2] + highs[2]
         arguments = [Argument(name, INDEX) for name in variables]
         return Draft(names, (INDEX,) * len(names), results or (), attributes, (body,), arguments)
 

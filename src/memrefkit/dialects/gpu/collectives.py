@@ -119,10 +119,6 @@ class BarrierOp(Operation):
 class YieldOp(ReturnLike):
     name = "gpu.yield"
 
-    @classmethod
-    def build(cls, values: Iterable[Value] = ()) -> Self:
-        return cls(values)
-
 
 class CollectiveOp(Operation):
     def effects(self) -> Iterable[Effect]:

@@ -213,10 +213,6 @@ class ReturnOp(ReturnLike):
     name = "gpu.return"
     parents = ("gpu.func",)
 
-    @classmethod
-    def build(cls, values: Iterable[Value] = ()) -> Self:
-        return cls(values)
-
     def verify_context(self) -> None:
         function = self.parent_op
         if not isinstance(function, FuncOp):

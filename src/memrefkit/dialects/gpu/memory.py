@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Self, cast
+from typing import Self
 
 from memrefkit.dialects.arith.traits import element_of
 from memrefkit.dialects.gpu.asynchronous import ASYNC, AsyncOp
@@ -63,7 +63,7 @@ class AllocOp(AsyncOp):
 
     @property
     def result_type(self) -> MemRefType:
-        return cast("MemRefType", self.memref.type)
+        return self.memref.type
 
     def effects(self) -> Iterable[Effect]:
         sizes = join_mixed(static_array(self.result_type.shape), self.dynamic_sizes)
@@ -159,7 +159,7 @@ class HostUnregisterOp(_HostCall):
 class SetDefaultDeviceOp(_HostCall):
     name = "gpu.set_default_device"
 
-    value = Operand(I32_TYPE)
+    value = Operand(I32_TYPE)  # type: ignore[assignment]
     assembly_format = "attr-dict $value"
 
 
@@ -181,7 +181,7 @@ class DynamicSharedMemoryOp(SharedMemory):
         return cls((), [_SHARED_BYTES])
 
     def verify_types(self) -> None:
-        type = cast("MemRefType", self.result.type)
+        type = self.result.type
         if type.memory_space != WORKGROUP:
             cause = ResultMismatch("memory space", _SHARED_BYTES)
             raise self.error("address space must be address_space<workgroup>", cause=cause)

@@ -164,10 +164,6 @@ class YieldOp(ReturnLike):
     name = base.YIELD
     assembly_format = "($values^)? attr-dict (`:` type($values)^)?"
 
-    @classmethod
-    def build(cls, values: Iterable[Value] = ()) -> Self:
-        return cls(values)
-
     def verify_context(self) -> None:
         parent = self.parent_op
         if parent is None or isinstance(parent, OpaqueOp):

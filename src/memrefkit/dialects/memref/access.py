@@ -173,7 +173,7 @@ class PrefetchOp(AccessOp, PrefetchHints):
         locality: int = 3,
         is_data_cache: bool = True,
     ) -> PrefetchOp:
-        return cls([memref, *indices], (), _hints(is_write, locality, is_data_cache))
+        return cls([memref, *indices], (), prefetch_hints(is_write, locality, is_data_cache))
 
     def effects(self) -> Iterable[Effect]:
         return ()
@@ -183,7 +183,7 @@ class PrefetchOp(AccessOp, PrefetchHints):
             raise self.wrong_index_count("too few indices")
 
 
-def _hints(is_write: bool, locality: int, is_data_cache: bool) -> Attributes:
+def prefetch_hints(is_write: bool, locality: int, is_data_cache: bool) -> Attributes:
     return {
         "isWrite": TRUE if is_write else FALSE,
         "localityHint": IntegerAttr(locality, I32),

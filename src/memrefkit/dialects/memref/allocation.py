@@ -264,7 +264,3 @@ class AllocaScopeOp(MemRefOp, RegionChoice):
 class AllocaScopeReturnOp(ReturnLike):
     name = "memref.alloca_scope.return"
     parents = ("memref.alloca_scope",)
-
-    @classmethod
-    def build(cls, values: Iterable[Value] = ()) -> AllocaScopeReturnOp:
-        return cls(values)

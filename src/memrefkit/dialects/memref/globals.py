@@ -242,5 +242,5 @@ class GetGlobalOp(MemRefOp, SymbolReference):
             raise self.error(
                 f"result type '{self.result.type}' does not match type '{found.type}' of the "
                 f"global memref @{name}",
-                cause=describe_mismatch(found.type, cast("MemRefType", self.result.type)),
+                cause=describe_mismatch(found.type, self.result.type),
             )

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from typing import Self
 
 from memrefkit.dialects.common import Attributes, ReturnLike, with_inherent
 from memrefkit.dialects.structured import (
     Conditional,
+    new_body,
     show_arrow_types,
     show_result_list,
     verify_edge,
@@ -37,10 +39,6 @@ from memrefkit.ir.schema import (
 class YieldOp(ReturnLike):
     name = "scf.yield"
     parents = ("scf.execute_region", "scf.for", "scf.if", "scf.index_switch", "scf.while")
-
-    @classmethod
-    def build(cls, values: Iterable[Value] = ()) -> YieldOp:
-        return cls(values)
 
 
 @register_op
@@ -91,6 +89,12 @@ class IndexSwitchOp(RegionChoice):
     outputs = VariadicResult()
     default_region = RegionField()
     case_regions = VariadicRegion()
+
+    @classmethod
+    def build(cls, flag: Value, cases: Sequence[int], result_types: Sequence[Type] = ()) -> Self:
+        """With results, the caller ends each region with a yield; without, the yield is there."""
+        regions = [new_body((), None if result_types else YieldOp()) for _ in (None, *cases)]
+        return cls([flag], result_types, {"cases": DenseArrayAttr(I64, cases)}, regions)
 
     @property
     def cases(self) -> Sequence[int]:
@@ -184,6 +188,11 @@ class ExecuteRegionOp(RegionChoice):
     no_inline = OptionalAttr(UNIT_ATTR)
     outputs = VariadicResult()
     region = RegionField()
+
+    @classmethod
+    def build(cls, result_types: Sequence[Type] = ()) -> Self:
+        """Its one block is empty."""
+        return cls((), result_types, regions=[new_body((), None)])
 
     @classmethod
     def parse(

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Self
 
-from memrefkit.dialects.common import Attributes, check_type_count, with_inherent
-from memrefkit.dialects.shaped.mixed import join_mixed
+from memrefkit.dialects.common import Attributes, check_type_count, types_of, with_inherent
+from memrefkit.dialects.shaped.mixed import Mixed, join_mixed, split_mixed, static_array
 from memrefkit.dialects.structured import (
     Carried,
     Loop,
     carried_values,
     constant_integer,
+    new_body,
     show_assignments,
     show_paren_mixed,
     show_result_list,
@@ -58,6 +60,34 @@ class ForallOp(Loop):
     static_upper_bounds = Attr(I64_ARRAY_ATTR, "staticUpperBound")
     static_steps = Attr(I64_ARRAY_ATTR, "staticStep")
     mapping = OptionalAttr(_MAPPING)
+
+    @classmethod
+    def build(
+        cls,
+        upper_bounds: Sequence[Mixed],
+        shared_outs: Sequence[Value] = (),
+        *,
+        lower_bounds: Sequence[Mixed] | None = None,
+        steps: Sequence[Mixed] | None = None,
+        mapping: ArrayAttr | None = None,
+    ) -> Self:
+        """Its terminator is there, with an empty region for the updates of the `shared_outs`."""
+        rank, types = len(upper_bounds), types_of(shared_outs)
+        parts = list(
+            map(split_mixed, (lower_bounds or [0] * rank, upper_bounds, steps or [1] * rank))
+        )
+        attributes = with_inherent(
+            None,
+            mapping=mapping,
+            operandSegmentSizes=segment_sizes(*[len(values) for _, values in parts], len(types)),
+            **{
+                key: static_array(part[0])
+                for key, part in zip(_BOUND_ATTRIBUTES, parts, strict=True)
+            },
+        )
+        operands = [*(value for _, values in parts for value in values), *shared_outs]
+        body = new_body([*[INDEX] * rank, *types], InParallelOp.build())
+        return cls(operands, types, attributes, [body])
 
     @property
     def rank(self) -> int:
@@ -200,6 +230,10 @@ class InParallelOp(RegionChoice):
 
     region = RegionField(blocks=1)
     assembly_format = "$region attr-dict"
+
+    @classmethod
+    def build(cls) -> Self:
+        return cls(regions=[new_body((), None)])
 
     def finish_parsing(self) -> None:
         if self.regions and not self.region.blocks:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 from memrefkit.dialects.common import (
     Attributes,
@@ -55,12 +55,17 @@ class ParallelOp(Loop):
 
     @classmethod
     def build(
-        cls, lower_bounds: Sequence[Value], upper_bounds: Sequence[Value], steps: Sequence[Value]
+        cls,
+        lower_bounds: Sequence[Value],
+        upper_bounds: Sequence[Value],
+        steps: Sequence[Value],
+        inits: Sequence[Value] = (),
     ) -> ParallelOp:
-        """A loop without reductions."""
-        sizes = segment_sizes(len(lower_bounds), len(upper_bounds), len(steps), 0)
-        body = new_body([INDEX] * len(steps), ReduceOp())
-        return cls([*lower_bounds, *upper_bounds, *steps], (), {SEGMENT_SIZES: sizes}, [body])
+        """With `inits`, the caller ends the body with an `scf.reduce`; without, that is there."""
+        sizes = segment_sizes(len(lower_bounds), len(upper_bounds), len(steps), len(inits))
+        body = new_body([INDEX] * len(steps), None if inits else ReduceOp())
+        operands = [*lower_bounds, *upper_bounds, *steps, *inits]
+        return cls(operands, types_of(inits), {SEGMENT_SIZES: sizes}, [body])
 
     def ranges(self) -> Sequence[Range]:
         return list(map(Range, self.lower_bounds, self.upper_bounds, self.steps))
@@ -169,6 +174,11 @@ class ReduceOp(Operation):
     #: The ops of an older release that were written in its place.
     replaced: Sequence[Operation] = ()
 
+    @classmethod
+    def build(cls, values: Sequence[Value] = ()) -> Self:
+        """Each value has a region of two arguments, to be ended with an `scf.reduce.return`."""
+        return cls(values, regions=[new_body([value.type] * 2, None) for value in values])
+
     @property
     def is_old(self) -> bool:
         return _OLD_REDUCTION in self.attributes
@@ -218,6 +228,10 @@ class ReduceReturnOp(Operation):
 
     value = Operand()
     assembly_format = "$value attr-dict `:` type($value)"
+
+    @classmethod
+    def build(cls, value: Value) -> Self:
+        return cls([value])
 
     def verify_context(self) -> None:
         inputs = self.parent.arguments if self.parent else ()

@@ -1,10 +1,12 @@
-"""How the types of one function's values depend on each other."""
+"""How the types of some functions' values depend on each other."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from memrefkit.fixes.retyping.assumptions import result_slots
+from memrefkit.fixes.retyping.signatures import Callers
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.builtin.types import BaseTensorType, FunctionType
 from memrefkit.ir.core import Operation, Value
@@ -29,9 +31,12 @@ class Junction(NamedTuple):
 
 
 class TypeFlow:
-    def __init__(self, function: Operation, symbols: SymbolTables) -> None:
+    def __init__(
+        self, functions: Sequence[Operation], symbols: SymbolTables, callers: Callers | None = None
+    ) -> None:
+        """With `callers`, types flow through the signatures that may change too."""
         self.symbols = symbols
-        self.ops = _sources_first(function.walk())
+        self.ops = _sources_first(list(dict.fromkeys(op for one in functions for op in one.walk())))
         self.order = {op: number for number, op in enumerate(self.ops)}
         #: The uses of a value that are written with another type than it has.
         self.mistyped_uses: dict[Value, list[UnresolvedValue]] = {}
@@ -44,9 +49,23 @@ class TypeFlow:
                     self.mistyped_uses.setdefault(operand.actual, []).append(operand)
             if isinstance(op, Forwarding) and _has_flows(op):
                 for flow in op.flows():
-                    self._add(flow, op)
+                    self._add(flow, [op])
+        #: For each function whose signature may change, the values that stand for its results.
+        self.result_slots: dict[Operation, Sequence[Value]] = {}
+        for function in functions:
+            if callers and callers.may_change(function) and isinstance(function, FunctionLike):
+                self._add_signature(function, callers.calls_of(function))
 
-    def _add(self, flow: Flow, op: Operation) -> None:
+    def _add_signature(self, function: FunctionLike, calls: Sequence[CallLike]) -> None:
+        slots = self.result_slots[function] = result_slots(function)
+        ends = (block.last for block in function.regions[0].blocks)
+        returns = [op for op in ends if op and returned_from(op)]
+        arguments = function.arguments[: len(function.signature.inputs)]
+        self._add(Flow([call.call_arguments for call in calls], [arguments]), calls)
+        received = [slots, *[call.results for call in calls]]
+        self._add(Flow([op.operands for op in returns], received), [*returns, *calls])
+
+    def _add(self, flow: Flow, ops: Sequence[Operation]) -> None:
         if len({len(values) for values in (*flow.passed, *flow.received)}) != 1:
             return
         for position, first in enumerate(flow.received[0]):
@@ -54,11 +73,32 @@ class TypeFlow:
                 received = [values[position] for values in flow.received]
                 # The branches to one block share a junction.
                 junction = self._by_receiver.setdefault(first, Junction([], received, []))
-                junction.verifying_ops.append(op)
-                self.verified_by.setdefault(op, []).append(junction)
+                junction.verifying_ops.extend(ops)
+                for op in ops:
+                    self.verified_by.setdefault(op, []).append(junction)
                 for values in flow.passed:
                     junction.passed.append(values[position])
                     self.passed_to.setdefault(values[position], []).append(junction)
+
+    def touched_by(self, changed: Collection[Value]) -> dict[Operation, list[Value]]:
+        """The ops whose verdict may change, each with the changed values that it depends on."""
+        touched: dict[Operation, list[Value]] = {}
+        for value in changed:
+            ops = [*value.users, *([value.op] if value.op else [])]
+            for junction in self.passed_to.get(value, ()):
+                if junction.received[0] not in changed:
+                    ops += junction.verifying_ops
+            if own := self._by_receiver.get(value):
+                ops += own.verifying_ops
+            for op in dict.fromkeys(ops):
+                touched.setdefault(op, []).append(value)
+        return touched
+
+    def dissent_from(self, value: Value, types: Mapping[Value, Type]) -> Value | None:
+        """A value that is passed to this one, and would have another type."""
+        junction, type = self._by_receiver.get(value), types.get(value, value.type)
+        passed = junction.passed if junction else ()
+        return next((one for one in passed if types.get(one, one.type) != type), None)
 
     def required_of(self, value: Value) -> Iterator[Type]:
         """The types that signatures ask of a value that is passed or returned."""
