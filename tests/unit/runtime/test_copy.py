@@ -94,7 +94,7 @@ def test_transposing_a_large_matrix_in_place():
         (Buffer.allocate([3], I64), "shapes differ"),
         (Buffer.allocate([2, 3], INDEX), "element types differ"),
         (Buffer.allocate([2, 3], I32), "element types differ"),
-        (np.zeros((2, 3), np.int64), "expected a Buffer"),
+        ([[0] * 3] * 2, "expected a Buffer"),
     ],
 )
 def test_a_mismatch_writes_nothing(source, message):

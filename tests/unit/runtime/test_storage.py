@@ -115,7 +115,7 @@ def test_a_failed_save_leaves_the_old_file(path, monkeypatch):
     monkeypatch.setattr(os, "fsync", full_disk)
     with pytest.raises(OSError, match=r"No space.*buffers\.safetensors"):
         save(path, sample())
-    for bad in {"a": np.zeros(1)}, {1: sample()["flag"]}, {"\ud800": sample()["flag"]}, []:
+    for bad in {"a": [0.0]}, {1: sample()["flag"]}, {"\ud800": sample()["flag"]}, []:
         with pytest.raises(InvalidArgumentError):
             save(path, bad)
     assert (os.listdir(path.parent), path.read_bytes()) == ([path.name], b"old")
