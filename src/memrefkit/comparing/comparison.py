@@ -11,7 +11,7 @@ import numpy as np
 
 from memrefkit.checking import add_locs
 from memrefkit.comparing import Settings
-from memrefkit.comparing.cases import STEPS, Allowance, CannotCompare, Case, CaseMaker, reason_of
+from memrefkit.comparing.cases import CaseMaker
 from memrefkit.comparing.differences import Difference, Sides
 from memrefkit.comparing.execution import Executable, Inputs
 from memrefkit.comparing.findings import described
@@ -22,6 +22,7 @@ from memrefkit.comparing.signatures import Match, matches
 from memrefkit.comparing.stages import Pipeline, Stage, pipelines
 from memrefkit.comparing.tolerance import Tolerance
 from memrefkit.comparing.traits import largest_tile, traits_of
+from memrefkit.comparing.trials import STEPS, Allowance, CannotCompare, Case, Trials, reason_of
 from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.ir.source import Source
@@ -36,7 +37,8 @@ from memrefkit.runtime.interpreter.results import as_array
 _ESSENTIAL_CASES = 2
 #: After so many stages that fault on every input, the later ones are not tried.
 _MOST_SEARCHES = 3
-_LEAST_SECONDS = 2.0
+#: The time for the further inputs of one function at one stage.
+_OPTIONAL_SECONDS = 3.0
 #: The inputs and outputs of each function are kept for the later stages.
 _MOST_KEPT_BYTES = 2**31
 
@@ -202,7 +204,7 @@ class _Comparison:
         if left <= 0:
             raise CannotCompare("the time is used up")
         hard = left / min(pending, 2)
-        return Allowance(now + min(max(left / pending / 3, _LEAST_SECONDS), hard / 2), now + hard)
+        return Allowance(now + min(_OPTIONAL_SECONDS, hard / 2), now + hard)
 
     def _run(
         self, stage: Stage, function: FunctionLike, history: _History, allowance: Allowance
@@ -248,9 +250,8 @@ class _Comparison:
             raise CannotCompare("the earlier stages ran on none of the inputs tried")
         else:
             history.searches += 1
-            history.cases = CaseMaker(
-                executable, traits, self._tile, settings.seed, allowance
-            ).cases()
+            trials = Trials(executable, traits, settings.seed, allowance)
+            history.cases = CaseMaker(trials, traits, self._tile, settings.seed).cases()
         self._kept_bytes += sum(case.size for case in history.cases)
         tolerance = Tolerance(traits.precision, settings.rtol, settings.atol)
         history.reference = _Reference(executable, self._side(stage, function), tolerance)
@@ -271,7 +272,7 @@ class _Comparison:
         allowance: Allowance,
     ) -> None:
         assert history.reference is not None
-        finding = described(difference, second, max(allowance.seconds(False), _LEAST_SECONDS))
+        finding = described(difference, second, max(allowance.seconds(False), _OPTIONAL_SECONDS))
         if stage.is_dump:
             previous = [history.agreed, *history.skipped][-1]
             # In a log of dumps before each pass, this one shows what the pass before has done.

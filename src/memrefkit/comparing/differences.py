@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memrefkit.comparing.cases import Allowance, Case
 from memrefkit.comparing.data import Flavour, is_float, nudged
 from memrefkit.comparing.execution import Executable, Inputs, Observation, Output
 from memrefkit.comparing.probes import GARBAGE, Garbage
@@ -23,6 +22,7 @@ from memrefkit.comparing.tolerance import (
     unequal,
     widened,
 )
+from memrefkit.comparing.trials import Allowance, Case
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.runtime.dtypes import Array

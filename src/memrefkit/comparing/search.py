@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -29,7 +29,7 @@ Point = Mapping[Variable, int]
 
 
 class Failure(NamedTuple):
-    #: Larger for a run that got further.
+    #: Larger for a run that got further; empty for one that would cost too much.
     progress: tuple[int, ...]
     message: str
 
@@ -37,30 +37,23 @@ class Failure(NamedTuple):
 #: None if the function runs to its end.
 Attempt = Callable[[Point], Failure | None]
 
-_LARGEST = 1 << 16
+_LARGEST, _TRIES = 1 << 16, 150
 
 
-def settled(
-    start: Point,
-    attempt: Attempt,
-    rng: Random,
-    tries: int,
-    hints: Sequence[int],
-    fixed: Collection[Variable] = (),
-) -> Point | None:
-    """A point near `start` that does not fail, if one is found. The `fixed` keep their values."""
+def settled(start: Point, attempt: Attempt, rng: Random, hints: Sequence[int]) -> Point | None:
+    """A point near `start` that does not fail, if one is found."""
     point, failure = start, attempt(start)
-    movable = [one for one in start if one not in fixed]
-    for _ in range(tries if movable else 0):
+    for _ in range(_TRIES if start else 0):
         if failure is None or not failure.progress:
             break
         numbers = _numbers_in(failure.message)
-        other = _moved(point, numbers, movable, hints, rng)
+        other = _moved(point, numbers, hints, rng)
         outcome = attempt(other)
         if outcome is None:
             return other
         # One op may require several things, so a move that gets no further can still be right.
-        luck = (0.05, 1.0 if numbers else 0.1, 1.0)
+        has_grown = math.prod(other.values()) > 2 * math.prod(point.values())
+        luck = (0.05, (0.3 if has_grown else 1.0) if numbers else 0.1, 1.0)
         gain = (outcome.progress > failure.progress) - (outcome.progress < failure.progress)
         if outcome.progress and rng.random() < luck[gain + 1]:
             point, failure = other, outcome
@@ -76,12 +69,11 @@ def _numbers_in(message: str) -> list[int]:
 def _moved(
     point: Point,
     numbers: Sequence[int],
-    movable: Sequence[Variable],
     hints: Sequence[int],
     rng: Random,
 ) -> Point:
-    named = [one for one in movable if point[one] in numbers]
-    variable = rng.choice(named if named and rng.random() < 0.75 else movable)
+    named = [one for one in point if point[one] in numbers]
+    variable = rng.choice(named if named and rng.random() < 0.75 else list(point))
     old, other = point[variable], rng.choice(list(point))
     hint = rng.choice([*hints, 2, 4])
     volume = math.prod(
@@ -94,7 +86,8 @@ def _moved(
         volume,
         old + rng.choice([-2, -1, 1, 2]),
         rng.choice([hint, -(-old // hint) * hint]),
-        old * 2 if variable.is_size else old // 2,
+        old * 2,
+        *[old // 2] * 2,
     ]
     # A size of 1 fits much, and tests little.
     if others := [n for n in numbers if n != old and (n > 1 or rng.random() < 0.2)]:
@@ -103,19 +96,23 @@ def _moved(
         first, second = rng.sample(numbers, 2)
         choices += [old + first - second] * 2
     new = rng.choice(choices)
-    new = min(new, _LARGEST) if new >= variable.is_size else old + 1
+    new = min(new, _LARGEST) if new > 0 else old + 1  # a count of 0 would hide every fault
     # Sizes that are equal have mostly been made so, and go together.
     is_together = variable.is_size and rng.random() < 0.75
-    together = [one for one in movable if is_together and one.is_size and point[one] == old]
+    together = [one for one in point if is_together and one.is_size and point[one] == old]
     return {**point, **dict.fromkeys([variable, *together], new)}
 
 
-def furthest(point: Point, variable: Variable, limit: int, attempt: Attempt) -> Point:
-    """The point with the variable as near to the `limit` as it can be."""
-    good, bad = point[variable], limit
-    if good == limit or not attempt({**point, variable: limit}):
-        return {**point, variable: limit}
+def furthest(point: Point, group: Sequence[Variable], limit: int, attempt: Attempt) -> Point:
+    """With the first of the group as near to the `limit` as it can be, and the rest moved alike."""
+
+    def at(value: int) -> Point:
+        return {**point, **{one: point[one] + value - point[group[0]] for one in group}}
+
+    good, bad = point[group[0]], limit
+    if good == limit or not attempt(at(limit)):
+        return at(limit)
     while abs(bad - good) > 1:
         middle = (good + bad) // 2
-        good, bad = (good, middle) if attempt({**point, variable: middle}) else (middle, bad)
-    return {**point, variable: good}
+        good, bad = (good, middle) if attempt(at(middle)) else (middle, bad)
+    return at(good)
