@@ -28,10 +28,11 @@ _PADDED = "%v = vector.transfer_read %a[%c4], %pad : memref<6xf32>, vector<4xf32
 def test_padding_that_is_never_used_may_be_poison():
     body = f"""{_PADDED} %twice = arith.addf %v, %v : vector<4xf32>
         %last = vector.extract %twice[3] : f32 from vector<4xf32>
-        %all = vector.reduction <add>, %v, %last : vector<4xf32> into f32
+        %m = vector.constant_mask [2] : vector<4xi1>
+        %all = vector.mask %m {{ vector.reduction <add>, %v, %last : vector<4xf32> into f32 }}
+            : vector<4xi1> -> f32
         %root = math.sqrt %all : f32
         %moved = vector.insert %root, %twice[2] : f32 into vector<4xf32>
-        %m = vector.constant_mask [2] : vector<4xi1>
         %sum = vector.mask %m {{ vector.reduction <add>, %moved : vector<4xf32> into f32 }}
             : vector<4xi1> -> f32"""
     assert _run("%a: memref<6xf32>", body, "%sum : f32", _ROW) == 18

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from memrefkit.dialects.ub import PoisonOp
+from memrefkit.dialects.vector import MaskOp
 from memrefkit.ir.builtin.types import VectorType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.element import Type
@@ -44,9 +45,17 @@ def _takes_as_lane(user: Operation, value: Value) -> bool:
     return isinstance(user, Contraction)
 
 
+def _outside_mask(value: Value) -> Value:
+    """The result of a masked op is used as that of the op around it."""
+    parent = value.op.parent_op if value.op else None
+    return parent.results[0] if isinstance(parent, MaskOp) else value
+
+
 def _stays_a_lane(value: Value) -> bool:
     """A scalar that only goes from one vector op to others is held as their vectors are."""
-    is_of_lanes = isinstance(value.op, Rearrangement | Contraction)
+    value = _outside_mask(value)
+    maker = value.op.masked if isinstance(value.op, MaskOp) else value.op
+    is_of_lanes = isinstance(maker, Rearrangement | Contraction)
     return is_of_lanes and all(_takes_as_lane(user, value) for user in value.users)
 
 
@@ -87,7 +96,7 @@ def _as_lanes(type: Type) -> Callable[[Any], Lanes]:
 
 def define_from_lanes(compiler: Compiler, value: Value, lanes: str) -> None:
     if not (isinstance(value.type, VectorType) or _stays_a_lane(value)):
-        is_used = not _returns_to_vectors(value)
+        is_used = not _returns_to_vectors(_outside_mask(value))
         convert = partial(_as_scalar, value.type, value.type in PLAIN_TYPES, is_used)
         lanes = compiler.code.call(convert, lanes)
     compiler.define(value, lanes)
