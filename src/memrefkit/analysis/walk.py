@@ -32,7 +32,7 @@ from memrefkit.ir.interfaces.lanes import Rearrangement
 from memrefkit.ir.interfaces.structured import LoopIndex, StructuredOp
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike, GlobalLike, SymbolReference
 from memrefkit.ir.interfaces.threads import Launch, SharedMemory, ThreadQuery, is_kernel
-from memrefkit.ir.interfaces.values import Computation, DestinationStyle, ViewLike
+from memrefkit.ir.interfaces.values import Computation, DestinationStyle, RankedType, ViewLike
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.symbols import SymbolTables
 
@@ -71,6 +71,14 @@ def _repeat(state: State, op: LoopLike | WhileLike) -> None:
         run_loop(state, op)
 
 
+def _run_structured(state: State, op: StructuredOp) -> None:
+    """Of another dialect's type we do not know the sizes, and so not the loops."""
+    if all(isinstance(one.type, RankedType) for one in op.destinations):
+        structured.run_body(state, op)
+    elif op.regions:
+        run_unknown_regions(state, op)
+
+
 def _threads() -> ModuleType:
     """Most files have no use for it."""
     return import_module("memrefkit.analysis.threads")
@@ -86,7 +94,7 @@ _BY_INTERFACE: dict[type, Handler] = {
     Launch: lambda state, op: _threads().run_launch(state, op),
     ThreadQuery: lambda state, op: _threads().run_query(state, op),
     SharedMemory: lambda state, op: _threads().run_shared_memory(state, op),
-    StructuredOp: structured.run_body,
+    StructuredOp: _run_structured,
     LoopIndex: structured.run_index,
     ViewLike: view_ops.run_view,
     ConstantLike: integer_ops.run_constant,

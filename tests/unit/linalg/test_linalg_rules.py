@@ -25,3 +25,19 @@ def test_a_program_with_no_inputs_has_a_finding_just_if_its_run_faults():
         assert not found.counts[UNDECIDED], text
         tally.update(faults or ["none"])
     assert min(tally[one] for one in ("none", "shape-mismatch", "out-of-bounds")) > 0
+
+
+def test_types_of_other_dialects_get_the_benefit_of_the_doubt():
+    text = """func.func @f(%p: !my.buffer, %q: memref<4x!my.number>, %x: f32) {
+      linalg.fill ins(%x : f32) outs(%p : !my.buffer)
+      linalg.softmax dimension(0) ins(%p : !my.buffer) outs(%p : !my.buffer)
+      linalg.exp ins(%q : memref<4x!my.number>) outs(%q : memref<4x!my.number>)
+      linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+          outs(%p : !my.buffer) {
+      ^bb0(%y: f32):
+        %i = linalg.index 0 : index
+        linalg.yield %y : f32
+      }
+      return
+    }"""
+    assert not check_source(Source(text), DEFAULT_RULES).diagnostics
