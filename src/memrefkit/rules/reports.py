@@ -163,7 +163,7 @@ def _reasons(walks: Sequence[Results], covered: set[Operation]) -> dict[Operatio
         for (site, op), reason in walk.reasons.items():
             if site is not None and op not in in_calls:
                 line = f" on line {site.location.line}" if site.location else ""
-                in_calls[op] = f"for the call{line}, {reason}"
+                in_calls[op] = f"as @{walk.unit.symbol_name} calls it{line}, {reason}"
     return {
         op: (walk.unit in covered and in_calls.get(op)) or str(reason)
         for walk in walks

@@ -29,6 +29,12 @@ MUST = "the caller must promise that "
         (ROW, MUST + "dim 0 of %b is at least dim 1 of %a"),
         (TILE, MUST + "dim 0 of %b is at least dim 1 of %a"),
         (ROW.replace("[%i]", "[%i * 2 + 3]"), MUST + "dim 0 of %b is at least 2 * dim 1 of %a + 2"),
+        (
+            "%first = arith.muli %k, %n : index\n"
+            "%row = memref.reinterpret_cast %a to offset: [%first], sizes: [%n], strides: [1]"
+            " : memref<?x?xi8> to memref<?xi8, strided<[1], offset: ?>>",
+            MUST + "%k is at least 0, and that %k is below dim 0 of %a",
+        ),
         ("affine.load %b[5] : memref<?xi8>", MUST + "dim 0 of %b is at least 6"),
         (
             "memref.load %b[%k] : memref<?xi8>",

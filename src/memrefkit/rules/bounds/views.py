@@ -15,6 +15,7 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces import effects
 from memrefkit.ir.interfaces.transforms import Regroup, Slice, Within
 from memrefkit.layout.strided import Layout, product
+from memrefkit.rules.bounds.arguments import ask_if_handed_over
 from memrefkit.rules.bounds.verdicts import (
     are_filled,
     ask,
@@ -178,9 +179,9 @@ def _check_bytes(
     if limit is None:
         limit = _byte_size(view)
     if start is None or limit is None:
-        is_inside = start is not None and _lies_in_argument(context, view, start, end)
+        answer = UNDECIDED if start is None else ask_if_handed_over(context, view, start, end)
         lack = "the size of its allocation" if limit is None else "its place in the allocation"
-        settle(context, event, [SAFE if is_inside else UNDECIDED], None, f"{lack} is not known")
+        settle(context, event, [answer], None, f"{lack} is not known")
         return
     fault = any_of(below(start, 0), below(limit, end))
     has_elements = are_filled(context, view.sizes or ())
@@ -203,25 +204,6 @@ def _check_bytes(
         report(context, event, witness, message, notes)
 
     settle(context, event, [answer], explain)
-
-
-def _lies_in_argument(context: Context, view: Buffer, start: Term, end: Term) -> bool:
-    """Of an allocation from elsewhere, the bytes that a buffer handed over spans are known."""
-    root = view
-    while root.source is not None:
-        root = root.source
-    layout, width, first = root.layout, root.element_bytes, root.byte_position()
-    if (
-        layout is None
-        or width is None
-        or first is None
-        or min(map(lowest, layout.strides), default=0) < 0
-    ):
-        return False
-    last = first + (layout.address([size - 1 for size in layout.sizes]) - layout.offset) * width
-    empty = [at_most(size, 0) for size in layout.sizes]
-    outside = any_of(below(start, first), below(last + width, end), *empty)
-    return context.path.refutes(all_of(are_filled(context, view.sizes or ()), outside))
 
 
 def _byte_size(buffer: Buffer) -> Term | None:
