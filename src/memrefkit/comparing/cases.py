@@ -41,15 +41,16 @@ class CaseMaker:
         points = self._sizes_from(anchor)
         trials.renew_budget()
         self._free_the_data(anchor, first)
-        flavours += [one for one in flavours if one is Flavour.EDGES] * 2
+        # Each flavour also meets the first sizes, which are small.
+        points += points[:1] * (len(flavours) + 1 if len(points) > 1 else 0)
+        flavours += [one for one in flavours if one is Flavour.EDGES]
         cases: list[Case] = []
         numbers = range(max(len(points), self._wanted(first)))
         for number, point, flavour in zip(numbers, cycle(points), cycle(flavours)):
             if len(cases) + 1 >= _FEWEST and trials.is_spent:
                 break
             point = self._with_indices(point, number)
-            # A file cannot have gaps, so these come after inputs that `memref run` can repeat.
-            inputs = trials.inputs(point, flavour, number + 1)._replace(has_gaps=number % 6 >= 4)
+            inputs = trials.inputs(point, flavour, number + 1)._replace(has_gaps=number % 3 == 1)
             outcome = trials.run(inputs, flavour)
             if isinstance(outcome, Failure):
                 outcome = trials.run(trials.inputs(point, trials.flavour), trials.flavour)

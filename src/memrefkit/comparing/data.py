@@ -27,6 +27,8 @@ class Flavour(Enum):
     #: Zeros, larger numbers, and those next to the program's constants.
     EDGES = auto()
     POSITIVE = auto()
+    #: For a maximum that starts from 0, or is padded with it.
+    NEGATIVE = auto()
     #: All the bits of the type.
     FULL = auto()
 
@@ -35,7 +37,7 @@ def flavours_for(traits: Traits) -> list[Flavour]:
     if traits.needs_small_naturals:
         return [Flavour.POSITIVE]
     if (traits.precision or _AMPLE_PRECISION) < _AMPLE_PRECISION:
-        return [Flavour.SMALL, Flavour.EDGES, *[Flavour.POSITIVE] * traits.likes_positives]
+        return [one for one in Flavour if one not in (Flavour.EIGHTHS, Flavour.FULL)]
     return list(Flavour)
 
 
@@ -48,7 +50,12 @@ def filled(
     shape: tuple[int, ...], element: Type, flavour: Flavour, traits: Traits, rng: Generator
 ) -> Array:
     if element == I1:
-        return np.asarray(rng.random(shape) < 0.5)
+        # An `and` or an `or` of many must come out either way.
+        chance = {Flavour.POSITIVE: 0.97, Flavour.NEGATIVE: 0.03}.get(flavour, 0.5)
+        return np.asarray(rng.random(shape) < chance)
+    if flavour is Flavour.NEGATIVE and getattr(element, "signedness", "") != "u":
+        positive = filled(shape, element, Flavour.POSITIVE, traits, rng)
+        return np.asarray(-positive, positive.dtype)
     if isinstance(element, IntegerType | IndexType):
         return wrapped(_integers(shape, element, flavour, traits, rng), element)
     values = _floats(shape, flavour, traits, rng)

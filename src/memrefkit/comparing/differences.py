@@ -99,7 +99,15 @@ class Sides:
                     break
             else:
                 return None
-        return None if what is None else Difference(case, match, inputs, what)
+        if what is None:
+            return None
+        if inputs.has_gaps:  # `memref run` can repeat only an input without them
+            packed = case.inputs._replace(has_gaps=False)
+            with suppress(ExecutionError, InvalidArgumentError):
+                simpler = Case(packed, self.first.run(packed, None, seconds), case.flavour)
+                if found := self.difference(simpler, match, steps, seconds):
+                    return found
+        return Difference(case, match, inputs, what)
 
     @cached_property
     def _lenient(self) -> Executable:

@@ -24,7 +24,6 @@ from memrefkit.runtime.dtypes import DTYPES, DType
 _float_info: Any = ml_dtypes.finfo
 
 _LARGEST_TILE, _LARGEST_CONSTANT = 256, 4096
-_PARTIAL_ON_FLOATS = ("sqrt", "rsqrt", "log", "log2", "log10", "log1p", "powf")
 _NO_FLAGS = OVERFLOW.attribute("none")
 
 
@@ -39,7 +38,6 @@ class Traits(NamedTuple):
     has_extents: bool
     #: It has no meaning for some negative numbers, and does not fault on them either.
     needs_small_naturals: bool
-    likes_positives: bool
     #: Any integer wraps around in it, so that there is no poison.
     takes_any_integer: bool
 
@@ -73,7 +71,6 @@ def traits_of(roots: Iterable[Operation]) -> Traits:
         sorted({n for type in types for n in getattr(type, "shape", ()) if isinstance(n, int)}),
         bool(shaped) or any(isinstance(op, LoopLike) for op in ops),
         needs_naturals,
-        not operators.isdisjoint(_PARTIAL_ON_FLOATS),
         not (has_flags or makes_indices or needs_naturals or operators & {"sitofp", "uitofp"}),
     )
 

@@ -163,6 +163,13 @@ DIFFERENT = {
         ),
     ),
     "a clamp": (scalar("f32", CLAMP), scalar("f32", "%r = arith.addf %a, %zero : f32")),
+    "a maximum that starts from 0": edited(
+        summing("f32", 40)
+        .replace("addf", "maximumf")
+        .replace("start = arith.constant 0.0", "start = arith.constant 0xFF800000"),
+        "0xFF800000",
+        "0.0",
+    ),
     "one term of many": edited(summing("f32", 4000), "0 to 4000", "1 to 4000"),
     "one term in bf16": edited(summing("bf16", 24), "0 to 24", "1 to 24"),
     "one inexact term": edited(summing("f32", 200, "%i", "%u", EXP), "0 to 200", "1 to 200"),
