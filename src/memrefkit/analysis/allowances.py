@@ -27,12 +27,13 @@ class _Budget(NamedTuple):
 
 #: Functions that nothing calls get the most, since all that their callees do is seen from there.
 _OF_UNCALLED, _OF_CALLED = _Budget(30_000, 64), _Budget(10_000, 4)
-_ENDLESS = 2**62
+ENDLESS = 2**62
 
 
 def allowances(bodies: Mapping[Operation, Body]) -> dict[Operation, int]:
-    """For those functions that cannot follow all their calls. `bodies` has every callee."""
-    needs, found = _needs(bodies), dict[Operation, int]()
+    """For the functions that have to spare their work. `bodies` has every callee."""
+    needs = _needs(bodies)
+    found = {one: ENDLESS for one, need in needs.items() if need > _OF_CALLED.least}
     edges = [(one, callee) for one, body in bodies.items() for callee in body.calls.values()]
     called = {callee for _, callee in edges}
     for group in connected(edges):
@@ -52,7 +53,7 @@ def _fair_share(needs: Sequence[int], total: int) -> int:
         if need > (share := total // (len(needs) - served)):
             return share
         total -= need
-    return _ENDLESS
+    return ENDLESS
 
 
 def _needs(bodies: Mapping[Operation, Body]) -> dict[Operation, int]:
@@ -63,8 +64,8 @@ def _needs(bodies: Mapping[Operation, Body]) -> dict[Operation, int]:
         function, is_ready = pending.pop()
         callees = [one for one in bodies[function].calls.values() if one is not function]
         if is_ready:
-            needs[function] = min(sum(bodies[one].size + needs[one] for one in callees), _ENDLESS)
+            needs[function] = min(sum(bodies[one].size + needs[one] for one in callees), ENDLESS)
         elif function not in needs:
-            needs[function] = _ENDLESS
+            needs[function] = ENDLESS
             pending += [(function, True), *[(one, False) for one in callees if one not in needs]]
     return needs

@@ -137,11 +137,13 @@ class CallRecord:
     @property
     def is_limited(self) -> bool:
         """Whether it has had to share the budget of the functions that calls link."""
-        return self._unit in self._callees.allowances
+        from memrefkit.analysis.allowances import ENDLESS
+
+        return self._callees.allowances.get(self._unit, ENDLESS) < ENDLESS
 
     @cached_property
     def allowance(self) -> int | None:
-        """How many more ops it may follow, or None for all."""
+        """How many more ops it may follow, or None if it has few to follow."""
         is_function = isinstance(self._unit, FunctionLike)
         return self._callees.allowances.get(self._unit) if is_function else _OUTSIDE_FUNCTIONS
 

@@ -17,8 +17,10 @@ from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
 from memrefkit.ir.interfaces.threads import Launch
 
-#: Of Python's, for a call or a region, with room left for the last callee's own regions.
-_FRAMES_PER_LEVEL = 16
+#: About how many of Python's frames the walk needs to get into each.
+_FRAMES_OF_CALL, _FRAMES_OF_BLOCKS, _FRAMES_OF_REGION = 4, 4, 11
+#: Of the recursion limit. The rest is for the regions of the last callee.
+_SHARE_OF_FRAMES = 0.6
 
 
 def run_call(state: State, op: CallLike) -> None:
@@ -41,30 +43,31 @@ def run_call(state: State, op: CallLike) -> None:
 def _afforded(state: State, op: CallLike, callee: FunctionLike) -> Call | None:
     """None if the call is not to be followed."""
     calls, outer, size = state.calls, state.log.call, state.callees.body(callee).size
-    is_again = state.is_replay or bool(state.unrolled)
-    regions = sum(1 for _ in takewhile(lambda one: not one.is_isolated, op.ancestors()))
-    call = Call(op, callee, outer, (outer.level if outer else 0) + regions + 1, state.path)
-    if callee in calls.active or call.level * _FRAMES_PER_LEVEL > sys.getrecursionlimit():
-        pass
-    elif is_again:
-        if size <= state.ops_to_unroll:
-            state.ops_to_unroll -= size
-            return call
-    elif (allowance := calls.allowance) is None:
-        calls.covered.add(op)
-        return call
-    else:
+    call = Call(op, callee, outer, _frames(op, callee) + (outer.frames if outer else 0), state.path)
+    can_enter = callee not in calls.active
+    can_enter &= call.frames < _SHARE_OF_FRAMES * sys.getrecursionlimit()
+    if state.is_replay or state.unrolled:  # the first walk of the loop has dealt with the proofs
+        can_enter &= size <= state.ops_to_unroll
+        state.ops_to_unroll -= size * can_enter
+        return call if can_enter else None
+    if can_enter and (allowance := calls.allowance) is not None:
         call.likeness = _likeness(state, op, callee)
         if _is_repeat(state, call.likeness):
             calls.covered.add(op)
             return None
-        if size <= allowance:
-            calls.allowance = allowance - size
-            calls.covered.add(op)
-            return call
-    if not is_again:
+        can_enter = size <= allowance
+        calls.allowance = allowance - size * can_enter
+    if not can_enter:
         calls.missed.add(callee)
-    return None
+        return None
+    calls.covered.add(op)
+    return call
+
+
+def _frames(op: CallLike, callee: FunctionLike) -> int:
+    regions = sum(1 for _ in takewhile(lambda one: not one.is_isolated, op.ancestors()))
+    has_blocks = len(callee.regions[0].blocks) > 1
+    return _FRAMES_OF_CALL + _FRAMES_OF_BLOCKS * has_blocks + _FRAMES_OF_REGION * regions
 
 
 def _likeness(state: State, op: CallLike, callee: FunctionLike) -> Hashable:

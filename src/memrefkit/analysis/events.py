@@ -24,13 +24,14 @@ class Call:
     """One walk of a callee's body, for the call `op`."""
 
     def __init__(
-        self, op: CallLike, callee: FunctionLike, outer: Call | None, level: int, path: Path
+        self, op: CallLike, callee: FunctionLike, outer: Call | None, frames: int, path: Path
     ) -> None:
         self.op, self.callee, self.outer = op, callee, outer
         #: The op of the walked function that leads to it.
         self.site: CallLike = outer.site if outer else op
-        #: How many calls and regions lie around the callee's ops.
-        self.level = level
+        #: How much of Python's stack the walk has used to get to the callee's ops.
+        self.frames = frames
+        #: The path at the call, and what is equal for a later call that could show nothing new.
         self.steps, self.path = len(path.steps), path.last_step()
         self.likeness: Hashable = None
         #: As in the state, for the callee's values and blocks.

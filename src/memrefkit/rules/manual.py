@@ -69,7 +69,7 @@ An access in a private function, or in a kernel of a `gpu.module`, is proved if 
 call. That function gets no warning for inputs that no caller gives. Neither holds if nothing calls
 it, or if anything but a call names it, such as `func.constant` or an opaque op.
 
-A call is not followed into a function that is already running, nor about 600 calls deep, nor past
+A call is not followed into a function that is already running, nor 1,500 calls deep, nor past
 a budget that grows with the size of the functions that calls link. It may then do anything with
 its buffers, and its callee is judged for any arguments.
 

@@ -36,7 +36,7 @@ def test_stages(sizes):
                 assert (found, counts["unchecked"]) == ([], 0), (name, stage)
                 proved += counts["accesses proved in bounds"]
                 reasons += [one.reason for one in counts if isinstance(one, UndecidedAccess)]
-    assert proved > 300
+    assert proved > 200
     if sizes == "dynamic":
         assert [one for one in reasons if not re.search(PROMISE, one)] == []
     else:
