@@ -6,6 +6,7 @@ import pytest
 
 import memrefkit
 from memrefkit import limits
+from memrefkit.dialects.arith import constant_integer
 from memrefkit.ir.builtin.attributes import FALSE
 from memrefkit.ir.diagnostics import MemrefkitError
 from memrefkit.ir.opaque import OpaqueOp
@@ -25,6 +26,17 @@ def structure(module):
     def numbered(items):
         return [numbers.setdefault(item, len(numbers)) for item in items]
 
+    def parts(op):
+        if op.name != "scf.forall":
+            return numbered([op.parent, *op.operands]), attributes(op)
+        # Like mlir-opt, we write no lower bounds and steps that are the constants 0 and 1.
+        entries = [*op.lower_bounds, *op.steps]
+        known = [n if isinstance(n, int) else constant_integer(n) for n in entries]
+        values = [entry for entry, number in zip(entries, known, strict=True) if number is None]
+        values += [op.parent, *op.dynamic_upper_bounds, *op.shared_outs]
+        implied = "operandSegmentSizes", "staticLowerBound", "staticStep"
+        return numbered(values), known, {k: v for k, v in op.attributes.items() if k not in implied}
+
     def attributes(op):
         complete = getattr(op, "attributes_with_defaults", lambda: op.attributes)()
         # Like mlir-opt, we leave this default out of the custom form.
@@ -39,12 +51,11 @@ def structure(module):
     return [
         (
             op.name,
-            numbered([op.parent, *op.operands]),
+            parts(op),
             numbered(op.bindings if isinstance(op, OpaqueOp) else ()),
             numbered(op.results),
             numbered(op.successors),
             [result.type for result in op.results],
-            attributes(op),
             [[numbered([b, *b.arguments]) for b in region.blocks] for region in regions],
         )
         for op, regions in spelt_out(module)
