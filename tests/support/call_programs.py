@@ -70,7 +70,8 @@ class Run:
 
 
 class Program:
-    def __init__(self, seed):
+    def __init__(self, seed, frees=True):
+        self.frees = frees
         self.chance, self.names = random.Random(seed), itertools.count()
         self.lines, self.functions, self.heads, self.open = [], [], [], []
         for _ in range(self.chance.randint(1, 4)):
@@ -142,7 +143,8 @@ class Program:
         self.functions.append((steps, results))
 
     def statements(self, depth):
-        kinds = [self.load, self.store, self.store, self.slice, self.allocate, self.free]
+        kinds = [self.load, self.store, self.store, self.slice, self.allocate]
+        kinds += [self.free] * self.frees
         kinds += [self.masked_store, self.select, self.insist, *[self.call] * 3]
         kinds += [lambda kind=kind: kind(depth - 1) for kind in (self.loop, self.branch)] * depth
         for _ in range(self.chance.randint(1, 2 + depth)):

@@ -16,6 +16,7 @@ from memrefkit.ir.symbols import SymbolTables
 if TYPE_CHECKING:
     from memrefkit.analysis.allowances import Body
     from memrefkit.analysis.path import Step
+    from memrefkit.analysis.terms import Term
 
 #: The functions of the C library that do not return.
 _NO_RETURN = frozenset(["abort", "exit", "_exit", "_Exit", "quick_exit", "__assert_fail"])
@@ -127,6 +128,8 @@ class CallRecord:
         #: The calls that it has followed, or one like them; and the callees of the others.
         self.covered: set[CallLike] = set()
         self.missed: set[Operation] = set()
+        #: The integers that functions with no body have returned.
+        self.answers: list[Term] = []
         #: For calls that were followed, by what they were given: the length and end of the path.
         self.earlier: dict[Hashable, tuple[int, Step | None]] = {}
 

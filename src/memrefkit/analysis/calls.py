@@ -10,9 +10,10 @@ from memrefkit.analysis.blocks import run_region
 from memrefkit.analysis.branches import Arrival, arriving
 from memrefkit.analysis.buffers import Buffer
 from memrefkit.analysis.conditions import FOREIGN, Unknown, any_of, at_most
-from memrefkit.analysis.events import Call, Expose, Pass
+from memrefkit.analysis.events import Call, Expose, Pass, argument_for
 from memrefkit.analysis.state import Meaning, State, is_followed, renamed, width_of
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
+from memrefkit.ir.builtin.types import VectorType
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
 from memrefkit.ir.interfaces.threads import Launch
@@ -73,7 +74,9 @@ def _frames(op: CallLike, callee: FunctionLike) -> int:
 def _likeness(state: State, op: CallLike, callee: FunctionLike) -> Hashable:
     """It is equal for calls in which the same bounds hold and the same memory has been freed."""
     parts: list[Hashable] = [callee, state.log.frees, state.grid, isinstance(op, Launch) and op]
-    for meaning in _meanings(state, op.call_arguments):
+    for value, meaning in zip(op.call_arguments, _meanings(state, op.call_arguments), strict=True):
+        if isinstance(value.type, VectorType):  # its lanes are worked out from the op that makes it
+            parts.append(argument_for(value, state.log.call))
         if isinstance(meaning, Buffer):
             sizes = None if meaning.sizes is None else tuple(meaning.sizes)
             parts += *meaning.places, sizes, meaning.layout, meaning.shift, meaning.rests_on
@@ -137,6 +140,8 @@ def _pass_over(state: State, op: CallLike) -> None:
     state.log.add_barrier(is_sure=False)
     if (callee := state.callees.of(op)) is None:
         return
+    if callee.is_declaration:
+        state.calls.answers += [state.integer(one) for one in op.results if width_of(one.type)]
     if state.callees.never_returns(callee):
         state.path.assume(False)
     elif state.callees.may_stop(callee):

@@ -22,6 +22,7 @@ from memrefkit.analysis.conditions import (
     either,
 )
 from memrefkit.analysis.contents import stored_vector
+from memrefkit.analysis.events import argument_for
 from memrefkit.analysis.quantities import terms_of, vector_scale
 from memrefkit.analysis.state import State, width_of
 from memrefkit.analysis.terms import Term
@@ -102,6 +103,10 @@ class _Lanes:
     def held(self, value: Value, lane: Sequence[Term]) -> Held:
         state, op = self._state, value.op
         self._ops_left -= 1
+        given, call = argument_for(value, state.log.call)
+        if given is not value:
+            with state.inside(call):
+                return self.held_or_unknown(given, lane)
         if op is None or op in state.skipped or self._ops_left < 0 or not _width(value):
             return None
         if isinstance(op, PrefixMask):

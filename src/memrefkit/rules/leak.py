@@ -1,10 +1,12 @@
 from __future__ import annotations
 
-from memrefkit.analysis.conditions import Unknown, inequalities
+from memrefkit.analysis.conditions import FOREIGN, Unknown, inequalities
 from memrefkit.analysis.events import Allocate, End
 from memrefkit.analysis.footprints import atoms_of
 from memrefkit.analysis.leaks import Leak, Leaks
 from memrefkit.analysis.state import State
+from memrefkit.analysis.substitution import Substitution
+from memrefkit.analysis.terms import Atom
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.rules.context import Context, name_of, note
 from memrefkit.rules.rule import Rule
@@ -16,20 +18,33 @@ def _check(context: Context, event: End) -> None:
     state = context.state
     heap = [one for one in state.log.allocations if one.allocation.kind == "heap"]
     leaks = Leaks(state)
+    # Other rules do not trust such a number, as it may be a size; but a status can go either way.
+    answers = {atom for one in state.calls.answers for atom in atoms_of([], one) or ()}
+    trusting = Substitution(lambda atom: _trusted(atom) if atom in answers else None)
     with context.path.set_aside():
         for made in (one for one in heap if one.scope.is_live and not one.buffer.is_suspect):
             for leak in leaks.of(made):
-                if not _may_be_impossible(state, leak) and _report(context, made, leak):
+                if _may_be_impossible(state, leak):
+                    continue
+                tests = [*map(trusting.condition, leak.tests)]
+                if _report(context, made, Leak(leak.end, trusting.steps(leak.steps), tests)):
                     break
+
+
+def _trusted(atom: Atom) -> Unknown | None:
+    if not isinstance(atom, Unknown):
+        return None
+    return Unknown(atom.name, FOREIGN, atom.depth, atom.low, atom.high)
 
 
 def _may_be_impossible(state: State, leak: Leak) -> bool:
     """Two loads, or two tests of floats, may depend on each other in ways that we do not see."""
     arguments = state.unit.arguments if isinstance(state.unit, FunctionLike) else ()
     names = {one.name for one in arguments}
-    atoms = atoms_of(leak.steps if leak.tests else ())
+    atoms = atoms_of(leak.steps)
     unknowns = [one for one in atoms or () if isinstance(one, Unknown) and not one.is_size]
-    return atoms is None or sum(one.name not in names for one in unknowns) > 1
+    others = [one for one in unknowns if one.name not in names]
+    return atoms is None or (bool(leak.tests) and len(others) > 1)
 
 
 def _report(context: Context, made: Allocate, leak: Leak) -> bool:

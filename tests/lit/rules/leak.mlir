@@ -36,6 +36,18 @@ func.func @replaced_in_each_trip(%n: index, %first: memref<8xf32>) -> memref<8xf
   return %last : memref<8xf32>
 }
 
+func.func private @try() -> i1
+
+func.func @status_of_a_library() {
+  // CHECK-NEXT: leak.mlir:43:{{.*}} when %is_ok = false, %m is not freed
+  %m = memref.alloc() : memref<8xf32>
+  %is_ok = call @try() : () -> i1
+  scf.if %is_ok {
+    memref.dealloc %m : memref<8xf32>
+  }
+  return
+}
+
 // CHECK-NOT: leak
 
 func.func @freed_in_the_next_trip(%n: index) {

@@ -1,6 +1,8 @@
 """Calls: what callers prove, what many calls cost, and that parts agree with the whole."""
 
+import os
 import re
+import subprocess
 import sys
 
 import pytest
@@ -131,6 +133,28 @@ def test_random_programs_get_no_false_alarm_and_no_false_proof():
     assert [one for one in counts if one.startswith("false")] == []
     assert min(counts[one] for one in ("proved", "leak", "double-free", "data-race")) > 3
     assert counts["missed"] < 0.1 * counts["found"]
+
+
+@pytest.mark.oracle
+@pytest.mark.parametrize(
+    "passes",
+    [
+        "--ownership-based-buffer-deallocation=private-function-dynamic-ownership --canonicalize",
+        "--buffer-deallocation-pipeline=private-function-dynamic-ownership --convert-scf-to-cf",
+    ],
+)
+def test_deallocated_programs_free_each_buffer_once(passes):
+    count = int(os.environ.get("MEMREFKIT_RANDOM_PROGRAMS", "25"))
+    texts = [Program(seed, frees=False).text for seed in range(count)]
+    # A public function that returns a view would have to clone it, which MLIR cannot lower.
+    text = "// -----\n".join(texts).replace("func.func @f", "func.func private @f")
+    command = ["mlir-opt-22", "--split-input-file", "--scf-forall-to-for", *passes.split()]
+    output = subprocess.run(command, input=text, text=True, capture_output=True, check=False).stdout
+    assert output.count("@main") > 0.9 * count  # MLIR refuses a slice that folds to a wrong one
+    rules = "leak", "double-free", "use-after-free", "invalid-free"
+    assert [str(one) for one in check_source(Source(output), rules).diagnostics] == []
+    no_frees = re.sub(r"(?m)^ *(memref|bufferization).dealloc .*", "", output)
+    assert len(check_source(Source(no_frees), rules).diagnostics) > count / 5
 
 
 def tower(height, calls):

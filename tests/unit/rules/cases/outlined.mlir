@@ -191,3 +191,17 @@ func.func @never_gets_there(%m: memref<4xf32>) {
   %x = affine.load %m[8] : memref<4xf32>
   return
 }
+
+func.func private @store_tail(%m: memref<10xf32>, %mask: vector<4xi1>, %v: vector<4xf32>) {
+  %c8 = arith.constant 8 : index
+  vector.maskedstore %m[%c8], %mask, %v : memref<10xf32>, vector<4xi1>, vector<4xf32>
+  return
+}
+
+func.func @mask_as_an_argument(%m: memref<10xf32>, %v: vector<4xf32>) {
+  %two = vector.constant_mask [2] : vector<4xi1>
+  %three = vector.constant_mask [3] : vector<4xi1>
+  call @store_tail(%m, %two, %v) : (memref<10xf32>, vector<4xi1>, vector<4xf32>) -> ()
+  call @store_tail(%m, %three, %v) : (memref<10xf32>, vector<4xi1>, vector<4xf32>) -> () // <- out-of-bounds
+  return
+}
