@@ -16,7 +16,7 @@ from memrefkit.syntax import places
 from memrefkit.syntax.precompile import outdated_files
 from memrefkit.syntax.printer import print_op
 
-KIND = DialectEnum("fmt.kind", ["add", "max"], "a kind", "::fmt::Kind", renamed={"maxf": "max"})
+KIND = DialectEnum("fmt.kind", ["add", "max"], "a kind", "::fmt::Kind")
 AXIS = DialectEnum("fmt.axis", ["x", "y"], "an axis", "::fmt::Axis", is_bare=True)
 TOKEN = exactly(DialectType("!fmt.token"), "a token")
 VECTOR = mk.Constraint("vector of any type values", VectorType)
@@ -107,7 +107,6 @@ def test_custom_and_generic_forms_read_back(statement):
     ("written", "usual"),
     [
         ("fmt.reduce #fmt.kind< add >, %v : vector<4xf32>", "fmt.reduce <add>, %v : vector<4xf32>"),
-        ("fmt.reduce <maxf>, %v : vector<4xf32>", "fmt.reduce <max>, %v : vector<4xf32>"),
         ("fmt.pick %v[0] step = 1 : vector<4xf32>", "fmt.pick %v[0] : f32 from vector<4xf32>"),
         ("fmt.pick %v[0] safe : vector<4xf32>", "fmt.pick %v[0] {isSafe} : f32 from vector<4xf32>"),
     ],

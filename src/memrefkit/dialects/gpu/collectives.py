@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Self
 
 from memrefkit.dialects.arith import traits
+from memrefkit.dialects.combining import KINDS
 from memrefkit.dialects.common import ReturnLike, with_inherent
 from memrefkit.dialects.gpu.older import with_later_word, with_word
 from memrefkit.ir.builtin.attributes import IntegerAttr, StringAttr
@@ -33,26 +34,10 @@ from memrefkit.ir.schema import (
 )
 from memrefkit.ir.syntax_fault import IsOpaque
 
-#: Each kind of reduction, with its operator for integers and for floats.
-_REDUCTIONS: dict[str, tuple[Operator | None, Operator | None]] = {
-    "add": ("addi", "addf"),
-    "mul": ("muli", "mulf"),
-    "minui": ("minu", None),
-    "minsi": ("mins", None),
-    "minnumf": (None, "minnumf"),
-    "maxui": ("maxu", None),
-    "maxsi": ("maxs", None),
-    "maxnumf": (None, "maxnumf"),
-    "and": ("andi", None),
-    "or": ("ori", None),
-    "xor": ("xori", None),
-    "minimumf": (None, "minimumf"),
-    "maximumf": (None, "maximumf"),
-}
 _OLDER_REDUCTIONS = {"minf": "minnumf", "maxf": "maxnumf", "min": None, "max": None}
 REDUCTION = DialectEnum(
     "gpu.all_reduce_op",
-    list(_REDUCTIONS),
+    list(KINDS),
     "built-in reduction operations supported by gpu.allreduce.",
     "::mlir::gpu::AllReduceOperation",
     is_bare=True,
@@ -128,7 +113,7 @@ class CollectiveOp(Operation):
 def _parse_reduction(word: str | None) -> Attribute | None:
     if word in _OLDER_REDUCTIONS:
         return StringAttr(word)
-    if word is not None and word not in _REDUCTIONS:
+    if word is not None and word not in KINDS:
         raise SyntaxFault("invalid op kind", word, in_op=True)
     return REDUCTION.attribute(word) if word else None
 
@@ -139,7 +124,7 @@ class ReductionOp(CollectiveOp):
     uniform = OptionalAttr(UNIT_ATTR)
     result = Result(NUMBER)
     kind = Directive(
-        "[NAME]", _parse_reduction, lambda _, kind: f" {REDUCTION.word(kind)}", [*_REDUCTIONS, ""]
+        "[NAME]", _parse_reduction, lambda _, kind: f" {REDUCTION.word(kind)}", [*KINDS, ""]
     )
 
     @classmethod
@@ -154,7 +139,7 @@ class ReductionOp(CollectiveOp):
     def operator(self) -> Operator | None:
         """None if it has no kind, or one that is not for its type."""
         is_float = traits.is_float(traits.element_of(self.value.type))
-        return _REDUCTIONS[REDUCTION.word(self.op)][is_float] if self.op else None
+        return KINDS[REDUCTION.word(self.op)][is_float] if self.op else None
 
     def verify_types(self) -> None:
         traits.verify_same_type(self)
