@@ -72,6 +72,7 @@ from memrefkit.ir.directives import Derived, Directive, element_type_of, same_as
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.enums import DialectEnum, DialectFlags, IntegerEnum
+from memrefkit.ir.interfaces.accesses import IndexedAccess
 from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike
 from memrefkit.ir.interfaces.control import (
     BranchLike,
@@ -271,6 +272,7 @@ __all__ = [
     "FusedLoc",
     "GlobalLike",
     "IndexType",
+    "IndexedAccess",
     "IntegerAttr",
     "IntegerEnum",
     "IntegerType",

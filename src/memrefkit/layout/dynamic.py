@@ -71,6 +71,8 @@ class _Stored(int):
     def __mul__(self, other: Any) -> Any:
         return stored(int(self) * other)
 
+    __rmul__ = __mul__
+
 
 def stored(value: Size) -> Any:
     """`value` as a number whose arithmetic is that of a type's sizes."""

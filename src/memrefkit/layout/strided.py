@@ -26,7 +26,7 @@ def product(numbers: Sequence[Number]) -> Number:
 def row_major_strides(sizes: Sequence[Number], innermost: Number = 1) -> tuple[Number, ...]:
     strides = [innermost] if sizes else []
     for size in sizes[:0:-1]:
-        strides.append(strides[-1] * size)
+        strides.append(size * strides[-1])
     return tuple(reversed(strides))
 
 
@@ -86,7 +86,7 @@ class Layout(NamedTuple):
 def subview(
     source: Layout, offsets: Sequence[Number], sizes: Sequence[Number], steps: Sequence[Number]
 ) -> Layout:
-    strides = tuple(map(mul, source.strides, steps))
+    strides = tuple(map(mul, steps, source.strides))
     return Layout(tuple(sizes), strides, source.address(offsets))
 
 

@@ -23,6 +23,8 @@ from memrefkit.ir.constraints import (
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.directives import Directive, element_type_of
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.accesses import IndexedAccess, Redirection
+from memrefkit.ir.interfaces.effects import Access as MemoryAccess
 from memrefkit.ir.interfaces.effects import Effect, Elements, Read, Write
 from memrefkit.ir.interfaces.lanes import extents_of
 from memrefkit.ir.printing import OpPrinter
@@ -62,7 +64,7 @@ def _show_subscripts(printer: OpPrinter, operands: Sequence[Value], map: AffineM
 _ELEMENT = "$memref `` custom<affine_list>($map_operands, $map_attr)"
 
 
-class Access(Operation):
+class Access(IndexedAccess):
     """An op on the element of `memref` at the results of `map`."""
 
     map_attr = Attr(AFFINE_MAP_ATTR, "map")
@@ -92,6 +94,10 @@ class Access(Operation):
     def elements(self, vector: Value | None = None) -> Elements:
         shape = extents_of(cast("VectorType", vector.type)) if vector else ()
         return Elements(self.subscripts.results, shape)
+
+    def redirect(self, buffer: Value, indices: Sequence[object], to: Redirection) -> None:
+        self.set_operands([*self.operands[: self.memref_position], to.buffer, *to.indices])
+        self.set_attribute("map", AffineMapAttr(AffineMap.identity(len(to.indices))))
 
     def verify_context(self) -> None:
         attribute: Any = self.attributes["map"]
@@ -220,6 +226,7 @@ class VectorStoreOp(Access):
 @register_op
 class PrefetchOp(Access, PrefetchHints):
     name = "affine.prefetch"
+    is_hint = True
 
     memref = Operand(RANKED_MEMREF)
     map_operands = VariadicOperand(INDEX_TYPE)
@@ -241,6 +248,9 @@ class PrefetchOp(Access, PrefetchHints):
 
     def effects(self) -> Iterable[Effect]:
         return ()
+
+    def accesses(self) -> Sequence[MemoryAccess]:
+        return (Read(self.memref, self.elements()),)
 
     def verify_types(self) -> None:
         if len(self.map.results) != self.memref_type.rank:

@@ -18,6 +18,7 @@ from memrefkit.ir.directives import Derived, same_as
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.element import Type
 from memrefkit.ir.enums import DialectEnum
+from memrefkit.ir.interfaces.accesses import IndexedAccess
 from memrefkit.ir.interfaces.effects import Access, Burst, Effect, Read, UnknownEffect, Write
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Operand, OptionalAttr, Result, VariadicOperand
@@ -81,7 +82,7 @@ _MATRIX = Constraint("MMAMatrix type", MMAMatrixType)
 _FACTOR = _matrix_of("si8", "ui8", "f16", "f32", "f64")
 
 
-class MatrixAccessOp(Operation):
+class MatrixAccessOp(IndexedAccess):
     """The rows of the matrix, or its columns if it is transposed, are `lead` elements apart."""
 
     kind: ClassVar[type[Access]]
@@ -100,10 +101,13 @@ class MatrixAccessOp(Operation):
 
     def effects(self) -> Iterable[Effect]:
         memory, matrix = cast("MemRefType", self.memref.type), matrix_type(self.matrix)
-        rows, columns = matrix.shape
         is_alike = str(memory.element_type) == str(matrix.element_type).lstrip("su")
-        if not (is_alike and rows and columns and len(self.indices) == memory.rank):
+        if not (is_alike and all(matrix.shape) and len(self.indices) == memory.rank):
             return (UnknownEffect(),)
+        return self.accesses()
+
+    def accesses(self) -> Sequence[Access]:
+        rows, columns = matrix_type(self.matrix).shape
         striding = self.lead.value, rows if self.transpose else columns
         # The lanes do it as one, so that it is no race among them.
         burst = Burst(self.indices, rows * columns, striding)

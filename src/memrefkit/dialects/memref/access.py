@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import cast
 
 from memrefkit.dialects.common import Attributes
@@ -29,7 +29,8 @@ from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.directives import Directive, element_type_of
 from memrefkit.ir.draft import SyntaxFault
-from memrefkit.ir.interfaces.effects import Effect, Elements, Read, Write
+from memrefkit.ir.interfaces.accesses import IndexedAccess
+from memrefkit.ir.interfaces.effects import Access, Effect, Elements, Read, Write
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Operand, OptionalAttr, Result, VariadicOperand
 
@@ -69,7 +70,7 @@ PREFETCH_HINTS = """
 """
 
 
-class AccessOp(MemRefOp):
+class AccessOp(MemRefOp, IndexedAccess):
     """An op on the one element `memref[indices]`."""
 
     # Annotations only: the order of the operands differs from op to op.
@@ -158,6 +159,7 @@ class StoreOp(_HintedAccessOp):
 @register_op
 class PrefetchOp(AccessOp, PrefetchHints):
     name = "memref.prefetch"
+    is_hint = True
 
     memref = Operand(RANKED_MEMREF)
     indices = VariadicOperand(INDEX_TYPE)
@@ -177,6 +179,9 @@ class PrefetchOp(AccessOp, PrefetchHints):
 
     def effects(self) -> Iterable[Effect]:
         return ()
+
+    def accesses(self) -> Sequence[Access]:
+        return (Read(self.memref, self.element),)
 
     def verify_types(self) -> None:
         if len(self.indices) != self.memref_type.rank:

@@ -19,6 +19,7 @@ from memrefkit.ir.constraints import INDEX_TYPE, RANKED_MEMREF
 from memrefkit.ir.core import NO_ATTRIBUTES, Value
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.accesses import IndexedAccess
 from memrefkit.ir.interfaces.effects import Burst, Effect, Elements, Read, Signal, Write
 from memrefkit.ir.interfaces.quantities import Quantity
 from memrefkit.ir.printing import OpPrinter
@@ -48,7 +49,7 @@ def transfer_effects(
 
 
 @register_op
-class DmaStartOp(MemRefOp):
+class DmaStartOp(MemRefOp, IndexedAccess):
     """Starts to copy `num_elements` from `source` to `target`; `tag` signals the end."""
 
     name = "memref.dma_start"

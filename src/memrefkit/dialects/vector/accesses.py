@@ -36,9 +36,10 @@ from memrefkit.ir.constraints import (
     RANKED_TENSOR,
     Constraint,
 )
-from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.core import Value
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.accesses import IndexedAccess
 from memrefkit.ir.interfaces.effects import Effect, Elements, Read, Write
 from memrefkit.ir.interfaces.lanes import extents_of
 from memrefkit.ir.interfaces.values import DestinationStyle, RankedType
@@ -63,7 +64,7 @@ _OFFSETS = Constraint(
 )
 
 
-class AccessOp(Operation):
+class AccessOp(IndexedAccess):
     """An op that reads its result, or else writes its `vector`, from `base[indices]` on."""
 
     is_write: ClassVar[bool] = False

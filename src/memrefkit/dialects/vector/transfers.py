@@ -39,9 +39,10 @@ from memrefkit.ir.constraints import (
     RANKED_TENSOR,
     Constraint,
 )
-from memrefkit.ir.core import Value
+from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.interfaces.accesses import IndexedAccess, Redirection
 from memrefkit.ir.interfaces.effects import Access, Effect, Elements, Read, UnknownEffect, Write
 from memrefkit.ir.interfaces.lanes import extents_of
 from memrefkit.ir.interfaces.values import DestinationStyle, RankedType
@@ -118,7 +119,7 @@ def _lane_map(permutation: AffineMap) -> AffineMap:
     return AffineMap(max(len(along), 1), 0, distances)
 
 
-class TransferOp(Maskable):
+class TransferOp(Maskable, IndexedAccess):
     mask_rule = "the mask has the dims that are transferred, in the order that they have in memory"
 
     map_attr = Attr(AFFINE_MAP_ATTR, "permutation_map")
@@ -163,6 +164,14 @@ class TransferOp(Maskable):
             [along for along, is_inside in flags if along is not None and not is_inside],
         )
         return kind(self.base, elements, self.vector)
+
+    def outermost(self) -> Operation:
+        return self.parent_op if self.parent_op and self.enclosing_mask else self
+
+    def redirect(self, buffer: Value, indices: Sequence[object], to: Redirection) -> None:
+        results = [0 if along is None else dim(to.dims[along]) for along in self.base_dims]
+        super().redirect(buffer, indices, to)
+        self.set_attribute("permutation_map", AffineMapAttr(AffineMap(len(to.indices), 0, results)))
 
     # Reading and printing.
 

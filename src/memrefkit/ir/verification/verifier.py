@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
@@ -20,6 +21,16 @@ _memo: ContextVar[dict[object, Any]] = ContextVar("memo")
 def run_memo() -> dict[object, Any]:
     """A place for checks to keep what they worked out, for as long as this verification lasts."""
     return _memo.get({})
+
+
+@contextmanager
+def memoized() -> Iterator[None]:
+    """Within it, `run_memo` keeps what it is given."""
+    token = _memo.set({})
+    try:
+        yield
+    finally:
+        _memo.reset(token)
 
 
 class _Unit:
@@ -72,11 +83,8 @@ def verify(
     With `uses_are_right`, the reader has shown that each value is defined where its uses see it.
     """
     verifier = _Verifier(root, symbols or SymbolTables(), skipped, uses_are_right)
-    memo = _memo.set({})
-    try:
+    with memoized():
         verifier.run()
-    finally:
-        _memo.reset(memo)
     return verifier.verdict
 
 
