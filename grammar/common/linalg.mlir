@@ -53,3 +53,17 @@ linalg.reduce { a.a } ins(%a : f32) outs(%c : f32) dimensions = [0]
 linalg.reduce ins(%a : f32) outs(%c : f32) dimensions = [0] (%x: f32) {}
 linalg.transpose ins(%a : f32) outs(%c : f32) permutation = [0]
 linalg.broadcast ins(%a : f32) outs(%c : f32) dimensions = [0]
+linalg.generic {
+  a = 1} ins(%a : f32) outs(%c : f32) {}
+%0 = linalg.generic {
+  a = 1} ins(%a : f32) outs(%c : f32) {} -> f32
+%0:2 = linalg.generic {
+  a = 1} ins(%a : f32) outs(%c : f32) {} -> (f32, f32)
+linalg.generic {
+  a = 1} outs(%c : f32) {}
+%0 = linalg.generic {
+  a = 1} outs(%c : f32) {} -> f32
+linalg.matmul indexing_maps = [
+  #a.a, #a.a, #a.a] ins(%a : f32) outs(%c : f32)
+%0 = linalg.matmul indexing_maps = [
+  #a.a, #a.a, #a.a] ins(%a : f32) outs(%c : f32) -> f32
