@@ -102,6 +102,8 @@ class Unexpected(SyntaxFault):
         # A value or a number too many or too few is a slip, and not the form of another release.
         is_after_item = words[position - 1 : position] in (["%v"], ["0"])
         is_extra = position > 0 and words[position : position + 2] == [",", words[position - 1]]
+        # But an op may have gained its indices.
+        is_extra &= list(expected) != ["'['"] or any(word[0] == "[" for word in words[position:])
         self.is_mismatch = not (is_after_item and (is_extra or list(expected) == ["','"]))
 
 

@@ -9,6 +9,7 @@ from memrefkit.dialects.tensor.creation import GenerateOp
 from memrefkit.ir.releases import other_form
 from support.commands import check, places, run
 from support.fixing import findings, new_text, old_text, repaired
+from support.oracle import mlir_opt
 
 
 @other_form("has its sizes before its body")
@@ -23,6 +24,7 @@ def _function(*lines, name="f"):
 
 
 _UPGRADES = [
+    _function("%a = tensor.from_elements %x, %x : «f32|tensor<2xf32>»"),
     "!m = memref<?xf32>\n"
     + _function(
         "%a = bufferization.«to_memref|to_buffer» %t  // the input",
@@ -56,12 +58,19 @@ def test_an_upgrade_edits_only_what_differs(case, line_end):
     assert findings(new) == []
 
 
+@pytest.mark.oracle
+def test_mlir_takes_what_is_upgraded():
+    text = "// -----\n".join(repaired(old_text(case))[0] for case in _UPGRADES)
+    assert mlir_opt(text, "--split-input-file").stderr == ""
+
+
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
         ("%a = tensor.extract_slise %t : tensor<?xf32>", "did you mean 'tensor.extract_slice'?"),
         ('%a = "tensor.novelty"(%t) : (tensor<?xf32>) -> f32', "another release"),
         ("%a = tensor.dim %t, %n of tensor<?xf32>", "expected ':'"),
+        ("%a = vector.maskedload %m, %n, %x : memref<?xf32>, index, f32 into f32", "expected '['"),
         ("%a = linalg.init_tensor(%n) : tensor<?xf32>", "it is now 'tensor.empty'"),
     ],
 )

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from memrefkit.dialects.common import Attributes
 from memrefkit.dialects.shaped.causes import CountMismatch
 from memrefkit.dialects.shaped.mixed import Mixed, split_mixed
 from memrefkit.dialects.shaped.refusals import check_dynamic_size_count
 from memrefkit.dialects.structured import new_body, terminator_of, verify_single_block
 from memrefkit.dialects.tensor.base import RankedResultOp, TensorOp, with_dynamic_sizes
-from memrefkit.ir.builtin.types import INDEX, TensorType
+from memrefkit.ir.builtin.types import INDEX, FloatType, IndexType, IntegerType, TensorType
 from memrefkit.ir.constraints import ANY_TYPE, INDEX_TYPE, RANKED_TENSOR, Constraint
 from memrefkit.ir.core import Value
 from memrefkit.ir.directives import Directive, element_type_of
@@ -20,6 +21,7 @@ from memrefkit.ir.interfaces.effects import Allocate, Effect, Write
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.releases import other_form
 from memrefkit.ir.schema import Operand, RegionField, Result, VariadicOperand
+from memrefkit.ir.syntax_fault import IsOpaque
 
 _STATIC_TENSOR = Constraint(
     "statically shaped tensor of any type values", TensorType, lambda type: type.has_static_shape
@@ -126,6 +128,18 @@ class FromElementsOp(RankedResultOp):
         type, count = self.result_type, len(self.elements)
         if count != type.num_elements or any(v.type != type.element_type for v in self.elements):
             raise self.error("failed to verify that operand types match result element type")
+
+
+@other_form("has the tensor's type in the place of the element's")
+class _FromElementsOf12(FromElementsOp):
+    syntax = 'values [attribute_list] ":" type'
+
+    @classmethod
+    def parse(cls, names: Sequence[str], attributes: Attributes | None, element: Type) -> Draft:
+        if not isinstance(element, IntegerType | IndexType | FloatType):
+            raise IsOpaque
+        count = len(names)
+        return Draft(names, [element] * count, [TensorType([count], element)], attributes)
 
 
 @register_op
