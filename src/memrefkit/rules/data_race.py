@@ -29,7 +29,8 @@ RULE = Rule(
     A race is reported if it happens for every input that gives the loop a second iteration. So
     an index or a test that comes from loaded data gives no finding. An opaque op, or a call to a
     function with no body, may be a barrier or a lock; and a loop in an opaque op's region is not
-    judged, since that op may give each iteration its own buffers.
+    judged, since that op may give each iteration its own buffers. Threads that all take one same
+    matrix as a vector are taken to do so as a warp.
     """,
     bad="""
     func.func @row_sums(%table: memref<6x9xi32>, %sums: memref<6xi32>) {

@@ -22,6 +22,7 @@ from memrefkit.analysis.log import Scope
 from memrefkit.analysis.questions import Witness
 from memrefkit.analysis.stored_values import values_differ
 from memrefkit.analysis.terms import Term
+from memrefkit.ir.builtin.types import VectorType
 from memrefkit.ir.interfaces.threads import ThreadBody
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.rules.context import Context, history, name_of, note
@@ -45,7 +46,7 @@ def report_race(context: Context, loop: Scope) -> None:
     for (allocation, _), accesses in shared_accesses(loop, sound).items():
         found = filter(None, conflicts(context.path, loop, allocation, accesses, barriers))
         for conflict in islice(filter(_may_race, found), _MOST_QUESTIONS):
-            witness = _witness(context, loop, conflict)
+            witness = None if _is_of_a_warp(loop, conflict) else _witness(context, loop, conflict)
             if witness and not _may_be_single(context, loop, conflict.trip):
                 _report(context, loop, conflict, witness, nest)
                 if context.is_reported(_NAME, nest):
@@ -63,6 +64,19 @@ def _may_lock(entry: Entry) -> bool:
 def _may_race(conflict: Conflict) -> bool:
     pair = conflict.first, conflict.second
     return not (all(one.entry.effect.is_atomic for one in pair) or any(map(may_be_skipped, pair)))
+
+
+def _is_of_a_warp(loop: Scope, conflict: Conflict) -> bool:
+    """Before they become matrix ops, a warp's tiles are vectors that each of its threads has."""
+    if loop.order != "parallel" or not isinstance(loop.op, ThreadBody):
+        return False
+    for footprint in conflict.first, conflict.second:
+        type = getattr(footprint.entry.effect.data, "type", None)
+        terms = [one for one in footprint.coordinates if not isinstance(one, int)]
+        is_matrix = isinstance(type, VectorType) and sum(size > 1 for size in type.shape) > 1
+        if not is_matrix or any(loop.trips[0] in one.parts for one in terms):
+            return False
+    return conflict.trip is loop.trips[0]
 
 
 def _may_be_single(context: Context, loop: Scope, trip: Trip) -> bool:
