@@ -15,7 +15,7 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.rules.rule import Rule
 
-_OTHER = "it has a warning, or an assertion may keep it from going wrong"
+_OTHER = "it may overrun, in a trip that an assertion may prevent"
 
 
 class Verdict(IntEnum):
@@ -113,6 +113,7 @@ def outcome_of(walks: Sequence[Results]) -> Outcome:
         if one.op in verdicts and one.diagnostic:
             least = Verdict.FAULTY if one.rule.severity == "error" else Verdict.UNDECIDED
             verdicts[one.op] = max(verdicts[one.op], least)
+            reasons.setdefault(one.op, f"it has a finding of {one.rule.name}")
     return Outcome(
         list(findings.values())[::-1],
         [op for op, verdict in verdicts.items() if verdict is Verdict.PROVED],
