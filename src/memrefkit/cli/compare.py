@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import gc
 import sys
-import time
 from pathlib import Path
 
 from memrefkit.cli.process import COULD_NOT_RUN, CannotRun, add_load_option, load_modules
@@ -21,7 +20,7 @@ EXAMPLE = """\
 memref compare before.mlir after.mlir
 mlir-opt kernel.mlir --my-pipeline --mlir-print-ir-after-all 2>&1 | memref compare kernel.mlir -"""
 
-_SECONDS_BEFORE_PROGRESS, _BAR_WIDTH = 0.5, 24
+_BAR_WIDTH = 24
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -79,33 +78,23 @@ def run(options: argparse.Namespace) -> int:
         {},
         options.save_inputs,
     )
-    bar = _ProgressBar()
+    has_bar = sys.stderr.isatty()
     try:
         load_modules(options.load)
         sources = [load_source(path) for path in options.paths]
         gc.enable()  # IR and the memory of runs are in reference cycles
-        outcome = compare_all(sources, settings, bar.show if sys.stderr.isatty() else None)
+        outcome = compare_all(sources, settings, _show_progress if has_bar else None)
     except MemrefkitError as error:
         raise CannotRun(str(error)) from None
     finally:
-        bar.clear()
+        print("\r\x1b[K" * has_bar, end="", file=sys.stderr)
     write_diagnostics(outcome.findings, options.format, sys.stdout)
     sys.stdout.flush()
     print(*map(printable, outcome.summary().split("\n")), sep="\n", file=sys.stderr)
     return 1 if outcome.findings else 0 if outcome.agrees else COULD_NOT_RUN
 
 
-class _ProgressBar:
-    def __init__(self) -> None:
-        self._due, self._is_shown = time.monotonic() + _SECONDS_BEFORE_PROGRESS, False
-
-    def show(self, part: float, stage: str) -> None:
-        if time.monotonic() >= self._due:
-            line = f"[{'#' * round(part * _BAR_WIDTH):{_BAR_WIDTH}}] {printable(stage)}"
-            width = (Terminal.of(sys.stderr).columns or 80) - 1
-            print(f"\r{line[:width]}\x1b[K", end="", file=sys.stderr, flush=True)
-            self._due, self._is_shown = time.monotonic() + 0.05, True
-
-    def clear(self) -> None:
-        if self._is_shown:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+def _show_progress(part: float, stage: str) -> None:
+    line = f"[{'#' * round(part * _BAR_WIDTH):{_BAR_WIDTH}}] {printable(stage)}"
+    width = (Terminal.of(sys.stderr).columns or 80) - 1
+    print(f"\r{line[:width]}\x1b[K", end="", file=sys.stderr, flush=True)

@@ -16,7 +16,7 @@ from memrefkit.syntax.files import load_source
 Program = Operation | str | os.PathLike[str]
 Externals = Mapping[str, Callable[..., Any]]
 
-TIMEOUT = 60.0
+TIMEOUT = 30.0
 
 
 class Settings(NamedTuple):

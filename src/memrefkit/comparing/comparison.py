@@ -5,24 +5,25 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from memrefkit.checking import add_locs
 from memrefkit.comparing import Settings
 from memrefkit.comparing.cases import CaseMaker
-from memrefkit.comparing.differences import Difference, Sides
+from memrefkit.comparing.differences import Difference, Reference, Sides
 from memrefkit.comparing.execution import Executable, Inputs
 from memrefkit.comparing.findings import described
 from memrefkit.comparing.outcome import Outcome, Skipped
-from memrefkit.comparing.probes import Strict
+from memrefkit.comparing.probes import OtherPoison, Strict
 from memrefkit.comparing.saving import Side, advice
 from memrefkit.comparing.signatures import Match, matches
 from memrefkit.comparing.stages import Pipeline, Stage, pipelines
 from memrefkit.comparing.tolerance import Tolerance
 from memrefkit.comparing.traits import largest_tile, traits_of
 from memrefkit.comparing.trials import STEPS, Allowance, CannotCompare, Case, Trials, reason_of
+from memrefkit.dialects.ub import PoisonOp
 from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.ir.source import Source
@@ -48,7 +49,7 @@ def compare_all(
     settings: Settings,
     on_progress: Callable[[float, str], None] | None = None,
 ) -> Outcome:
-    """`on_progress` is told what part of the work is done, and the name of the stage."""
+    """`on_progress` is told what part of the work is done, and what is run next."""
     for name in "rtol", "atol", "timeout":
         if not (getattr(settings, name) or 0) >= 0:
             raise InvalidArgumentError(f"{name} must not be negative")
@@ -64,28 +65,19 @@ def compare_all(
             f"there is no function @{missing[0].removeprefix('@')} with a body"
         )
     if not (outcome.findings or outcome.inputs or outcome.skipped):
-        reason = (
-            "there is only one stage" if comparison.seen else "there is no function with a body"
-        )
+        reason = "no function with a body is in two stages"
         name = getattr(programs[0], "path", "the module")
         outcome.skipped.append(Skipped(name, None, reason))
     add_locs(outcome.findings)
     return outcome
 
 
-class _Reference(NamedTuple):
-    """The first stage at which a function could be run."""
-
-    executable: Executable
-    side: Side
-    tolerance: Tolerance
-
-
 class _History:
     """What is known of one function so far."""
 
     def __init__(self) -> None:
-        self.reference: _Reference | None = None
+        self.reference: Reference | None = None
+        self.side: Side
         #: Those on which all compared stages have agreed, so that a difference is the last one's.
         self.cases: list[Case] = []
         self.fingerprint: int | None = None
@@ -106,11 +98,11 @@ class _Comparison:
         on_progress: Callable[[float, str], None] | None,
     ) -> None:
         self._settings, self._outcome, self._deadline = settings, outcome, deadline
-        self._on_progress = on_progress
+        self._on_progress, self._progress = on_progress, 0.0
         self._done = self._tile = self._kept_bytes = 0
         self._texts: dict[str, str] = {}
         self.seen: set[str] = set()
-        self.is_readable = False
+        self.is_readable = self._is_last = False
 
     def follow(self, pipeline: Pipeline) -> None:
         histories: dict[str, _History] = {}
@@ -123,6 +115,7 @@ class _Comparison:
                 name = stage.name + f" and the {counted(left, 'stage')} after it" * bool(left)
                 self._outcome.skipped.append(Skipped(name, None, "the time is used up"))
                 break
+            self._is_last = number + 1 == len(pipeline)
             self._outcome.stages_compared += self._visit(stage, histories)
             self._done += 1
         for name, history in histories.items():
@@ -151,8 +144,7 @@ class _Comparison:
         names = [name for name, history in histories.items() if not history.has_changed]
         verdicts = []
         for at, name in enumerate(names):
-            if self._on_progress:
-                self._on_progress((self._done + at / len(names)) / self._outcome.stages, stage.name)
+            self._progress = (self._done + at / len(names)) / self._outcome.stages
             pending = (self._outcome.stages - self._done) * len(names) - at
             verdicts.append(self._visit_function(stage, name, histories[name], pending))
             if not symbols.named(name):  # a later function of that name is another one
@@ -174,6 +166,8 @@ class _Comparison:
         fingerprint = stage.symbols.fingerprint(function) if function else None
         if fingerprint is None or fingerprint != history.fingerprint:
             history.fingerprint, history.problem = fingerprint, None
+            if self._on_progress:
+                self._on_progress(self._progress, f"@{name} in {stage.name}")
             try:
                 self._run(
                     stage, _runnable(stage, name, function), history, self._allowance(pending)
@@ -195,7 +189,7 @@ class _Comparison:
         else:
             history.skipped.append(stage.name)
             self._outcome.skipped.append(Skipped(stage.name, name, history.problem))
-        return history.problem is None
+        return history.problem is None and (history.has_changed or history.reference is not None)
 
     def _allowance(self, pending: int) -> Allowance:
         """One run that does not end must leave time for the others."""
@@ -210,7 +204,8 @@ class _Comparison:
         self, stage: Stage, function: FunctionLike, history: _History, allowance: Allowance
     ) -> None:
         if history.reference is None:
-            self._begin(stage, function, history, allowance)
+            if not self._is_last:
+                self._begin(stage, function, history, allowance)
             return
         first = history.reference.executable
         second = Executable(function, self._settings.externals)
@@ -219,7 +214,7 @@ class _Comparison:
             raise CannotCompare(f"its signature {new} cannot be matched to {old}")
         if unknown := second.declared.keys() - first.declared.keys():
             raise CannotCompare(f"@{min(unknown)} is defined elsewhere")
-        sides = Sides(first, second, history.reference.tolerance, allowance)
+        sides = Sides(history.reference, second, allowance)
         found: list[tuple[int, Difference]] = []
         for match in ways:
             agreed, difference, left_out = _tested(sides, match, history.cases, allowance)
@@ -241,7 +236,7 @@ class _Comparison:
     ) -> None:
         settings = self._settings
         executable = Executable(function, settings.externals, Strict())
-        traits = traits_of(stage.symbols.reached(function))
+        traits = traits_of(reached := stage.symbols.reached(function))
         if settings.inputs is not None:
             history.cases = [_given_case(executable, settings.inputs, allowance)]
         elif self._kept_bytes > _MOST_KEPT_BYTES:
@@ -254,7 +249,11 @@ class _Comparison:
             history.cases = CaseMaker(trials, traits, self._tile, settings.seed).cases()
         self._kept_bytes += sum(case.size for case in history.cases)
         tolerance = Tolerance(traits.precision, settings.rtol, settings.atol)
-        history.reference = _Reference(executable, self._side(stage, function), tolerance)
+        twin = executable
+        if any(op.walk(PoisonOp) for op in reached):
+            twin = Executable(function, settings.externals, OtherPoison())
+        history.reference = Reference(executable, twin, tolerance, traits.volume)
+        history.side = self._side(stage, function)
 
     def _side(self, stage: Stage, function: FunctionLike) -> Side:
         if stage.path not in (None, "<stdin>") and os.path.isfile(str(stage.path)):
@@ -271,7 +270,6 @@ class _Comparison:
         history: _History,
         allowance: Allowance,
     ) -> None:
-        assert history.reference is not None
         finding = described(difference, second, max(allowance.seconds(False), _OPTIONAL_SECONDS))
         if stage.is_dump:
             previous = [history.agreed, *history.skipped][-1]
@@ -288,7 +286,7 @@ class _Comparison:
                 f"the change may also be in a stage that was skipped: {names}"
             )
         side = self._side(stage, second.function)
-        finding.help += advice(difference, history.reference.side, side, self._settings.save_inputs)
+        finding.help += advice(difference, history.side, side, self._settings.save_inputs)
         history.has_changed, history.cases, history.reference = True, [], None
         self._outcome.findings.append(finding)
 
@@ -317,11 +315,11 @@ def _tested(
         if is_optional and not (steps > 0 and allowance.seconds(True)):
             return agreed, None, left_out or "they would take too long"
         try:
-            most = max(steps, STEPS // 2) if agreed and steps > 0 else None
+            most = max(steps, STEPS // 2) if agreed and steps > 0 else sides.most_steps(case)
             difference = sides.difference(case, match, most, allowance.seconds(False))
         except (ExecutionError, InvalidArgumentError) as error:
             left_out = left_out or reason_of(error)
-            if not allowance.seconds(False):
+            if not allowance.seconds(False) or sides.second.budget.steps > sides.most_steps(case):
                 break
         else:
             if difference:

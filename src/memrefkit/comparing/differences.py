@@ -78,12 +78,21 @@ class Difference(NamedTuple):
         return np.inf if wrong is None else int(wrong.sum())
 
 
+class Reference(NamedTuple):
+    """A function at the first stage at which it could be run."""
+
+    executable: Executable
+    #: The same, but for the values of poison.
+    twin: Executable
+    tolerance: Tolerance
+    #: The most elements that one of its types has.
+    volume: int
+
+
 class Sides:
-    def __init__(
-        self, first: Executable, second: Executable, tolerance: Tolerance, allowance: Allowance
-    ) -> None:
-        self.first, self.second = first, second
-        self._tolerance, self._allowance = tolerance, allowance
+    def __init__(self, reference: Reference, second: Executable, allowance: Allowance) -> None:
+        self.reference, self.first, self.second = reference, reference.executable, second
+        self._tolerance, self._allowance = reference.tolerance, allowance
         self._garbage = Garbage()
 
     def difference(
@@ -109,6 +118,12 @@ class Sides:
                     return found
         return Difference(case, match, inputs, what)
 
+    def most_steps(self, case: Case) -> int:
+        """Far more than any lowering of the first side can take, so that a hang ends early."""
+        arrays = *case.inputs.arguments, *(output.values for output in case.expected.results)
+        volume = max([self.reference.volume, *(array.size for array in arrays)])
+        return max(3_000_000, 100 * (case.expected.steps + 10) * volume**2)
+
     @cached_property
     def _lenient(self) -> Executable:
         return Executable(self.second.function, self.second.externals, self._garbage)
@@ -122,7 +137,7 @@ class Sides:
             if error.diagnostic.rule == "limit":
                 raise
             return error.diagnostic
-        reruns = _Reruns(self.first, second, case, match, self._tolerance, self._allowance)
+        reruns = _Reruns(self.reference, second, case, match, self._allowance)
         for place in self._places(match, case.expected, actual):
             if changed := self._changed(place, case, actual, reruns):
                 return changed
@@ -179,7 +194,7 @@ class Sides:
             is_exact = has_exact_inputs and look_exact(old, new, precision)
             if not (is_exact and tolerance.is_default):
                 wrong = wrong & beyond(old, new, allowed := tolerance.allowed(widened(old)))
-        if wrong.any():  # an address or a time is not the same twice
+        if wrong.any():  # an address, a time or poison is not the same twice
             again = output_at(place.old, reruns.again)
             if again and again.values.shape == old.shape:
                 wrong = wrong & ~unequal(old, again.values)
@@ -206,20 +221,15 @@ class _Reruns:
     """More runs on one input, which are made only if the sides seem to differ."""
 
     def __init__(
-        self,
-        first: Executable,
-        second: Executable,
-        case: Case,
-        match: Match,
-        tolerance: Tolerance,
-        allowance: Allowance,
+        self, first: Reference, second: Executable, case: Case, match: Match, allowance: Allowance
     ) -> None:
-        self._first, self._second, self._case, self._match = first, second, case, match
-        self._precision, self._allowance = tolerance.precision or 0, allowance
+        self._first, self._twin, self._second = first.executable, first.twin, second
+        self._case, self._match = case, match
+        self._precision, self._allowance = first.tolerance.precision or 0, allowance
 
     @cached_property
     def again(self) -> Observation:
-        return self._first.run(self._case.inputs, None, self._allowance.seconds(False))
+        return self._twin.run(self._case.inputs, None, self._allowance.seconds(False))
 
     @cached_property
     def _nudged(self) -> list[tuple[Observation, Observation]]:

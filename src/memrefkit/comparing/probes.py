@@ -11,6 +11,7 @@ import numpy as np
 
 from memrefkit import limits
 from memrefkit.comparing.traits import is_shift
+from memrefkit.dialects.ub import PoisonOp
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.builtin.types import IndexType, IntegerType
 from memrefkit.ir.core import Operation
@@ -19,6 +20,7 @@ from memrefkit.ir.interfaces.values import Computation
 from memrefkit.runtime.interpreter.compiler import Compiler, Probe
 from memrefkit.runtime.interpreter.faults import Fault
 from memrefkit.runtime.interpreter.memory import Allocation, MemRef
+from memrefkit.runtime.interpreter.numbers import decoder
 from memrefkit.runtime.interpreter.quantities import numbers, sequence
 from memrefkit.runtime.interpreter.tensors import Tensor
 
@@ -63,6 +65,14 @@ class Strict(SizeLimit):
 def _check_promise(index: int, size: int) -> None:
     if not 0 <= index < size:
         raise Fault("undefined-behavior", f"gives poison, as {index} is not from 0 up to {size}")
+
+
+class OtherPoison(Strict):
+    """What changes when a poisoned number is not the interpreter's usual 0 is undefined."""
+
+    def after(self, compiler: Compiler, op: Operation) -> None:
+        if isinstance(op, PoisonOp) and not hasattr(op.result.type, "shape"):
+            compiler.define_constant(op.result, decoder(op.result.type)(0x4B4B4B4B4B4B4B4B))
 
 
 class Garbage(SizeLimit):

@@ -34,6 +34,8 @@ class Traits(NamedTuple):
     constants: list[float]
     #: The sizes in its types.
     sizes: list[int]
+    #: The most elements that one of them has, with each `?` taken for 1.
+    volume: int
     #: It has loops or arrays, for which passes take it for granted that no index is negative.
     has_extents: bool
     #: It has no meaning for some negative numbers, and does not fault on them either.
@@ -62,13 +64,16 @@ def traits_of(roots: Iterable[Operation]) -> Traits:
         for op in arithmetic
         if is_shift(op) and not isinstance(op.operands[1].op, ConstantLike)
     )
-    shaped = [value.type for op in ops for value in op.results if hasattr(value.type, "shape")]
+    shaped: list[Any] = [
+        value.type for op in ops for value in op.results if hasattr(value.type, "shape")
+    ]
     shaped += [type for type in types if hasattr(type, "shape")]
     constants = {number for op in ops for number in _numbers_in(op)}
     return Traits(
         min(map(precision_of, floats), default=None),
         sorted(number for number in constants if abs(number) <= _LARGEST_CONSTANT),
         sorted({n for type in types for n in getattr(type, "shape", ()) if isinstance(n, int)}),
+        max((math.prod(n for n in one.shape if isinstance(n, int)) for one in shaped), default=1),
         bool(shaped) or any(isinstance(op, LoopLike) for op in ops),
         needs_naturals,
         not (has_flags or makes_indices or needs_naturals or operators & {"sitofp", "uitofp"}),

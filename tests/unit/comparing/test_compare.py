@@ -244,6 +244,14 @@ SAME = {
         ),
         scalar("index", "%r = arith.addi %b, %c0 : index"),
     ),
+    "a choice of poison": (
+        scalar(
+            "i32",
+            "%p = ub.poison : i32\n %less = arith.cmpi slt, %a, %b : i32\n"
+            "%r = arith.select %less, %p, %a : i32",
+        ),
+        scalar("i32", "%r = arith.andi %a, %a : i32"),
+    ),
     "a dead load": edited(SCRATCH, "%y =", "%z = affine.load %m[1] : memref<2xf32>\n %y ="),
     "a global in each run": edited(COUNTER, "%old, %x", "%x, %old"),
     "another layout": (mapping(), mapping(source="memref<?xf32, strided<[?], offset: ?>>")),

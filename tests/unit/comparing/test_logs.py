@@ -95,7 +95,7 @@ def folder(tmp_path, monkeypatch):
         ("good.mlir good.mlir", 0, "inputs (testing, not proof)"),
         ("good.mlir bad.mlir --seed 7", 1, "1 function differs"),
         ("good.mlir opaque.mlir", 2, "nothing could be compared"),
-        ("good.mlir", 2, "there is only one stage"),
+        ("good.mlir", 2, "is in two stages"),
         ("good.mlir absent.mlir", 2, "absent.mlir"),
         ("good.mlir bad.mlir --entry other", 2, "there is no function @other"),
         ("good.mlir bad.mlir --inputs 1", 2, "it takes 2 arguments, not 1"),
@@ -128,10 +128,9 @@ def test_each_format(format):
 
 @pytest.mark.usefixtures("folder")
 def test_a_terminal_gets_a_progress_bar():
-    endless = module(callee(), caller().replace("return", "cf.br ^a\n^a:\n cf.br ^a"))
     ours, theirs = pty.openpty()
-    line = command_line("memref", "compare", "-", "--timeout=1.5")
-    subprocess.run(line, input=log(GOOD, endless, GOOD), text=True, stderr=theirs, check=True)
+    line = command_line("memref", "compare", "-")
+    subprocess.run(line, input=log(GOOD, caller("%z")), text=True, stderr=theirs, check=True)
     assert b"\r[####" in os.read(ours, 10_000)
     os.close(ours)
     os.close(theirs)
