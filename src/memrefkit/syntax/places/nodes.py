@@ -8,6 +8,7 @@ from copy import copy
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from memrefkit.ir.element import Element
 from memrefkit.ir.source import Source, Span
 from memrefkit.syntax import kinds as kind
 from memrefkit.syntax.actions import ACTIONS, dimensions
@@ -218,7 +219,8 @@ class _Lifted(Node):
         value = self.fragments.read(self.rule, self.text)
         if self.rule.endswith("_list"):
             return self._apply_action()
-        return copy(value) if self.rule in ("type", "named_attribute") else value
+        # `dense<1>` is a function until it has its type.
+        return copy(value) if isinstance(value, Element) else value
 
 
 class _Dimensions(Node):
