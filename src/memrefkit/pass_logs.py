@@ -62,7 +62,7 @@ def check_dumps(
         _, dump, counts = same
         if dump.symbols is None:
             latest.clear()
-        latest.update(dict.fromkeys(dump.symbols, dump) if dump.symbols else {None: dump})
+        latest.update({None: dump} if dump.symbols is None else dict.fromkeys(dump.symbols, dump))
         dumps.append(dump._replace(header=chunk.dump))
         total.update(counts)
         if gc.get_count()[0] > _OBJECTS_BEFORE_COLLECTING:  # IR is full of cycles
@@ -80,8 +80,14 @@ def _check_dump(
     module, (found, counts) = check_chunk(log, chunk, rules)
     is_whole = module.origin is not None or chunk.dump is None
     symbols = None if is_whole else _symbols_in(module)
-    sightings = []
+    # With `2>&1`, a report on standard error can land in the middle of the compiler's output.
+    if chunk.dump is None and chunk.start > 1 and any(one.rule == "syntax" for one in found):
+        return CheckedDump(None, [], []), Counter()
+    sightings, spellings = [], set[str]()
     for one in found:
+        if one.rule == "old-spelling" and one.message in spellings:
+            continue  # a compiler always spells an op alike
+        spellings.add(one.message)
         around = [one.op, *one.op.ancestors()] if one.op else []
         function = next(filter(None, map(_own_symbol, around)), min(symbols or [""]))
         gist = re.sub(r"%[\w$.#-]+|'\w+\.[\w.]+'|\bline \d+", "", one.message)

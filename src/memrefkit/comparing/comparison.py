@@ -149,7 +149,7 @@ class _Comparison:
             verdicts.append(self._visit_function(stage, name, histories[name], pending))
             if not symbols.named(name):  # a later function of that name is another one
                 self._close(name, histories.pop(name))
-        return True in verdicts or (bool(verdicts) and False not in verdicts)
+        return True in verdicts or not histories or (bool(verdicts) and False not in verdicts)
 
     def _visit_function(
         self, stage: Stage, name: str, history: _History, pending: int

@@ -134,6 +134,16 @@ def test_the_output_after_the_dumps_is_checked_apart():
     assert spans(log(aliased) + "done\n" + aliased) == ["0output"]
 
 
+def test_a_report_in_the_middle_of_the_output_is_no_error():
+    torn = module(function(1)).replace("affine", f"aff==={'-' * 73}===\n  Total 0.1\nine")
+    assert findings(log(function(1)) + torn) == []
+
+
+def test_an_old_spelling_is_reported_once():
+    old = function(1, 2, op="memref.load").replace("arith.constant", "constant")
+    assert spans(log(old, old)) == ["01"]
+
+
 @pytest.mark.parametrize("damage", [lambda text: text[:-3], lambda text: text + "}\n"])
 def test_a_damaged_dump_is_an_error(damage):
     assert [one.rule for one in findings(log(damage(function(1)), function(1)))] == ["syntax"]

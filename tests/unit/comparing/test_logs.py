@@ -130,7 +130,13 @@ def test_each_format(format):
 def test_a_terminal_gets_a_progress_bar():
     ours, theirs = pty.openpty()
     line = command_line("memref", "compare", "-")
-    subprocess.run(line, input=log(GOOD, caller("%z")), text=True, stderr=theirs, check=True)
+    subprocess.run(
+        line,
+        input=log(GOOD, callee("addi").replace("%x, %k", "%k, %x")),
+        text=True,
+        stderr=theirs,
+        check=True,
+    )
     assert b"\r[####" in os.read(ours, 10_000)
     os.close(ours)
     os.close(theirs)
