@@ -1,8 +1,11 @@
 """Seeded random programs made of view chains: valid, in bounds, and runnable from `@main`."""
 
+import json
 import random
 from itertools import pairwise
 from typing import NamedTuple
+
+import numpy as np
 
 import memrefkit as mk
 from memrefkit.ir.diagnostics import VerifyError
@@ -23,14 +26,16 @@ func.func private @hide(%n: index) -> index {
 """
 
 
-def random_program(seed, *, strip_layouts=False, views=VIEWS, affine=False):
+def random_program(seed, *, strip_layouts=False, views=VIEWS, affine=False, vectors=False):
     """The text of one program, which prints views and elements of them.
 
     With `strip_layouts` it is the same program, but each view's type is written with no layout,
     wherever it occurs. A cast's result keeps its layout: that one is chosen, not inferred.
     With `affine`, loops and accesses are the affine dialect's, and layouts are maps where they can.
+    With `vectors`, the views are read and written by vector ops.
     """
-    return _Writer(random.Random(seed), strip_layouts, views, affine).program()
+    writer = _VectorWriter if vectors else _Writer
+    return writer(random.Random(seed), strip_layouts, views, affine).program()
 
 
 class _View(NamedTuple):
@@ -324,3 +329,82 @@ class _Writer:
         self.write(f"memref.copy {source.name}, {target.name} : {types}")
         self.print_view(target)
         self.write(f"memref.dealloc {other.name} : {other.written}")
+
+
+class _VectorWriter(_Writer):
+    def use(self, view):
+        for _ in range(4):
+            self.rng.choice([self.transfer, self.load_or_store])(view)
+
+    def lanes(self, shape, element=None):
+        return f"vector<{''.join(f'{size}x' for size in shape)}{element or self.element}>"
+
+    def data(self, shape):
+        numbers = -1 - np.arange(strided.product(shape)).reshape(shape)
+        literal = numbers.astype(float if self.element == "f32" else int).tolist()
+        return self.define("d", f"arith.constant dense<{literal}> : {self.lanes(shape)}")
+
+    def mask(self, shape, most):
+        bounds = ", ".join(self.index(self.rng.randint(0, count)) for count in most)
+        return self.define("k", f"vector.create_mask {bounds} : {self.lanes(shape, 'i1')}")
+
+    def place(self, view, counts):
+        """Where a block of so many elements in each dim fits."""
+        pairs = zip(view.actual.sizes, counts, strict=True)
+        return view.name + _listed(self.index(self.rng.randint(0, n - k)) for n, k in pairs)
+
+    def show(self, op, shape):
+        self.write(f"vector.print {self.define('x', op)} : {self.lanes(shape)}")
+
+    def transfer(self, view):
+        rng, sizes = self.rng, view.actual.sizes
+        dims = rng.sample(range(len(sizes)), min(len(sizes), rng.randint(0, 2)))
+        counts = [rng.randint(1, size) if dim in dims else 1 for dim, size in enumerate(sizes)]
+        is_clipped, masking = (
+            rng.random() < 0.2,
+            rng.choice(["", "operand", "region"]) if dims else "",
+        )
+        extents = [count + is_clipped for count in counts]
+        shape, in_order = [extents[dim] for dim in dims], [extents[dim] for dim in sorted(dims)]
+        before, after = (", ".join(f"d{dim}" for dim in some) for some in (range(len(sizes)), dims))
+        attributes = (
+            f"{{in_bounds = {json.dumps([not is_clipped] * len(dims))}, "
+            f"permutation_map = affine_map<({before}) -> ({after})>}}"
+        )
+        mask, type = masking and self.mask(in_order, in_order), self.lanes(shape)
+        place, tail = self.place(view, counts), f", {mask} " * (masking == "operand") + attributes
+        if is_read := rng.random() < 0.6:
+            zero = self.define(
+                "z", f"arith.constant {'0.0' if 'f' in self.element else 0} : {self.element}"
+            )
+            op = f"vector.transfer_read {place}, {zero} {tail} : {view.written}, {type}"
+        else:
+            op = (
+                f"vector.transfer_write {self.data(shape)}, {place} {tail} : {type}, {view.written}"
+            )
+        if masking == "region":
+            op = f"vector.mask {mask} {{ {op} }} : {self.lanes(in_order, 'i1')}"
+            op += f" -> {type}" * is_read
+        self.show(op, shape) if is_read else self.write(op)
+
+    def load_or_store(self, view):
+        rng, sizes = self.rng, view.actual.sizes
+        if not sizes or view.type.strides[-1] != 1:
+            return
+        kind = rng.choice(["load", "store", "maskedload", "maskedstore", "expandload"])
+        is_plain = kind in ("load", "store")
+        shape = [rng.randint(1, size) for size in sizes[-rng.randint(1, 1 + is_plain) :]]
+        counts = [1] * (len(sizes) - len(shape)) + shape
+        if not is_plain:  # lanes that are off may lie outside, even the first
+            counts[-1] = rng.randint(0, shape[0])
+        place, type = self.place(view, counts), self.lanes(shape)
+        if kind == "store":
+            op = f"{self.data(shape)}, {place} : {view.written}, {type}"
+        elif kind == "load":
+            op = f"{place} : {view.written}, {type}"
+        else:
+            op = f"{place}, {self.mask(shape, counts[-1:])}, {self.data(shape)} : {view.written}, "
+            op += f"{self.lanes(shape, 'i1')}, {type}" + f" into {type}" * ("load" in kind)
+        self.show(f"vector.{kind} {op}", shape) if "load" in kind else self.write(
+            f"vector.{kind} {op}"
+        )

@@ -6,7 +6,7 @@ A class changes as a whole, unless it reaches an op whose rules we do not know.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from memrefkit.dialects import affine, func, memref
@@ -17,10 +17,14 @@ from memrefkit.ir.builtin.types import FunctionType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.accesses import IndexedAccess
 from memrefkit.ir.interfaces.control import Forwarding, LoopLike
+from memrefkit.ir.interfaces.effects import Access, Free
+from memrefkit.ir.interfaces.structured import StructuredOp
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.layout.symbolic import is_same_function
+from memrefkit.rewriting.folding import verifies
 from memrefkit.rewriting.order import in_definition_order
 from memrefkit.rewriting.rewriter import Rewriter
 from memrefkit.syntax.mentions import symbols_named_by
@@ -74,6 +78,26 @@ def _hands_values_on(op: Operation | None) -> bool:
     if isinstance(op, Forwarding | memref.AssumeAlignmentOp):
         return True
     return op is not None and op.is_terminator and _hands_values_on(op.parent_op)
+
+
+def _respelled(values: Iterable[Value]) -> dict[Value, Type]:
+    """Those whose type is not canonical, and that type."""
+    return {value: value.type for value in values if _canonical(value.type) != value.type}
+
+
+def _accessed_alike(op: Operation) -> Collection[Value]:
+    """The operands that it only reads, writes or frees, if it verifies with their new types."""
+    if not _respelled(op.operands):
+        return ()
+    effects = op.accesses() if isinstance(op, IndexedAccess) else op.effects()
+    accessed = [one.value for one in effects if isinstance(one, Access | Free)]
+    written = _respelled(op.operands if isinstance(op, StructuredOp) else accessed)
+    for value, type in written.items():
+        value.type = _canonical(type)
+    is_alike = verifies(op)
+    for value, type in written.items():
+        value.type = type
+    return written if is_alike else ()
 
 
 def _defined_by(op: Operation) -> Iterator[Value]:
@@ -165,7 +189,7 @@ class _Classes:
         elif isinstance(op, memref.MemRefOp | affine.Access | affine.DmaStartOp | affine.DmaWaitOp):
             self._tie_memref_op(op)
         else:
-            self._tie_unknown(op)
+            self._tie_unknown(op, _accessed_alike(op))
 
     def _tie_forwarding(self, op: Operation) -> None:
         entries = [block for region in op.regions for block in region.blocks[:1]]
@@ -195,12 +219,15 @@ class _Classes:
             ):
                 self._fix(op.results)
 
-    def _tie_unknown(self, op: Operation) -> None:
-        self._fix([*op.operands, *_defined_by(op), *getattr(op, "bindings", ())])
+    def _tie_unknown(self, op: Operation, free: Collection[Value] = ()) -> None:
+        self._join_by_type(op, free)
+        self._fix(value for value in op.operands if value not in free)
+        self._fix([*_defined_by(op), *getattr(op, "bindings", ())])
         self._fix(value for block in op.successors for value in block.arguments)
         parent = op.parent_op
-        if op.next is None and not op.successors and parent is not None:
-            self._fix_results(parent)  # it may be a terminator
+        may_yield = isinstance(op, OpaqueOp) or (op.is_terminator and bool(_respelled(op.operands)))
+        if may_yield and op.next is None and not op.successors and parent is not None:
+            self._fix_results(parent)
 
     def _fix_results(self, op: Operation) -> None:
         count = len(op.signature.results) if isinstance(op, func.FuncOp) else 0

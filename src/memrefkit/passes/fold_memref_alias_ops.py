@@ -1,220 +1,259 @@
 """`--fold-memref-alias-ops`
 
 Each index of a view's source is a linear function of the view's indices: a strided layout. So the
-inference for layouts composes a chain, and an access costs the same however long the chain is.
-Only a collapse can need division.
+inference for layouts gives it, for one view or a chain. Only a collapse can need division.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+import operator
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from memrefkit.dialects import affine, arith, memref
-from memrefkit.ir.builtin.attributes import AffineMapAttr
-from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.interfaces.symbols import FunctionLike
-from memrefkit.ir.interfaces.transforms import Cast, Collapse, Transform
-from memrefkit.layout.affine import (
-    AffineBinary,
-    AffineConstant,
-    AffineExpr,
-    AffineMap,
-    constant,
-    dim,
-    symbol,
-)
-from memrefkit.layout.dynamic import INT64_MAX, wrap64
-from memrefkit.layout.strided import Groups, Layout, Number
-from memrefkit.rewriting.indices import IndexMath, Term, folded
+from memrefkit.dialects import affine, memref
+from memrefkit.dialects.memref.base import ranked_type
+from memrefkit.ir.core import Block, Operation, Value
+from memrefkit.ir.interfaces.accesses import IndexedAccess, Redirection
+from memrefkit.ir.interfaces.control import LoopLike
+from memrefkit.ir.interfaces.effects import Access, Burst, Elements
+from memrefkit.ir.interfaces.quantities import Quantity, sizes_of
+from memrefkit.ir.interfaces.transforms import Collapse, Expand, Transform
+from memrefkit.layout.affine import AffineDim
+from memrefkit.layout.dynamic import Size
+from memrefkit.layout.strided import Layout, Number, row_major_strides
+from memrefkit.rewriting.folding import verifies
+from memrefkit.rewriting.indices import IndexMath, folded, number, numbers, refined
 from memrefkit.rewriting.order import in_definition_order
 from memrefkit.rewriting.rewriter import Rewriter
-from memrefkit.rewriting.views import DERIVING, keep_attributes, through_view, transform_of
+from memrefkit.rewriting.sweeps import SHORT_CHAIN, from_below, tidied
+from memrefkit.rewriting.views import (
+    DERIVING,
+    compose_subviews,
+    keep_attributes,
+    through_view,
+    transform_of,
+)
 
-#: Each division copies its dividend in an affine map, so the map could grow exponentially.
-_MOST_AFFINE_SPLITS = 3
-#: How far to look into an offset's arithmetic, so that a long chain is not read for each access.
-_MOST_AFFINE_DEPTH = 6
-
-_AffineAccess = affine.LoadOp | affine.StoreOp | affine.PrefetchOp
-_Division = Callable[[Number, Number], Number]
+#: What an affine access becomes if its new indices are not affine.
+_PLAIN: dict[type[Operation], type[Operation]] = {
+    affine.LoadOp: memref.LoadOp,
+    affine.StoreOp: memref.StoreOp,
+}
 
 
 def fold_memref_alias_ops(module: Operation) -> None:
     """Make loads and stores go through views to their source."""
-    folder = _Folder()
-    for op in in_definition_order(module):
-        folder.visit(op)
-    folder.rewriter.erase_orphans()
+    with tidied(module) as rewriter:
+        steps: dict[Value, _Step] = {}
+        for op in in_definition_order(module):
+            if isinstance(op, IndexedAccess):
+                _fold_accesses(op, steps, rewriter)
+            elif isinstance(transform := transform_of(op), DERIVING):
+                steps[op.results[0]] = _step(op, transform, steps.get(op.operands[0]), rewriter)
+        for op in from_below(module):
+            subview = op if isinstance(op, memref.SubViewOp) else None
+            while subview:
+                subview = compose_subviews(subview, rewriter)
 
 
-class _Path(NamedTuple):
-    """From a view's indices to those of the buffer that it is a view of.
+# From a view to its source
 
-    `rows[d].address(indices)` is index `d` of `source`. If `source` is a path, that is the index
-    of one of `groups` of its dims, and must be split among them.
-    """
 
-    source: Value | _Path
+class _Step(NamedTuple):
+    """Index `d` of `source` is `rows[d].address(indices)`. A collapse may have no such rows."""
+
+    source: Value
     sizes: tuple[Number, ...]
-    rows: Sequence[Layout]
-    groups: Groups = ()
-
-    @classmethod
-    def identity(cls, source: Value | _Path, sizes: tuple[Number, ...], groups: Groups) -> _Path:
-        dims = range(len(sizes))
-        rows = [Layout(sizes, tuple([int(each == row) for each in dims])) for row in dims]
-        return cls(source, sizes, rows, groups)
-
-    def stages(self) -> Iterator[_Path]:
-        path: Value | _Path = self
-        while isinstance(path, _Path):
-            yield path
-            path = path.source
-
-    def follow(
-        self,
-        indices: Sequence[Number],
-        floordiv: _Division,
-        mod: _Division,
-        lift: Callable[[Layout], Layout] = lambda row: row,
-    ) -> tuple[Value, Sequence[Number]]:
-        for stage in self.stages():
-            indices = [lift(row).address(indices) for row in stage.rows]
-            if isinstance(stage.source, Value):
-                break
-            split: list[Number] = [0] * len(stage.source.sizes)
-            for index, group in zip(indices, stage.groups, strict=True):
-                for inner in reversed(group[1:]):
-                    size = stage.source.sizes[inner]
-                    split[inner], index = mod(index, size), floordiv(index, size)
-                split[group[0]] = index
-            indices = split
-        assert isinstance(stage.source, Value)
-        return stage.source, indices
+    rows: Sequence[Layout] | None
+    #: None if the step stands for several views.
+    transform: Transform | None = None
+    #: How many steps there are, from this one to the end of the chain.
+    length: int = 1
 
 
-class _Folder:
-    def __init__(self) -> None:
-        self.rewriter = Rewriter()
-        self._math = IndexMath(self.rewriter)
-        self._paths: dict[Value, _Path] = {}
-
-    def visit(self, op: Operation) -> None:
-        self.rewriter.before(op)
-        if isinstance(transform := transform_of(op), DERIVING):
-            if op.operands[0] in self._paths or not isinstance(transform, Cast):
-                self._paths[op.results[0]] = self._path_of(op, transform)
-        elif isinstance(op, memref.AccessOp) and op.memref in self._paths:
-            self._redirect(op, op.operands[: -1 - len(op.indices)], op.memref, op.indices)
-        elif isinstance(op, _AffineAccess) and op.memref in self._paths:
-            self._redirect_affine(op)
-
-    def _path_of(self, op: Operation, transform: Transform) -> _Path:
-        math, source = self._math, op.operands[0]
-        path = self._paths.get(source) or _Path.identity(source, math.sizes(source), ())
-        # A row of zeros carries the sizes, since a source of rank 0 has no rows.
-        zeros = Layout(path.sizes, (0,) * len(path.sizes))
-        if isinstance(transform, Collapse):
-            conditions = (one for row in path.rows for one in transform.stride_conditions(row))
-            if any(condition.actual != condition.required for condition in conditions):
-                (zeros,) = through_view(op, transform, [zeros], math)
-                return _Path.identity(path, zeros.sizes, transform.groups)
-        zeros, *rows = through_view(op, transform, [zeros, *path.rows], math)
-        return path._replace(sizes=zeros.sizes, rows=[_wrapped(row) for row in rows])
-
-    def _redirect(
-        self, op: Operation, leading: Sequence[Value], view: Value, indices: Sequence[Value]
-    ) -> None:
-        math = self._math
-        source, numbers = self._paths[view].follow(math.numbers(indices), math.floordiv, math.mod)
-        self.rewriter.set_operands(op, [*leading, source, *map(math.value, numbers)])
-
-    def _redirect_affine(self, op: _AffineAccess) -> None:
-        path, written = self._paths[op.memref], op.subscripts
-        leading = op.operands[: op.memref_position]
-        inputs = _AffineInputs(op)
-        if inputs.admit(path):
-            floordiv, mod = AffineExpr.floordiv, AffineExpr.mod
-            source, results = path.follow(written.map.results, floordiv, mod, inputs.lift)
-            subscripts = AffineMap(len(inputs.dims), len(inputs.symbols), results)
-            self.rewriter.set_attribute(op, "map", AffineMapAttr(subscripts))
-            self.rewriter.set_operands(op, [*leading, source, *inputs.dims, *inputs.symbols])
-        elif not isinstance(op, affine.PrefetchOp):
-            indices = [self._subscript(written, result) for result in written.map.results]
-            operands = [*leading, op.memref, *indices]
-            kind = memref.StoreOp if leading else memref.LoadOp
-            plain = kind(operands, [result.type for result in op.results])
-            keep_attributes(op, plain)
-            self._redirect(plain, leading, op.memref, indices)
-            self.rewriter.replace(op, plain)
-
-    def _subscript(self, written: affine.Application, result: AffineExpr) -> Value:
-        if not isinstance(result, AffineBinary):
-            value: Value | int = result.evaluate(written.dims, written.symbols)
-            return self.rewriter.index(value)
-        single = AffineMap(written.map.num_dims, written.map.num_symbols, [result])
-        return self.rewriter.insert(affine.ApplyOp.build(single, written.operands)).results[0]
+def _step(op: Operation, transform: Transform, before: _Step | None, rewriter: Rewriter) -> _Step:
+    if before and before.rows is not None and before.length >= SHORT_CHAIN:
+        math = IndexMath(rewriter, op)
+        is_linear = not isinstance(transform, Collapse) or all(
+            math.literal(condition.actual - condition.required) == 0
+            for row in before.rows
+            for condition in transform.stride_conditions(row)
+        )
+        if is_linear:
+            sizes, rows = _through(op, transform, before.sizes, before.rows)
+            rows = [Layout(sizes, math.settled(r.strides), *math.settled([r.offset])) for r in rows]
+            return _Step(before.source, math.settled(sizes), rows, None, before.length)
+    source = op.operands[0]
+    sizes = numbers(sizes_of(source))
+    dims = range(len(sizes))
+    units = [Layout(sizes, tuple([int(each == row) for each in dims])) for row in dims]
+    sizes, rows = _through(op, transform, sizes, units)
+    is_split = isinstance(transform, Collapse)
+    return _Step(
+        source, sizes, None if is_split else rows, transform, before.length + 1 if before else 1
+    )
 
 
-class _AffineInputs:
-    """The dims and symbols of an affine access, which grow by the offsets on a path."""
+def _through(
+    op: Operation, transform: Transform, sizes: tuple[Number, ...], rows: Sequence[Layout]
+) -> tuple[tuple[Number, ...], list[Layout]]:
+    # A row of zeros carries the sizes, since a source of rank 0 has no rows.
+    layouts = [Layout(sizes, (0,) * len(sizes)), *[row._replace(sizes=sizes) for row in rows]]
+    zeros, *rows = through_view(op, transform, layouts)
+    return zeros.sizes, rows
 
-    def __init__(self, op: _AffineAccess) -> None:
-        self._op = op
-        self.dims, self.symbols = list(op.subscripts.dims), list(op.subscripts.symbols)
-        self._offsets: dict[Number, AffineExpr | None] = {}
 
-    def admit(self, path: _Path) -> bool:
-        """Take in the path's offsets. False if it is not affine where the op stands."""
-        for splits, stage in enumerate(path.stages()):
-            factors = [stride for row in stage.rows for stride in row.strides]
-            divisors = []
-            if isinstance(stage.source, _Path):
-                divisors = [stage.source.sizes[dim] for group in stage.groups for dim in group[1:]]
-            if splits > _MOST_AFFINE_SPLITS or not (
-                all(isinstance(factor, int) for factor in factors)
-                and all(isinstance(size, int) and 0 < size <= INT64_MAX for size in divisors)
-            ):
-                return False
-            for row in stage.rows:
-                entry = row.offset.value if isinstance(row.offset, Term) else row.offset
-                self._offsets[row.offset] = self._expression(entry, _MOST_AFFINE_DEPTH)
-        return None not in self._offsets.values()
+def _source_indices(op: IndexedAccess, at: Elements, step: _Step, math: IndexMath) -> list[Value]:
+    """The ops promise that their indices are in bounds only where the access needs that too.
 
-    def lift(self, row: Layout) -> Layout:
-        return row._replace(offset=self._offsets[row.offset])
+    An affine access gets maps alone, which the affine passes can compose with its own.
+    """
+    indices, transform = numbers(at.indices), step.transform
+    starts_inside, is_affine = not (op.is_hint or at.masks), isinstance(op, affine.Access)
+    if isinstance(transform, Expand) and not is_affine:
+        disjoint = starts_inside and not at.extents
+        return [
+            _linearized(_picked(indices, group), _picked(step.sizes, group), disjoint, math)
+            for group in transform.groups
+        ]
+    if step.rows is not None:
+        return [math.value(row.address(indices)) for row in step.rows]
+    assert isinstance(transform, Collapse)
+    sizes = numbers(sizes_of(step.source))
+    if not is_affine:
+        sizes = refined(numbers(math.metadata(step.source).sizes), ranked_type(step.source).shape)
+    split: list[Number] = [] if transform.groups else [0] * len(sizes)
+    for index, group in zip(indices, transform.groups, strict=True):
+        basis = _picked(sizes, group)
+        if is_affine or len(group) == 1:
+            outermost, *inner = (
+                index // one if one != 1 else index for one in row_major_strides(basis)
+            )
+            split += [outermost, *map(operator.mod, inner, basis[1:])]
+        else:
+            split += numbers(_delinearized(index, basis, starts_inside, math))
+    return [*map(math.value, split)]
 
-    def _expression(self, entry: memref.Mixed, depth: int) -> AffineExpr | None:
-        """A sum of induction variables is no affine dim, but it is an affine expression."""
-        value = folded(entry)
-        if isinstance(value, int):
-            return constant(value)
-        op = value.op
-        if not isinstance(op, arith.AddIOp | arith.MulIOp) or isinstance(
-            op.parent_op, FunctionLike
-        ):
-            return self._input(value)
-        lhs, rhs = (self._expression(one, depth - 1) if depth else None for one in op.operands)
-        if lhs is None or rhs is None:
+
+def _picked(entries: Sequence[Number], group: Sequence[int]) -> list[Number]:
+    return [entries[dim] for dim in group]
+
+
+def _linearized(
+    indices: Sequence[Number], sizes: Sequence[Number], disjoint: bool, math: IndexMath
+) -> Value:
+    values, basis = [*map(math.value, indices)], [*map(folded, math.entries(sizes))]
+    if len(values) == 1:
+        return values[0]
+    op = affine.LinearizeIndexOp.build(values, basis, disjoint=disjoint)
+    return math.rewriter.insert(op).result
+
+
+def _delinearized(
+    index: Number, sizes: Sequence[Number], bounded: bool, math: IndexMath
+) -> Sequence[Value]:
+    basis = math.entries(sizes if bounded else sizes[1:], 1)
+    op = affine.DelinearizeIndexOp.build(math.value(index), basis, has_outer_bound=bounded)
+    return math.rewriter.insert(op).results
+
+
+# Lanes
+
+
+def _lane_dims(at: Elements, step: _Step, math: IndexMath) -> dict[int, int] | None:
+    """The source's dim for each that a map names. None if the lanes would be other elements."""
+    if at.clipped or at.offsets:
+        return None
+    source, rank = ranked_type(step.source), len(at.indices)
+    if not rank and len(at.extents) == 1 and not at.map:
+        return {} if source.strides[-1:] in ((), (1,)) else None  # they follow each other in memory
+    if at.map:
+        lanes = [(dim, one) for dim, one in enumerate(at.map.results) if isinstance(one, AffineDim)]
+        counts = {dim: at.extents[lane.position] for dim, lane in lanes}
+    elif len(at.extents) <= min(rank, source.rank):
+        last = enumerate(at.extents, rank - len(at.extents))
+        counts = {dim: count for dim, count in last if count != 1}
+    else:
+        return None
+    dims = {}
+    for dim, count in counts.items():
+        along = _along(dim, at.indices[dim], count, step, math)
+        if along is None or (not at.map and along != dim + source.rank - rank):
             return None
-        if isinstance(op, arith.AddIOp):
-            return lhs + rhs
-        return lhs * rhs if AffineConstant in (type(lhs), type(rhs)) else None
-
-    def _input(self, value: Value) -> AffineExpr | None:
-        if value not in self.dims and value not in self.symbols:
-            if affine.is_valid_symbol(value, self._op, if_unknown=False):
-                self.symbols.append(value)
-            elif affine.is_valid_dim(value, self._op, if_unknown=False):
-                self.dims.append(value)
-            else:
-                return None
-        is_dim = value in self.dims
-        return dim(self.dims.index(value)) if is_dim else symbol(self.symbols.index(value))
+        dims[dim] = along
+    # A mask has its dims in the order of the buffer's.
+    order = list(dims.values())
+    return (
+        dims if len(set(order)) == len(order) and (not at.masks or order == sorted(order)) else None
+    )
 
 
-def _wrapped(row: Layout) -> Layout:
-    """As `index` arithmetic does; or a long chain of steps would make ever longer integers."""
-    offset, *strides = [wrap64(n) if isinstance(n, int) else n for n in (row.offset, *row.strides)]
-    return Layout(row.sizes, tuple(strides), offset)
+def _along(dim: int, start: Quantity, count: Quantity, step: _Step, math: IndexMath) -> int | None:
+    """The one dim of the source in which `count` elements of this dim follow each other."""
+    if step.rows is None:
+        assert isinstance(step.transform, Collapse)
+        *outer, last = step.transform.groups[dim]
+        width = ranked_type(step.source).shape[last]
+        return last if not outer or _stays_in_row(start, count, width, math) else None
+    strides = [math.literal(row.strides[dim]) for row in step.rows]
+    moved = [along for along, stride in enumerate(strides) if stride != 0]
+    return moved[0] if len(moved) == 1 and 1 in (strides[moved[0]], count) else None
+
+
+def _stays_in_row(start: Quantity, count: Quantity, width: Size, math: IndexMath) -> bool:
+    """MLIR does not say what a lane is that lies past the end of its row."""
+    if count == 1 or not (isinstance(count, int) and isinstance(width, int) and width):
+        return count == 1
+    first, owner = number(start), start.owner if isinstance(start, Value) else None
+    loop = owner.parent_op if isinstance(owner, Block) else None
+    if isinstance(loop, LoopLike):
+        for variable, trips in zip(loop.induction_variables, loop.ranges(), strict=True):
+            if variable is start:
+                first = number(trips.lower) + first * number(trips.step)
+    if (column := math.literal(first % width)) is not None:
+        return column + count <= width
+    return width % count == 0 and math.literal(first % count) == 0
+
+
+# Accesses
+
+
+def _fold_accesses(op: IndexedAccess, steps: dict[Value, _Step], rewriter: Rewriter) -> None:
+    if not any(value in steps for value in op.operands):
+        return
+    for position in range(len(op.accesses())):
+        while (access := op.accesses()[position]).value in steps:
+            changed = _fold_access(op, access, steps[access.value], rewriter)
+            if changed is None:
+                break
+            op = changed
+
+
+def _fold_access(
+    op: IndexedAccess, access: Access, step: _Step, rewriter: Rewriter
+) -> IndexedAccess | None:
+    """Go through one step, if the op can. Gives the op, or the one that takes its place."""
+    math, at = IndexMath(rewriter, op.outermost()), access.elements
+    assert isinstance(at, Elements | Burst)
+    at = at if isinstance(at, Elements) else Elements(at.indices)
+    dims = _lane_dims(at, step, math)
+    if dims is None:
+        return None
+    indices = _source_indices(op, at, step, math)
+    operands, attributes = op.operands, op.attributes
+    op.redirect(access.value, at.indices, Redirection(step.source, indices, dims))
+    rewriter.release(operands)
+    stays_affine = not isinstance(op, affine.Access) or all(
+        affine.is_valid_dim(index, op, if_unknown=False) for index in indices
+    )
+    if stays_affine and verifies(op):
+        return op
+    if not stays_affine and type(op) in _PLAIN:
+        plain = _PLAIN[type(op)](op.operands, [result.type for result in op.results])
+        keep_attributes(op, plain)
+        rewriter.replace(op, plain)
+        assert isinstance(plain, IndexedAccess)
+        return plain
+    op.set_operands(operands)
+    op.attributes = attributes
+    return None

@@ -84,3 +84,14 @@ func.func @as_element(%table: memref<!rows>, %m: !rows) {
   memref.store %m, %table[] : memref<!rows>
   return
 }
+
+// CHECK-LABEL: @other_dialects(%arg0: memref<4x8xf32, strided<[16, 1]>>, %arg1: memref<4x8xf32, strided<[16, 1]>>,
+!padded = memref<4x8xf32, affine_map<(i, j) -> (i * 16 + j)>>
+func.func @other_dialects(%a: !padded, %b: !padded, %i: index) -> vector<4xf32> {
+  linalg.map ins(%a : !padded) outs(%b : !padded) (%x: f32, %old: f32) {
+    linalg.yield %x : f32
+  }
+  gpu.memcpy %a, %b : !padded, !padded
+  %lanes = vector.load %a[%i, %i] : !padded, vector<4xf32>
+  return %lanes : vector<4xf32>
+}

@@ -1,4 +1,4 @@
-// RUN: memref-opt %s --canonicalize-views | filecheck %s
+// RUN: memref-opt %s --canonicalize-views --mlir-print-local-scope | filecheck %s
 
 // CHECK-LABEL: @constants
 // CHECK-NEXT: %subview = memref.subview %arg0[2, 4] [3, 4] [1, 2] {tag} : memref<8x16xf32> to memref<3x4xf32, strided<[16, 2], offset: 36>>
@@ -25,9 +25,8 @@ func.func @rank_reducing_chain(%m: memref<8x16x8xf32>) {
 }
 
 // CHECK-LABEL: @dynamic_chain
-// CHECK:      %0 = arith.muli %arg1, %c2
-// CHECK-NEXT: %1 = arith.addi %0, %c3
-// CHECK-NEXT: memref.subview %arg0[%1] [4] [2] : memref<64xf32>
+// CHECK:      %0 = affine.apply affine_map<()[s0] -> (s0 * 2 + 3)>()[%arg1]
+// CHECK-NEXT: memref.subview %arg0[%0] [4] [2] : memref<64xf32>
 func.func @dynamic_chain(%m: memref<64xf32>, %i: index) {
   %a = memref.subview %m[3] [16] [2] : memref<64xf32> to memref<16xf32, strided<[2], offset: 3>>
   %b = memref.subview %a[%i] [4] [1] : memref<16xf32, strided<[2], offset: 3>> to memref<4xf32, strided<[2], offset: ?>>
@@ -131,4 +130,19 @@ func.func @empty_by_its_operand(%target: memref<?xf32>) {
   %empty = memref.alloc(%none) : memref<?xf32>
   memref.copy %empty, %target : memref<?xf32> to memref<?xf32>
   return
+}
+
+// CHECK-LABEL: @other_dialects
+// CHECK-NOT:  memref.cast
+// CHECK:      linalg.fill ins(%arg3 : f32) outs(%arg0 : memref<8xf32>)
+// CHECK-NEXT: vector.transfer_read %arg0[%arg2]
+// CHECK-NEXT: return %0, %arg2
+func.func @other_dialects(%m: memref<8xf32>, %t: tensor<?xf32>, %n: index, %x: f32) -> (vector<4xf32>, index) {
+  %c0 = arith.constant 0 : index
+  %any = memref.cast %m : memref<8xf32> to memref<?xf32>
+  linalg.fill ins(%x : f32) outs(%any : memref<?xf32>)
+  %lanes = vector.transfer_read %any[%n], %x : memref<?xf32>, vector<4xf32>
+  %part = tensor.extract_slice %t[1] [%n] [1] : tensor<?xf32> to tensor<?xf32>
+  %size = tensor.dim %part, %c0 : tensor<?xf32>
+  return %lanes, %size : vector<4xf32>, index
 }

@@ -2,6 +2,7 @@
 
 import sys
 
+import numpy as np
 import pytest
 
 import memrefkit as mk
@@ -47,8 +48,33 @@ def calls(function, *arguments):
 @pytest.mark.parametrize("link", LINKS)
 @pytest.mark.parametrize("name", pass_names())
 def test_a_pass_is_linear(name, link):
-    short, long = (calls(find_pass(name), chain(link, length)) for length in (20, 200))
+    short, long = (calls(find_pass(name), chain(link, length)) for length in (30, 300))
     assert long <= 12 * short
+
+
+@pytest.mark.parametrize("link", ["subview", "transpose", "reshape"])
+def test_accesses_reach_the_start_of_a_long_chain(link):
+    module = chain(link, 40)
+    mk.PassManager(["fold-memref-alias-ops"]).run(module)
+    assert {store.memref.op for store in module.walk("memref.store")} == {None}
+
+
+@pytest.mark.parametrize("name", ["fold-memref-alias-ops", "expand-strided-metadata"])
+def test_a_long_chain_keeps_its_results(name):
+    def spiral():
+        module = mk.ModuleOp.build()
+        b = mk.Builder(module)
+        with b.function("f", ["memref<48x48xi32>", "index"]) as function:
+            view, n = function.arguments
+            for size in range(46, 20, -2):
+                view = b.subview(b.transpose(view), [n, 1], [size, size])
+                halves = b.expand_shape(view, [[0], [1, 2]], [size, size // 2, 2])
+                view = b.collapse_shape(halves, [[0], [1, 2]])
+                b.store(size, view, [1, 2])
+        return module
+
+    mk.PassManager([name]).run(module := spiral())
+    assert mk.compare(spiral(), module, inputs=[np.zeros((48, 48), np.int32), 2]).agrees
 
 
 def test_building_is_linear():

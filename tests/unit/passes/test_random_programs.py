@@ -9,8 +9,6 @@ import memrefkit as mk
 from support.programs import random_program
 from support.runner import run, run_all
 
-pytestmark = pytest.mark.oracle
-
 COUNT = int(os.environ.get("MEMREFKIT_PROGRAMS", 30))
 # Seed 57 collapses a `?` size that is a constant 1.
 SEEDS = [*range(COUNT), 57]
@@ -35,6 +33,7 @@ def programs():
     return texts, run_all(texts)
 
 
+@pytest.mark.oracle
 @pytest.mark.parametrize("pipeline", PIPELINES)
 def test_output_is_kept_and_a_second_run_changes_nothing(pipeline, programs):
     texts, outputs = programs
@@ -42,9 +41,19 @@ def test_output_is_kept_and_a_second_run_changes_nothing(pipeline, programs):
     assert sum(new != after("", old) for new, old in zip(changed, texts, strict=True)) > COUNT / 4
     for seed, text, got, wanted in zip(SEEDS, changed, run_all(changed), outputs, strict=True):
         assert got == wanted, f"seed {seed}"
-        assert after(pipeline.split()[-1], text) == text, f"seed {seed}"
+        assert after(pipeline.split()[-1], text) == after("", text), f"seed {seed}"
 
 
+@pytest.mark.parametrize("pipeline", PIPELINES[1:4])
+def test_vector_accesses_keep_their_lanes(pipeline):
+    # In seeds 16 and 51 a vector crosses a row of what was collapsed.
+    for seed in *range(COUNT // 2), 16, 51:
+        text = random_program(seed, affine=seed % 2 == 1, vectors=True)
+        outcome = mk.compare(text, after(pipeline, text), entry="main")
+        assert outcome.agrees, f"seed {seed}: {outcome.findings}"
+
+
+@pytest.mark.oracle
 def test_no_view_is_left_to_expand_or_to_access(programs):
     views = {
         f"memref.{name}" for name in ("subview", "collapse_shape", "expand_shape", "transpose")
@@ -57,6 +66,7 @@ def test_no_view_is_left_to_expand_or_to_access(programs):
         assert views.isdisjoint(op.memref.op.name for op in accesses)
 
 
+@pytest.mark.oracle
 def test_packed_constants_read_the_same():
     rng = random.Random(0)
     definitions, reads = [], []
