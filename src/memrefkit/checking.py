@@ -71,7 +71,7 @@ def check(
 
     Rules are named as on the command line, or in a list. With no `select`, the default ones run.
     """
-    from memrefkit.analysis.callees import with_dependencies
+    from memrefkit.analysis.calls.callees import with_dependencies
     from memrefkit.fixes.consequences import without_consequences
     from memrefkit.rules.engine import run_rules
     from memrefkit.rules.suppression import unsuppressed

@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from memrefkit.analysis.atoms import choice
-from memrefkit.analysis.conditions import (
+from memrefkit.analysis.integers.atoms import choice
+from memrefkit.analysis.integers.conditions import (
     FOREIGN,
     HIDDEN,
     INPUT,
@@ -19,8 +19,8 @@ from memrefkit.analysis.conditions import (
     any_of,
     negation,
 )
-from memrefkit.analysis.sizes import LARGEST_SIZE
-from memrefkit.analysis.terms import Term
+from memrefkit.analysis.integers.sizes import LARGEST_SIZE
+from memrefkit.analysis.integers.terms import Term
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, element_bytes
 from memrefkit.ir.builtin.types import BaseTensorType, ComplexType, TensorType, VectorType
 from memrefkit.ir.core import Operation, Value

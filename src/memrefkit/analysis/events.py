@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from memrefkit.analysis.conditions import Condition, below
+from memrefkit.analysis.integers.conditions import Condition, below
 from memrefkit.ir.interfaces import effects
 
 if TYPE_CHECKING:
-    from memrefkit.analysis.atoms import Trip
     from memrefkit.analysis.buffers import Allocation, Buffer
+    from memrefkit.analysis.integers.atoms import Trip
+    from memrefkit.analysis.integers.path import Path, Step
+    from memrefkit.analysis.integers.terms import Term
     from memrefkit.analysis.log import Scope
-    from memrefkit.analysis.path import Path, Step
     from memrefkit.analysis.state import Meaning
-    from memrefkit.analysis.terms import Term
     from memrefkit.ir.core import Block, Operation, Value
     from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
     from memrefkit.ir.interfaces.transforms import Factors, Transform, Within

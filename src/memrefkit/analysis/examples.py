@@ -7,14 +7,14 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from memrefkit.analysis.atoms import atoms_in
-from memrefkit.analysis.callees import Callees
-from memrefkit.analysis.conditions import Unknown
-from memrefkit.analysis.path import MOST_ATOMS, Region
-from memrefkit.analysis.points import last_point
-from memrefkit.analysis.questions import Questions
+from memrefkit.analysis.calls.callees import Callees
+from memrefkit.analysis.integers.atoms import atoms_in
+from memrefkit.analysis.integers.conditions import Unknown
+from memrefkit.analysis.integers.path import MOST_ATOMS, Region
+from memrefkit.analysis.integers.terms import Point, Term, evaluate
+from memrefkit.analysis.solving.points import last_point
+from memrefkit.analysis.solving.questions import Questions
 from memrefkit.analysis.state import State
-from memrefkit.analysis.terms import Point, Term, evaluate
 from memrefkit.analysis.walk import spoiled_by, walk_unit
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces.symbols import FunctionLike

@@ -11,13 +11,13 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import Literal, NamedTuple, TypeVar
 
-from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.buffers import Allocation
-from memrefkit.analysis.conditions import ANY_DEPTH, Condition, all_of, below
 from memrefkit.analysis.events import Access, Allocate, Call, Entry, Expose, Pass, Release
-from memrefkit.analysis.path import Path, Step, varies
-from memrefkit.analysis.ranges import Prover
-from memrefkit.analysis.terms import Term
+from memrefkit.analysis.integers.atoms import Trip
+from memrefkit.analysis.integers.conditions import ANY_DEPTH, Condition, all_of, below
+from memrefkit.analysis.integers.path import Path, Step, varies
+from memrefkit.analysis.integers.ranges import Prover
+from memrefkit.analysis.integers.terms import Term
 from memrefkit.ir.core import Operation
 
 EntryT = TypeVar("EntryT", bound=Entry)

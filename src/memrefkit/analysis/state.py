@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeAlias, cast
 
-from memrefkit.analysis.atoms import choice
 from memrefkit.analysis.buffers import BUFFER_TYPES, Allocation, Buffer, FreshSymbols, merged_buffer
-from memrefkit.analysis.callees import Callees, CallRecord
-from memrefkit.analysis.conditions import (
+from memrefkit.analysis.calls.callees import Callees, CallRecord
+from memrefkit.analysis.events import Call, EarlyEnd, Entry, Event, argument_for
+from memrefkit.analysis.integers.atoms import choice
+from memrefkit.analysis.integers.conditions import (
     ANY_DEPTH,
     FOREIGN,
     HIDDEN,
@@ -20,10 +21,9 @@ from memrefkit.analysis.conditions import (
     either,
     unknown_condition,
 )
-from memrefkit.analysis.events import Call, EarlyEnd, Entry, Event, argument_for
+from memrefkit.analysis.integers.path import Path
+from memrefkit.analysis.integers.terms import AtomTable, Term
 from memrefkit.analysis.log import Log
-from memrefkit.analysis.path import Path
-from memrefkit.analysis.terms import AtomTable, Term
 from memrefkit.ir.builtin.attributes import IntegerAttr
 from memrefkit.ir.builtin.types import INDEX, BaseTensorType, IndexType, IntegerType
 from memrefkit.ir.core import Block, Operation, Value

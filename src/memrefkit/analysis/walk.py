@@ -6,25 +6,18 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from importlib import import_module
 from types import ModuleType
 
-from memrefkit.analysis import (
-    branches,
-    integer_ops,
-    memory_ops,
-    structured,
-    tensors,
-    vectors,
-    view_ops,
-)
-from memrefkit.analysis.blocks import run_region
-from memrefkit.analysis.callees import Callees
-from memrefkit.analysis.calls import run_call
-from memrefkit.analysis.conditions import INPUT
+from memrefkit.analysis.calls.callees import Callees
+from memrefkit.analysis.calls.following import run_call
+from memrefkit.analysis.control import branches
+from memrefkit.analysis.control.blocks import run_region
+from memrefkit.analysis.control.loops import run_loop
+from memrefkit.analysis.control.while_loops import run_while
 from memrefkit.analysis.events import EarlyEnd, End, Event
-from memrefkit.analysis.foreign_ops import run_opaque, run_unknown_regions
-from memrefkit.analysis.loops import run_loop
-from memrefkit.analysis.quantities import compute
+from memrefkit.analysis.integers.conditions import INPUT
+from memrefkit.analysis.ops import effects, scalars, structured, tensors, vectors, views
+from memrefkit.analysis.ops.opaque import run_opaque, run_unknown_regions
+from memrefkit.analysis.ops.quantities import compute
 from memrefkit.analysis.state import Grid, Handler, State, is_followed
-from memrefkit.analysis.while_loops import run_while
 from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike
 from memrefkit.ir.interfaces.control import Forwarding, LoopLike, RegionChoice, WhileLike
@@ -81,7 +74,7 @@ def _run_structured(state: State, op: StructuredOp) -> None:
 
 def _threads() -> ModuleType:
     """Most files have no use for it."""
-    return import_module("memrefkit.analysis.threads")
+    return import_module("memrefkit.analysis.ops.threads")
 
 
 #: For an op's regions or its results; the first that it is counts.
@@ -96,11 +89,11 @@ _BY_INTERFACE: dict[type, Handler] = {
     SharedMemory: lambda state, op: _threads().run_shared_memory(state, op),
     StructuredOp: _run_structured,
     LoopIndex: structured.run_index,
-    ViewLike: view_ops.run_view,
-    ConstantLike: integer_ops.run_constant,
+    ViewLike: views.run_view,
+    ConstantLike: scalars.run_constant,
     Rearrangement: vectors.run_rearrangement,
-    GlobalLike: memory_ops.define_global,
-    SymbolReference: memory_ops.refer_to_global,
+    GlobalLike: effects.define_global,
+    SymbolReference: effects.refer_to_global,
 }
 
 
@@ -118,27 +111,27 @@ def _handlers_of(definition: type[Operation]) -> Iterator[Handler]:
         yield run_opaque
         return
     if _has_effects(definition):
-        yield memory_ops.run_effects
+        yield effects.run_effects
     if handler := next(
         (h for one, h in _BY_INTERFACE.items() if issubclass(definition, one)), None
     ):
         yield handler
     elif issubclass(definition, Arithmetic):
-        yield tensors.or_elementwise(integer_ops.HANDLERS.get(definition.computes, _ignore))
+        yield tensors.or_elementwise(scalars.HANDLERS.get(definition.computes, _ignore))
     elif definition.is_symbol_table:
         yield _defer
     elif definition.schema.fields["regions"]:
         yield run_unknown_regions
     elif issubclass(definition, Forwarding) and not definition.is_terminator:
-        yield view_ops.forward
+        yield views.forward
     elif definition.is_pure and not issubclass(definition, Computation):
-        yield memory_ops.expose_operands
+        yield effects.expose_operands
     if issubclass(definition, Computation):
         yield compute
     if issubclass(definition, DestinationStyle):
         yield tensors.tie_results
     if definition.is_terminator:
-        yield memory_ops.hand_out
+        yield effects.hand_out
 
 
 class _Handlers(dict[type, Handler]):

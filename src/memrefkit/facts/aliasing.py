@@ -7,10 +7,10 @@ from itertools import product
 from typing import NamedTuple
 
 from memrefkit.analysis.buffers import Allocation, Buffer
-from memrefkit.analysis.conditions import all_of
 from memrefkit.analysis.events import Access, Escape, Expose, Pass, Release
-from memrefkit.analysis.footprints import Frame
-from memrefkit.analysis.uses import stays_in_sight
+from memrefkit.analysis.integers.conditions import all_of
+from memrefkit.analysis.memory.footprints import Frame
+from memrefkit.analysis.memory.uses import stays_in_sight
 from memrefkit.facts.survey import Sighting, Survey, joined
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.interfaces import effects

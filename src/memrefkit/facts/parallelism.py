@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
-from memrefkit.analysis.conditions import all_of, at_most
-from memrefkit.analysis.conflicts import Conflict, conflicts, shared_accesses
 from memrefkit.analysis.events import Access, Allocate, Entry, Escape, Pass, Release
+from memrefkit.analysis.integers.conditions import all_of, at_most
 from memrefkit.analysis.log import Scope
-from memrefkit.analysis.stored_values import values_differ
+from memrefkit.analysis.memory.conflicts import Conflict, conflicts, shared_accesses
+from memrefkit.analysis.memory.stored_values import values_differ
 from memrefkit.facts.aliasing import agreed, is_local, may_coincide
 from memrefkit.facts.survey import Survey
 from memrefkit.ir.builtin.types import BaseTensorType

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias, cast
 
-from memrefkit.analysis.atoms import choice
 from memrefkit.analysis.buffers import Buffer
-from memrefkit.analysis.conditions import Condition, conjuncts
 from memrefkit.analysis.events import Access, Entry, Expose, Pass
-from memrefkit.analysis.footprints import (
+from memrefkit.analysis.integers.atoms import choice
+from memrefkit.analysis.integers.conditions import Condition, conjuncts
+from memrefkit.analysis.integers.terms import Term, highest
+from memrefkit.analysis.memory.footprints import (
     Footprint,
     Frame,
     Steps,
@@ -18,7 +19,6 @@ from memrefkit.analysis.footprints import (
     tests_input,
 )
 from memrefkit.analysis.state import width_of
-from memrefkit.analysis.terms import Term, highest
 from memrefkit.facts.aliasing import (
     as_access,
     is_local,

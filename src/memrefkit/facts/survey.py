@@ -9,15 +9,15 @@ from functools import cached_property, partial
 from itertools import product
 from typing import NamedTuple
 
-from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.buffers import Buffer
-from memrefkit.analysis.callees import Callees, with_dependencies
-from memrefkit.analysis.conditions import Condition
+from memrefkit.analysis.calls.callees import Callees, with_dependencies
 from memrefkit.analysis.events import Entry
-from memrefkit.analysis.footprints import Steps
+from memrefkit.analysis.integers.atoms import Trip
+from memrefkit.analysis.integers.conditions import Condition
+from memrefkit.analysis.integers.path import Step, steps_to
 from memrefkit.analysis.log import Scope
-from memrefkit.analysis.path import Step, steps_to
-from memrefkit.analysis.questions import Questions
+from memrefkit.analysis.memory.footprints import Steps
+from memrefkit.analysis.solving.questions import Questions
 from memrefkit.analysis.state import Meaning, State, is_followed
 from memrefkit.analysis.walk import Listener, spoiled_by, walk_unit
 from memrefkit.facts.snapshot import Snapshot

@@ -3,11 +3,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from memrefkit.analysis.buffers import RANKED_TYPES, has_plain_layout
-from memrefkit.analysis.conditions import all_of, any_of, below, equal, holds_at
 from memrefkit.analysis.events import DistinctClaim, View
-from memrefkit.analysis.overlap import overlap
-from memrefkit.analysis.questions import Witness
-from memrefkit.analysis.terms import Term
+from memrefkit.analysis.integers.conditions import all_of, any_of, below, equal, holds_at
+from memrefkit.analysis.integers.terms import Term
+from memrefkit.analysis.memory.overlap import overlap
+from memrefkit.analysis.solving.questions import Witness
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.interfaces.transforms import Cast, Reinterpret, Slice
 from memrefkit.layout.dynamic import DYNAMIC

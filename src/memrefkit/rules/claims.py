@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from memrefkit.analysis.buffers import RANKED_TYPES
-from memrefkit.analysis.conditions import Condition, all_of, below, differs
 from memrefkit.analysis.events import View
-from memrefkit.analysis.terms import Term, highest
+from memrefkit.analysis.integers.conditions import Condition, all_of, below, differs
+from memrefkit.analysis.integers.terms import Term, highest
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.interfaces.transforms import Cast, Factors, Transform
 from memrefkit.layout.strided import Layout, product

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 
-from memrefkit.analysis.atoms import Trip
 from memrefkit.analysis.buffers import Allocation, Buffer
-from memrefkit.analysis.conditions import (
+from memrefkit.analysis.events import Access, Call, EarlyEnd, Entry
+from memrefkit.analysis.integers.atoms import Trip
+from memrefkit.analysis.integers.conditions import (
     INPUT,
     Condition,
     Unknown,
@@ -17,11 +18,10 @@ from memrefkit.analysis.conditions import (
     inequalities,
     negation,
 )
-from memrefkit.analysis.events import Access, Call, EarlyEnd, Entry
-from memrefkit.analysis.path import Step
-from memrefkit.analysis.questions import Questions, Witness
+from memrefkit.analysis.integers.path import Step
+from memrefkit.analysis.integers.terms import Product, Symbolic, Term, lowest
+from memrefkit.analysis.solving.questions import Questions, Witness
 from memrefkit.analysis.state import State
-from memrefkit.analysis.terms import Product, Symbolic, Term, lowest
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
-from memrefkit.analysis.conditions import differs
 from memrefkit.analysis.events import View
+from memrefkit.analysis.integers.conditions import differs
 from memrefkit.ir.interfaces.transforms import Reinterpret
 from memrefkit.rules.context import Context, dims_are_filled, history, name_of
 from memrefkit.rules.rule import Rule

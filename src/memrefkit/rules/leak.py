@@ -1,12 +1,12 @@
 from __future__ import annotations
 
-from memrefkit.analysis.conditions import FOREIGN, Unknown, inequalities
 from memrefkit.analysis.events import Allocate, End
-from memrefkit.analysis.footprints import atoms_of
-from memrefkit.analysis.leaks import Leak, Leaks
+from memrefkit.analysis.integers.conditions import FOREIGN, Unknown, inequalities
+from memrefkit.analysis.integers.substitution import Substitution
+from memrefkit.analysis.integers.terms import Atom
+from memrefkit.analysis.memory.footprints import atoms_of
+from memrefkit.analysis.memory.leaks import Leak, Leaks
 from memrefkit.analysis.state import State
-from memrefkit.analysis.substitution import Substitution
-from memrefkit.analysis.terms import Atom
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.rules.context import Context, name_of, note
 from memrefkit.rules.rule import Rule

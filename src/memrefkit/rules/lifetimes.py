@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from memrefkit.analysis.conditions import all_of, any_of, holds_at, inequalities
 from memrefkit.analysis.events import Call, Entry, Escape, Event, Release
+from memrefkit.analysis.integers.conditions import all_of, any_of, holds_at, inequalities
 from memrefkit.rules.context import Context, history, name_of, note
 
 _MOST_FREES = 8

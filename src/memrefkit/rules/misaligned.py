@@ -3,11 +3,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import gcd
 
-from memrefkit.analysis.atoms import remainder
 from memrefkit.analysis.buffers import Buffer, Promise, natural_alignment
-from memrefkit.analysis.conditions import all_of, below
 from memrefkit.analysis.events import Access, Event, View
-from memrefkit.analysis.terms import Term
+from memrefkit.analysis.integers.atoms import remainder
+from memrefkit.analysis.integers.conditions import all_of, below
+from memrefkit.analysis.integers.terms import Term
 from memrefkit.ir.builtin.memref_type import MemRefType, element_bytes
 from memrefkit.ir.builtin.types import VectorType
 from memrefkit.ir.element import Type

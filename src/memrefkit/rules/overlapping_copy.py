@@ -1,8 +1,8 @@
 from __future__ import annotations
 
-from memrefkit.analysis.conditions import Condition, all_of, any_of, below, differs
 from memrefkit.analysis.events import Copy
-from memrefkit.analysis.overlap import overlap
+from memrefkit.analysis.integers.conditions import Condition, all_of, any_of, below, differs
+from memrefkit.analysis.memory.overlap import overlap
 from memrefkit.rules.context import Context, history, name_of
 from memrefkit.rules.rule import Rule
 

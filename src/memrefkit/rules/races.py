@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, takewhile
 
-from memrefkit.analysis.atoms import Trip
-from memrefkit.analysis.barriers import Barriers
 from memrefkit.analysis.buffers import Buffer
-from memrefkit.analysis.conditions import all_of
-from memrefkit.analysis.conflicts import Conflict, conflicts, shared_accesses
 from memrefkit.analysis.events import Access, Entry
-from memrefkit.analysis.footprints import (
+from memrefkit.analysis.integers.atoms import Trip
+from memrefkit.analysis.integers.conditions import all_of
+from memrefkit.analysis.integers.terms import Term
+from memrefkit.analysis.log import Scope
+from memrefkit.analysis.memory.barriers import Barriers
+from memrefkit.analysis.memory.conflicts import Conflict, conflicts, shared_accesses
+from memrefkit.analysis.memory.footprints import (
     Footprint,
     atoms_of,
     indices_in_source,
     may_be_skipped,
     steps_of,
 )
-from memrefkit.analysis.log import Scope
-from memrefkit.analysis.questions import Witness
-from memrefkit.analysis.stored_values import values_differ
-from memrefkit.analysis.terms import Term
+from memrefkit.analysis.memory.stored_values import values_differ
+from memrefkit.analysis.solving.questions import Witness
 from memrefkit.ir.builtin.types import VectorType
 from memrefkit.ir.interfaces.threads import ThreadBody
 from memrefkit.ir.opaque import OpaqueOp

@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from memrefkit.analysis.callees import CallRecord
+from memrefkit.analysis.calls.callees import CallRecord
 from memrefkit.analysis.events import Call
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic
@@ -95,7 +95,7 @@ def outcome_of(walks: Sequence[Results]) -> Outcome:
     covered: set[Operation] = set()
     dependent = 0
     if any(walk.calls.covered or walk.calls.missed for walk in walks):
-        from memrefkit.analysis.callers import covered_functions, is_private
+        from memrefkit.analysis.calls.callers import covered_functions, is_private
 
         covered = covered_functions({walk.unit: walk.calls for walk in walks})
         called = {callee for walk in walks for callee in walk.calls.own.values()}

@@ -2,10 +2,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from memrefkit.analysis.conditions import below, differs
 from memrefkit.analysis.events import Allocate, Copy, Event, Tie, View
-from memrefkit.analysis.questions import Witness
-from memrefkit.analysis.terms import Term, lowest
+from memrefkit.analysis.integers.conditions import below, differs
+from memrefkit.analysis.integers.terms import Term, lowest
+from memrefkit.analysis.solving.questions import Witness
 from memrefkit.ir.interfaces.quantities import SizeOf
 from memrefkit.ir.interfaces.transforms import Factors, Transform
 from memrefkit.layout.strided import product

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
-from memrefkit.analysis.conditions import below
 from memrefkit.analysis.events import Allocate
+from memrefkit.analysis.integers.conditions import below
 from memrefkit.layout.dynamic import INT64_MAX
 from memrefkit.layout.strided import product
 from memrefkit.rules.context import Context, counted

@@ -6,14 +6,14 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from memrefkit.analysis.buffers import BUFFER_TYPES
-from memrefkit.analysis.conditions import conjuncts
 from memrefkit.analysis.events import Access, Allocate, End
-from memrefkit.analysis.questions import Witness
+from memrefkit.analysis.integers.conditions import conjuncts
+from memrefkit.analysis.solving.questions import Witness
 from memrefkit.rules.context import Context, history, name_of, note
 from memrefkit.rules.rule import Rule
 
 if TYPE_CHECKING:
-    from memrefkit.analysis.footprints import Footprint
+    from memrefkit.analysis.memory.footprints import Footprint
 
 _NAME = "uninitialized-read"
 #: Of the reads of one allocation.
@@ -25,7 +25,7 @@ def _check(context: Context, event: End) -> None:
     blank = [one for one in log.allocations if _is_blank(one)]
     if not any(not one.is_write for made in blank for one in log.on(made.allocation, Access)):
         return
-    from memrefkit.analysis.initialization import has_untraced_writes
+    from memrefkit.analysis.memory.initialization import has_untraced_writes
 
     is_untraced = cache(lambda: has_untraced_writes(log))
     with context.path.set_aside():
@@ -47,7 +47,7 @@ def _is_blank(made: Allocate) -> bool:
 
 
 def _unwritten_reads(context: Context, made: Allocate) -> Iterator[tuple[Footprint, Witness]]:
-    from memrefkit.analysis.initialization import open_reads
+    from memrefkit.analysis.memory.initialization import open_reads
 
     reads = open_reads(context.state.log, context.path, made)
     for read, excuses, first_rank in islice(reads, _MOST_QUESTIONS):

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from memrefkit.analysis.events import Access
-from memrefkit.analysis.terms import highest
+from memrefkit.analysis.integers.terms import highest
 from memrefkit.rules.context import Context, history, name_of, note
 from memrefkit.rules.rule import Rule
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memrefkit.analysis import integer_sets
+from memrefkit.analysis.solving import integer_sets
 from support.findings import analyse
 
 NEST = """func.func @f(%m: memref<?xindex>, %n: index) {{

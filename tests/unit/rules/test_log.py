@@ -1,10 +1,10 @@
 """The log of a function's effects."""
 
 import memrefkit as mk
-from memrefkit.analysis.atoms import Trip
-from memrefkit.analysis.callees import Callees
+from memrefkit.analysis.calls.callees import Callees
 from memrefkit.analysis.events import Access, Allocate, Expose, Release
-from memrefkit.analysis.path import steps_to
+from memrefkit.analysis.integers.atoms import Trip
+from memrefkit.analysis.integers.path import steps_to
 from memrefkit.analysis.walk import walk_unit
 from memrefkit.ir.symbols import SymbolTables
 

@@ -134,7 +134,7 @@ def test_without_isl_its_questions_are_undecided(monkeypatch):
     affine.for %i = 0 to %n { affine.store %x, %b[%i] : memref<?xi8> }""")
     assert len(analyse(text)[0]) == 2
     monkeypatch.setitem(sys.modules, "islpy", None)
-    monkeypatch.delitem(sys.modules, "memrefkit.analysis.integer_sets")
+    monkeypatch.delitem(sys.modules, "memrefkit.analysis.solving.integer_sets")
     (finding,), counts = analyse(text)
     assert finding.message == "when %i = 16 this writes index 16, but dim 0 has 16 elements"
     assert counts == {PROVED: 1, "undecided": 1}

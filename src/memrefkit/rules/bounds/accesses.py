@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from memrefkit.analysis.buffers import Buffer
-from memrefkit.analysis.conditions import Condition, all_of, any_of, at_most, below
 from memrefkit.analysis.events import Access, Lanes
-from memrefkit.analysis.questions import SAFE, UNDECIDED, Answer, Witness
-from memrefkit.analysis.terms import Term, highest, lowest
+from memrefkit.analysis.integers.conditions import Condition, all_of, any_of, at_most, below
+from memrefkit.analysis.integers.terms import Term, highest, lowest
+from memrefkit.analysis.solving.questions import SAFE, UNDECIDED, Answer, Witness
 from memrefkit.ir.builtin.types import VectorType
 from memrefkit.ir.interfaces import effects
 from memrefkit.layout.strided import Layout, row_major_strides

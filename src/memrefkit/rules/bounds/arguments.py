@@ -6,9 +6,9 @@ from collections import Counter
 from math import prod
 
 from memrefkit.analysis.buffers import Buffer
-from memrefkit.analysis.conditions import Condition, all_of, any_of, at_most, below
-from memrefkit.analysis.questions import SAFE, UNDECIDED, Answer
-from memrefkit.analysis.terms import Atom, Product, Term, lowest
+from memrefkit.analysis.integers.conditions import Condition, all_of, any_of, at_most, below
+from memrefkit.analysis.integers.terms import Atom, Product, Term, lowest
+from memrefkit.analysis.solving.questions import SAFE, UNDECIDED, Answer
 from memrefkit.layout.strided import Layout
 from memrefkit.rules.bounds.verdicts import are_filled
 from memrefkit.rules.context import Context

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from memrefkit.analysis.atoms import atoms_in
 from memrefkit.analysis.buffers import Buffer
-from memrefkit.analysis.conditions import INPUT, Condition, Unknown, inequalities
-from memrefkit.analysis.path import MOST_ATOMS
-from memrefkit.analysis.promises import promise_texts, promises_against
-from memrefkit.analysis.terms import Term
+from memrefkit.analysis.integers.atoms import atoms_in
+from memrefkit.analysis.integers.conditions import INPUT, Condition, Unknown, inequalities
+from memrefkit.analysis.integers.path import MOST_ATOMS
+from memrefkit.analysis.integers.terms import Term
+from memrefkit.analysis.solving.promises import promise_texts, promises_against
 from memrefkit.rules.context import Context, name_of
 from memrefkit.rules.reports import Reason
 

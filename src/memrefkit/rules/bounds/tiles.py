@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from memrefkit.analysis.atoms import Trip, atoms_in
-from memrefkit.analysis.conditions import (
+from memrefkit.analysis.events import Event
+from memrefkit.analysis.integers.atoms import Trip, atoms_in
+from memrefkit.analysis.integers.conditions import (
     INPUT,
     LANE_DEPTH,
     Condition,
@@ -17,10 +18,9 @@ from memrefkit.analysis.conditions import (
     equal,
     inequalities,
 )
-from memrefkit.analysis.events import Event
-from memrefkit.analysis.path import MOST_ATOMS
-from memrefkit.analysis.questions import Answer, Witness
-from memrefkit.analysis.terms import Atom, Term
+from memrefkit.analysis.integers.path import MOST_ATOMS
+from memrefkit.analysis.integers.terms import Atom, Term
+from memrefkit.analysis.solving.questions import Answer, Witness
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.rules.context import Context

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from memrefkit.analysis.buffers import Buffer
-from memrefkit.analysis.conditions import Condition, all_of, any_of, below
 from memrefkit.analysis.events import Event, View
-from memrefkit.analysis.questions import UNDECIDED, Answer, Witness
-from memrefkit.analysis.terms import Term
+from memrefkit.analysis.integers.conditions import Condition, all_of, any_of, below
+from memrefkit.analysis.integers.terms import Term
+from memrefkit.analysis.solving.questions import UNDECIDED, Answer, Witness
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.element import Foreign
 from memrefkit.ir.interfaces.values import DestinationStyle

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import cast
 
-from memrefkit.analysis.atoms import choice
 from memrefkit.analysis.buffers import Buffer
-from memrefkit.analysis.conditions import all_of, any_of, at_most, below
 from memrefkit.analysis.events import Access, View
-from memrefkit.analysis.questions import SAFE, UNDECIDED, Answer, Witness
-from memrefkit.analysis.terms import Term, lowest
+from memrefkit.analysis.integers.atoms import choice
+from memrefkit.analysis.integers.conditions import all_of, any_of, at_most, below
+from memrefkit.analysis.integers.terms import Term, lowest
+from memrefkit.analysis.solving.questions import SAFE, UNDECIDED, Answer, Witness
 from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces import effects
 from memrefkit.ir.interfaces.transforms import Regroup, Slice, Within

@@ -1,0 +1,1 @@
+"""The walk through calls and launches, and the bounds on its work."""

@@ -1,0 +1,1 @@
+"""The walk through loops, branches and blocks."""

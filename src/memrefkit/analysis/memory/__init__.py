@@ -1,0 +1,1 @@
+"""Which elements the entries of the log touch, and how those meet."""

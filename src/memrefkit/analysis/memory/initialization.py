@@ -1,0 +1,310 @@
+"""Which reads of a new allocation may come before every write of their element."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from memrefkit.analysis.buffers import Allocation
+from memrefkit.analysis.events import Access, Allocate, Entry, Escape, Expose, Pass
+from memrefkit.analysis.integers.atoms import Trip, quotient
+from memrefkit.analysis.integers.conditions import (
+    INPUT,
+    Condition,
+    Unknown,
+    all_of,
+    any_of,
+    at_most,
+    below,
+    conjuncts,
+    differs,
+    equal,
+    negation,
+)
+from memrefkit.analysis.integers.path import Path
+from memrefkit.analysis.integers.substitution import Substitution, independent
+from memrefkit.analysis.integers.terms import Atom, Parts, Term, linear, next_rank
+from memrefkit.analysis.integers.wrapping import is_beyond_isl
+from memrefkit.analysis.log import Log, Scope
+from memrefkit.analysis.memory.digits import own_bands
+from memrefkit.analysis.memory.footprints import (
+    Footprint,
+    Frame,
+    atoms_of,
+    may_be_skipped,
+    steps_of,
+    tests_input,
+)
+from memrefkit.ir.core import Value
+from memrefkit.ir.interfaces import effects
+from memrefkit.ir.interfaces.structured import StructuredOp
+from memrefkit.ir.opaque import OpaqueOp
+
+#: How many of the latest writes are tried alone for a read, and how many all together.
+_MOST_WRITES_ALONE = 8
+_MOST_WRITES = 64
+
+
+class OpenRead(NamedTuple):
+    """The element is unwritten if no values of the atoms from `first_rank` on meet an excuse."""
+
+    read: Footprint
+    excuses: Sequence[Condition]
+    first_rank: int
+
+
+def may_write(entry: Entry) -> bool:
+    if isinstance(entry, Access):
+        return entry.is_write
+    return isinstance(entry, Expose) or (isinstance(entry, Pass) and not entry.is_followed)
+
+
+def has_untraced_writes(log: Log) -> bool:
+    """Whether a memref that the walk has lost track of, and that may be any, is written."""
+    writes = [one.buffer for one in log.entries if may_write(one) and one.scope.is_live]
+    unsure = [one for one in writes if one.rests_on and not one.is_tensor]
+    return any(allocation.kind == "unknown" for one in unsure for _, allocation in one.places)
+
+
+def open_reads(log: Log, path: Path, made: Allocate) -> Iterator[OpenRead]:
+    """Those that no one write plainly covers. The path must be empty."""
+    if str(getattr(made.buffer.value.type, "encoding", "")).startswith("#sparse_tensor."):
+        return  # a new sparse tensor is all zeros
+    entries = log.live_on(made.allocation)
+    if not any(_uses_elements(log, one) for one in entries):
+        return
+    writes = _Writes(made, entries)
+    for entry in entries:
+        if writes.have_filled(entry):
+            if not entry.buffer.is_tensor:
+                return
+        elif may_write(entry):
+            writes.add(entry)
+        elif isinstance(entry, Access) and _uses_elements(log, entry):
+            read = writes.frame.footprint(entry)
+            if read and not (
+                writes.plainly_cover(path, read)
+                or writes.together_cover(read)
+                or may_be_skipped(read)
+            ):
+                yield from () if _is_only_moved(log, entry) else writes.all_before(path, read)
+
+
+def _is_only_moved(log: Log, read: Access) -> bool:
+    """Whether what it loads is just stored in other memory of the function's: a copy in two ops."""
+    data = read.effect.data
+    users = set(data.users) if data else set()
+    if not users or not all(any(_stores(one, data) for one in op.effects()) for op in users):
+        return False
+    for number in range(read.number + 1, len(log.entries)):
+        entry = log.entries[number]
+        if entry.op in users and isinstance(entry, Access) and entry.is_write:
+            targets = [one for _, one in entry.buffer.places]
+            if not all(_is_scratch(log, one) and not read.buffer.lies_in(one) for one in targets):
+                return False
+            users.remove(entry.op)
+            if not users:
+                break
+    return True
+
+
+def _is_scratch(log: Log, allocation: Allocation) -> bool:
+    return allocation.kind in ("heap", "stack") and not log.on(allocation, Escape)
+
+
+def _stores(effect: effects.Effect, data: Value | None) -> bool:
+    return isinstance(effect, effects.Write) and effect.data is data
+
+
+def _uses_elements(log: Log, entry: Entry) -> bool:
+    """Whether it is a read, and not that of a copy."""
+    if not isinstance(entry, Access) or not isinstance(entry.effect, effects.Read):
+        return False
+    if isinstance(entry.op, StructuredOp) and _is_left_to_opaque_ops(entry.op, entry.effect.value):
+        return False
+    for number in range(entry.number + 1, len(log.entries)):
+        if (later := log.entries[number]).op is not entry.op:
+            break
+        if isinstance(later, Access) and later.is_write:
+            return later.effect.data is not entry.effect.value
+    return True
+
+
+def _is_left_to_opaque_ops(op: StructuredOp, operand: Value) -> bool:
+    """They may ignore the elements that the body hands them."""
+    pairs = zip(op.operands, op.body.arguments, strict=False) if op.regions else ()
+    users = [user for value, argument in pairs if value is operand for user in argument.users]
+    return bool(users) and all(isinstance(user, OpaqueOp) for user in users)
+
+
+class _Writes:
+    """All that may write to one allocation. They are added in the order of the log."""
+
+    def __init__(self, made: Allocate, entries: Sequence[Entry]) -> None:
+        self._made, self._allocation = made, made.allocation
+        self._all = [one for one in entries if may_write(one)]
+        self.frame = Frame(self._allocation, [one for one in entries if isinstance(one, Access)])
+        self._so_far: list[Footprint] = []
+        self._by_coordinates: dict[tuple[Term, ...], Footprint] = {}
+        #: Those that the first writes list, and how many writes those are.
+        self._elements: set[tuple[int, ...]] = set()
+        self._listed = 0
+        #: A write of every element, and the number of the first entry after its loops.
+        self._fill: tuple[Entry, int] | None = None
+
+    def _footprint(self, write: Entry) -> Footprint | None:
+        return self.frame.footprint(write) if isinstance(write, Access) else None
+
+    def add(self, write: Entry) -> None:
+        footprint = self._footprint(write)
+        if footprint is not None and self._is_unsure(footprint):
+            footprint = None
+        if self._fill is None and (footprint is None or self._fills(footprint)):
+            indices = footprint.coordinates if footprint else ()
+            loops = [one for one in write.scope.chain() if any(n in indices for n in one.trips)]
+            self._fill = write, loops[-1].end if loops else write.number
+        if footprint is not None:
+            self._so_far.append(footprint)
+            self._by_coordinates[tuple(footprint.coordinates)] = footprint
+
+    def _is_unsure(self, write: Footprint) -> bool:
+        """Whether its place comes from what is not followed, or is loaded anew in each trip."""
+        atoms, depth = atoms_of([], *write.coordinates), self._allocation.depth
+        return atoms is None or any(
+            isinstance(one, Unknown) and (one.origin is not INPUT or one.depth > depth)
+            for one in atoms
+        )
+
+    def _fills(self, write: Footprint) -> bool:
+        """Whether it has a loop or a lane for each dim, and no test on its way."""
+        root = self.frame.root
+        if root is not self._made.buffer or root.sizes is None:
+            return False
+        pairs = [pair for pair in zip(write.coordinates, root.sizes, strict=True) if pair != (0, 1)]
+        return (
+            all(isinstance(n, Trip) and (n.span, n.step) == (size, 1) for n, size in pairs)
+            and len(dict(pairs)) == len(pairs)
+            and all(
+                isinstance(step, Trip) and step.spacing == 1
+                for step in write.steps[len(steps_of(self._made)) :]
+            )
+        )
+
+    def have_filled(self, entry: Entry) -> bool:
+        fill = self._fill
+        return fill is not None and entry.number >= fill[1] and entry.buffer.may_hold(fill[0])
+
+    def plainly_cover(self, path: Path, read: Footprint) -> bool:
+        same = self._by_coordinates.get(tuple(read.coordinates))
+        writes = [*[same] * bool(same), *self._so_far[: -_MOST_WRITES_ALONE - 1 : -1]]
+        with path.extended(read.steps):
+            return any(
+                read.entry.buffer.may_hold(one.entry) and _covers(path, one, read.coordinates)
+                for one in filter(None, writes)
+            )
+
+    def together_cover(self, read: Footprint) -> bool:
+        """Whether it has few elements, all of which earlier loops and ops list among theirs."""
+        elements = None if read.entry.buffer.is_tensor else read.listed((), 0)
+        while elements and self._listed < len(self._so_far):
+            write = self._so_far[self._listed]
+            if any(
+                one.trips and self._repeats(one) and one.holds(read.entry)
+                for one in write.entry.scope.chain()
+            ):
+                break
+            own = write.steps[len(steps_of(self._made)) :]
+            tests = [one for one in own if not isinstance(one, Trip)]
+            self._elements |= write.listed(tests, self._allocation.depth) or set()
+            self._listed += 1
+        return elements is not None and elements <= self._elements
+
+    def all_before(self, path: Path, read: Footprint) -> Iterator[OpenRead]:
+        """Nothing, if there is too much to ask about."""
+        first_rank, allocation = next_rank(), self._allocation
+        excuses = [negation(read.entry.buffer.lies_in(allocation))]
+        around = [*read.entry.scope.chain()]
+        for write in self._all:
+            common = [one for one in around if one.holds(write) and self._repeats(one)]
+            if read.entry.buffer.may_hold(write) and (common or write.number < read.entry.number):
+                excuse = self._comes_first(path, write, read, common)
+                excuses += [excuse] * (excuse is not False)
+                if excuse is True or len(excuses) > _MOST_WRITES:
+                    return
+        yield OpenRead(read, excuses, first_rank)
+
+    def _repeats(self, scope: Scope) -> bool:
+        """Whether it may run several times in the life of the allocation."""
+        return scope.order == "unknown" or (bool(scope.trips) and not scope.holds(self._made))
+
+    def _comes_first(
+        self, path: Path, write: Entry, read: Footprint, loops: Sequence[Scope]
+    ) -> Condition:
+        """That some run of the write has the read's element. The `loops` are around both."""
+        footprint, depth = self._footprint(write), self._allocation.depth
+        steps = footprint.steps if footprint else steps_of(write)
+        coordinates = footprint.coordinates if footprint else ()
+        if footprint and footprint.is_plainly_apart_from(read):
+            return False
+        if atoms_of(steps, *coordinates) is None:
+            return True
+        # No depth tells what changes from one run of an unknown region to the next.
+        is_open = any(one.order == "unknown" for one in write.scope.chain())
+        same = _same_trips(path, [footprint, read], loops) if footprint and not is_open else []
+        its = independent(
+            lambda one: (
+                one not in same and (one.depth > depth or (is_open and isinstance(one, Unknown)))
+            )
+        )
+        free = 0 if is_open else depth + 1  # an unknown from here on may be whatever suits
+        steps = [one for one in steps if isinstance(one, Trip) or not tests_input(one, free)]
+        tests = [its.is_real(one) if isinstance(one, Trip) else its.condition(one) for one in steps]
+        for ours, theirs in zip(read.coordinates, coordinates, strict=False):
+            tests += [] if tests_input(theirs, free) else [equal(its.term(theirs), ours)]
+        is_earlier: Condition = write.number < read.entry.number
+        for loop in loops:
+            if loop.order == "unknown":
+                is_earlier = True
+            elif loop.order == "sequential" and len(loop.trips) == 1:
+                now, then = loop.trips[0], its.term(loop.trips[0])
+                is_earlier = any_of(below(then, now), all_of(at_most(then, now), is_earlier))
+            else:
+                is_earlier = any_of(is_earlier, *[differs(its.term(n), n) for n in loop.trips])
+        return all_of(*tests, is_earlier, its.condition(write.buffer.lies_in(self._allocation)))
+
+
+def _same_trips(path: Path, pair: Sequence[Footprint], loops: Sequence[Scope]) -> list[Trip]:
+    """Those that two accesses share wherever they meet. isl cannot see that of products."""
+    atoms = atoms_of([], *pair[0].coordinates, *pair[1].coordinates) or ()
+    trips = (
+        [trip for loop in loops for trip in loop.trips] if any(map(is_beyond_isl, atoms)) else []
+    )
+    return [
+        one for one in trips if set.intersection(*[own_bands(path, one, n, False) for n in pair])
+    ]
+
+
+def _covers(path: Path, write: Footprint, target: Sequence[Term]) -> bool:
+    """Whether an earlier write has the element, in a trip that can be read off its coordinates."""
+    steps = write.steps
+    shared = sum(1 for _ in takewhile(bool, map(operator.is_, steps, path.steps)))
+    kept, own = steps[:shared], steps[shared:]
+    if not own:
+        return list(write.coordinates) == list(target)
+    if atoms_of(own, *write.coordinates) is None:
+        return False
+    solved: dict[Atom, Term] = {}
+    for rest, coordinate in zip(target, write.coordinates, strict=True):
+        parts = {} if isinstance(coordinate, int) else coordinate.parts
+        digits: Parts = {a: n for a, n in parts.items() if type(a) is Trip and a not in kept}
+        rest -= coordinate - linear(digits, 0)
+        for trip, factor in sorted(digits.items(), key=lambda part: -abs(part[1])):
+            solved.setdefault(trip, quotient(rest if factor > 0 else -rest, abs(factor)))
+            rest -= solved[trip] * factor
+    solved |= {one: 0 for one in own if isinstance(one, Trip) and one not in solved}
+    at = Substitution(solved.get)
+    tests = [at.is_real(one) if isinstance(one, Trip) else at.condition(one) for one in own]
+    tests += map(equal, at.terms(write.coordinates), target)
+    return all(path.refutes(negation(one)) for test in tests for one in conjuncts(test))

@@ -1,0 +1,1 @@
+"""Deciding what ranges leave open: by trying numbers, and then by isl."""
