@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from memrefkit.comparing import Externals
+from memrefkit.comparing.data import can_fill
 from memrefkit.comparing.probes import GARBAGE, SizeLimit
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Operation
@@ -128,7 +129,11 @@ class Executable:
         return Observation(
             list(map(_output, results, signature.results)),
             list(map(_left_in, inputs.arguments, values, signature.inputs)),
-            {name: _kept(memref) for name, memref in self._globals.items()},
+            {
+                name: _kept(one)
+                for name, one in self._globals.items()
+                if can_fill(one.window.element)
+            },
             self._printed.getvalue(),
             self.budget.steps,
         )

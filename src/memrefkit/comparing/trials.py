@@ -73,6 +73,8 @@ class Trials:
         self.elements = [
             _element_of(value.type, f"argument {n + 1}") for n, value in enumerate(arguments)
         ]
+        for type in executable.function.signature.results:
+            _element_of(type, "a result")
         self._declared: dict[str, tuple[Any, Type]] = {
             name: (type.shape, _element_of(type, f"@{name}"))
             for name, type in executable.declared.items()
@@ -191,5 +193,5 @@ def _shape_of(argument: Value) -> Sequence[Any]:
 def _element_of(type: Type, what: str) -> Type:
     element: Type = type if can_fill(type) else getattr(type, "element_type", type)
     if not can_fill(element):
-        raise CannotCompare(f"no values can be made up for {what}, a '{type}'")
+        raise CannotCompare(f"{what} is a '{type}', which is not made of plain numbers")
     return element

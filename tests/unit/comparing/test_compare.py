@@ -348,6 +348,12 @@ def test_what_cannot_be_compared_says_why(after, reason):
     assert reason in outcome.summary()
 
 
+def test_a_result_that_is_no_array_of_numbers_is_not_compared():
+    type = "memref<2xvector<4xf32>>"
+    text = function(f"() -> {type}", f"%m = memref.alloc() : {type}\n return %m : {type}")
+    assert "not made of plain numbers" in compare(text, text).summary()
+
+
 def test_a_first_side_that_always_faults_compares_nothing():
     faulty = SCRATCH.replace("load %m[0]", "load %m[2]")
     assert "it runs on none of the inputs tried" in compare(faulty, SCRATCH).summary()
