@@ -10,6 +10,7 @@ from typing import TypeVar
 from memrefkit import limits
 from memrefkit.analysis.buffers import BUFFER_TYPES, RANKED_TYPES
 from memrefkit.analysis.events import Access, Expose, Pass
+from memrefkit.analysis.memory.uses import private_frees
 from memrefkit.analysis.state import width_of
 from memrefkit.facts import aliasing, parallelism, ranges
 from memrefkit.facts.aliasing import LiveRange, agreed
@@ -20,8 +21,10 @@ from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import MemrefkitError
 from memrefkit.ir.interfaces.arithmetic import ConstantLike
+from memrefkit.ir.interfaces.effects import Allocate
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.layout.dynamic import Size
 from memrefkit.rules.reports import Verdict
 
 T = TypeVar("T")
@@ -64,6 +67,11 @@ class Facts:
         low, high = ranges.range_of(survey, value) if width_of(value.type) else OPEN
         return low if low == high else None
 
+    def largest_shape(self, buffer: Value) -> tuple[Size, ...]:
+        """The most that each size of a memref or a tensor may be; `DYNAMIC` for no limit."""
+        survey, shape = self._survey_of(_checked(buffer, Value)), _shape_of(buffer)
+        return ranges.largest_shape(survey, buffer, shape) if survey.is_valid else shape
+
     def may_alias(self, a: Value, b: Value) -> bool:
         """False only if two memrefs certainly lie in different allocations."""
         survey = self._survey_of_memrefs(a, b)
@@ -94,12 +102,11 @@ class Facts:
         That is in any trip of the loops around it and inside it. None if it touches no element.
         """
         survey = self._survey_of(_checked(buffer, Value))
-        if not isinstance(type := buffer.type, RANKED_TYPES):
-            raise MemrefkitError(f"expected a ranked memref or tensor, but got {type}")
+        shape = _shape_of(buffer)
         is_known = self._survey_of(_checked(op, Operation)) is survey and survey.is_valid
         if is_known and survey.sightings(buffer):
             return ranges.footprint(survey, op, buffer)
-        return [(0, size - 1 if isinstance(size, int) else None) for size in type.shape]
+        return [(0, size - 1 if isinstance(size, int) else None) for size in shape]
 
     def is_parallel(self, loop: Operation) -> bool | None:
         """Whether the iterations of a loop may run in any order, or at once."""
@@ -115,6 +122,16 @@ class Facts:
         """
         survey = self._survey_of_memrefs(buffer, buffer)
         return aliasing.live_range(survey, buffer) if survey else None
+
+    def frees(self, buffer: Value) -> list[Operation] | None:
+        """The ops that free an allocation, through any view.
+
+        None unless the buffer is its allocation's result, and nothing else may keep or free it.
+        """
+        is_valid = self._survey_of_memrefs(buffer, buffer) is not None
+        effects = buffer.op.effects() if is_valid and buffer.op else ()
+        is_new = any(isinstance(one, Allocate) and one.value is buffer for one in effects)
+        return private_frees(buffer) if is_new else None
 
     @contextmanager
     def unchanged(self) -> Iterator[None]:
@@ -180,6 +197,12 @@ class Facts:
         if trusted is not None:
             trusted.add(survey)
         return survey
+
+
+def _shape_of(buffer: Value) -> tuple[Size, ...]:
+    if not isinstance(buffer.type, RANKED_TYPES):
+        raise MemrefkitError(f"expected a ranked memref or tensor, but got {buffer.type}")
+    return buffer.type.shape
 
 
 def _checked(subject: T, kind: type[T]) -> T:

@@ -30,6 +30,7 @@ from memrefkit.facts.survey import Sighting, Survey, joined
 from memrefkit.ir.builtin.types import BaseTensorType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces.effects import Signal, UnknownEffect
+from memrefkit.layout.dynamic import DYNAMIC, Size
 
 #: The lowest and the highest, inclusive. None is an open end.
 Range: TypeAlias = "tuple[int | None, int | None]"
@@ -65,6 +66,17 @@ def range_of(survey: Survey, value: Value) -> Range:
             term = choice(cast("Condition", one.meaning), 1, 0) if width == 1 else one.meaning
         ranges.append(_range_on(survey, one.steps, cast("Term", term), width))
     return union(ranges) or OPEN
+
+
+def largest_shape(survey: Survey, value: Value, shape: Sequence[Size]) -> tuple[Size, ...]:
+    def largest(dim: int) -> Size:
+        found = union(
+            _range_on(survey, one.steps, one.buffer.sizes[dim]) if one.buffer.sizes else OPEN
+            for one in survey.sightings(value)
+        )
+        return DYNAMIC if found is None or found[1] is None else max(found[1], 0)
+
+    return tuple([largest(dim) if size is DYNAMIC else size for dim, size in enumerate(shape)])
 
 
 def footprint(survey: Survey, op: Operation, value: Value) -> list[Range] | None:

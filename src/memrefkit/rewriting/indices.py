@@ -7,8 +7,8 @@ and so the maps are those that `mlir-opt` writes.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache, partialmethod, reduce
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple, TypeVar
 
 from memrefkit.dialects import affine, arith
@@ -76,11 +76,12 @@ def _combined(kind: Kind, lhs: Number, rhs: Number) -> Number:
         return 0
     if isinstance(lhs, int) and isinstance(rhs, int) and (rhs or kind == "+"):
         return wrap64(ARITHMETIC[kind](lhs, rhs))
-    (left, first), (right, second) = (
-        (one, ()) if isinstance(one, int) else (one.expr or _symbol(0), one.operands)
-        for one in (lhs, rhs)
-    )
+    (left, first), (right, second) = _parts(lhs), _parts(rhs)
     return Term([*first, *second], _joined(kind, left, len(first), right, len(second)))
+
+
+def _parts(number: Number) -> tuple[AffineExpr | int, Sequence[Quantity]]:
+    return (number, ()) if isinstance(number, int) else (number.expr or _symbol(0), number.operands)
 
 
 @lru_cache(maxsize=4096)
@@ -95,6 +96,12 @@ def _joined(
     return reduce(lambda total, factor: binary(kind, total, factor), factors, left)
 
 
+def _operators(kind: Kind) -> tuple[Callable[[Term, Number], Number], ...]:
+    return lambda term, rhs: _combined(kind, term, rhs), lambda term, lhs: _combined(
+        kind, lhs, term
+    )
+
+
 class Term:
     """An `expr` whose symbols are the `operands`; with no `expr`, the one operand as it is."""
 
@@ -103,17 +110,10 @@ class Term:
     def __init__(self, operands: Sequence[Quantity], expr: AffineExpr | None = None) -> None:
         self.operands, self.expr = operands, expr
 
-    def _after(self, kind: Kind, other: Number) -> Number:
-        return _combined(kind, other, self)
-
-    def _before(self, kind: Kind, other: Number) -> Number:
-        return _combined(kind, self, other)
-
-    __add__, __radd__ = partialmethod(_before, "+"), partialmethod(_after, "+")
-    __mul__, __rmul__ = partialmethod(_before, "*"), partialmethod(_after, "*")
-    __floordiv__, __mod__ = partialmethod(_before, "floordiv"), partialmethod(_before, "mod")
-
-    __rfloordiv__, __rmod__ = partialmethod(_after, "floordiv"), partialmethod(_after, "mod")
+    __add__, __radd__ = _operators("+")
+    __mul__, __rmul__ = _operators("*")
+    __floordiv__, __rfloordiv__ = _operators("floordiv")
+    __mod__, __rmod__ = _operators("mod")
 
     def __neg__(self) -> Number:
         return _combined("*", self, -1)

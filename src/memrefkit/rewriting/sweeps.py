@@ -38,9 +38,9 @@ class _Rewriter(Rewriter):
 @contextmanager
 def tidied(module: Operation) -> Iterator[Rewriter]:
     """Tidies before the block and after it."""
-    rewriter = _Rewriter()
-    _gather_constants(in_definition_order(module))
-    sweep(in_definition_order(module), FOLDS, rewriter)
+    rewriter, ops = _Rewriter(), in_definition_order(module)
+    _gather_constants(ops)
+    sweep(ops, FOLDS, rewriter)
     with memoized():
         yield rewriter
     sweep(in_definition_order(module), (*REPAIRS, *FOLDS), rewriter)

@@ -204,6 +204,36 @@ def test_a_loop_that_carries_a_sum_is_not_parallel():
     assert sample.facts.is_parallel(sample.op("affine.for")) is False
 
 
+def test_largest_shapes():
+    sample = Sample("""
+        %some = affine.min affine_map<()[n] -> (n, 6)>()[%n]
+        %m = memref.alloc(%some, %n) : memref<?x3x?xf32>
+        %t = tensor.empty(%some) : tensor<?xf32>""")
+    found = [sample.facts.largest_shape(sample[name]) for name in ("%m", "%t", "%d")]
+    assert found == [(6, 3, mk.DYNAMIC), (6,), (mk.DYNAMIC,)]
+
+
+@pytest.mark.parametrize(
+    ("use", "count"),
+    [
+        (f"memref.copy %m, %a : {M} to {M}", 0),
+        (
+            f"scf.if %flag {{ memref.dealloc %m : {M} }} "
+            f"else {{ memref.dealloc %v : memref<?xf32> }}",
+            2,
+        ),
+        ('"my.keep"(%v) : (memref<?xf32>) -> ()', None),
+        (f"%p = memref.extract_aligned_pointer_as_index %m : {M} -> index", None),
+        (f"%either = arith.select %flag, %m, %a : {M}", None),
+    ],
+)
+def test_frees(use, count):
+    sample = Sample(f"%m = memref.alloc() : {M} %v = memref.cast %m : {M} to memref<?xf32> {use}")
+    frees = sample.facts.frees(sample["%m"])
+    assert (None if frees is None else len(frees)) == count
+    assert [sample.facts.frees(sample[name]) for name in ("%a", "%v")] == [None, None]
+
+
 def test_live_ranges():
     sample = Sample(f"""%own = memref.alloc() : {M}
         %kept = memref.alloc() : {M}
