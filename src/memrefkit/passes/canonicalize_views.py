@@ -36,6 +36,7 @@ from memrefkit.rewriting.folding import (
     known_size,
     skip_cast,
     skip_to_base,
+    skip_undone_expansion,
 )
 from memrefkit.rewriting.indices import folded
 from memrefkit.rewriting.order import in_definition_order
@@ -67,6 +68,7 @@ def canonicalize_views(module: Operation) -> None:
                 skip_to_base,
                 simplify_subview,
                 simplify_collapse,
+                skip_undone_expansion,
                 simplify_expand,
                 simplify_transpose,
                 simplify_reinterpret_cast,
@@ -194,9 +196,6 @@ def simplify_collapse(op: CollapseShapeOp, rewriter: Rewriter) -> None:
         # A group that is known to be all unit dims takes its first stride, and not its last.
         if _unit_groups(ranked_type(source), groups) == _unit_groups(op.source_type, groups):
             _replace_with_built(op, rewriter, CollapseShapeOp.build, source, groups)
-    elif isinstance(inner, ExpandShapeOp) and has_known_layouts(inner):
-        if inner.reassociation == groups:
-            replace_view(op, inner.source, rewriter)
     elif isinstance(inner, CollapseShapeOp) and has_known_layouts(inner):
         merged = _nested(groups, inner.reassociation)
         _replace_with_built(op, rewriter, CollapseShapeOp.build, inner.source, merged)

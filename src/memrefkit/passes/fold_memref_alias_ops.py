@@ -160,13 +160,17 @@ def _delinearized(
 # Lanes
 
 
-def _lane_dims(at: Elements, step: _Step, math: IndexMath) -> dict[int, int] | None:
+def _lane_dims(view: Value, at: Elements, step: _Step, math: IndexMath) -> dict[int, int] | None:
     """The source's dim for each that a map names. None if the lanes would be other elements."""
     if at.clipped or at.offsets:
         return None
     source, rank = ranked_type(step.source), len(at.indices)
-    if not rank and len(at.extents) == 1 and not at.map:
-        return {} if source.strides[-1:] in ((), (1,)) else None  # they follow each other in memory
+    if not at.map and at.extents and at.extents[-1] != 1:
+        # MLIR lowers these only if the type shows that the lanes follow each other in memory.
+        if _has_unit_stride(view) and not _has_unit_stride(step.source):
+            return None
+        if not rank and len(at.extents) == 1:
+            return {}
     if at.map:
         lanes = [(dim, one) for dim, one in enumerate(at.map.results) if isinstance(one, AffineDim)]
         counts = {dim: at.extents[lane.position] for dim, lane in lanes}
@@ -186,6 +190,10 @@ def _lane_dims(at: Elements, step: _Step, math: IndexMath) -> dict[int, int] | N
     return (
         dims if len(set(order)) == len(order) and (not at.masks or order == sorted(order)) else None
     )
+
+
+def _has_unit_stride(buffer: Value) -> bool:
+    return ranked_type(buffer).strides[-1:] in ((), (1,))
 
 
 def _along(dim: int, start: Quantity, count: Quantity, step: _Step, math: IndexMath) -> int | None:
@@ -236,7 +244,7 @@ def _fold_access(
     math, at = IndexMath(rewriter, op.outermost()), access.elements
     assert isinstance(at, Elements | Burst)
     at = at if isinstance(at, Elements) else Elements(at.indices)
-    dims = _lane_dims(at, step, math)
+    dims = _lane_dims(access.value, at, step, math)
     if dims is None:
         return None
     indices = _source_indices(op, at, step, math)

@@ -21,7 +21,13 @@ from memrefkit.layout.dynamic import DYNAMIC, wrap64
 from memrefkit.rewriting.indices import IndexMath, folded, number
 from memrefkit.rewriting.patterns import pattern
 from memrefkit.rewriting.rewriter import Rewriter
-from memrefkit.rewriting.views import DERIVING, asked_dim, has_known_layouts, transform_of
+from memrefkit.rewriting.views import (
+    DERIVING,
+    asked_dim,
+    has_known_layouts,
+    replace_view,
+    transform_of,
+)
 
 _ON_ONE_BASE = *DERIVING, Reinterpret
 
@@ -119,6 +125,12 @@ def separate_subscripts(op: affine.Access, rewriter: Rewriter) -> None:
             rewriter.set_operand(op, position, same.result)
 
 
+@pattern(IndexedAccess)
+def drop_clipping(op: IndexedAccess, rewriter: Rewriter) -> None:
+    for name, value in op.attributes_without_clipping().items():
+        rewriter.set_attribute(op, name, value)
+
+
 # Views
 
 
@@ -134,6 +146,15 @@ def skip_idle_view(op: ViewLike, rewriter: Rewriter) -> None:
         if (source := source.op.operands[0]).type == type:
             rewriter.replace(op, source)
             return
+
+
+@pattern(memref.CollapseShapeOp)
+def skip_undone_expansion(op: memref.CollapseShapeOp, rewriter: Rewriter) -> None:
+    inner = op.source.op
+    if not isinstance(inner, memref.ExpandShapeOp) or inner.reassociation != op.reassociation:
+        return
+    if has_known_layouts(inner) and has_known_layouts(op):
+        replace_view(op, inner.source, rewriter)
 
 
 @pattern(ReinterpretCastOp)
@@ -204,4 +225,12 @@ def verifies(op: Operation) -> bool:
 
 #: These mend what replacing a value can do to the affine ops that use it.
 REPAIRS = demote_symbols, separate_subscripts
-FOLDS = compose_casts, skip_cast, fold_numbers, skip_to_base, skip_idle_view
+FOLDS = (
+    compose_casts,
+    skip_cast,
+    fold_numbers,
+    drop_clipping,
+    skip_to_base,
+    skip_idle_view,
+    skip_undone_expansion,
+)

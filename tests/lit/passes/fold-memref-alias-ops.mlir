@@ -46,10 +46,10 @@ func.func @expand(%m: memref<24xf32>, %i: index, %j: index) -> f32 {
 
 // CHECK-LABEL: @collapse_of_expand
 // CHECK-NEXT: memref.load %arg0[%arg1]
-func.func @collapse_of_expand(%m: memref<24xf32>, %i: index) -> f32 {
-  %a = memref.expand_shape %m [[0, 1]] output_shape [4, 6] : memref<24xf32> into memref<4x6xf32>
-  %b = memref.collapse_shape %a [[0, 1]] : memref<4x6xf32> into memref<24xf32>
-  %x = memref.load %b[%i] : memref<24xf32>
+func.func @collapse_of_expand(%m: memref<?xf32>, %i: index, %n: index) -> f32 {
+  %a = memref.expand_shape %m [[0, 1]] output_shape [%n, 6] : memref<?xf32> into memref<?x6xf32>
+  %b = memref.collapse_shape %a [[0, 1]] : memref<?x6xf32> into memref<?xf32>
+  %x = memref.load %b[%i] : memref<?xf32>
   return %x : f32
 }
 

@@ -77,3 +77,24 @@ func.func @bursts(%m: memref<32x32xf16>, %n: memref<512x2xf16, strided<[1, 512]>
   memref.dma_start %v[%i, %c0], %w[%i], %i, %tag[] : !half, memref<512xf16, strided<[1]>>, memref<i32>
   return
 }
+
+// CHECK-LABEL: @known_to_fit
+// CHECK: vector.transfer_read %arg0[%c5], %arg1 {in_bounds = [true]}
+// CHECK: vector.transfer_write %0, %subview[%c3] :
+func.func @known_to_fit(%m: memref<16xf32>, %pad: f32) {
+  %c2 = arith.constant 2 : index
+  %c3 = arith.constant 3 : index
+  %v = memref.subview %m[3] [6] [1] : memref<16xf32> to memref<6xf32, strided<[1], offset: 3>>
+  %x = vector.transfer_read %v[%c2], %pad : memref<6xf32, strided<[1], offset: 3>>, vector<4xf32>
+  vector.transfer_write %x, %v[%c3] : vector<4xf32>, memref<6xf32, strided<[1], offset: 3>>
+  return
+}
+
+// Without the cast's promise, MLIR could not lower the store.
+// CHECK-LABEL: @promised_stride
+// CHECK: vector.maskedstore %cast
+func.func @promised_stride(%m: memref<8xf32, strided<[?]>>, %i: index, %mask: vector<4xi1>, %x: vector<4xf32>) {
+  %v = memref.cast %m : memref<8xf32, strided<[?]>> to memref<8xf32>
+  vector.maskedstore %v[%i], %mask, %x : memref<8xf32>, vector<4xi1>, vector<4xf32>
+  return
+}

@@ -69,3 +69,27 @@ def test_layouts_change_where_a_users_loop_only_hands_them_on():
     module = after("canonicalize-layouts", function(f"%list: {walked}, %m: {carried}", body))
     types = [str(argument.type) for argument in module.body.first.arguments]
     assert types == [walked, "memref<2xf32, strided<[2]>>"]
+
+
+@mk.register_op
+class PeekOp(mk.IndexedAccess):
+    name = "indexed.peek"
+
+    buffer = mk.Operand(mk.RANKED_MEMREF)
+    indices = mk.VariadicOperand(mk.INDEX_TYPE)
+
+    def effects(self):
+        yield mk.Read(self.buffer, mk.Elements(self.indices))
+
+
+def test_only_an_indexed_access_goes_through_views():
+    body = """%v = memref.subview %m[0, %i] [3, 1] [1, 1] : memref<3x4xi64> to !column
+    "indexed.peek"(%v, %i) : (!column, index) -> ()
+    %x = "user.get"(%v, %i) : (!column, index) -> i64"""
+    text = function("%m: memref<3x4xi64>, %i: index", body, "%x : i64")
+    module = after(
+        "fold-memref-alias-ops", f"!column = memref<3xi64, strided<[4], offset: ?>> {text}"
+    )
+    matrix, index = module.body.first.arguments
+    assert module.walk(PeekOp)[0].operands == (matrix, index, index)
+    assert module.walk("user.get")[0].operands[0].op.name == "memref.subview"

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, cast
 
 from memrefkit.dialects.common import Attributes
 from memrefkit.dialects.shaped.causes import CountMismatch
+from memrefkit.dialects.structured import constant_integer
 from memrefkit.dialects.vector.base import (
     MASK_WITH_DIMS,
     VECTOR,
@@ -167,6 +168,23 @@ class TransferOp(Maskable, IndexedAccess):
 
     def outermost(self) -> Operation:
         return self.parent_op if self.parent_op and self.enclosing_mask else self
+
+    def attributes_without_clipping(self) -> Mapping[str, Attribute]:
+        def fits(along: int | None, count: object) -> bool:
+            if along is None:
+                return False
+            start, size = constant_integer(self.indices[along]), self.base_type.shape[along]
+            if start is None or not (isinstance(count, int) and isinstance(size, int)):
+                return False
+            return 0 <= start <= size - count
+
+        counts = extents_of(vector_type(self.vector))
+        dims = zip(self.base_dims, counts, self.in_bounds, strict=False)
+        flags = [is_inside or fits(along, count) for along, count, is_inside in dims]
+        # As in MLIR, a broadcast is in bounds once all else is.
+        if all(flag or along is None for flag, along in zip(flags, self.base_dims, strict=True)):
+            flags = [True] * len(flags)
+        return {"in_bounds": _flags(*flags)} if flags != self.in_bounds else {}
 
     def redirect(self, buffer: Value, indices: Sequence[object], to: Redirection) -> None:
         results = [0 if along is None else dim(to.dims[along]) for along in self.base_dims]

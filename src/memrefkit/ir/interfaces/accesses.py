@@ -8,6 +8,7 @@ from typing import ClassVar, NamedTuple, cast
 
 from memrefkit.ir.builtin.attributes import DenseArrayAttr
 from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.element import Attribute
 from memrefkit.ir.interfaces.effects import Access, Burst, Elements, Read, Write
 from memrefkit.ir.schema import SEGMENT_SIZES, segment_sizes
 
@@ -41,6 +42,10 @@ class IndexedAccess(Operation):
     def outermost(self) -> Operation:
         """Itself, or the op around it if that may hold nothing else."""
         return self
+
+    def attributes_without_clipping(self) -> Mapping[str, Attribute]:
+        """Those to set, if constant indices show that some lanes cannot lie past the end."""
+        return {}
 
     def redirect(self, buffer: Value, indices: Sequence[object], to: Redirection) -> None:
         """Change the access of `buffer[indices]`."""
