@@ -194,7 +194,7 @@ class Sides:
             is_exact = has_exact_inputs and look_exact(old, new, precision)
             if not (is_exact and tolerance.is_default):
                 wrong = wrong & beyond(old, new, allowed := tolerance.allowed(widened(old)))
-        if wrong.any():  # an address, a time or poison is not the same twice
+        if wrong.any():  # an address or poison is not the same twice
             again = output_at(place.old, reruns.again)
             if again and again.values.shape == old.shape:
                 wrong = wrong & ~unequal(old, again.values)

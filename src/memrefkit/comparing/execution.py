@@ -86,8 +86,10 @@ class Executable:
         self, function: FunctionLike, externals: Externals, probe: Probe | None = None
     ) -> None:
         self.function, self.externals = function, externals
-        self.budget, self._printed = Budget(), _Printed()
-        options = Options(self.budget, externals, probe or SizeLimit(), defines_globals=True)
+        self.budget, self._printed, self._looks = Budget(), _Printed(), 0
+        options = Options(
+            self.budget, externals, probe or SizeLimit(), defines_globals=True, clock=self._time
+        )
         self._program = Program(function, self._printed, options)
         #: Those that it reads, and that the inputs must fill.
         self.declared = {
@@ -101,6 +103,11 @@ class Executable:
             for one in (memref.window.allocation for memref in self._globals.values())
             if one.memory.flags.writeable
         ]
+
+    def _time(self) -> int:
+        """A millisecond passes at each look, so that both sides measure the same times."""
+        self._looks += 1
+        return self._looks * 10**6
 
     def _variables(self, function: Operation) -> list[tuple[str, MemRef]]:
         """Also those that it leaves alone, which the other side may not."""
@@ -139,6 +146,7 @@ class Executable:
         )
 
     def _reset(self, inputs: Inputs) -> None:
+        self._looks = 0
         self._printed.seek(0)
         self._printed.truncate()
         for allocation, memory, marks, is_written in self._initial:

@@ -271,8 +271,8 @@ SAME = {
             "%t = call @rtclock() : () -> f64\n return %t : f64",
             "func.func private @rtclock() -> f64",
         ),
-        "%c1",
-        "%one",
+        "return",
+        "arith.constant true\n return",
     ),
 }
 

@@ -25,7 +25,9 @@ def _function(compiler: Compiler, definition: Operation | None, name: str) -> st
     if external := compiler.program.options.externals.get(name):
         call = PythonFunction(external, definition, signature.inputs, signature.results)
     else:
-        call = library_function(name, signature, compiler.program.output)
+        call = library_function(
+            name, signature, compiler.program.output, compiler.program.options.clock
+        )
 
     def frame(*arguments: Any) -> Generator[Any, Any, Sequence[Any]]:
         yield from ()

@@ -64,14 +64,20 @@ _SCALARS: dict[str, tuple[tuple[Type, ...], Callable[[Any], str]]] = {
 }
 PUNCTUATION = {"newline": "\n", "open": "( ", "close": " )", "comma": ", "}
 _TEXTS = {f"print{name}": text for name, text in PUNCTUATION.items()}
-_CLOCKS: dict[str, tuple[Type, Callable[[], float]]] = {
-    "rtclock": (F64, time.time),
-    "nanotime": (I64, time.time_ns),
+#: The type of each, and what it makes of nanoseconds.
+_CLOCKS: dict[str, tuple[Type, Callable[[int], float]]] = {
+    "rtclock": (F64, lambda time: time / 1e9),
+    "nanotime": (I64, int),
 }
 
 
-def library_function(name: str, signature: FunctionType, output: TextIO) -> Call:
-    """Names are matched without case and underscores, which older releases spelt otherwise."""
+def library_function(
+    name: str, signature: FunctionType, output: TextIO, clock: Callable[[], int] | None = None
+) -> Call:
+    """Names are matched without case and underscores, which older releases spelt otherwise.
+
+    With a `clock` in place of the real one, no rate is reported.
+    """
     key = name.lower().replace("_", "").removeprefix("mlirciface")
     inputs, results = signature.inputs, signature.results
     only = inputs[0] if len(inputs) == 1 and not results else None
@@ -83,12 +89,12 @@ def library_function(name: str, signature: FunctionType, output: TextIO) -> Call
         _expect(name, only in types, f"({types[0]}) -> ()")
         return _printing(output, text)
     if key in _CLOCKS:
-        type, clock = _CLOCKS[key]
+        type, convert = _CLOCKS[key]
         _expect(name, not inputs and results == (type,), f"() -> {type}")
-        return lambda arguments: (clock(),)
+        return lambda arguments: (convert((clock or time.time_ns)()),)
     if key == "printflops":
         _expect(name, only == F64, "(f64) -> ()")
-        return _printing(sys.stderr, lambda flops: f"{flops / 1e9:f} GFLOPS\n")
+        return _printing(sys.stderr, lambda flops: f"{flops / 1e9:f} GFLOPS\n" * (clock is None))
     if (match := re.fullmatch(r"printmemref(shape)?(\dd)?(\w+)", key)) and match[3] in _KINDS:
         element, text = _KINDS[match[3]]
         fits = isinstance(only, BaseMemRefType) and _is_like(only.element_type, element)

@@ -51,6 +51,8 @@ class Options(NamedTuple):
     #: Give a global that is only declared memory of its own, for the caller to fill.
     defines_globals: bool = False
     finds_leaks: bool = False
+    #: Gives nanoseconds, in place of the real time.
+    clock: Callable[[], int] | None = None
 
 
 class Program:
