@@ -51,8 +51,8 @@ func.func @f(%x: i8) {
 // -----
 
 func.func @f(%x: i8) {
-  // expected-error@+1 {{custom op 'tensor.from_elements' invalid kind of type specified: expected builtin.tensor, but found 'i8'}}
-  %r = tensor.from_elements %x : i8
+  // expected-error@+1 {{custom op 'tensor.from_elements' invalid kind of type specified: expected builtin.tensor, but found 'vector<1xi8>'}}
+  %r = tensor.from_elements %x : vector<1xi8>
   return
 }
 
