@@ -14,6 +14,20 @@ func.func @matmul{index}(%a: {a}, %b: {b}, %c: {c}) {{
   return
 }}
 """
+_LAYER = """
+#same{index} = affine_map<(i, j) -> (i, j)>
+func.func @layer{index}(%a: {a}, %b: {b}, %c: {c}, %zero: {element}) {{
+  linalg.fill ins(%zero : {element}) outs(%c : {c})
+  linalg.matmul {{tiling{tiling}}} ins(%a, %b : {a}, {b}) outs(%c : {c})
+  linalg.generic {{indexing_maps = [#same{index}], iterator_types = ["parallel", "parallel"]}}
+      outs(%c : {c}) {{
+  ^bb0(%sum: {element}):
+    %positive = arith.{maximum} %sum, %zero : {element}
+    linalg.yield %positive : {element}
+  }}
+  return
+}}
+"""
 _TILING = """
     %found{n} = transform.structured.match attributes {{tiling{n}}} in %root : (!op) -> !op
     %outer{n}, %loops{n}:3 = transform.structured.tile_using_for %found{n} tile_sizes {outer}
@@ -21,6 +35,7 @@ _TILING = """
     %inner{n}, %more{n}:3 = transform.structured.tile_using_for %outer{n} tile_sizes {inner}
       : (!op) -> (!op, !op, !op, !op)
 """
+_VECTORIZING = "transform.structured.vectorize %inner{n} vector_sizes {inner} : !op"
 _SCRIPT = """
 module attributes {{transform.with_named_sequence}} {{
   transform.named_sequence @__transform_main(%root: !op {{transform.readonly}}) {{
@@ -30,7 +45,7 @@ module attributes {{transform.with_named_sequence}} {{
 }}
 """
 _TILINGS = 12
-_BYTES_PER_MATMUL = 2750
+_BYTES_PER_MATMUL, _BYTES_PER_LAYER = 2750, 3400
 
 
 def mlir_opt(text: str, *flags: str) -> str:
@@ -38,20 +53,24 @@ def mlir_opt(text: str, *flags: str) -> str:
     return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
 
 
-@cache
-def tiled_matmuls(size: int = 5_000_000, seed: int = 0, lowered: bool = True) -> str:
-    """About `size` bytes of matmuls of many shapes, tiled twice and lowered to loops."""
+def _tiled(function: str, count: int, seed: int, vectorized: int = 0) -> str:
+    """Functions with a matmul each, tiled twice. The first few tilings are `vectorized` too."""
     chance = random.Random(seed)
     functions = []
-    for index in range(max(size // _BYTES_PER_MATMUL, 1)):
+    for index in range(max(count, 1)):
         m, n, k = (
             chance.choice([chance.randrange(65, 1024), 64 * chance.randrange(2, 16)]) for _ in "mnk"
         )
         element = chance.choice(["f32", "f32", "f16", "f64", "i32"])
         a, b, c = (f"memref<{x}x{y}x{element}>" for x, y in ((m, k), (k, n), (m, n)))
-        functions.append(_MATMUL.format(index=index, a=a, b=b, c=c, tiling=index % _TILINGS))
+        maximum = "maxsi" if element == "i32" else "maximumf"
+        functions.append(
+            function.format(
+                index=index, a=a, b=b, c=c, element=element, maximum=maximum, tiling=index % _TILINGS
+            )
+        )
     tilings = "".join(
-        _TILING.format(
+        (_TILING + _VECTORIZING * (n < vectorized)).format(
             n=n,
             outer=[chance.choice([16, 32, 64]) for _ in "mnk"],
             inner=[chance.choice([4, 8]) for _ in "mnk"],
@@ -60,8 +79,19 @@ def tiled_matmuls(size: int = 5_000_000, seed: int = 0, lowered: bool = True) ->
     )
     text = "!op = !transform.any_op\n" + "".join(functions) + _SCRIPT.format(tilings=tilings)
     tiled = mlir_opt(text, "--transform-interpreter")
-    tiled = tiled[: tiled.rindex("  module attributes")] + "}\n"
+    return tiled[: tiled.rindex("  module attributes")] + "}\n"
+
+
+@cache
+def tiled_matmuls(size: int = 5_000_000, seed: int = 0, lowered: bool = True) -> str:
+    """About `size` bytes of matmuls of many shapes, tiled twice and lowered to loops."""
+    tiled = _tiled(_MATMUL, size // _BYTES_PER_MATMUL, seed)
     return mlir_opt(tiled, *["--convert-linalg-to-loops"] * lowered)
+
+
+def tiled_layers(size: int = 5_000_000) -> str:
+    """A fill, a tiled matmul and a `linalg.generic` each. Half of the matmuls are vectorized."""
+    return mlir_opt(_tiled(_LAYER, size // _BYTES_PER_LAYER, 0, _TILINGS // 2), "--canonicalize")
 
 
 def generic_form(size: int = 5_000_000) -> str:
