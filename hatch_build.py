@@ -15,8 +15,10 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # Compiled code enforces its annotations, and mypy's narrowing of them too. CI tests both forms.
 HOT_MODULES = {
-    "ir": "constraints core directives draft enums origin schema_checks unresolved",
-    "ir/builtin": "view_rules",
+    "": "frozen",
+    "layout": "affine affine_expr dynamic symbolic terms",
+    "ir": "constraints core directives draft element enums origin schema_checks unresolved",
+    "ir/builtin": "attributes memref_layouts memref_parts memref_type sizes types view_rules",
     "ir/verification": "verifier",
     "syntax": "actions affine_actions aliases custom_forms forms kinds literals mixed names "
     "outline reader scanner statements",
@@ -24,6 +26,7 @@ HOT_MODULES = {
     "syntax/printer": "aliases names ops",
     "syntax/formats": "directives elements parser printer",
     "syntax/opaque": "boundaries mentions statements",
+    "dialects/shaped": "mixed",
     "dialects/memref": "subview_rules",
 }
 
@@ -62,7 +65,7 @@ class Build(BuildHookInterface):
         folder = Path(self._scratch.name)
         shutil.copytree(sources / "memrefkit", folder / "memrefkit")
         paths = [
-            f"memrefkit/{package}/{name}.py"
+            Path("memrefkit", package, f"{name}.py").as_posix()
             for package, names in HOT_MODULES.items()
             for name in names.split()
         ]

@@ -45,7 +45,7 @@ module attributes {{transform.with_named_sequence}} {{
 }}
 """
 _TILINGS = 12
-_BYTES_PER_MATMUL, _BYTES_PER_LAYER = 2750, 3400
+_BYTES_PER_MATMUL, _BYTES_PER_LAYER = 2750, 3000
 
 
 def mlir_opt(text: str, *flags: str) -> str:
@@ -64,11 +64,8 @@ def _tiled(function: str, count: int, seed: int, vectorized: int = 0) -> str:
         element = chance.choice(["f32", "f32", "f16", "f64", "i32"])
         a, b, c = (f"memref<{x}x{y}x{element}>" for x, y in ((m, k), (k, n), (m, n)))
         maximum = "maxsi" if element == "i32" else "maximumf"
-        functions.append(
-            function.format(
-                index=index, a=a, b=b, c=c, element=element, maximum=maximum, tiling=index % _TILINGS
-            )
-        )
+        parts = {"a": a, "b": b, "c": c, "element": element, "maximum": maximum}
+        functions.append(function.format(index=index, tiling=index % _TILINGS, **parts))
     tilings = "".join(
         (_TILING + _VECTORIZING * (n < vectorized)).format(
             n=n,

@@ -2,72 +2,62 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any, ClassVar, NoReturn
+from typing import Any, NoReturn, Protocol, TypeAlias, TypeVar
+
+from mypy_extensions import mypyc_attr
+
+T = TypeVar("T")
 
 
+class Misuse(Protocol):
+    """No value is one."""
+
+    def __misuse__(self) -> NoReturn: ...
+
+
+#: A parameter that its function checks. To a type checker it is a `T`, but compiled code lets
+#: anything in, so that a wrong argument gets our message and not a bare `TypeError`.
+Unchecked: TypeAlias = T | Misuse
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Frozen:
     """An immutable, hashable, picklable value that is equal to another by its fields.
 
-    A subclass lists its fields in `__slots__`, in the order of its constructor's parameters, and
-    hands their values to `Frozen.__init__`. Slots after the fields are free for cached results.
+    The constructor assigns to each field once. Private attributes are free for cached results.
     """
 
-    __slots__ = ("_fields", "_hash")
-    _fields: tuple[Any, ...]
-    _hash: int
-    #: The slots' own setters, which get past `__setattr__`.
-    _setters: ClassVar[list[Callable[[Any, object], None]]] = []
+    _hash = 0
 
-    def __init_subclass__(cls) -> None:
-        if vars(cls).get("__slots__"):
-            cls._setters = [vars(cls)[name].__set__ for name in cls.__slots__]
-
-    def __init__(self, *fields: object) -> None:
-        for store, value in zip(self._setters, fields):  # noqa: B905 - the keyword doubles its cost
-            store(self, value)
-        _set_fields(self, fields)
-        _set_hash(self, hash(fields))
+    def _fields(self) -> tuple[object, ...]:
+        """The arguments that make an equal value."""
+        return ()
 
     def __eq__(self, other: object) -> bool:
         return self is other or (
-            type(other) is type(self)
-            and self._hash == other._hash
-            and self._fields == other._fields
+            isinstance(other, Frozen)
+            and type(other) is type(self)
+            and self.__hash__() == other.__hash__()
+            and self._fields() == other._fields()
         )
 
     def __hash__(self) -> int:
+        if not self._hash:
+            self._hash = hash(self._fields()) >> 2  # compiled code holds 62 bits with no object
         return self._hash
 
-    def __setattr__(self, name: str, value: object) -> NoReturn:
+    def _assign_once(self, name: str, value: object) -> None:
+        if name[0] != "_" and hasattr(self, name):
+            raise AttributeError(f"{type(self).__name__} is immutable")
+        object.__setattr__(self, name, value)
+
+    def _refuse_deletion(self, name: str) -> None:
         raise AttributeError(f"{type(self).__name__} is immutable")
 
-    def __delattr__(self, name: str) -> NoReturn:
-        raise AttributeError(f"{type(self).__name__} is immutable")
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), self._fields
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        return type(self), self._fields()
 
 
-_set_fields, _set_hash = (vars(Frozen)[name].__set__ for name in Frozen.__slots__)
-
-
-class Record:
-    """A few named values, in `__slots__`, that are cheaper to make than a `Frozen`."""
-
-    __slots__ = ()
-
-    def _items(self) -> list[tuple[str, object]]:
-        classes = reversed(type(self).__mro__)
-        names = [name for cls in classes for name in vars(cls).get("__slots__", ())]
-        return [(name, getattr(self, name)) for name in names]
-
-    def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and self._items() == other._items()
-
-    def __hash__(self) -> int:
-        return hash(type(self))
-
-    def __repr__(self) -> str:
-        fields = ", ".join(f"{name}={value!r}" for name, value in self._items())
-        return f"{type(self).__name__}({fields})"
+# Set from outside, so that compiled constructors still store their fields directly.
+setattr(Frozen, "__setattr__", Frozen._assign_once)  # noqa: B010
+setattr(Frozen, "__delattr__", Frozen._refuse_deletion)  # noqa: B010

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from typing import Any
+
+from mypy_extensions import mypyc_attr, trait
 
 from memrefkit.frozen import Frozen
 
 Show = Callable[["Element"], str]
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Element(Frozen):
     """A type or an attribute. `str()` gives MLIR's spelling with no aliases."""
-
-    __slots__ = ()
 
     def format(self, show: Show) -> str:
         """MLIR's spelling, with each nested type or attribute spelt by `show`."""
@@ -26,14 +28,17 @@ class Element(Frozen):
         return f"<{type(self).__name__} {self}>"
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Type(Element):
-    __slots__ = ()
+    pass
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Attribute(Element):
-    __slots__ = ()
+    pass
 
 
+@trait
 class Foreign(Element):
     """A type or attribute of a dialect that we do not model. It is equal to itself.
 
@@ -41,18 +46,13 @@ class Foreign(Element):
     `key` is the text without what cannot matter: spacing, and the names of aliases.
     """
 
-    __slots__ = ("aliases", "key", "text")
-    aliases: tuple[tuple[str, Element], ...]
-    key: str
-    text: str
-
     def __init__(self, text: str, aliases: tuple[tuple[str, Element], ...] = ()) -> None:
-        Frozen.__init__(self)
-        key = _comparable(text, dict(aliases))
-        for name, value in ("text", text), ("aliases", aliases), ("key", key):
-            object.__setattr__(self, name, value)
-        object.__setattr__(self, "_fields", (key,))
-        object.__setattr__(self, "_hash", hash(key))
+        self.text = text
+        self.aliases = aliases
+        self.key = _comparable(text, dict(aliases))
+
+    def _fields(self) -> tuple[object, ...]:
+        return (self.key,)
 
     @property
     def name(self) -> str:
@@ -62,7 +62,7 @@ class Foreign(Element):
     def format(self, show: Show) -> str:
         return self.text
 
-    def __reduce__(self) -> tuple[type[Foreign], tuple[object, ...]]:
+    def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.text, self.aliases)
 
 

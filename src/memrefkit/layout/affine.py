@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from operator import index
+from typing import SupportsIndex
 
 from memrefkit.frozen import Frozen
 from memrefkit.layout.affine_expr import (
@@ -44,15 +46,18 @@ def _format_inputs(num_dims: int, num_symbols: int) -> str:
 class AffineMap(Frozen):
     """A function from dims and symbols to a tuple of results. Equality is by structure."""
 
-    __slots__ = ("num_dims", "num_symbols", "results")
-    num_dims: int
-    num_symbols: int
-    results: tuple[AffineExpr, ...]
-
     def __init__(
-        self, num_dims: int, num_symbols: int, results: Iterable[AffineExpr | int]
+        self,
+        num_dims: SupportsIndex,
+        num_symbols: SupportsIndex,
+        results: Iterable[AffineExpr | SupportsIndex],
     ) -> None:
-        Frozen.__init__(self, num_dims, num_symbols, tuple(map(as_expr, results)))
+        self.num_dims = index(num_dims)
+        self.num_symbols = index(num_symbols)
+        self.results = tuple([as_expr(result) for result in results])
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.num_dims, self.num_symbols, self.results
 
     @classmethod
     def identity(cls, rank: int) -> AffineMap:
@@ -115,12 +120,6 @@ def dims_by_input(maps: tuple[AffineMap, ...]) -> tuple[tuple[tuple[int, int], .
 class IntegerSet(Frozen):
     """The points at which each constraint is `== 0` or `>= 0`, as `is_equality` says."""
 
-    __slots__ = ("num_dims", "num_symbols", "constraints", "is_equality")
-    num_dims: int
-    num_symbols: int
-    constraints: tuple[AffineExpr, ...]
-    is_equality: tuple[bool, ...]
-
     def __init__(
         self,
         num_dims: int,
@@ -128,9 +127,13 @@ class IntegerSet(Frozen):
         constraints: Iterable[AffineExpr | int],
         is_equality: Iterable[bool],
     ) -> None:
-        Frozen.__init__(
-            self, num_dims, num_symbols, tuple(map(as_expr, constraints)), tuple(is_equality)
-        )
+        self.num_dims = num_dims
+        self.num_symbols = num_symbols
+        self.constraints = tuple(map(as_expr, constraints))
+        self.is_equality = tuple(is_equality)
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.num_dims, self.num_symbols, self.constraints, self.is_equality
 
     @property
     def num_inputs(self) -> int:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import gcd
-from typing import Any, Literal, TypeGuard, TypeVar
+from typing import Any, Final, Literal, SupportsIndex, TypeGuard, TypeVar
 
 from memrefkit.frozen import Frozen
 from memrefkit.layout.dynamic import INT64_MAX, INT64_MIN, wrap64
@@ -17,7 +17,9 @@ from memrefkit.layout.dynamic import INT64_MAX, INT64_MIN, wrap64
 Kind = Literal["+", "*", "floordiv", "ceildiv", "mod"]
 T = TypeVar("T")
 
-_store = object.__setattr__
+#: A deeper node is hashed as it is made, so that hashing never recurses far.
+_DEEPEST_UNHASHED: Final = 8
+
 
 ARITHMETIC: Mapping[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
@@ -31,44 +33,47 @@ ARITHMETIC: Mapping[str, Callable[[Any, Any], Any]] = {
 class AffineExpr(Frozen):
     """An `AffineDim`, an `AffineSymbol`, an `AffineConstant` or an `AffineBinary`."""
 
-    __slots__ = ()
-    depth: int = 1
-    is_symbolic: bool = True
-    """Whether it mentions no dim."""
-    known_divisor: int = 1
+    def __init__(self, is_symbolic: bool, known_divisor: int = 1, depth: int = 1) -> None:
+        #: Whether it mentions no dim.
+        self.is_symbolic = is_symbolic
+        self.known_divisor = known_divisor
+        self.depth = depth
 
-    def __add__(self, other: AffineExpr | int) -> AffineExpr:
+    def __add__(self, other: AffineExpr | SupportsIndex) -> AffineExpr:
         return binary("+", self, as_expr(other))
 
-    def __radd__(self, other: int) -> AffineExpr:
+    def __radd__(self, other: SupportsIndex) -> AffineExpr:
         return constant(other) + self
 
-    def __mul__(self, other: AffineExpr | int) -> AffineExpr:
+    def __mul__(self, other: AffineExpr | SupportsIndex) -> AffineExpr:
         return binary("*", self, as_expr(other))
 
-    def __rmul__(self, other: int) -> AffineExpr:
+    def __rmul__(self, other: SupportsIndex) -> AffineExpr:
         return constant(other) * self
 
     def __neg__(self) -> AffineExpr:
         return self * -1
 
-    def __sub__(self, other: AffineExpr | int) -> AffineExpr:
+    def __sub__(self, other: AffineExpr | SupportsIndex) -> AffineExpr:
         return self + -as_expr(other)
 
-    def __rsub__(self, other: int) -> AffineExpr:
+    def __rsub__(self, other: SupportsIndex) -> AffineExpr:
         return constant(other) - self
 
-    def floordiv(self, other: AffineExpr | int) -> AffineExpr:
+    def floordiv(self, other: AffineExpr | SupportsIndex) -> AffineExpr:
         return binary("floordiv", self, as_expr(other))
 
-    def ceildiv(self, other: AffineExpr | int) -> AffineExpr:
+    def ceildiv(self, other: AffineExpr | SupportsIndex) -> AffineExpr:
         return binary("ceildiv", self, as_expr(other))
 
-    def mod(self, other: AffineExpr | int) -> AffineExpr:
+    def mod(self, other: AffineExpr | SupportsIndex) -> AffineExpr:
         return binary("mod", self, as_expr(other))
 
-    __floordiv__ = floordiv
-    __mod__ = mod
+    def __floordiv__(self, other: AffineExpr | SupportsIndex) -> AffineExpr:
+        return self.floordiv(other)
+
+    def __mod__(self, other: AffineExpr | SupportsIndex) -> AffineExpr:
+        return self.mod(other)
 
     def left_side(self) -> tuple[AffineExpr, list[AffineBinary]]:
         """The leftmost leaf, and the nodes from it up to this one."""
@@ -169,47 +174,42 @@ class AffineExpr(Frozen):
 
 
 class AffineDim(AffineExpr):
-    __slots__ = ("position",)
-    position: int
-    is_symbolic = False
-
     def __init__(self, position: int) -> None:
-        Frozen.__init__(self, position, "d")
+        super().__init__(is_symbolic=False)
+        self.position = position
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.position, "d"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return dim, (self.position,)
 
 
 class AffineSymbol(AffineExpr):
-    __slots__ = ("position",)
-    position: int
-
     def __init__(self, position: int) -> None:
-        Frozen.__init__(self, position, "s")
+        super().__init__(is_symbolic=True)
+        self.position = position
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.position, "s"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return symbol, (self.position,)
 
 
 class AffineConstant(AffineExpr):
-    __slots__ = ("value", "known_divisor")
-    value: int
-
     def __init__(self, value: int) -> None:
-        Frozen.__init__(self, value)
-        _store(self, "known_divisor", abs(value))
+        super().__init__(is_symbolic=True, known_divisor=abs(value))
+        self.value = value
+
+    def _fields(self) -> tuple[object, ...]:
+        return (self.value,)
 
 
 class AffineBinary(AffineExpr):
     """A node just as given. The operators and `binary` simplify first."""
 
-    __slots__ = ("kind", "lhs", "rhs", "depth", "is_symbolic", "known_divisor")
-    kind: Kind
-    lhs: AffineExpr
-    rhs: AffineExpr
-
     def __init__(self, kind: Kind, lhs: AffineExpr, rhs: AffineExpr) -> None:
-        Frozen.__init__(self, kind, lhs, rhs)
         if kind == "*":
             divisor = wrap64(lhs.known_divisor * rhs.known_divisor)
         elif kind in ("+", "mod"):
@@ -218,21 +218,29 @@ class AffineBinary(AffineExpr):
             divisor = abs(lhs.known_divisor // rhs.value)
         else:
             divisor = 1
-        _store(self, "known_divisor", divisor)
-        _store(self, "depth", 1 + max(lhs.depth, rhs.depth))
-        _store(self, "is_symbolic", lhs.is_symbolic and rhs.is_symbolic)
+        depth = 1 + max(lhs.depth, rhs.depth)
+        super().__init__(lhs.is_symbolic and rhs.is_symbolic, divisor, depth)
+        self.kind = kind
+        self.lhs = lhs
+        self.rhs = rhs
+        if depth > _DEEPEST_UNHASHED:
+            hash(self)
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.kind, self.lhs, self.rhs
 
     def __eq__(self, other: object) -> bool:
         node: AffineExpr = self
         while isinstance(node, AffineBinary) and node is not other:
-            if not (isinstance(other, AffineBinary) and node._hash == other._hash):
+            if not (isinstance(other, AffineBinary) and hash(node) == hash(other)):
                 return False
             if node.kind != other.kind or not node.rhs.__eq__(other.rhs):
                 return False
             node, other = node.lhs, other.lhs
         return node is other or node == other
 
-    __hash__ = Frozen.__hash__
+    def __hash__(self) -> int:
+        return super().__hash__()
 
     def __reduce__(self) -> tuple[Any, ...]:
         leaf, nodes = self.left_side()
@@ -245,19 +253,23 @@ def _from_left_side(expr: AffineExpr, steps: list[tuple[Kind, AffineExpr]]) -> A
     return expr
 
 
-def dim(position: int) -> AffineExpr:
-    return AffineDim(position)
+def dim(position: SupportsIndex) -> AffineExpr:
+    return AffineDim(_integer(position))
 
 
-def symbol(position: int) -> AffineExpr:
-    return AffineSymbol(position)
+def symbol(position: SupportsIndex) -> AffineExpr:
+    return AffineSymbol(_integer(position))
 
 
-def constant(value: int) -> AffineExpr:
-    return AffineConstant(wrap64(operator.index(value)))
+def constant(value: SupportsIndex) -> AffineExpr:
+    return AffineConstant(wrap64(_integer(value)))
 
 
-def as_expr(value: AffineExpr | int) -> AffineExpr:
+def _integer(value: SupportsIndex) -> int:
+    return value if type(value) is int else operator.index(value)
+
+
+def as_expr(value: AffineExpr | SupportsIndex) -> AffineExpr:
     return value if isinstance(value, AffineExpr) else constant(value)
 
 
@@ -290,8 +302,9 @@ def binary(kind: Kind, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
         return result
     if (
         isinstance(lhs, AffineDim | AffineSymbol)
+        and isinstance(rhs, AffineDim | AffineSymbol)
         and type(rhs) is type(lhs)
-        and rhs._fields < lhs._fields
+        and rhs.position < lhs.position
     ):
         lhs, rhs = rhs, lhs
     return AffineBinary(kind, lhs, rhs)

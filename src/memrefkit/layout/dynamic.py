@@ -5,6 +5,8 @@ from __future__ import annotations
 from enum import Enum
 from typing import Any, Final, TypeAlias
 
+from mypy_extensions import mypyc_attr
+
 INT64_MIN: Final = -(2**63)
 INT64_MAX: Final = 2**63 - 1
 DYNAMIC_SENTINEL: Final = INT64_MIN
@@ -22,7 +24,8 @@ class Dynamic(Enum):
     def __repr__(self) -> str:
         return "?"
 
-    __str__ = __repr__
+    def __str__(self) -> str:
+        return "?"
 
     def __hash__(self) -> int:
         return DYNAMIC_SENTINEL
@@ -36,8 +39,17 @@ class Dynamic(Enum):
     def __neg__(self) -> Dynamic:
         return self
 
-    __radd__ = __sub__ = __rsub__ = __add__
-    __rmul__ = __mul__
+    def __radd__(self, other: object) -> Dynamic:
+        return self
+
+    def __sub__(self, other: object) -> Dynamic:
+        return self
+
+    def __rsub__(self, other: object) -> Dynamic:
+        return self
+
+    def __rmul__(self, other: object) -> Size:
+        return 0 if other == 0 else self
 
 
 DYNAMIC: Final = Dynamic.DYNAMIC
@@ -47,6 +59,8 @@ Size: TypeAlias = int | Dynamic
 
 def wrap64(value: int) -> int:
     """`value` as a signed 64-bit integer."""
+    if -(2**60) < value < 2**60:
+        return value
     return (value - INT64_MIN) % 2**64 + INT64_MIN
 
 
@@ -54,12 +68,11 @@ def wrap_size(value: Size) -> Size:
     """`value` as a type stores it: wrapped to 64 bits, where the sentinel reads as `?`."""
     if isinstance(value, Dynamic):
         return value
-    if INT64_MIN < value <= INT64_MAX:
-        return int(value)
     wrapped = wrap64(value)
     return DYNAMIC if wrapped == DYNAMIC_SENTINEL else wrapped
 
 
+@mypyc_attr(native_class=False)
 class _Stored(int):
     """An integer that is stored after each step: it wraps, and the sentinel turns into `?`."""
 
@@ -71,7 +84,8 @@ class _Stored(int):
     def __mul__(self, other: Any) -> Any:
         return stored(int(self) * other)
 
-    __rmul__ = __mul__
+    def __rmul__(self, other: Any) -> Any:
+        return self * other
 
 
 def stored(value: Size) -> Any:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from memrefkit.frozen import Frozen
 from memrefkit.ir import registry
 from memrefkit.ir.builtin.attributes import DialectAttr, quote
 from memrefkit.ir.builtin.types import DialectType
@@ -25,20 +24,21 @@ PRIVATE = DialectAttr("#gpu.address_space<private>")
 class MMAMatrixType(Type):
     """A matrix that the lanes of a subgroup hold together. `operand` is its role in `A * B + C`."""
 
-    __slots__ = ("shape", "element_type", "operand")
     name = "gpu.mma_matrix"
-    shape: tuple[int, ...]
-    element_type: Type
-    operand: str
 
     def __init__(self, shape: Iterable[int], element_type: Type, operand: str) -> None:
-        Frozen.__init__(self, tuple(shape), element_type, operand)
+        self.shape = tuple(shape)
+        self.element_type = element_type
+        self.operand = operand
         if operand not in ("AOp", "BOp", "COp"):
             raise VerifyError("operand expected to be one of AOp, BOp or COp")
         if len(self.shape) != 2:
             raise VerifyError("MMAMatrixType must have exactly two dimensions")
         if str(element_type) not in ("si8", "ui8", "i32", "si32", "ui32", "f16", "f32", "f64"):
             raise VerifyError("MMAMatrixType elements must be SI8, UI8, I32, F16, F32, or F64")
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.shape, self.element_type, self.operand
 
     def format(self, show: Show) -> str:
         rows, columns = self.shape

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsFloat
 
 from memrefkit import limits
-from memrefkit.frozen import Frozen
+from memrefkit.frozen import Unchecked
 from memrefkit.ir.builtin.types import F64, I1, I64, FloatType, IndexType, IntegerType, NoneType
 from memrefkit.ir.diagnostics import Diagnostic, Note, VerifyError
 from memrefkit.ir.element import Attribute, Foreign, Show, Type
@@ -21,16 +21,16 @@ _OUT_OF_RANGE = "integer constant out of range for attribute"
 class IntegerAttr(Attribute):
     """`value` is signed, unless the type is unsigned or `i1`: `255 : i8` has the value -1."""
 
-    __slots__ = ("value", "type")
-    value: int
-    type: IntegerType | IndexType
-
-    def __init__(self, value: int, type: Type = I64) -> None:
+    def __init__(self, value: int, type: Unchecked[Type] = I64) -> None:
         if not isinstance(type, (IntegerType, IndexType)):
             raise VerifyError("integer literal not valid for specified type")
         if not fits(value, type):
             raise VerifyError(_OUT_OF_RANGE)
-        Frozen.__init__(self, wrap(value, type), type)
+        self.value = wrap(value, type)
+        self.type = type
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.value, self.type
 
     def format(self, show: Show) -> str:
         if self.type == I1:
@@ -59,19 +59,19 @@ def wrap(value: int, type: IntegerType | IndexType) -> int:
 class FloatAttr(Attribute):
     """A float as its exact bit pattern. `FloatAttr.of` makes one from a number."""
 
-    __slots__ = ("bits", "type")
-    bits: int
-    type: FloatType
-
-    def __init__(self, bits: int, type: FloatType) -> None:
+    def __init__(self, bits: Unchecked[int], type: FloatType) -> None:
         if not isinstance(bits, int):
             raise VerifyError(f"expected a bit pattern, but got {bits!r}; see FloatAttr.of")
         if bits < 0 or bits.bit_length() > type.width:
             raise VerifyError("hexadecimal float constant out of range for type")
-        Frozen.__init__(self, bits, type)
+        self.bits = bits
+        self.type = type
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.bits, self.type
 
     @classmethod
-    def of(cls, value: float, type: Type = F64) -> FloatAttr:
+    def of(cls, value: SupportsFloat, type: Unchecked[Type] = F64) -> FloatAttr:
         """The value of the type that is nearest to `value`."""
         from memrefkit.ir.builtin.floats import to_bits
 
@@ -133,12 +133,12 @@ def without_default_type(attribute: Attribute, show: Show) -> str:
 class StringAttr(Attribute):
     """MLIR's strings are bytes; `value` is those bytes as UTF-8 with `surrogateescape`."""
 
-    __slots__ = ("value", "type")
-    value: str
-    type: Type | None
-
     def __init__(self, value: str, type: Type | None = None) -> None:
-        Frozen.__init__(self, value, None if isinstance(type, NoneType) else type)
+        self.value = value
+        self.type = None if isinstance(type, NoneType) else type
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.value, self.type
 
     def format(self, show: Show) -> str:
         return quote(self.value) + ("" if self.type is None else f" : {show(self.type)}")
@@ -177,32 +177,27 @@ def name_or_string(name: str) -> str:
 
 
 class UnitAttr(Attribute):
-    __slots__ = ()
-
-    def __init__(self) -> None:
-        Frozen.__init__(self)
-
     def format(self, show: Show) -> str:
         return "unit"
 
 
 class TypeAttr(Attribute):
-    __slots__ = ("type",)
-    type: Type
-
     def __init__(self, type: Type) -> None:
-        Frozen.__init__(self, type)
+        self.type = type
+
+    def _fields(self) -> tuple[object, ...]:
+        return (self.type,)
 
     def format(self, show: Show) -> str:
         return show(self.type)
 
 
 class ArrayAttr(Attribute):
-    __slots__ = ("items",)
-    items: tuple[Attribute, ...]
-
     def __init__(self, items: Iterable[Attribute]) -> None:
-        Frozen.__init__(self, tuple(items))
+        self.items = tuple(items)
+
+    def _fields(self) -> tuple[object, ...]:
+        return (self.items,)
 
     def format(self, show: Show) -> str:
         return f"[{', '.join([without_default_type(item, show) for item in self.items])}]"
@@ -211,11 +206,11 @@ class ArrayAttr(Attribute):
 class DictionaryAttr(Attribute):
     """Made from a mapping or from pairs; `entries` holds the pairs sorted by name."""
 
-    __slots__ = ("entries",)
-    entries: tuple[tuple[str, Attribute], ...]
-
     def __init__(self, entries: Mapping[str, Attribute] | Iterable[tuple[str, Attribute]]) -> None:
-        Frozen.__init__(self, tuple(sorted(dict(entries).items())))
+        self.entries = tuple(sorted(dict(entries).items()))
+
+    def _fields(self) -> tuple[object, ...]:
+        return (self.entries,)
 
     def get(self, name: str) -> Attribute | None:
         return next((value for key, value in self.entries if key == name), None)
@@ -239,34 +234,34 @@ def format_entries(entries: Iterable[tuple[str, Attribute]], show: Show) -> str:
 class SymbolRefAttr(Attribute):
     """`@root::@nested`; the names are held without `@`."""
 
-    __slots__ = ("root", "nested")
-    root: str
-    nested: tuple[str, ...]
-
     def __init__(self, root: str, nested: Iterable[str] = ()) -> None:
-        Frozen.__init__(self, root, tuple(nested))
+        self.root = root
+        self.nested = tuple(nested)
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.root, self.nested
 
     def format(self, show: Show) -> str:
         return "::".join(f"@{name_or_string(name)}" for name in (self.root, *self.nested))
 
 
 class AffineMapAttr(Attribute):
-    __slots__ = ("map",)
-    map: AffineMap
-
     def __init__(self, map: AffineMap) -> None:
-        Frozen.__init__(self, map)
+        self.map = map
+
+    def _fields(self) -> tuple[object, ...]:
+        return (self.map,)
 
     def format(self, show: Show) -> str:
         return f"affine_map<{self.map}>"
 
 
 class IntegerSetAttr(Attribute):
-    __slots__ = ("set",)
-    set: IntegerSet
-
     def __init__(self, set: IntegerSet) -> None:
-        Frozen.__init__(self, set)
+        self.set = set
+
+    def _fields(self) -> tuple[object, ...]:
+        return (self.set,)
 
     def format(self, show: Show) -> str:
         return f"affine_set<{self.set}>"
@@ -278,25 +273,25 @@ class DenseArrayAttr(Attribute):
     Floats may be given as `FloatAttr`s, which keeps the payload of a NaN.
     """
 
-    __slots__ = ("element_type", "values")
-    element_type: Type
-    values: tuple[Any, ...]
-
     def __init__(self, element_type: Type, values: Iterable[float | FloatAttr]) -> None:
+        self.element_type = element_type
+        # Equality goes by the bits: 0.0 is not -0.0, and a NaN is itself.
+        self._exact: tuple[Any, ...] = tuple(values)
+        numbers = self._exact
         if isinstance(element_type, FloatType):
-            # Equality goes by the bits: 0.0 is not -0.0, and a NaN is itself.
-            exact = [
-                v if isinstance(v, FloatAttr) else FloatAttr.of(v, element_type) for v in values
-            ]
-            Frozen.__init__(self, element_type, tuple(exact))
-            object.__setattr__(self, "values", tuple(number.value for number in exact))
-        else:
-            Frozen.__init__(self, element_type, tuple(values))
+            self._exact = tuple(
+                [v if isinstance(v, FloatAttr) else FloatAttr.of(v, element_type) for v in numbers]
+            )
+            numbers = tuple([number.value for number in self._exact])
+        self.values = numbers
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.element_type, self._exact
 
     def format(self, show: Show) -> str:
         type = self.element_type
         if isinstance(type, FloatType):
-            spelt = [number.literal for number in self._fields[1]]
+            spelt = [number.literal for number in self._exact]
         elif type == I1:
             spelt = ["true" if value else "false" for value in self.values]
         else:
@@ -304,41 +299,37 @@ class DenseArrayAttr(Attribute):
         return f"array<{show(type)}{': ' if spelt else ''}{', '.join(spelt)}>"
 
 
-class DialectAttr(Foreign, Attribute):
+class DialectAttr(Attribute, Foreign):
     """An attribute such as `#gpu.address_space<workgroup>`."""
-
-    __slots__ = ()
 
 
 class TypedDialectAttr(Attribute):
     """`#complex.number<:f32 1.0, 0.0> : complex<f32>`"""
 
-    __slots__ = ("attribute", "type")
-    attribute: Attribute
-    type: Type
-
     def __init__(self, attribute: Attribute, type: Type) -> None:
-        Frozen.__init__(self, attribute, type)
+        self.attribute = attribute
+        self.type = type
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.attribute, self.type
 
     def format(self, show: Show) -> str:
         return f"{show(self.attribute)} : {show(self.type)}"
 
 
-class LocationAttr(Foreign, Attribute):
+class LocationAttr(Attribute, Foreign):
     """`loc(...)`"""
-
-    __slots__ = ()
 
 
 class DistinctAttr(Attribute):
     """`distinct[0]<attribute>`"""
 
-    __slots__ = ("id", "attribute")
-    id: int
-    attribute: Attribute
-
     def __init__(self, id: int, attribute: Attribute) -> None:
-        Frozen.__init__(self, id, attribute)
+        self.id = id
+        self.attribute = attribute
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.id, self.attribute
 
     def format(self, show: Show) -> str:
         inside = "" if isinstance(self.attribute, UnitAttr) else show(self.attribute)
@@ -348,12 +339,12 @@ class DistinctAttr(Attribute):
 class DenseResourceAttr(Attribute):
     """`dense_resource<handle> : type`. The handle is held without quotes."""
 
-    __slots__ = ("handle", "type")
-    handle: str
-    type: Type
-
     def __init__(self, handle: str, type: Type) -> None:
-        Frozen.__init__(self, handle, type)
+        self.handle = handle
+        self.type = type
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.handle, self.type
 
     def format(self, show: Show) -> str:
         return f"dense_resource<{name_or_string(self.handle)}> : {show(self.type)}"
@@ -362,12 +353,12 @@ class DenseResourceAttr(Attribute):
 class SparseElementsAttr(Attribute):
     """`sparse<indices, values> : type`. `body` is what MLIR prints between the angle brackets."""
 
-    __slots__ = ("body", "type")
-    body: str
-    type: Type
-
     def __init__(self, body: str, type: Type) -> None:
-        Frozen.__init__(self, body, type)
+        self.body = body
+        self.type = type
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.body, self.type
 
     def format(self, show: Show) -> str:
         return f"sparse<{self.body}> : {show(self.type)}"

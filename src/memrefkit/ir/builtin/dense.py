@@ -11,7 +11,6 @@ from math import prod
 from typing import Any, Protocol, cast
 
 from memrefkit import limits
-from memrefkit.frozen import Frozen
 from memrefkit.ir.builtin.attributes import FloatAttr, IntegerAttr, quote, unescape, wrap
 from memrefkit.ir.builtin.dense_literal import (
     Literal,
@@ -34,7 +33,6 @@ _HEX_AT_ONCE = 2**20
 _WIDEST_DECIMAL = 3 * limits.NUMBER_LENGTH  # in bits; a wider number could not be read back
 _HASHED_NUMBERS = 16
 _STRING_OR_COMMENT = r'("(?:[^"\\\n]++|\\.)*+"?)|//[^\n]*+'
-_store = object.__setattr__
 
 
 class _Shaped(Protocol):
@@ -49,18 +47,14 @@ class DenseElementsAttr(Attribute):
     of bytes, so an `i1` takes one. Elements that are not numbers are strings.
     """
 
-    __slots__ = ("type", "_content")
-    type: Type
-    #: Bytes or strings, of one element if all are equal; or list text that is yet to be decoded.
-    _content: bytes | tuple[str, ...] | str
-
     def __init__(self, type: Type, content: bytes | tuple[str, ...] | str) -> None:
-        Frozen.__init__(self, type)
+        self.type = type
         if isinstance(content, tuple) and len(set(content)) == 1:
             content = content[:1]
         elif isinstance(content, bytes):
             content = _without_repeats(content, self.element_size)
-        _store(self, "_content", content)
+        #: Bytes or strings, of one element if all are equal; or list text yet to be decoded.
+        self._content = content
 
     @classmethod
     def from_bytes(cls, data: bytes, type: Type) -> DenseElementsAttr:
@@ -154,7 +148,7 @@ class DenseElementsAttr(Attribute):
         if isinstance(content, str):
             data = b"".join([decode(chunk, self._scalar) for chunk in chunks(content)])
             content = _without_repeats(data, self.element_size)
-            _store(self, "_content", content)
+            self._content = content
         return content
 
     def __eq__(self, other: object) -> bool:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from memrefkit.frozen import Frozen
 from memrefkit.ir.builtin.attributes import quote
 from memrefkit.ir.diagnostics import RewriteError
 from memrefkit.ir.element import Attribute, Show
@@ -13,8 +12,6 @@ from memrefkit.ir.source import Location
 
 class Loc(Attribute):
     """`loc(...)`"""
-
-    __slots__ = ()
 
     @property
     def parts(self) -> Sequence[Loc]:
@@ -43,8 +40,6 @@ class Loc(Attribute):
 
 
 class UnknownLoc(Loc):
-    __slots__ = ()
-
     def _inside(self, parts: list[str], show: Show) -> str:
         return "unknown"
 
@@ -55,19 +50,23 @@ UNKNOWN_LOC = UnknownLoc()
 class FileLoc(Loc):
     """`"kernel.py":3:4`, or a range up to `end`, a line and a column."""
 
-    __slots__ = ("path", "line", "column", "end")
-    path: str
-    line: int
-    column: int
-    end: tuple[int, int]
-
     def __init__(
-        self, path: str, line: int, column: int = 0, end: tuple[int, int] | None = None
+        self,
+        path: str,
+        line: int,
+        column: int = 0,
+        end: tuple[int, int] | None = None,
     ) -> None:
         numbers = line, column, *(end or ())
         if not (isinstance(path, str) and all(isinstance(n, int) and n >= 0 for n in numbers)):
             raise RewriteError("a location needs a path as a str, and no negative number")
-        Frozen.__init__(self, path, line, column, end or (line, column))
+        self.path = path
+        self.line = line
+        self.column = column
+        self.end = end or (line, column)
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.path, self.line, self.column, self.end
 
     def _inside(self, parts: list[str], show: Show) -> str:
         line, column = self.end
@@ -79,12 +78,12 @@ class FileLoc(Loc):
 class NameLoc(Loc):
     """`"conv1"`, or `"conv1"(child)`."""
 
-    __slots__ = ("name", "child")
-    name: str
-    child: Loc
-
     def __init__(self, name: str, child: Loc | Location = UNKNOWN_LOC) -> None:
-        Frozen.__init__(self, name, as_loc(child))
+        self.name = name
+        self.child = as_loc(child)
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.name, self.child
 
     @property
     def parts(self) -> Sequence[Loc]:
@@ -95,12 +94,12 @@ class NameLoc(Loc):
 
 
 class CallSiteLoc(Loc):
-    __slots__ = ("callee", "caller")
-    callee: Loc
-    caller: Loc
-
     def __init__(self, callee: Loc | Location, caller: Loc | Location) -> None:
-        Frozen.__init__(self, as_loc(callee), as_loc(caller))
+        self.callee = as_loc(callee)
+        self.caller = as_loc(caller)
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.callee, self.caller
 
     @property
     def parts(self) -> Sequence[Loc]:
@@ -113,14 +112,14 @@ class CallSiteLoc(Loc):
 class FusedLoc(Loc):
     """Several locations. `fuse` makes one as MLIR does."""
 
-    __slots__ = ("locations", "metadata")
-    locations: tuple[Loc, ...]
-    metadata: Attribute | None
-
     def __init__(
         self, locations: Iterable[Loc | Location], metadata: Attribute | None = None
     ) -> None:
-        Frozen.__init__(self, tuple(map(as_loc, locations)), metadata)
+        self.locations = tuple(map(as_loc, locations))
+        self.metadata = metadata
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.locations, self.metadata
 
     @staticmethod
     def fuse(locations: Iterable[Loc | Location], metadata: Attribute | None = None) -> Loc:
@@ -146,6 +145,7 @@ class FusedLoc(Loc):
 def as_loc(where: Loc | Location | str) -> Loc:
     """Text is a name."""
     if isinstance(where, Loc):
+        hash(where)  # from the inside out, since a chain of calls may be too long to recurse
         return where
     if isinstance(where, str):
         return NameLoc(where)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from math import prod
 
-from memrefkit.frozen import Frozen
+from memrefkit.frozen import Unchecked
 from memrefkit.ir.builtin.attributes import (
     AffineMapAttr,
     DialectAttr,
@@ -14,10 +14,9 @@ from memrefkit.ir.builtin.attributes import (
     StringAttr,
     TypedDialectAttr,
 )
-from memrefkit.ir.builtin.sizes import as_sizes
+from memrefkit.ir.builtin.sizes import as_size, as_sizes
 from memrefkit.ir.builtin.types import (
     ComplexType,
-    DialectType,
     FloatType,
     IndexType,
     IntegerType,
@@ -25,10 +24,8 @@ from memrefkit.ir.builtin.types import (
 )
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.element import Attribute, Show, Type
-from memrefkit.layout.dynamic import DYNAMIC, INT64_MAX, INT64_MIN, Size
+from memrefkit.layout.dynamic import Size
 
-#: What a memref may hold, besides memrefs.
-PLAIN_ELEMENT_TYPES = FloatType, IntegerType, IndexType, VectorType, ComplexType, DialectType
 # A dialect attribute whose name has one of these is a memory space, not a layout.
 _SPACE_WORDS = (
     "space",
@@ -43,21 +40,19 @@ _SPACE_WORDS = (
 class StridedLayout(Attribute):
     """`strided<[8, 1], offset: 2>`"""
 
-    __slots__ = ("strides", "offset")
-    strides: tuple[Size, ...]
-    offset: Size
+    def __init__(self, strides: Iterable[Size], offset: Unchecked[Size] = 0) -> None:
+        self.offset = as_size(offset, "the offset")
+        self.strides = as_sizes(strides, "strides")
 
-    def __init__(self, strides: Iterable[Size], offset: Size = 0) -> None:
-        if offset is not DYNAMIC and not (type(offset) is int and INT64_MIN < offset <= INT64_MAX):
-            (offset,) = as_sizes([offset], "the offset")
-        Frozen.__init__(self, as_sizes(strides, "strides"), offset)
+    def _fields(self) -> tuple[object, ...]:
+        return self.strides, self.offset
 
     def format(self, show: Show) -> str:
         offset = f", offset: {self.offset}" if self.offset != 0 else ""
         return f"strided<[{', '.join(map(str, self.strides))}]{offset}>"
 
 
-def normal_layout(layout: Attribute, rank: int) -> Attribute | None:
+def normal_layout(layout: object, rank: int) -> StridedLayout | AffineMapAttr | DialectAttr | None:
     """The layout as a type of this rank holds it."""
     if isinstance(layout, StridedLayout):
         if len(layout.strides) != rank:
@@ -74,7 +69,7 @@ def normal_layout(layout: Attribute, rank: int) -> Attribute | None:
     return layout
 
 
-def normal_space(space: Attribute | int) -> Attribute | None:
+def normal_space(space: object) -> Attribute | None:
     """The memory space as a type holds it."""
     if isinstance(space, int):
         space = IntegerAttr(space)

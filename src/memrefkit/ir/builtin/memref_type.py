@@ -6,15 +6,14 @@ A view's type is one that MLIR 22 accepts for that op. Where there is none, `Ver
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex, TypeGuard
 
 from memrefkit import limits
-from memrefkit.frozen import Frozen
+from memrefkit.frozen import Unchecked
 from memrefkit.ir.builtin import memref_layouts as layouts
 from memrefkit.ir.builtin import view_rules as rules
 from memrefkit.ir.builtin.attributes import AffineMapAttr, DialectAttr, without_default_type
 from memrefkit.ir.builtin.memref_parts import (
-    PLAIN_ELEMENT_TYPES,
     StridedLayout,
     element_bytes,
     may_be_layout,
@@ -22,9 +21,15 @@ from memrefkit.ir.builtin.memref_parts import (
     normal_space,
     sort_written,
 )
-from memrefkit.ir.builtin.sizes import as_groups, as_sizes
+from memrefkit.ir.builtin.sizes import as_groups, as_size, as_sizes
 from memrefkit.ir.builtin.types import (
     I8,
+    ComplexType,
+    DialectType,
+    FloatType,
+    IndexType,
+    IntegerType,
+    VectorType,
 )
 from memrefkit.ir.builtin.view_rules import Conflict, Sizes
 from memrefkit.ir.diagnostics import VerifyError
@@ -50,7 +55,6 @@ __all__ = [
 class BaseMemRefType(Type):
     """A ranked or an unranked memref."""
 
-    __slots__ = ()
     element_type: Type
     memory_space: Attribute | None
 
@@ -71,15 +75,15 @@ class BaseMemRefType(Type):
         """The type with this one's elements and memory space, this shape and no layout."""
         return MemRefType(shape, self.element_type, None, self.memory_space)
 
-    def reinterpret(self, offset: Size, sizes: Sizes, strides: Sizes) -> MemRefType:
+    def reinterpret(self, offset: Unchecked[Size], sizes: Sizes, strides: Sizes) -> MemRefType:
         """The result type of `memref.reinterpret_cast`."""
-        offsets, sizes = as_sizes([offset], "the offset"), as_sizes(sizes, "sizes")
-        rules.check_non_negative("offsets", offsets)
+        start, sizes = as_size(offset, "the offset"), as_sizes(sizes, "sizes")
+        rules.check_non_negative("offsets", [start])
         rules.check_non_negative("sizes", sizes)
         strides = as_sizes(strides, "strides")
-        return self.with_layout(strided.reinterpret_cast(offsets[0], sizes, strides))
+        return self.with_layout(strided.reinterpret_cast(start, sizes, strides))
 
-    def cast_conflict(self, target: BaseMemRefType) -> Conflict | None:
+    def cast_conflict(self, target: Unchecked[BaseMemRefType]) -> Conflict | None:
         """The field that forbids a `memref.cast` to `target`, taking both types as they stand."""
         if not isinstance(target, BaseMemRefType):
             raise VerifyError(f"expected a memref type, but got {target!r}")
@@ -91,28 +95,39 @@ class BaseMemRefType(Type):
             return layouts.ranked_cast_conflict(self, target)
         return Conflict("rank", "*", "*") if type(self) is type(target) else None
 
-    def is_cast_compatible(self, target: BaseMemRefType) -> bool:
+    def is_cast_compatible(self, target: Unchecked[BaseMemRefType]) -> bool:
         """Whether `memref.cast` to `target` is valid, under some reading of the two types."""
-        return self.cast_conflict(target) is None or any(
+        if self.cast_conflict(target) is None:
+            return True
+        assert isinstance(target, BaseMemRefType)
+        return any(
             ours.cast_conflict(theirs) is None
             for ours in self.readings()
             for theirs in target.readings()
         )
 
 
-_ELEMENT_TYPES = (*PLAIN_ELEMENT_TYPES, BaseMemRefType)
+def _is_element(type: object) -> TypeGuard[Type]:
+    return isinstance(
+        type,
+        (FloatType, IntegerType, IndexType, VectorType, ComplexType, DialectType, BaseMemRefType),
+    )
 
 
 class UnrankedMemRefType(BaseMemRefType):
     """`memref<*xf32>`"""
 
-    __slots__ = ("element_type", "memory_space")
-
-    def __init__(self, element_type: Type, memory_space: Attribute | int | None = None) -> None:
-        if not isinstance(element_type, _ELEMENT_TYPES):
+    def __init__(
+        self, element_type: Unchecked[Type], memory_space: Unchecked[Attribute | int | None] = None
+    ) -> None:
+        if not _is_element(element_type):
             raise VerifyError("invalid memref element type")
         space = None if memory_space is None else normal_space(memory_space)
-        Frozen.__init__(self, element_type, space)
+        self.element_type = element_type
+        self.memory_space = space
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.element_type, self.memory_space
 
     @classmethod
     def from_written(cls, element_type: Type, attributes: list[Attribute]) -> UnrankedMemRefType:
@@ -132,31 +147,31 @@ class MemRefType(BaseMemRefType):
     `layout` is None, a `StridedLayout`, an `AffineMapAttr`, or a `DialectAttr` of unknown meaning.
     """
 
-    __slots__ = ("shape", "element_type", "layout", "memory_space", "_strided")
-    shape: tuple[Size, ...]
-    layout: StridedLayout | AffineMapAttr | DialectAttr | None
-    _strided: Layout | None
-    __iter__ = None  # or Python would iterate by `__getitem__`
+    __iter__: ClassVar[None] = None  # or Python would iterate by `__getitem__`
 
     def __init__(
         self,
         shape: Iterable[Size],
-        element_type: Type,
-        layout: Attribute | None = None,
-        memory_space: Attribute | int | None = None,
+        element_type: Unchecked[Type],
+        layout: Unchecked[Attribute | None] = None,
+        memory_space: Unchecked[Attribute | int | None] = None,
     ) -> None:
-        sizes: tuple[Any, ...] = as_sizes(shape, "sizes")
+        sizes = as_sizes(shape, "sizes")
         if len(sizes) > limits.RANK:
             raise VerifyError(limits.exceeded("rank", limits.RANK))
-        if not isinstance(element_type, _ELEMENT_TYPES):
+        if not _is_element(element_type):
             raise VerifyError("invalid memref element type")
         for size in sizes:
-            if size is not DYNAMIC and size < 0:
+            if isinstance(size, int) and size < 0:
                 raise VerifyError("invalid memref size")
-        if layout is not None:
-            layout = normal_layout(layout, len(sizes))
-        space = None if memory_space is None else normal_space(memory_space)
-        Frozen.__init__(self, sizes, element_type, layout, space)
+        self.shape = sizes
+        self.element_type = element_type
+        self.layout = None if layout is None else normal_layout(layout, len(sizes))
+        self.memory_space = None if memory_space is None else normal_space(memory_space)
+        self._strided: Layout | None = None
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.shape, self.element_type, self.layout, self.memory_space
 
     @classmethod
     def from_written(
@@ -166,9 +181,10 @@ class MemRefType(BaseMemRefType):
 
         A lone dialect attribute is stored as the memory space; `readings` gives the other meaning.
         """
-        if not attributes or not isinstance(element_type, _ELEMENT_TYPES):
-            return cls(shape, element_type)
-        return cls(shape, element_type, *sort_written(attributes, is_ranked=True))
+        if not attributes or not _is_element(element_type):
+            return MemRefType(shape, element_type)
+        layout, space = sort_written(attributes, is_ranked=True)
+        return MemRefType(shape, element_type, layout, space)
 
     def readings(self) -> tuple[MemRefType, ...]:
         if self.layout is None and may_be_layout(self.memory_space):
@@ -221,11 +237,9 @@ class MemRefType(BaseMemRefType):
     @property
     def strided(self) -> Layout | None:
         """Sizes, strides and offset; None for a layout that is not strided or not known."""
-        try:
-            return self._strided
-        except AttributeError:
-            object.__setattr__(self, "_strided", layouts.find_strides(self))
-            return self._strided
+        if self._strided is None:
+            self._strided = layouts.find_strides(self)
+        return self._strided
 
     def _require_strided(self) -> Layout:
         if (layout := self.strided) is None:
@@ -306,11 +320,7 @@ class MemRefType(BaseMemRefType):
         layout = self._subview_layout(offsets, sizes, strides)
         if dropped := as_sizes(drop, "the dims to drop"):
             layout = rules.reduced_layout(layout, dropped)
-        # Every part is known to be valid, so the constructors' checks would be wasted.
-        attribute, result = object.__new__(StridedLayout), object.__new__(MemRefType)
-        Frozen.__init__(attribute, layout.strides, layout.offset)
-        Frozen.__init__(result, layout.sizes, self.element_type, attribute, self.memory_space)
-        return result
+        return self.with_layout(layout)
 
     def _subview_layout(self, offsets: Sizes, sizes: Sizes, strides: Sizes | None) -> Layout:
         if strides is None:
@@ -335,7 +345,11 @@ class MemRefType(BaseMemRefType):
             raise VerifyError(str(error)) from None
 
     def rank_reduced_types(
-        self, offsets: Sizes, sizes: Sizes, strides: Sizes | None = None, rank: int | None = None
+        self,
+        offsets: Sizes,
+        sizes: Sizes,
+        strides: Sizes | None = None,
+        rank: SupportsIndex | None = None,
     ) -> Iterator[MemRefType]:
         """Each valid result type of a subview once, highest rank first; or those of one rank."""
         full = self._subview_layout(offsets, sizes, strides)
@@ -349,7 +363,7 @@ class MemRefType(BaseMemRefType):
         )
 
     def dropped_dims(
-        self, offsets: Sizes, sizes: Sizes, strides: Sizes, result: MemRefType
+        self, offsets: Sizes, sizes: Sizes, strides: Sizes, result: Unchecked[MemRefType]
     ) -> tuple[int, ...]:
         """The dims that a subview with this result type drops, by its sizes and its strides."""
         full = self._subview_layout(offsets, sizes, strides)
@@ -395,7 +409,7 @@ class MemRefType(BaseMemRefType):
         rules.check_permutation(self.rank, order)
         return self.with_layout(strided.transpose(self._require_strided(), order))
 
-    def view(self, shape: Sizes, element_type: Type) -> MemRefType:
+    def view(self, shape: Sizes, element_type: Unchecked[Type]) -> MemRefType:
         """The result type of `memref.view` on this buffer of bytes."""
         if self.rank != 1 or self.element_type != I8:
             raise VerifyError(f"expected a 1D memref of 8-bit signless integers, but got '{self}'")

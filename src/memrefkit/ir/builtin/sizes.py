@@ -15,16 +15,26 @@ def as_sizes(values: Iterable[Any], what: str) -> tuple[Size, ...]:
     try:
         numbers = tuple(values)
         for number in numbers:
-            if number is not DYNAMIC and not (
-                type(number) is int and INT64_MIN < number <= INT64_MAX
-            ):
-                return tuple([_as_size(number, what) for number in numbers])
+            if not _is_usual(number):
+                return tuple([_converted(number, what) for number in numbers])
     except TypeError:
         raise VerifyError(f"expected integers or DYNAMIC as {what}, but got {values!r}") from None
     return numbers
 
 
-def _as_size(value: Any, what: str) -> Size:
+def as_size(value: Any, what: str) -> Size:
+    size: Size = value if _is_usual(value) else as_sizes([value], what)[0]
+    return size
+
+
+def _is_usual(number: Any) -> bool:
+    if type(number) is not int:
+        return number is DYNAMIC
+    value: int = number
+    return -(2**60) < value < 2**60
+
+
+def _converted(value: Any, what: str) -> Size:
     if isinstance(value, Dynamic):
         return value
     if not INT64_MIN < operator.index(value) <= INT64_MAX:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, SupportsIndex
 
 from memrefkit.ir.builtin import view_rules as rules
 from memrefkit.ir.builtin.sizes import as_groups, as_sizes
@@ -34,7 +34,7 @@ def sliced(
     return [size for dim, size in enumerate(sizes) if dim not in dropped]
 
 
-def reduced_shapes(sizes: Sizes, rank: int | None = None) -> Iterator[Sizes]:
+def reduced_shapes(sizes: Sizes, rank: SupportsIndex | None = None) -> Iterator[Sizes]:
     """Each shape that dropping unit dims leaves, highest rank first."""
     full = Layout(tuple(sizes), (0,) * len(sizes))
     wanted: Any = None if rank is None else as_sizes([rank], "the rank")[0]

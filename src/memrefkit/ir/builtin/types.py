@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, ClassVar, Final, SupportsIndex
 
 from memrefkit import limits
-from memrefkit.frozen import Frozen
+from memrefkit.frozen import Unchecked
 from memrefkit.ir.builtin import tensor_rules
 from memrefkit.ir.builtin.sizes import as_sizes
 from memrefkit.ir.builtin.view_rules import Conflict, Sizes
@@ -41,42 +43,38 @@ FLOAT_WIDTHS = {
 class IntegerType(Type):
     """`i32`; `si32` and `ui32` have the signedness "s" and "u"."""
 
-    __slots__ = ("width", "signedness")
-    width: int
-    signedness: str
-
-    def __init__(self, width: int, signedness: str = "") -> None:
-        if not 0 <= width <= _WIDEST_INTEGER:
+    def __init__(self, width: SupportsIndex, signedness: Unchecked[str] = "") -> None:
+        self.width = operator.index(width)
+        if not 0 <= self.width <= _WIDEST_INTEGER:
             raise VerifyError(f"integer bitwidth is limited to {_WIDEST_INTEGER} bits")
-        if signedness not in ("", "s", "u"):
+        if not isinstance(signedness, str) or signedness not in ("", "s", "u"):
             raise VerifyError(f"signedness must be '', 's' or 'u', not {signedness!r}")
-        Frozen.__init__(self, width, signedness)
+        self.signedness = signedness
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.width, self.signedness
 
     def format(self, show: Show) -> str:
         return f"{self.signedness}i{self.width}"
 
 
 class IndexType(Type):
-    __slots__ = ()
     #: The width and signedness with which MLIR stores constants of this type.
-    width = 64
-    signedness = ""
-
-    def __init__(self) -> None:
-        Frozen.__init__(self)
+    width: Final = 64
+    signedness: Final = ""
 
     def format(self, show: Show) -> str:
         return "index"
 
 
 class FloatType(Type):
-    __slots__ = ("name",)
-    name: str
-
-    def __init__(self, name: str) -> None:
-        if name not in FLOAT_WIDTHS:
+    def __init__(self, name: Unchecked[str]) -> None:
+        if not isinstance(name, str) or name not in FLOAT_WIDTHS:
             raise VerifyError(f"'{name}' is not a floating-point type")
-        Frozen.__init__(self, name)
+        self.name = name
+
+    def _fields(self) -> tuple[object, ...]:
+        return (self.name,)
 
     @property
     def width(self) -> int:
@@ -87,67 +85,55 @@ class FloatType(Type):
 
 
 class NoneType(Type):
-    __slots__ = ()
-
-    def __init__(self) -> None:
-        Frozen.__init__(self)
-
     def format(self, show: Show) -> str:
         return "none"
 
 
-class DialectType(Foreign, Type):
+class DialectType(Type, Foreign):
     """A type such as `!llvm.ptr`."""
-
-    __slots__ = ()
 
 
 class UnknownType(Type):
     """The type of an opaque op's value until a use states it. Compare with `is UNKNOWN`."""
 
-    __slots__ = ()
-
-    def __init__(self) -> None:
-        Frozen.__init__(self)
-
     def format(self, show: Show) -> str:
         return "<<UNKNOWN TYPE>>"
 
-    def __reduce__(self) -> str:  # type: ignore[override]
+    def __reduce__(self) -> str:
         return "UNKNOWN"
 
 
 class ComplexType(Type):
-    __slots__ = ("element_type",)
-    element_type: IntegerType | FloatType
-
-    def __init__(self, element_type: Type) -> None:
+    def __init__(self, element_type: Unchecked[Type]) -> None:
         if not isinstance(element_type, (IntegerType, FloatType)):
             raise VerifyError("invalid element type for complex")
-        Frozen.__init__(self, element_type)
+        self.element_type = element_type
+
+    def _fields(self) -> tuple[object, ...]:
+        return (self.element_type,)
 
     def format(self, show: Show) -> str:
         return f"complex<{show(self.element_type)}>"
 
 
 class TupleType(Type):
-    __slots__ = ("types",)
-    types: tuple[Type, ...]
-
     def __init__(self, types: Iterable[Type]) -> None:
-        Frozen.__init__(self, tuple(types))
+        self.types = tuple(types)
+
+    def _fields(self) -> tuple[object, ...]:
+        return (self.types,)
 
     def format(self, show: Show) -> str:
         return f"tuple<{', '.join(map(show, self.types))}>"
 
 
 class FunctionType(Type):
-    __slots__ = ("inputs", "results")
-    inputs: tuple[Type, ...]
-    results: tuple[Type, ...]
-
     def __init__(self, inputs: Iterable[Type], results: Iterable[Type]) -> None:
-        Frozen.__init__(self, tuple(inputs), tuple(results))
+        self.inputs = tuple(inputs)
+        self.results = tuple(results)
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.inputs, self.results
 
     def format(self, show: Show) -> str:
         return format_signature(self.inputs, self.results, show)
@@ -168,21 +154,21 @@ def format_results(results: Sequence[Type], show: Show) -> str:
 class VectorType(Type):
     """`vector<2x[4]xf32>` has the shape (2, 4), and `scalable` is (1,)."""
 
-    __slots__ = ("shape", "element_type", "scalable")
-    shape: tuple[int, ...]
-    element_type: Type
-    scalable: tuple[int, ...]
-
     def __init__(
-        self, shape: Iterable[int], element_type: Type, scalable: Iterable[int] = ()
+        self, shape: Iterable[int], element_type: Unchecked[Type], scalable: Iterable[int] = ()
     ) -> None:
-        sizes = _within_rank_limit(shape)
+        sizes: tuple[Any, ...] = _within_rank_limit(as_sizes(shape, "sizes"))
         if not isinstance(element_type, (IntegerType, IndexType, FloatType, DialectType)):
             raise VerifyError("failed to verify 'elementType': VectorElementTypeInterface instance")
         if any(isinstance(size, Dynamic) or size <= 0 for size in sizes):
             listed = ", ".join(map(str, sizes))
             raise VerifyError(f"vector types must have positive constant sizes but got {listed}")
-        Frozen.__init__(self, sizes, element_type, tuple(sorted(scalable)))
+        self.shape: tuple[int, ...] = sizes
+        self.element_type: Type = element_type
+        self.scalable = tuple(sorted(map(operator.index, scalable)))
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.shape, self.element_type, self.scalable
 
     @property
     def rank(self) -> int:
@@ -199,10 +185,9 @@ class VectorType(Type):
 class BaseTensorType(Type):
     """A ranked or an unranked tensor."""
 
-    __slots__ = ()
     element_type: Type
 
-    def cast_conflict(self, target: BaseTensorType) -> Conflict | None:
+    def cast_conflict(self, target: Unchecked[BaseTensorType]) -> Conflict | None:
         """The field that forbids a `tensor.cast` to `target`."""
         if not isinstance(target, BaseTensorType):
             raise VerifyError(f"expected a tensor type, but got {target!r}")
@@ -211,26 +196,30 @@ class BaseTensorType(Type):
         shapes = getattr(self, "shape", None), getattr(target, "shape", None)
         return tensor_rules.shape_conflict(*shapes)
 
-    def is_cast_compatible(self, target: BaseTensorType) -> bool:
+    def is_cast_compatible(self, target: Unchecked[BaseTensorType]) -> bool:
         return self.cast_conflict(target) is None
 
 
 class TensorType(BaseTensorType):
     """A ranked tensor. Its methods for views are those of `MemRefType`, less the layouts."""
 
-    __slots__ = ("shape", "element_type", "encoding")
-    shape: tuple[Size, ...]
-    encoding: Attribute | None
-    __iter__ = None  # or Python would iterate by `__getitem__`
+    __iter__: ClassVar[None] = None  # or Python would iterate by `__getitem__`
 
     def __init__(
-        self, shape: Iterable[Size], element_type: Type, encoding: Attribute | None = None
+        self,
+        shape: Iterable[Size],
+        element_type: Unchecked[Type],
+        encoding: Attribute | None = None,
     ) -> None:
         sizes = _within_rank_limit(as_sizes(shape, "sizes"))
         if any(not isinstance(size, Dynamic) and size < 0 for size in sizes):
             raise VerifyError("invalid tensor dimension size")
-        _check_tensor_element(element_type)
-        Frozen.__init__(self, sizes, element_type, encoding)
+        self.shape = sizes
+        self.element_type = _tensor_element(element_type)
+        self.encoding = encoding
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.shape, self.element_type, self.encoding
 
     @property
     def rank(self) -> int:
@@ -259,7 +248,11 @@ class TensorType(BaseTensorType):
         """The result type of `tensor.extract_slice`, without the unit dims in `drop`."""
         return self.with_shape(tensor_rules.sliced(self.shape, offsets, sizes, strides, drop))
 
-    extract_slice = subview
+    def extract_slice(
+        self, offsets: Sizes, sizes: Sizes, strides: Sizes | None = None, drop: Iterable[int] = ()
+    ) -> TensorType:
+        """Another name for `subview`."""
+        return self.subview(offsets, sizes, strides, drop)
 
     def __getitem__(self, key: object) -> TensorType:
         """NumPy's slicing: `t[2:6, 3]`. An integer drops its dim."""
@@ -271,14 +264,18 @@ class TensorType(BaseTensorType):
             raise VerifyError(str(error)) from None
 
     def rank_reduced_types(
-        self, offsets: Sizes, sizes: Sizes, strides: Sizes | None = None, rank: int | None = None
+        self,
+        offsets: Sizes,
+        sizes: Sizes,
+        strides: Sizes | None = None,
+        rank: SupportsIndex | None = None,
     ) -> Iterator[TensorType]:
         """Each valid type of a slice once, highest rank first; or those of one rank."""
         full = tensor_rules.sliced(self.shape, offsets, sizes, strides)
         return map(self.with_shape, tensor_rules.reduced_shapes(full, rank))
 
     def dropped_dims(
-        self, offsets: Sizes, sizes: Sizes, strides: Sizes, result: TensorType
+        self, offsets: Sizes, sizes: Sizes, strides: Sizes, result: Unchecked[TensorType]
     ) -> tuple[int, ...]:
         """The dims that a slice of this result type drops."""
         full = self.subview(offsets, sizes, strides)
@@ -310,32 +307,35 @@ class TensorType(BaseTensorType):
 
 
 class UnrankedTensorType(BaseTensorType):
-    __slots__ = ("element_type",)
+    def __init__(self, element_type: Unchecked[Type]) -> None:
+        self.element_type = _tensor_element(element_type)
 
-    def __init__(self, element_type: Type) -> None:
-        _check_tensor_element(element_type)
-        Frozen.__init__(self, element_type)
+    def _fields(self) -> tuple[object, ...]:
+        return (self.element_type,)
 
     def format(self, show: Show) -> str:
         return f"tensor<*x{show(self.element_type)}>"
 
 
-def _within_rank_limit(shape: Iterable[Size]) -> tuple[Size, ...]:
-    sizes = tuple(shape)
+def _within_rank_limit(sizes: tuple[Size, ...]) -> tuple[Size, ...]:
     if len(sizes) > limits.RANK:
         raise VerifyError(limits.exceeded("rank", limits.RANK))
     return sizes
 
 
-def _check_tensor_element(type: Type) -> None:
-    allowed = IntegerType, IndexType, FloatType, ComplexType, VectorType, DialectType
-    if not isinstance(type, allowed):
-        raise VerifyError("invalid tensor element type")
+def _tensor_element(type: object) -> Type:
+    if isinstance(type, (IntegerType, IndexType, FloatType, ComplexType, VectorType, DialectType)):
+        return type
+    raise VerifyError("invalid tensor element type")
 
 
-UNKNOWN = UnknownType()
-INDEX = IndexType()
-I1, I8, I16, I32, I64 = map(IntegerType, (1, 8, 16, 32, 64))
+UNKNOWN: Final = UnknownType()
+INDEX: Final = IndexType()
+I1: Final = IntegerType(1)
+I8: Final = IntegerType(8)
+I16: Final = IntegerType(16)
+I32: Final = IntegerType(32)
+I64: Final = IntegerType(64)
 F16, BF16, F32, F64 = map(FloatType, ("f16", "bf16", "f32", "f64"))
 
 _COMMON: dict[str, Type] = {

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import ClassVar, NamedTuple, TypeAlias
 
-from memrefkit.frozen import Record
 from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.interfaces.effects import Effect
 from memrefkit.ir.interfaces.quantities import Quantity
+from memrefkit.record import Record
 
 
 def passed_by(block: Block) -> Sequence[Value] | None:

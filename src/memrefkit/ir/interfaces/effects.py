@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
-from memrefkit.frozen import Record
+from memrefkit.record import Record
 
 if TYPE_CHECKING:
     from memrefkit.ir.core import Value

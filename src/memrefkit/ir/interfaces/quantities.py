@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
-from memrefkit.frozen import Record
+from memrefkit.record import Record
 
 if TYPE_CHECKING:
     from memrefkit.ir.core import Value

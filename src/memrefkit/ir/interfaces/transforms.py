@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
-from memrefkit.frozen import Record
 from memrefkit.layout import strided
 from memrefkit.layout.strided import Groups, Layout, Number, StrideCondition
+from memrefkit.record import Record
 
 if TYPE_CHECKING:
     from memrefkit.ir.interfaces.quantities import Quantities, Quantity
