@@ -17,10 +17,11 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 HOT_MODULES = {
     "": "frozen",
     "layout": "affine affine_expr dynamic symbolic terms",
-    "ir": "constraints core directives draft element enums origin schema_checks unresolved",
+    "ir": "accessors constraints core directives draft element enums origin "
+    "schema_checks unresolved",
     "ir/builtin": "attributes memref_layouts memref_parts memref_type sizes types view_rules",
     "ir/verification": "verifier",
-    "syntax": "actions affine_actions aliases custom_forms forms kinds literals mixed names "
+    "syntax": "actions affine_actions aliases custom_forms cuts forms kinds literals mixed names "
     "outline reader scanner statements",
     "syntax/cache": "fragments plans",
     "syntax/printer": "aliases names ops",
@@ -41,7 +42,7 @@ SETUP = """
 from mypyc.build import mypycify
 from setuptools import setup
 options = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
-modules = mypycify(options + {paths!r}, opt_level="2", debug_level="0", group_name="memrefkit.hot")
+modules = mypycify(options + {paths!r}, opt_level="1", debug_level="0", group_name="memrefkit.hot")
 setup(name="hot", packages=[], ext_modules=modules)
 """
 

@@ -1,19 +1,21 @@
 """Limits on input. Each is far above real IR; `docs/limits.md` lists them for users."""
 
-REGION_DEPTH = 500
-BRACKET_DEPTH = 200
-EXPRESSION_DEPTH = 500
-RANK = 1000
-SYNTAX_ERRORS = 1000
-RESULTS = 100_000
-RESULTS_OF_A_PART = 1000
-NUMBER_LENGTH = 1000
-FILE_BYTES = 512 * 2**20
-ALIAS_EXPANSION = 2**20
+from typing import Final
+
+REGION_DEPTH: Final = 500
+BRACKET_DEPTH: Final = 200
+EXPRESSION_DEPTH: Final = 500
+RANK: Final = 1000
+SYNTAX_ERRORS: Final = 1000
+RESULTS: Final = 100_000
+RESULTS_OF_A_PART: Final = 1000
+NUMBER_LENGTH: Final = 1000
+FILE_BYTES: Final = 512 * 2**20
+ALIAS_EXPANSION: Final = 2**20
 
 #: The recursion limit that leaves room for input at all these limits. The commands set it.
-PYTHON_FRAMES = 20 * REGION_DEPTH
-OUT_OF_FRAMES = (
+PYTHON_FRAMES: Final = 20 * REGION_DEPTH
+OUT_OF_FRAMES: Final = (
     "the nesting exceeds what Python's recursion limit allows; "
     f"call sys.setrecursionlimit({PYTHON_FRAMES})"
 )

@@ -35,7 +35,7 @@ class Constraint(Generic[E_co]):
         self.condition = condition
 
     def holds(self, element: Element) -> bool:
-        return isinstance(element, self.kind) and (
+        return (type(element) is self.kind or isinstance(element, self.kind)) and (
             self.condition is None or bool(self.condition(element))
         )
 

@@ -41,25 +41,33 @@ class Value:
     Change a type with `set_type`, which tells the ops around it to be verified again.
     """
 
-    __slots__ = ("_user_log", "_user_set", "name", "owner", "type")
+    __slots__ = ("_log", "_user_set", "name", "owner", "type")
 
     def __init__(self, type: Type, owner: Operation | Block, name: str | None = None) -> None:
         self.type = type
         self.owner = owner
         self.name = name
-        # The reader only appends to a list. Most values are never asked for their users.
-        self._user_log: list[Operation] = []
+        #: Ops that may use it, and are not yet among its users. See `log_operands`.
+        self._log: list[Operation] | None = None
         self._user_set: dict[Operation, None] | None = None
 
     @property
     def _users(self) -> dict[Operation, None]:
-        users = self._user_set
-        if users is None:
-            users = self._user_set = {}
-        if self._user_log:
-            users.update(dict.fromkeys(self._user_log))
-            self._user_log.clear()
-        return users
+        self._read_log()
+        return self._known_users()
+
+    def _known_users(self) -> dict[Operation, None]:
+        if self._user_set is None:
+            self._user_set = {}
+        return self._user_set
+
+    def _read_log(self) -> None:
+        log = self._log
+        if log:
+            for op in log:
+                for operand in op.operands:
+                    operand._known_users()[op] = None
+            log.clear()
 
     @property
     def op(self) -> Operation | None:
@@ -362,6 +370,7 @@ class Operation:
     def set_operand(self, position: int, value: Value) -> None:
         operands = list(self.operands)
         old, operands[position] = operands[position], value
+        old._read_log()
         self.operands = tuple(operands)
         if old not in operands:
             del old._users[self]
@@ -407,6 +416,19 @@ class Operation:
         for op in inside:
             op.set_operands(())
         self.detach()
+
+
+def log_operands(op: Operation, operands: tuple[Value, ...], log: list[Operation]) -> None:
+    """Give a new op its operands, and only note it in a `log` that many ops share.
+
+    Most values are never asked for their users. The first that is reads the log for them all.
+    """
+    op.operands = operands
+    for operand in operands:
+        if operand._log is not log:
+            operand._read_log()
+            operand._log = log
+    log.append(op)
 
 
 class Block:
@@ -466,7 +488,7 @@ class Region:
     __slots__ = ("blocks", "end", "parent", "start")
 
     def __init__(self, blocks: Iterable[Block] = ()) -> None:
-        self.blocks = list(blocks)
+        self.blocks = list(blocks) if blocks else []
         self.parent: Operation | None = None
         self.start = self.end = 0
         for block in self.blocks:

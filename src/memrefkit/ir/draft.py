@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
+
+from mypy_extensions import mypyc_attr
 
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.syntax_fault import SyntaxFault as SyntaxFault
@@ -17,7 +19,7 @@ class Argument(NamedTuple):
     type: Type
 
 
-_NO_ATTRIBUTES: Mapping[str, Attribute] = MappingProxyType({})
+_NO_ATTRIBUTES: Final[Mapping[str, Attribute]] = MappingProxyType({})
 _DRAFT_FIELDS = (
     "operands",
     "operand_types",
@@ -30,6 +32,7 @@ _DRAFT_FIELDS = (
 )
 
 
+@mypyc_attr(acyclic=True)
 class Draft:
     """An op with names in place of its values and blocks. Ops written alike share one."""
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
+from memrefkit.ir.accessors import SEGMENT_SIZES as SEGMENT_SIZES
+from memrefkit.ir.accessors import Accessor, AttributeAccessor
 from memrefkit.ir.builtin.attributes import DenseArrayAttr
 from memrefkit.ir.builtin.types import I32
 from memrefkit.ir.constraints import ANY_TYPE, Constraint
@@ -13,8 +14,6 @@ from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.diagnostics import RewriteError
 from memrefkit.ir.directives import Derived
 from memrefkit.ir.element import Attribute, Type
-
-SEGMENT_SIZES = "operandSegmentSizes"
 
 A = TypeVar("A", bound=Attribute)
 T = TypeVar("T")
@@ -35,7 +34,7 @@ def segment_sizes(*sizes: int) -> DenseArrayAttr:
     return DenseArrayAttr(I32, sizes)
 
 
-class Field(Generic[T]):
+class Field(Accessor, Generic[T]):
     """Some of an op's operands, results, regions or successors.
 
     `type` says what their type is where the op's assembly format does not write it.
@@ -48,42 +47,27 @@ class Field(Generic[T]):
     def __init__(
         self, constraint: Constraint[Type] = ANY_TYPE, type: Derived | None = None
     ) -> None:
+        super().__init__(self.part, self.is_optional, self.is_variadic)
         self.constraint = constraint
         self.derived = type
         self.name = ""
-        #: Where it lies, unless `operandSegmentSizes` says so; the schema sets these.
-        self.key: int | slice = 0
-        self.segment: int | None = None
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
-    def members(self, op: Operation) -> Sequence[Any]:
-        items: Sequence[Any] = getattr(op, self.part)
-        if self.segment is not None:
-            sizes = cast("Any", op.attributes[SEGMENT_SIZES]).values
-            start = sum(sizes[: self.segment])
-            return items[start : start + sizes[self.segment]]
-        return items[self.key] if isinstance(self.key, slice) else (items[self.key],)
+    def copy(self) -> Self:
+        """The same field, with a place of its own."""
+        field = type(self).__new__(type(self))
+        Field.__init__(field)
+        vars(field).update(vars(self))
+        return field
 
-    def __get__(self, op: Operation | None, owner: type | None = None) -> T:
-        if op is None:
-            return cast("T", self)
-        found: Any
-        if self.segment is None and not self.is_optional:
-            found = getattr(op, self.part)[self.key]
-        else:
-            found = self.members(op)
-            if self._is_single:
-                found = found[0] if found else None
-        return found  # type: ignore[no-any-return]
+    if TYPE_CHECKING:
+
+        def __get__(self, op: Operation | None, owner: object = None) -> T: ...
 
     def __set__(self, op: Operation, value: object) -> None:
         raise RewriteError(f"cannot assign to '{self.name}'; operands change with `set_operand`")
-
-    @property
-    def _is_single(self) -> bool:
-        return self.is_optional or not self.is_variadic
 
 
 if TYPE_CHECKING:
@@ -165,7 +149,7 @@ class VariadicRegion(RegionField):
 
     if TYPE_CHECKING:
 
-        def __get__(self, op: Any, owner: type | None = None) -> tuple[Region, ...]: ...  # type: ignore[override]
+        def __get__(self, op: Any, owner: object = None) -> tuple[Region, ...]: ...  # type: ignore[override]
 
 
 class Successor(Field[Block]):
@@ -176,24 +160,26 @@ class VariadicSuccessor(Field[tuple[Block, ...]]):
     part, is_variadic = "successors", True
 
 
-class OptionalAttr(Generic[A]):
+class OptionalAttr(AttributeAccessor, Generic[A]):
     """An inherent attribute. `name` is MLIR's name for it, if that is not the field's.
 
     The custom form leaves it out if it is the `default`.
     """
 
     is_required = False
+    _is_defaulted = False
 
     def __init__(self, constraint: Constraint[A], name: str = "", default: A | None = None) -> None:
+        super().__init__(name, self.is_required, default if self._is_defaulted else None)
         self.default = default
         self.constraint = constraint
-        self.name = name
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = self.name or name
 
-    def __get__(self, op: Operation | None, owner: type | None = None) -> A | None:
-        return self if op is None else op.attributes.get(self.name)  # type: ignore[return-value]
+    if TYPE_CHECKING:
+
+        def __get__(self, op: Operation | None, owner: object = None) -> A | None: ...
 
     def __set__(self, op: Operation, value: object) -> None:
         raise RewriteError(f"cannot assign to '{self.name}'; use `set_attribute`")
@@ -202,12 +188,16 @@ class OptionalAttr(Generic[A]):
 class DefaultAttr(OptionalAttr[A]):
     """One that has its `default` wherever it is not given, in the generic form too."""
 
-    def __get__(self, op: Operation | None, owner: type | None = None) -> A:
-        return self if op is None else op.attributes.get(self.name) or self.default  # type: ignore[return-value]
+    _is_defaulted = True
+
+    if TYPE_CHECKING:
+
+        def __get__(self, op: Operation | None, owner: object = None) -> A: ...
 
 
 class Attr(OptionalAttr[A]):
     is_required = True
 
-    def __get__(self, op: Operation | None, owner: type | None = None) -> A:
-        return self if op is None else op.attributes[self.name]  # type: ignore[return-value]
+    if TYPE_CHECKING:
+
+        def __get__(self, op: Operation | None, owner: object = None) -> A: ...

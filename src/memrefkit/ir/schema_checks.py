@@ -46,6 +46,13 @@ _COUNT_MESSAGES = {
 }
 
 
+class _AttributeCheck:
+    def __init__(self, declared: OptionalAttr[Any]) -> None:
+        self.name: str = declared.name
+        self.is_required: bool = declared.is_required
+        self.constraint: Constraint[Attribute] = declared.constraint
+
+
 class Schema:
     """The fields of one op class, inherited ones first, in the order declared."""
 
@@ -58,8 +65,7 @@ class Schema:
         for name, member in members.items():
             if isinstance(member, Field):
                 # Classes that share an inherited field may have it in different places.
-                field = object.__new__(type(member))
-                vars(field).update(vars(member))
+                field = member.copy()
                 setattr(definition, name, field)
                 self.fields[field.part].append(field)
         attributes = [member for member in members.values() if isinstance(member, OptionalAttr)]
@@ -102,7 +108,7 @@ class Schema:
         )
         #: An op with no operands, results or attributes, such as a bare terminator, has verified.
         self.is_verified_bare = False
-        self._attribute_checks = [(a.name, a.is_required, a.constraint) for a in self.attributes]
+        self._attribute_checks = [_AttributeCheck(one) for one in self.attributes]
         self._arrangements: dict[object, list[Constraint[Type]]] = {}
         self._counts = [
             (part, sum(not f.is_variadic for f in fields), any(f.is_variadic for f in fields))
@@ -112,23 +118,28 @@ class Schema:
     def verify(self, op: Operation) -> None:
         """Check counts, attributes and types, in MLIR's order and words."""
         attributes, operands, results = op.attributes, op.operands, op.results
-        segments = attributes.get(SEGMENT_SIZES) if self.has_segments else None
+        has_segments = self.has_segments and SEGMENT_SIZES in attributes
+        segments = attributes[SEGMENT_SIZES] if has_segments else None
         key = (len(operands), len(results), len(op.regions), len(op.successors), segments)
         constraints = self._arrangements.get(key)
         if constraints is None:
             constraints = self._arrange(op)
-            if len(self._arrangements) < _MOST_ARRANGEMENTS and (segments or not self.has_segments):
+            if len(self._arrangements) < _MOST_ARRANGEMENTS and has_segments == self.has_segments:
                 self._arrangements[key] = constraints
-        for name, is_required, constraint in self._attribute_checks:
-            attribute = attributes.get(name)
-            if is_required if attribute is None else not constraint.holds(attribute):
-                self._verify_attributes(op)
-        for position, value in enumerate(operands + results):
-            constraint = constraints[position]
-            if not isinstance(value.type, constraint.kind) or (
-                constraint.condition and not constraint.condition(value.type)
+        for check in self._attribute_checks:
+            name = check.name
+            if (
+                not check.constraint.holds(attributes[name])
+                if name in attributes
+                else check.is_required
             ):
-                self._verify_values(op)
+                self._verify_attributes(op)
+        position = 0
+        for values in operands, results:
+            for value in values:
+                if not constraints[position].holds(value.type):
+                    self._verify_values(op)
+                position += 1
         for field in self._checked_types:
             _verify_derived(op, field)
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any
 
 from memrefkit import limits
 from memrefkit.ir.builtin import attributes as attrs
@@ -23,10 +23,11 @@ from memrefkit.syntax.mixed import mixed_list
 Untyped = Callable[[Type], Attribute]
 
 
-class Dimensions(NamedTuple):
-    shape: tuple[Size, ...] = ()
-    scalable: tuple[int, ...] = ()
-    is_ranked: bool = True
+class Dimensions:
+    def __init__(
+        self, shape: tuple[Size, ...] = (), scalable: tuple[int, ...] = (), is_ranked: bool = True
+    ) -> None:
+        self.shape, self.scalable, self.is_ranked = shape, scalable, is_ranked
 
 
 def dimensions(text: str) -> Dimensions:
@@ -36,17 +37,16 @@ def dimensions(text: str) -> Dimensions:
     if "*" in text and len(written) == 1 and "*" in written[0]:
         return Dimensions(is_ranked=False)
     scalable = tuple(at for at, size in enumerate(written) if "[" in size) if "[" in text else ()
-    return Dimensions(tuple(map(_size, written)), scalable)
+    return Dimensions(tuple(_size(size) for size in written), scalable)
 
 
-@lru_cache(maxsize=4096)
 def _size(text: str) -> Size:
     digits = text.strip(" \t\r\n[]")
     if digits == "?":
         return DYNAMIC
-    if digits == "*" or whole_number(digits) >= 2**63:
+    if digits == "*" or (size := whole_number(digits)) >= 2**63:
         raise SyntaxFault("invalid dimension", digits)
-    return int(digits)
+    return size
 
 
 def _fixed(written: Dimensions | None) -> Dimensions:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
 from memrefkit.ir.core import Operation
@@ -23,11 +22,9 @@ class CustomForm:
         self.plans = plans(grammar, "operation")
         #: The scanner does not know them, so a statement's skeleton must be worked out again.
         self.has_own_keywords = grammar.keywords is not index().keywords
-        #: The attributes of each op that is written with none.
-        self.defaults: object = parser.defaults if parser else None
         self._definition, self._parser = definition, parser
 
-    def parse(self, children: Sequence[Any]) -> Draft:
+    def parse(self, children: tuple[Any, ...]) -> Draft:
         parser = self._parser
         return self._definition.parse(*children) if parser is None else parser.parse(children)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from memrefkit.ir.builtin.attributes import DictionaryAttr
 from memrefkit.ir.core import Operation
@@ -16,7 +16,7 @@ from memrefkit.syntax import kinds as kind
 from memrefkit.syntax.cache.fragments import Fragments
 from memrefkit.syntax.tokens import GAP, unfold
 
-_gap = re.compile(GAP).match
+_gap: Final = re.compile(GAP).match
 
 
 class Label(NamedTuple):
@@ -44,10 +44,10 @@ class Form(Origin):
         self,
         source: Source,
         fragments: Fragments,
-        tokens: Sequence[str],
+        tokens: list[str],
         name_position: int,
         definition: type[Operation],
-        result_names: Sequence[str | None],
+        result_names: tuple[str, ...],
         draft: Draft,
     ) -> None:
         self.source = source
@@ -65,7 +65,8 @@ class Form(Origin):
         #: An opaque op's name and `<{...}>`.
         self.op_name = ""
         self.properties: DictionaryAttr | None = None
-        self.result_names = tuple(result_names) or (None,) * len(draft.result_types)
+        #: Empty if the results were given none.
+        self.result_names = result_names
         #: Operands, results and attributes are all there is to it.
         self.is_plain = not (
             is_opaque or draft.regions or draft.successors or definition.schema.finishes_parsing
@@ -73,7 +74,7 @@ class Form(Origin):
         self.is_generic = tokens[name_position][0] == '"'
 
     def renamed(
-        self, tokens: Sequence[str], position: int, results: Sequence[str], operands: Sequence[str]
+        self, tokens: list[str], position: int, results: tuple[str, ...], operands: Sequence[str]
     ) -> Form:
         """The form of a statement that differs from this one only in the names of its values."""
         old = self.draft
@@ -91,6 +92,27 @@ class Form(Origin):
         form.model, form.op_name, form.properties = self, self.op_name, self.properties
         form.reader = self.reader
         return form
+
+    def signature_hash(self) -> int:
+        """Equal for statements of one op with the very same types and attributes."""
+        draft, mixed = self.draft, id(self.definition)
+        for types in draft.operand_types, draft.result_types:
+            for type in types:
+                mixed = _mix(mixed, type)
+        for attribute in draft.attributes.values():
+            mixed = _mix(mixed, attribute)
+        return mixed
+
+    def has_signature_of(self, other: Form) -> bool:
+        ours, theirs = self.draft, other.draft
+        return (
+            self.definition is other.definition
+            and self.is_generic == other.is_generic
+            and ours.operand_types == theirs.operand_types
+            and ours.result_types == theirs.result_types
+            and (ours.attributes is theirs.attributes or ours.attributes == theirs.attributes)
+            and (self.is_plain or _outline(ours) == _outline(theirs))
+        )
 
     @property
     def written_name(self) -> str:
@@ -114,6 +136,14 @@ class Form(Origin):
             head = self.tokens[: self.name_position + 1]
             self._last_name = op.offset, list(find_tokens(self.source, op.offset, head, {}))[-1]
         return self._last_name[1]
+
+
+def _mix(mixed: int, part: object) -> int:
+    return (mixed * 31 + id(part)) & 0xFF_FFFF_FFFF_FFFF
+
+
+def _outline(draft: Draft) -> object:
+    return draft.regions, len(draft.successors), [argument.type for argument in draft.arguments]
 
 
 def type_tokens(fragments: Fragments, token: str, offset: int = 0) -> Iterator[tuple[str, int]]:

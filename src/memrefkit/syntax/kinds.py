@@ -16,41 +16,27 @@ from memrefkit.syntax.tokens import (
     tokens_at,
 )
 
-TYPE = "f32"
-ATTRIBUTE = "#a"
-LOCATION = "loc(unknown)"
-WORD = "w"
-DOTTED_WORD = "w.w"
-DICTIONARY = "{w}"
+TYPE: Final = "f32"
+ATTRIBUTE: Final = "#a"
+LOCATION: Final = "loc(unknown)"
+WORD: Final = "w"
+DOTTED_WORD: Final = "w.w"
+DICTIONARY: Final = "{w}"
 #: Stands for braces that the scanner has emptied. It is both the token and its kind.
-BRACES = "{}"
+BRACES: Final = "{}"
 #: The token for `{}` where it is a dictionary.
-EMPTY_DICTIONARY = "{ }"
-UNCLOSED_BODY = "~<"
-UNCLOSED_STRING = '~"'
-COMMENT = "~/"
-METADATA = "~#"
-STRAY = "~"
+EMPTY_DICTIONARY: Final = "{ }"
+UNCLOSED_BODY: Final = "~<"
+UNCLOSED_STRING: Final = '~"'
+COMMENT: Final = "~/"
+METADATA: Final = "~#"
+STRAY: Final = "~"
 
-FOLDED = ("()", "[]", DICTIONARY, LOCATION)
+FOLDED: Final = ("()", "[]", DICTIONARY, LOCATION)
 
-#: A longer text is a constant, of which we want no further copy.
-_LONGEST_KEPT_TEXT: Final = 100_000
-_SIGILS = {"%": "%v", "@": "@s", "^": "^b", "(": "()", "[": "[]", "/": COMMENT, "-": "->"}
-_PUNCTUATION = frozenset("=,:()[]{}<>+-*?")
-_is_scalar_type = re.compile(SCALAR_TYPE, re.ASCII).fullmatch
-
-
-class Tokenized:
-    """The tokens of a text, and their skeleton."""
-
-    __slots__ = ("is_whole", "skeleton", "tokens")
-
-    def __init__(self, tokens: list[str], skeleton: str) -> None:
-        self.tokens = tokens
-        self.skeleton = skeleton
-        #: It is not empty, and has no part of a list.
-        self.is_whole = bool(tokens) and "(" not in tokens and "[" not in tokens
+_SIGILS: Final = {"%": "%v", "@": "@s", "^": "^b", "(": "()", "[": "[]", "/": COMMENT, "-": "->"}
+_PUNCTUATION: Final = frozenset("=,:()[]{}<>+-*?")
+_is_scalar_type: Final = re.compile(SCALAR_TYPE, re.ASCII).fullmatch
 
 
 class Kinds:
@@ -59,7 +45,6 @@ class Kinds:
     def __init__(self, keywords: frozenset[str]) -> None:
         self._keywords = keywords
         self._kinds: dict[str, str] = {}
-        self._tokenized: dict[str, Tokenized] = {}
 
     def of(self, token: str) -> str:
         return self._kinds.get(token) or self._find_kind(token)
@@ -68,21 +53,12 @@ class Kinds:
         known = self._kinds
         return " ".join([known.get(token) or self._find_kind(token) for token in tokens])
 
-    def quick_tokenize(self, text: str) -> Tokenized:
-        """As `quick_tokens` has it. Equal texts share the result, so it must not be changed."""
-        found = self._tokenized.get(text)
-        if found is None:
-            tokens = quick_tokens(text.rstrip())
-            found = Tokenized(tokens, self.skeleton(tokens))
-            if len(text) <= _LONGEST_KEPT_TEXT:
-                self._tokenized[text] = found
-        return found
-
     def tokenize(self, text: str) -> tuple[list[str], str]:
         """The tokens of a part of a statement, and their skeleton."""
-        found = self.quick_tokenize(text)
-        if "~" not in found.skeleton:
-            return found.tokens, found.skeleton
+        tokens = quick_tokens(text.rstrip())
+        skeleton = self.skeleton(tokens)
+        if "~" not in skeleton:
+            return tokens, skeleton
         tokens = [token for token, _ in tokens_at(text, 0, len(text), len(text))]
         return tokens, self.skeleton(tokens)
 

@@ -13,7 +13,8 @@ def check_length(literal: str) -> str:
 
 
 def whole_number(digits: str) -> int:
-    return int(check_length(digits), 16 if digits.startswith("0x") else 10)
+    check_length(digits)
+    return int(digits, 16) if digits.startswith("0x") else int(digits)
 
 
 def integer(minus: str | None, digits: str) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from memrefkit.ir.builtin.attributes import DenseArrayAttr
@@ -16,7 +17,13 @@ class MixedList(NamedTuple):
     static: DenseArrayAttr
 
 
+@lru_cache(maxsize=1024)
+def _array(literals: tuple[int, ...]) -> DenseArrayAttr:
+    """The very same one for lists that differ only in their values' names."""
+    return DenseArrayAttr(I64, literals)
+
+
 def mixed_list(*items: int | str) -> MixedList:
     literals = tuple([DYNAMIC_SENTINEL if isinstance(item, str) else item for item in items])
     names = tuple([item for item in items if isinstance(item, str)])
-    return MixedList(names, DenseArrayAttr(I64, literals))
+    return MixedList(names, _array(literals))

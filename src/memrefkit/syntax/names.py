@@ -39,6 +39,8 @@ class ValueNames:
         #: Outer values that an inner one hides, each with the block where that began.
         self.hidden: list[tuple[str, Value]] = []
         self.has_forward_uses = False
+        #: The ops of the current function, for `log_operands`.
+        self.log: list[Operation] = []
         self.mentions = Mentions(source)
         self._diagnostics = diagnostics
 

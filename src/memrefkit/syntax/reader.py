@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, Final, NamedTuple
 
 from memrefkit import limits
 from memrefkit.ir import registry
-from memrefkit.ir.core import Block, Operation, Region, Value
+from memrefkit.ir.core import NO_ATTRIBUTES, Block, Operation, Region, Value, log_operands
 from memrefkit.ir.diagnostics import Diagnostic
-from memrefkit.ir.draft import Argument, SyntaxFault
+from memrefkit.ir.draft import Argument, Draft, SyntaxFault
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source, Span
 from memrefkit.syntax.fault_places import fault_diagnostic
@@ -20,6 +20,8 @@ from memrefkit.syntax.opaque.mentions import OpaqueForm, describe_opaque
 from memrefkit.syntax.scanner import Braces, Piece, Scanner
 from memrefkit.syntax.statements import Statements
 from memrefkit.syntax.tokens import PastLimit
+
+_new_op: Final[Any] = Operation.__new__
 
 
 class Reading(NamedTuple):
@@ -66,6 +68,7 @@ class _Reader:
         self._blocks: BlockNames | None = None
         self._uses_are_right = True
         self._faulty: list[Operation] = []
+        self._terminators: dict[str, type[Operation]] = {}
         self._most_results = self._opaque_results = 0
 
     def read(self, start: int, end: int, skipped: Sequence[tuple[int, int]]) -> Reading:
@@ -115,14 +118,14 @@ class _Reader:
             diagnostics.append(Diagnostic(message, span, rule="syntax"))
 
     def _read_pieces(self, pieces: list[Piece], region: Region, parent: Operation | None) -> None:
-        """The hot loop. It fills the slots of ops itself, to save the calls."""
+        """The hot loop."""
         names = self._names
         scope = names.scope
         block = region.blocks[0] if region.blocks else None
         index = 0
         while index < len(pieces):  # which grows when a piece turns out to be two
-            phrase, offset, braces = pieces[index]
-            form = phrase.form
+            piece = pieces[index]
+            form, offset, braces = piece.phrase.form, piece.offset, piece.braces
             if form is not None:
                 index += 1
             else:
@@ -138,51 +141,40 @@ class _Reader:
             if block is None:
                 block = region.append(Block())
 
-            op = form.definition.__new__(form.definition)
-            op.origin = form
-            op.offset = offset
+            op = _append(form.definition, block, form, offset)
             op.is_as_written = True
             draft = form.draft
             op.attributes = draft.attributes
-            op.regions = op.successors = ()
-            op.parent = block
-            op.next = None
-            last = op.previous = block.last
-            if last is None:
-                block.first = op
-            else:
-                last.next = op
-            block.last = op
-
-            operands = []
-            for name, type in zip(draft.operands, draft.operand_types):  # noqa: B905
-                value = scope.get(name)
-                if value is None or value.type is not type:
-                    value = names.use(name, type, op)
-                value._user_log.append(op)
-                operands.append(value)
-            op.operands = tuple(operands)
-
-            op.results = ()
+            if draft.operands:
+                log_operands(op, self._operands(op, draft), names.log)
             if not form.is_plain:
                 try:
                     self._read_rest(op, form, braces)
                 except RecursionError:
                     raise PastLimit(limits.OUT_OF_FRAMES, offset) from None
-            results = []
-            for result_name, type in zip(form.result_names, draft.result_types):  # noqa: B905
-                value = Value(type, op, result_name)
-                results.append(value)
-                if result_name is None:
-                    continue
-                if result_name in scope or names.pending:
-                    names.define(result_name, value)
-                else:
-                    scope[result_name] = value
-            if results:
-                op.results = tuple(results)
+            if draft.result_types:
+                op.results = tuple(Value(type, op) for type in draft.result_types)
+                for position, name in enumerate(form.result_names):
+                    value = op.results[position]
+                    value.name = name
+                    if name in scope or names.pending:
+                        names.define(name, value)
+                    else:
+                        scope[name] = value
             if not form.is_plain and op.schema.finishes_parsing:
                 self._finish(op, form)
+
+    def _operands(self, op: Operation, draft: Draft) -> tuple[Value, ...]:
+        names, types = self._names, draft.operand_types
+        found: tuple[Any, ...] = tuple(names.scope.get(name) for name in draft.operands)
+        is_plain = len(found) == len(types)
+        for position in range(len(found) if is_plain else 0):
+            value: Value | None = found[position]
+            if value is None or value.type is not types[position]:
+                is_plain = False
+        if is_plain:
+            return found
+        return tuple([names.use(name, type, op) for name, type in zip(draft.operands, types)])  # noqa: B905
 
     def _read_rest(self, op: Operation, form: Form, braces: Sequence[Braces]) -> None:
         """Successors and regions, and all that is particular to an opaque op."""
@@ -205,9 +197,10 @@ class _Reader:
         elif op.is_isolated:
             self._uses_are_right &= not names.scope
             outer, names.pending = names.pending, {}
+            log, names.log = names.log, []
             self._read_regions(op, form, braces)
             names.report_undeclared()
-            names.pending = outer
+            names.pending, names.log = outer, log
         else:
             self._read_regions(op, form, braces)
 
@@ -218,7 +211,7 @@ class _Reader:
         for number in form.draft.regions:
             region = Region()
             region.parent = op
-            op.regions += (region,)
+            op.regions = op.regions + (region,) if op.regions else (region,)  # noqa: RUF005
             if number is not None:
                 braces = written[number]
                 region.start, region.end = braces.start, braces.end
@@ -229,16 +222,16 @@ class _Reader:
                 braces.pieces.clear()
                 self._finish_blocks()
                 names.leave(size, hidden)
-                if op.implicit_terminator and not form.is_generic:
-                    _terminate(region, op.implicit_terminator, op)
+                if not form.is_generic and (terminator := op.implicit_terminator):
+                    self._terminate(region, terminator, form, op.offset)
             arguments = ()
         self._blocks = outer_blocks
 
-    def _add_arguments(self, block: Block, arguments: Sequence[Argument]) -> None:
-        for name, type in arguments:
-            value = Value(type, block, name)
+    def _add_arguments(self, block: Block, arguments: tuple[Argument, ...]) -> None:
+        for argument in arguments:
+            value = Value(argument.type, block, argument.name)
             block.arguments.append(value)
-            self._names.define(name, value)
+            self._names.define(argument.name, value)
 
     def _begin_block(
         self, label: Label, offset: int, region: Region, parent: Operation | None
@@ -263,7 +256,7 @@ class _Reader:
             self._faulty.append(parent)
         block = region.append(block or Block(name=label.name))
         block.offset = offset
-        self._add_arguments(block, label.arguments)
+        self._add_arguments(block, tuple(label.arguments))
         return block
 
     def _finish_blocks(self) -> None:
@@ -278,12 +271,28 @@ class _Reader:
             self._diagnostics.append(fault_diagnostic(fault, op.span, op.name))
             self._faulty.append(op)
 
+    def _terminate(self, region: Region, name: str, form: Form, offset: int) -> None:
+        """Add the terminator that a custom form may leave out."""
+        block = region.blocks[-1] if region.blocks else region.append(Block())
+        last = block.last
+        if last is None or not (last.is_terminator or last.name == name):
+            definition = self._terminators.get(name) or registry.lookup(name)
+            assert definition is not None
+            self._terminators[name] = definition
+            _append(definition, block, form, offset)
 
-def _terminate(region: Region, name: str, owner: Operation) -> None:
-    """Add the terminator that a custom form may leave out."""
-    block = region.blocks[-1] if region.blocks else region.append(Block())
-    last = block.last
-    if last is None or not (last.is_terminator or last.name == name):
-        definition = registry.lookup(name)
-        assert definition is not None
-        block.insert(definition().locate_at(owner))
+
+def _append(definition: type[Operation], block: Block, form: Form, offset: int) -> Operation:
+    """A bare op at the end of a block. Filling its slots here saves the constructor's checks."""
+    op: Operation = _new_op(definition)
+    op.origin, op.offset, op.is_as_written = form, offset, False
+    op.attributes = NO_ATTRIBUTES
+    op.operands = op.results = op.regions = op.successors = ()
+    op.parent, op.next = block, None
+    last = op.previous = block.last
+    if last is None:
+        block.first = op
+    else:
+        last.next = op
+    block.last = op
+    return op

@@ -12,8 +12,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Final
 
+from mypy_extensions import mypyc_attr
+
 from memrefkit import limits
 from memrefkit.syntax import kinds as kind
+from memrefkit.syntax.cuts import LONGEST_KEPT_TEXT, Cuts
 from memrefkit.syntax.kinds import Kinds
 from memrefkit.syntax.spellings import BARE_NAMES
 from memrefkit.syntax.tokens import ANGLED, GAP, PastLimit, quick_tokens, tokens_at
@@ -21,27 +24,30 @@ from memrefkit.syntax.tokens import ANGLED, GAP, PastLimit, quick_tokens, tokens
 if TYPE_CHECKING:
     from memrefkit.syntax.forms import Form
 
-# What a line is: nothing, a piece, a piece that opens braces, a closing brace, or anything else.
+# What a line is: nothing, a piece, a piece that opens braces, a closing brace, any other
+# run of plain tokens, or a line whose tokens may run on into the next.
 _BLANK: Final = 0
 _WHOLE: Final = 1
 _OPENING: Final = 2
 _CLOSING: Final = 3
 _MIXED: Final = 4
+_ODD: Final = 5
+#: A phrase that is no line, but was put together token by token.
+_JOINED: Final = 6
 
-_LONGEST_WHOLE_LINE: Final = 20_000
-
-_RESULT = rf"%[\w$.-]++{GAP}(?::{GAP}\d++{GAP})?"
-_results_and_name = re.compile(
+_RESULT: Final = rf"%[\w$.-]++{GAP}(?::{GAP}\d++{GAP})?"
+_results_and_name: Final = re.compile(
     rf'{_RESULT}(?:,{GAP}{_RESULT})*={GAP}(?!(?:affine_map|max|min)\b)[A-Za-z_"]'
 ).match
 #: The end of a skeleton where only the next line can tell whether a statement begins.
-_may_begin_at_end = re.compile(
+_may_begin_at_end: Final = re.compile(
     r' (?:%v(?: :(?: 0)?)?(?: [,=])?|"s")$|(?<![:,>=o]) (?:f32|#a)$'  # `o` as in `to` and `into`
 ).search
-_gap = re.compile(GAP).match
-_lone_value = re.compile(r"\s*+%[\w$.#-]++\s*+,[^=]*+\Z").match
+_gap: Final = re.compile(GAP).match
+_lone_value: Final = re.compile(r"\s*+%[\w$.#-]++\s*+,[^=]*+\Z").match
 
 
+@mypyc_attr(acyclic=True)
 class Phrase:
     """The tokens of a piece. Equal lines share one, and with it the `form` that it was read as."""
 
@@ -57,6 +63,7 @@ class Phrase:
         self.form: Form | None = None
 
 
+@mypyc_attr(acyclic=True)
 class Braces:
     """What stands between two braces: mostly a region, but maybe a dictionary of several lines."""
 
@@ -70,18 +77,29 @@ class Braces:
         self.pieces: list[Piece] = []
 
 
-#: A phrase, an offset with only space between it and the first token, and the phrase's braces.
-Piece = tuple[Phrase, int, Sequence[Braces]]
+@mypyc_attr(acyclic=True)
+class Piece:
+    """A phrase, an offset with only space between it and the first token, and its braces."""
+
+    __slots__ = ("braces", "offset", "phrase")
+
+    def __init__(self, phrase: Phrase, offset: int, braces: Sequence[Braces]) -> None:
+        self.phrase = phrase
+        self.offset = offset
+        self.braces = braces
+
+    @property
+    def tokens(self) -> list[str]:
+        return self.phrase.tokens
 
 
 def cut_piece(piece: Piece, position: int, offset: int) -> list[Piece]:
     """The two pieces before and from the token at `position`, which is at `offset`."""
-    phrase, start, braces = piece
-    before, after = phrase.tokens[:position], phrase.tokens[position:]
+    before, after = piece.tokens[:position], piece.tokens[position:]
     count = before.count(kind.BRACES)
     return [
-        (Phrase(before, "", _MIXED), start, braces[:count]),
-        (Phrase(after, "", _MIXED), offset, braces[count:]),
+        Piece(Phrase(before, "", _JOINED), piece.offset, piece.braces[:count]),
+        Piece(Phrase(after, "", _JOINED), offset, piece.braces[count:]),
     ]
 
 
@@ -122,11 +140,12 @@ def _role(skeleton: str) -> int:
     if skeleton in ("", "}"):
         return _CLOSING if skeleton else _BLANK
     words = skeleton.split(" ")
+    if any(word[0] == "~" or word in ANGLED for word in words):
+        return _ODD
     opens = words[-1] == "{" and len(words) > 1
     offset, previous = 0, ""
     for word in words[:-1] if opens else words:
-        is_plain = word not in ("{", "}") and word[0] != "~" and word not in ANGLED
-        if not is_plain or _begins_statement(word, word, skeleton, offset, previous) != (
+        if word in ("{", "}") or _begins_statement(word, word, skeleton, offset, previous) != (
             not offset
         ):
             return _MIXED
@@ -136,34 +155,12 @@ def _role(skeleton: str) -> int:
     return _MIXED if _may_begin_at_end(skeleton) else _WHOLE
 
 
-def _phrase(line: str, kinds: Kinds) -> Phrase:
-    if len(line) > _LONGEST_WHOLE_LINE:  # a large constant, which should be gone over only once
-        return Phrase([], "", _MIXED)
-    # What comes before the types is the same in many lines, and so are the types.
-    head, colon, tail = line.rpartition(" : ")
-    if colon and not tail.endswith(">)"):  # as in `outs(%c : memref<4xf32>)`
-        first, second = kinds.quick_tokenize(head), kinds.quick_tokenize(tail)
-        skeleton = f"{first.skeleton} : {second.skeleton}"
-        if first.is_whole and second.is_whole and _role(skeleton) == _WHOLE:
-            return Phrase([*first.tokens, ":", *second.tokens], skeleton, _WHOLE)
-    code = line.rstrip()
-    tokens = quick_tokens(code)
-    if tokens and tokens[-1].startswith("//"):
-        code = code[: -len(tokens.pop())].rstrip()
-    skeleton = kinds.skeleton(tokens)
-    phrase = Phrase(tokens, skeleton, _role(skeleton))
-    phrase.column = len(code) - 1
-    if phrase.role == _OPENING:
-        tokens[-1] = kind.BRACES
-        phrase.skeleton += "}"
-    return phrase
-
-
 class Scanner:
     """Scans part of a text. Afterwards `unclosed` and `unopened` hold the unmatched braces."""
 
     def __init__(self, text: str, start: int, end: int, kinds: Kinds) -> None:
         self._text, self._start, self._end, self._kinds = text, start, end, kinds
+        self._cuts = Cuts(kinds)
         self._open = [Braces(start, start)]
         self._closed: list[Braces] = []
         self.unclosed: list[int] = []
@@ -195,30 +192,49 @@ class Scanner:
         return innermost
 
     def _scan_lines(self, start: int, phrases: dict[str, Phrase]) -> None:
-        stack = self._open
+        text, end, stack = self._text, self._end, self._open
         pieces = stack[-1].pieces
-        lines = iter(self._text[start : self._end].split("\n"))
-        for line in lines:
-            phrase = phrases.get(line)
-            if phrase is None:
-                phrase = phrases[line] = _phrase(line, self._kinds)
-            role = phrase.role
-            if role == _WHOLE:
-                pieces.append((phrase, start, ()))
-            elif role == _OPENING:
+        while start < end:
+            stop = text.find("\n", start, end)
+            stop = end if stop < 0 else stop
+            phrase = None
+            if stop - start <= LONGEST_KEPT_TEXT:
+                line = text[start:stop]
+                phrase = phrases.get(line)
+                if phrase is None:
+                    phrase = phrases[line] = self._phrase(line)
+            if phrase is None or phrase.role == _ODD:
+                stop = self._scan_tokens(start, stop)
+                pieces = stack[-1].pieces
+            elif phrase.role == _WHOLE:
+                pieces.append(Piece(phrase, start, ()))
+            elif phrase.role == _OPENING:
                 braces = self._open_braces(start + phrase.column, start)
-                pieces.append((phrase, start, (braces,)))
+                pieces.append(Piece(phrase, start, (braces,)))
                 pieces = braces.pieces
-            elif role == _CLOSING:
+            elif phrase.role == _CLOSING:
                 self._close_braces(start + phrase.column)
                 pieces = stack[-1].pieces
-            elif role == _MIXED:
-                reached = self._scan_tokens(start, start + len(line))
-                while start + len(line) < reached:
-                    start += len(line) + 1
-                    line = next(lines)
+            elif phrase.role == _MIXED:
+                self._scan_phrase(phrase, start, stop)
                 pieces = stack[-1].pieces
-            start += len(line) + 1
+            start = stop + 1
+
+    def _phrase(self, line: str) -> Phrase:
+        code = line.rstrip()
+        tokens, skeleton = self._cuts.recall(code)
+        if not skeleton:
+            tokens = quick_tokens(code)
+            if tokens and tokens[-1].startswith("//"):
+                code = code[: -len(tokens.pop())].rstrip()
+            skeleton = self._kinds.skeleton(tokens)
+            self._cuts.note(code, tokens[:], skeleton)
+        phrase = Phrase(tokens, skeleton, _role(skeleton))
+        phrase.column = len(code) - 1
+        if phrase.role == _OPENING:
+            tokens[-1] = kind.BRACES
+            phrase.skeleton += "}"
+        return phrase
 
     def _open_braces(self, offset: int, statement: int) -> Braces:
         if len(self._open) > limits.REGION_DEPTH:
@@ -235,13 +251,25 @@ class Scanner:
         else:
             self.unopened.append(offset)
 
+    def _before_line(self, start: int, stop: int) -> str:
+        """Without this, each line of a long list of values would look ahead to the list's end."""
+        pieces = self._open[-1].pieces
+        is_in_list = bool(pieces) and pieces[-1].tokens[-1] == ","
+        return "," if is_in_list and _lone_value(self._text, start, stop) else ""
+
+    def _scan_phrase(self, phrase: Phrase, start: int, stop: int) -> None:
+        """Scan a line whose tokens are known."""
+        previous = self._before_line(start, stop)
+        words = phrase.skeleton.split(" ")
+        for position, token in enumerate(phrase.tokens):
+            start = self._text.find(token, start)
+            previous = self._scan_token(token, words[position], start, previous)
+            start += len(token)
+
     def _scan_tokens(self, start: int, stop: int) -> int:
         """Scan a line, and the further lines that its tokens run into. Returns where they end."""
         text, kinds = self._text, self._kinds
-        pieces = self._open[-1].pieces
-        # Without this, each line of a long list of values would look ahead to the list's end.
-        is_in_list = bool(pieces) and pieces[-1][0].tokens[-1] == ","
-        previous = "," if is_in_list and _lone_value(text, start, stop) else ""
+        previous = self._before_line(start, stop)
         while start < stop:
             position, start = start, stop
             for token, offset in tokens_at(text, position, stop, self._end):
@@ -249,14 +277,10 @@ class Scanner:
                     closed = text.find("#-}", offset, self._end)
                     token = text[offset : closed + 3 if closed >= 0 else self._end]
                 start = offset + len(token)
-                if kinds.of(token) == kind.UNCLOSED_STRING:
+                word = kinds.of(token)
+                if word == kind.UNCLOSED_STRING:
                     self.unclosed_strings.append(offset)
-                if token == "}":
-                    self._close_braces(offset)
-                else:
-                    begins = _begins_statement(token, kinds.of(token), text, offset, previous)
-                    self._add(token, offset, begins)
-                previous = "" if token == "{" else token
+                previous = self._scan_token(token, word, offset, previous)
                 if token.startswith("{-#"):
                     break
             else:
@@ -266,16 +290,22 @@ class Scanner:
                 stop = newline if newline >= 0 else self._end
         return stop
 
-    def _add(self, token: str, offset: int, begins: bool) -> None:
+    def _scan_token(self, token: str, word: str, offset: int, previous: str) -> str:
+        """Add a token of the kind `word` to the pieces. Returns the next one's `previous`."""
+        if token == "}":
+            self._close_braces(offset)
+            return token
         pieces = self._open[-1].pieces
-        if begins or not pieces:
-            pieces.append((Phrase([], "", _MIXED), offset, []))
-        phrase, start, braces = pieces[-1]
-        if phrase.role != _MIXED or not isinstance(braces, list):
-            phrase, braces = Phrase(list(phrase.tokens), "", _MIXED), list(braces)
-            pieces[-1] = phrase, start, braces
-        if token == "{":
-            phrase.tokens.append(kind.BRACES)
-            braces.append(self._open_braces(offset, start))
-        else:
-            phrase.tokens.append(token)
+        if _begins_statement(token, word, self._text, offset, previous) or not pieces:
+            pieces.append(Piece(Phrase([], "", _JOINED), offset, ()))
+        piece = pieces[-1]
+        if piece.phrase.role != _JOINED:
+            piece.phrase = Phrase(piece.tokens[:], "", _JOINED)
+        if token != "{":
+            piece.tokens.append(token)
+            return token
+        piece.tokens.append(kind.BRACES)
+        braces = piece.braces if isinstance(piece.braces, list) else list(piece.braces)
+        braces.append(self._open_braces(offset, piece.offset))
+        piece.braces = braces
+        return ""

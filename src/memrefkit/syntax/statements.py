@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Final
 
 from memrefkit.ir import registry
 from memrefkit.ir.builtin.attributes import DictionaryAttr, unescape
@@ -28,7 +29,7 @@ from memrefkit.syntax.opaque.statements import OpaqueStatements, spell_out
 from memrefkit.syntax.scanner import Braces, Piece
 from memrefkit.syntax.spellings import FULL_NAMES
 
-_LOCATED = f" {kind.LOCATION}"
+_LOCATED: Final = f" {kind.LOCATION}"
 
 
 class Statements:
@@ -41,15 +42,16 @@ class Statements:
         self._aliases = Aliases(self.fragments, len(source.text), may_redefine=is_dump)
         self._definitions: dict[str, type[Operation]] = {}
         self._forms: dict[tuple[str, ...], Form] = {}
-        self._models: dict[tuple[object, ...], Form] = {}
+        self._models: dict[int, Form] = {}
+        self._op_skeletons: dict[str, str] = {}
         self._bare_names = BareNames()
         self._opaque = OpaqueStatements(source, self.fragments, self._bare_names, diagnostics)
 
     def read(
-        self, pieces: Sequence[Piece], index: int, parent: Operation | None
+        self, pieces: list[Piece], index: int, parent: Operation | None
     ) -> tuple[Form | Label | None, Sequence[Braces], int]:
         """The statement that starts at a piece, its regions, and the index of the next one."""
-        phrase, _, braces = pieces[index]
+        phrase, braces = pieces[index].phrase, pieces[index].braces
         tokens, skeleton = phrase.tokens, phrase.skeleton
         stop = index + 1
         while True:
@@ -74,7 +76,7 @@ class Statements:
                             other[0].mismatch = fault.message
                         return other
                     return self._opaque.recover(fault, pieces, index, stop, tokens, braces, parent)
-                tokens, braces = [*tokens, *pieces[stop][0].tokens], [*braces, *pieces[stop][2]]
+                tokens, braces = [*tokens, *pieces[stop].tokens], [*braces, *pieces[stop].braces]
                 stop += 1
             else:
                 # What a name with no prefix means depends on where it stands.
@@ -83,14 +85,14 @@ class Statements:
                     phrase.form = statement if "." in name or name[0] == '"' else None
                 elif tokens[0][0] in "#!":
                     written = self.fragments.definitions.setdefault(tokens[0], [])
-                    written.append((pieces[index][1], tokens))
+                    written.append((pieces[index].offset, tokens))
                 elif statement is None:
-                    self.metadata += find_tokens(self.source, pieces[index][1], tokens, {})
+                    self.metadata += find_tokens(self.source, pieces[index].offset, tokens, {})
                 return statement, braces, stop
             skeleton = ""
 
     def _read_other_form(
-        self, pieces: Sequence[Piece], index: int, seen: list[str]
+        self, pieces: list[Piece], index: int, seen: list[str]
     ) -> tuple[Form, Sequence[Braces], int] | None:
         """The statement, which is not one of release 22, in a form that its op declares."""
         position = boundaries.name_position(seen)
@@ -101,8 +103,8 @@ class Statements:
             tokens: list[str] = []
             braces: list[Braces] = []
             for stop in range(index + 1, len(pieces) + 1):
-                tokens += pieces[stop - 1][0].tokens
-                braces += pieces[stop - 1][2]
+                tokens += pieces[stop - 1].tokens
+                braces += pieces[stop - 1].braces
                 try:
                     if position < len(tokens):
                         form, braces = self._parse_as(other, tokens, braces, position, definition)
@@ -221,7 +223,9 @@ class Statements:
                 fragments.check_location(tokens[-1])
             names = fragments.read("paren_value_list", operands)
             results = self._result_names(tokens, position)
-            if len(names) == len(model.draft.operands) and len(results) == len(model.result_names):
+            if len(names) == len(model.draft.operands) and len(results) == len(
+                model.draft.result_types
+            ):
                 return model.renamed(tokens, position, results, names)
         form = self._parse_op(
             tokens, skeleton or fragments.kinds.skeleton(tokens), position, definition
@@ -230,11 +234,18 @@ class Statements:
             self._forms[key] = form
         return form
 
-    def _result_names(self, tokens: list[str], position: int) -> Sequence[str]:
-        if position == 0 or (position == 2 and "#" not in tokens[0] and tokens[0] != "%"):
-            return tokens[: position // 2]
-        names: Sequence[str] = self.fragments.parse("results", tokens[:position])
-        return names
+    def _after_results(self, skeleton: str) -> str:
+        rest = self._op_skeletons.get(skeleton)
+        if rest is None:
+            rest = self._op_skeletons[skeleton] = skeleton.partition("= ")[2]
+        return rest
+
+    def _result_names(self, tokens: list[str], position: int) -> tuple[str, ...]:
+        if position == 0:
+            return ()
+        if position == 2 and "#" not in tokens[0] and tokens[0] != "%":
+            return (tokens[0],)
+        return tuple(self.fragments.parse("results", tokens[:position]))
 
     def _parse_op(
         self,
@@ -248,7 +259,7 @@ class Statements:
         written = tokens[position]
         names = self._result_names(tokens, position)
         if position:
-            skeleton = skeleton.partition("= ")[2]
+            skeleton = self._after_results(skeleton)
         rest = tokens[position:]
         if skeleton.endswith(_LOCATED):
             fragments.check_location(rest.pop())
@@ -280,13 +291,10 @@ class Statements:
             form.properties = None if properties is None else DictionaryAttr(properties)
         elif other is not None:
             form.reader, draft.outdated = other.reader, other.problem
-        elif custom is not None and draft.attributes is custom.defaults and form.is_plain:
+        else:
             # Verification is memoized by type signature. Equal texts give the very same types.
-            types = draft.operand_types + draft.result_types
-            model = self._models.setdefault(
-                (definition, len(draft.operands), *map(id, types)), form
-            )
-            form.model = None if model is form else model
+            model = self._models.setdefault(form.signature_hash(), form)
+            form.model = model if model is not form and model.has_signature_of(form) else None
         return form
 
     def _may_be_of_other_release(self, tokens: list[str]) -> bool:

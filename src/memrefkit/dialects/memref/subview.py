@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, cast
 
 from memrefkit.dialects.memref.base import RankedViewOp, SlicingOp, as_ranked, ranked_type
 from memrefkit.dialects.memref.subview_rules import closest_type, find_dropped_dims, refuse_subview
@@ -14,7 +13,7 @@ from memrefkit.ir.constraints import RANKED_MEMREF
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces.transforms import Slice, Transform
 from memrefkit.ir.registry import register_op
-from memrefkit.ir.schema import SEGMENT_SIZES, Operand, Result
+from memrefkit.ir.schema import Operand, Result
 
 _NAMES_OF_2021 = "subview", "std.subview", '"std.subview"'
 
@@ -77,16 +76,7 @@ class SubViewOp(SlicingOp, RankedViewOp):
         return Slice(offsets, sizes, steps, dropped)
 
     def verify_types(self) -> None:
-        attributes = cast("Any", self.attributes)
-        facts = (
-            self.operands[0].type,
-            self.results[0].type,
-            attributes["static_offsets"].values,
-            attributes["static_sizes"].values,
-            attributes["static_strides"].values,
-            attributes[SEGMENT_SIZES].values,
-        )
-        if (refusal := refuse_subview(*facts)) is not None:
+        if (refusal := refuse_subview(self)) is not None:
             if self.origin and self.origin.written_name in _NAMES_OF_2021:
-                refusal = refuse_subview(*facts, in_2021_words=True) or refusal
+                refusal = refuse_subview(self, in_2021_words=True) or refusal
             raise refusal.at(self)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
 from itertools import chain, islice
 from operator import ne
+from typing import cast
 
 from memrefkit.dialects.memref.base import has_unknown_layout, under_each_reading
 from memrefkit.dialects.shaped.causes import Field, ResultMismatch, UnsupportedSource
@@ -17,9 +17,11 @@ from memrefkit.dialects.shaped.slices import (
     refuse_bounds,
     refuse_lists,
 )
+from memrefkit.ir.accessors import SEGMENT_SIZES
 from memrefkit.ir.builtin import view_rules as rules
-from memrefkit.ir.builtin.attributes import AffineMapAttr
+from memrefkit.ir.builtin.attributes import AffineMapAttr, DenseArrayAttr
 from memrefkit.ir.builtin.memref_type import MemRefType
+from memrefkit.ir.core import Operation
 from memrefkit.layout import rank_reduction
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.rank_reduction import Dims
@@ -29,18 +31,11 @@ from memrefkit.layout.strided import Layout, drop_dims, subview
 _MOST_CANDIDATES = 256
 
 
-@lru_cache(maxsize=8192)
-def refuse_subview(
-    source: MemRefType,
-    result: MemRefType,
-    offsets: tuple[int, ...],
-    sizes: tuple[int, ...],
-    strides: tuple[int, ...],
-    segments: tuple[int, ...],
-    *,
-    in_2021_words: bool = False,
-) -> Refusal | None:
-    """The first thing wrong with a subview, whose lists are given as MLIR stores them."""
+def refuse_subview(op: Operation, in_2021_words: bool = False) -> Refusal | None:
+    """The first thing wrong with a subview that has its declared fields."""
+    source, result = cast("MemRefType", op.operands[0].type), cast("MemRefType", op.results[0].type)
+    offsets, sizes = _numbers(op, "static_offsets"), _numbers(op, "static_sizes")
+    strides, segments = _numbers(op, "static_strides"), _numbers(op, SEGMENT_SIZES)
     starts, lengths, steps = literals_of(offsets), literals_of(sizes), literals_of(strides)
     layout, counts = source.strided, segments[1:]
     # The usual case, for which none of the checks below can fail.
@@ -60,6 +55,10 @@ def refuse_subview(
     if refusal is None or _escapes_mlir(refusal, source, result, slices):
         return _refuse_bounds(source, result, slices) or refusal
     return refusal
+
+
+def _numbers(op: Operation, name: str) -> tuple[int, ...]:
+    return cast("DenseArrayAttr", op.attributes[name]).values
 
 
 def _escapes_mlir(refusal: Refusal, source: MemRefType, result: MemRefType, slices: Slices) -> bool:

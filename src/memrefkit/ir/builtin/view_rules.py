@@ -41,7 +41,7 @@ def _default_strides(shape: Sizes) -> tuple[Number, ...]:
 
 def default_layout(shape: Sizes) -> Layout:
     """The layout of a type that has none written. Strides to the left of a zero size are `?`."""
-    return Layout(tuple(shape), tuple(map(wrap_size, _default_strides(shape))))
+    return Layout(tuple(shape), tuple(wrap_size(stride) for stride in _default_strides(shape)))
 
 
 def default_map(shape: Sizes) -> AffineMap:

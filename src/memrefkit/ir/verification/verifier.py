@@ -158,8 +158,7 @@ class _Verifier:
             count += 1
             origin = op.origin
             if op.regions:
-                verify = self._verify_isolated if op.is_isolated else self._verify_nest
-                are_right &= verify(op)
+                are_right &= self._verify_isolated(op) if op.is_isolated else self._verify_nest(op)
             elif not (op.is_as_written and origin and origin.is_settled):
                 are_right &= self._verify_own(op)
             if visible is not None:
@@ -245,6 +244,8 @@ class _Verifier:
         """Verify an op that has regions."""
         origin = op.origin
         if self._visible is None and origin is not None and (body := _plain_body(op)) is not None:
+            if origin.model is not None and origin.model.is_settled:
+                origin.is_verified = origin.is_settled = True
             if origin.is_settled:
                 self.verdict.ops_verified += 1
                 self._verify_ops(body.first, body.last, body.arguments)

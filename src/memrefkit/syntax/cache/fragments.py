@@ -18,17 +18,18 @@ from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.element import Element, Foreign
 from memrefkit.syntax.actions import ACTIONS, dimensions
 from memrefkit.syntax.cache.plans import Plans, plans
+from memrefkit.syntax.cuts import Cuts
 from memrefkit.syntax.grammar import Grammar, grammar_of_rule, index
 from memrefkit.syntax.hints import Unexpected
 from memrefkit.syntax.kinds import WORD, Kinds
 from memrefkit.syntax.tokens import ALIAS, COMMENT, DIMENSIONS, GAP, STRING
 
-_SIZES = DIMENSIONS.replace(r"\s*", GAP)
+_SIZES: Final = DIMENSIONS.replace(r"\s*", GAP)
 _type_opening: Final = re.compile(rf"(\w*+){GAP}<{GAP}({_SIZES})?", re.ASCII).match
 _gap: Final = re.compile(GAP).match
 #: Before a list's rule: a list of one item, which means the tuple of that item.
 _ITEM: Final = "item of "
-_BRACKETS = frozenset("()[]{}<>")
+_BRACKETS: Final = frozenset("()[]{}<>")
 
 
 def _placed_in(text: str, fault: SyntaxFault) -> SyntaxFault:
@@ -52,12 +53,11 @@ class Fragments:
         self.definitions: dict[str, list[tuple[int, list[str]]]] = {}
         self._meanings: dict[str, dict[str, Any]] = {"type": {}, "named_attribute": {}}
         self._plans: dict[str, Plans] = {}
+        self._cuts = Cuts(self.kinds)
 
     def read(self, rule: str, text: str) -> Any:
         """What a text means as a rule of the grammar."""
-        known = self._meanings.get(rule)
-        if known is None:
-            known = self._meanings[rule] = {}
+        known = self._known(rule)
         value = known.get(text)
         if value is None:
             try:
@@ -69,6 +69,12 @@ class Fragments:
                 fault.is_mismatch &= rule.endswith("_list")
                 raise _placed_in(text, fault) from None
         return value
+
+    def _known(self, rule: str) -> dict[str, Any]:
+        known = self._meanings.get(rule)
+        if known is None:
+            known = self._meanings[rule] = {}
+        return known
 
     def _read_anew(self, rule: str, text: str) -> Any:
         if rule == "type":
@@ -145,6 +151,13 @@ class Fragments:
 
     def split(self, rule: str, text: str) -> tuple[list[str], str]:
         """The tokens inside one token, such as a memref type or a list, and their skeleton."""
+        tokens, skeleton = self._cuts.recall(text)
+        if not skeleton:
+            tokens, skeleton = self._split_anew(rule, text)
+            self._cuts.note(text, tokens, skeleton)
+        return tokens, skeleton
+
+    def _split_anew(self, rule: str, text: str) -> tuple[list[str], str]:
         if rule == "location":
             tokens, skeleton = self.kinds.tokenize(text[4:])
             return ["loc", "(", *tokens], f"loc ( {skeleton}"
@@ -200,21 +213,22 @@ class Fragments:
 
     def _list(self, rule: str, text: str) -> Any:
         """Lists differ far more often than their items do, so each item is read once."""
-        known = self._meanings.setdefault(_ITEM + rule, {})
+        item_rule = _ITEM + rule
+        known = self._known(item_rule)
         written = text[1:-1].split(",")
         values = [known.get(item) for item in written]
-        if not all(map(known.__contains__, written)):
-            tokens, skeleton = self.kinds.tokenize(text[1:-1])
-            opener, closer = text[0], text[-1]
-            items = list_items(opener, skeleton, closer)
+        if any(value is None for value in values):
+            tokens, skeleton = self.split(rule, text)
+            items = list_items(text[0], skeleton[2:-2], text[-1])
             # Else some of the commas are inside items, or in a comment.
             is_split = len(items) == len(written) and "//" not in text
             values = values if is_split else [None] * len(items)
             try:
                 for number, (start, stop, item) in enumerate(items):
                     if values[number] is None:
-                        alone = [opener, *tokens[start:stop], closer]
-                        found = self.run(_ITEM + rule, item, alone)
+                        alone = tokens[start : stop + 2]
+                        alone[0], alone[-1] = tokens[0], tokens[-1]
+                        found = self.run(item_rule, item, alone)
                         if len(found) != 1:
                             return self._whole(rule, text)
                         values[number] = found[0]
@@ -222,8 +236,8 @@ class Fragments:
                 items = []  # reading the whole list places the error
             if not items:
                 return self._whole(rule, text)
-            if is_split:
-                known.update(zip(written, values, strict=True))
+            for number in range(len(written) if is_split else 0):
+                known[written[number]] = values[number]
         action = ACTIONS.get(rule)
         return tuple(values) if action is None else action(*values)
 

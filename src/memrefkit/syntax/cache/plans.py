@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Final
 
 from memrefkit.ir.directives import identity
 from memrefkit.ir.draft import SyntaxFault
@@ -17,10 +17,10 @@ from memrefkit.syntax.tokens import unfold
 if TYPE_CHECKING:
     from memrefkit.syntax.cache.fragments import Fragments
 
-_MOST_PLANS = 5000
-_LONGEST_KEPT_SKELETON = 2000
+_MOST_PLANS: Final = 5000
+_LONGEST_KEPT_SKELETON: Final = 2000
 #: The terminals whose text is read as a fragment; any other stands for its text.
-LIFTED_TERMINALS = {
+LIFTED_TERMINALS: Final = {
     "SCALAR_TYPE": "type",
     "ATTRIBUTE_NAME": "named_attribute",
     "DIMENSIONS": "dimensions",

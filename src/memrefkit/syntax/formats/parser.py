@@ -133,7 +133,8 @@ class FormatParser:
             self._results = [self._type_slot(field) for field in schema.fields["results"]]
         self._regions = [self._value_slot(field) for field in schema.fields["regions"]]
         self._successors = [self._value_slot(field) for field in schema.fields["successors"]]
-        self.defaults = MappingProxyType(schema.defaults)
+        self._constants = tuple(self._further)
+        self._defaults = MappingProxyType(schema.defaults)
         self._has_segments = schema.has_segments
         self._complete = definition.complete_custom if schema.completes_custom else None
 
@@ -210,32 +211,37 @@ class FormatParser:
             self._derived.append(_Derive(slot, _in_dictionary(member), [self._dictionary]))
         return slot
 
-    def parse(self, children: Sequence[Any]) -> Draft:
-        slots = [*children, *self._further]
+    def parse(self, children: tuple[Any, ...]) -> Draft:
+        slots = list(children + self._constants)
         self._fill(slots)
         names: list[str] = []
         types: list[Type] = []
         sizes: list[int] = []
         for operands in self._operands:
-            written = slots[operands.names]
-            found = slots[operands.types] if operands.types >= 0 else None
+            written, start = slots[operands.names], len(names)
             if isinstance(written, str):
-                written = (written,)
-            elif written is None:
-                written = ()
-            if isinstance(found, Type) and (operands.is_shared or len(written) == 1):
-                types += [found] * len(written)
+                names.append(written)
+            elif written:
+                names.extend(written)
+            count = len(names) - start
+            found = slots[operands.types] if operands.types >= 0 else None
+            if isinstance(found, Type) and (operands.is_shared or count == 1):
+                for _ in range(count):
+                    types.append(found)
             elif operands.types >= 0:
-                check_type_count(written, _as_list(found))
+                check_type_count(names[start:], _as_list(found))
                 types += _as_list(found)
-            names += written
-            sizes.append(len(written))
+            if self._has_segments:
+                sizes.append(count)
         if self._operand_types >= 0:
             types = _as_list(slots[self._operand_types])
             check_type_count(names, types)
         results: list[Type] = []
         for slot in self._results:
-            results += _as_list(slots[slot])
+            if isinstance(found := slots[slot], Type):
+                results.append(found)
+            elif found is not None:
+                results.extend(found)
 
         draft = Draft(names, types, results)
         draft.attributes = self._attributes_in(slots, sizes)
@@ -253,7 +259,8 @@ class FormatParser:
                 if directive.stop == directive.start + 1:
                     slots[directive.start] = value
                 elif value is not None:
-                    slots[directive.start : directive.stop] = value
+                    for number, one in enumerate(value):
+                        slots[directive.start + number] = one
         if slots[self._dictionary] is not None:
             check_inherent(self._definition, slots[self._dictionary])
         for check in self._kinds:
@@ -268,7 +275,7 @@ class FormatParser:
                     slots[derived.slot] = derived.function(*[slots[one] for one in sources])
 
     def _attributes_in(self, slots: list[Any], sizes: list[int]) -> Mapping[str, Attribute]:
-        """Ops with only their defaults share one mapping, by which the reader knows them."""
+        """Ops with only their defaults share one mapping."""
         attributes: dict[str, Attribute] = {}
         for attribute in self._attributes:
             if slots[attribute.slot] is not None:
@@ -278,8 +285,8 @@ class FormatParser:
         if self._has_segments:
             attributes[SEGMENT_SIZES] = segment_sizes(*sizes)
         if not attributes:
-            return self.defaults
-        return MappingProxyType({**self.defaults, **attributes} if self.defaults else attributes)
+            return self._defaults
+        return MappingProxyType({**self._defaults, **attributes} if self._defaults else attributes)
 
 
 def _as_list(found: Any) -> list[Type]:

@@ -7,7 +7,6 @@ breaks a tie: between a clause and an unknown op, and between a clause and a bro
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from typing import Final
 
 from memrefkit.ir import registry
@@ -29,28 +28,31 @@ _CONNECTIVES: Final = frozenset([",", "=", ":", "->", "+", "-", "*", "<"])
 _MOST_CLAUSES: Final = 16
 
 
-def _open_brackets(tokens: Sequence[str]) -> int:
+def _open_brackets(tokens: list[str]) -> int:
     return tokens.count("(") + tokens.count("[") - tokens.count(")") - tokens.count("]")
 
 
-def name_position(tokens: Sequence[str]) -> int:
+def name_position(tokens: list[str]) -> int:
     """Where the op's name is, after any results; past the end if the tokens stop before it."""
     if tokens[0][0] != "%":
         return 0
-    return tokens.index("=") + 1 if "=" in tokens else len(tokens)
+    for position, token in enumerate(tokens):
+        if token == "=":
+            return position + 1
+    return len(tokens)
 
 
-def _up_to_name(pieces: Sequence[Piece], index: int) -> list[str]:
+def _up_to_name(pieces: list[Piece], index: int) -> list[str]:
     """The tokens of a piece, and of those after it while its results go on."""
-    tokens = pieces[index][0].tokens
+    tokens = pieces[index].tokens
     for following in range(index + 1, len(pieces)):
         if tokens[-1] not in (",", "=") or name_position(tokens) < len(tokens):
             break
-        tokens = tokens + pieces[following][0].tokens
+        tokens = tokens + pieces[following].tokens
     return tokens
 
 
-def is_certain_start(tokens: Sequence[str]) -> bool:
+def is_certain_start(tokens: list[str]) -> bool:
     """Whether a piece that begins a line begins a statement, even after a broken one."""
     first = tokens[0]
     if first[0] == "%":
@@ -70,7 +72,7 @@ class OpEnds:
     """
 
     def __init__(
-        self, text: str, fragments: Fragments, pieces: Sequence[Piece], bare_ops: bool
+        self, text: str, fragments: Fragments, pieces: list[Piece], bare_ops: bool
     ) -> None:
         self._text, self._fragments = text, fragments
         self._pieces, self._bare_ops = pieces, bare_ops
@@ -78,7 +80,7 @@ class OpEnds:
     def end(self, index: int, stop: int) -> int:
         """The index after the last piece of the op that has the pieces `index` up to `stop`."""
         pieces = self._pieces
-        head = [token for piece in pieces[index:stop] for token in piece[0].tokens]
+        head = [token for piece in pieces[index:stop] for token in piece.tokens]
         depth = _open_brackets(head)
         while stop < len(pieces):
             if depth <= 0 and self._begins(stop, index, head):
@@ -86,7 +88,7 @@ class OpEnds:
             following = stop + 1 if depth <= 0 else self._after_brackets(stop, depth)
             if following is None:
                 return self._after_broken_op(stop)
-            taken = [token for piece in pieces[stop:following] for token in piece[0].tokens]
+            taken = [token for piece in pieces[stop:following] for token in piece.tokens]
             head += taken
             depth += _open_brackets(taken)
             stop = following
@@ -95,7 +97,7 @@ class OpEnds:
     def _after_brackets(self, start: int, depth: int) -> int | None:
         """The index after the piece that closes the open brackets; None if none does."""
         for index in range(start, len(self._pieces)):
-            tokens = self._pieces[index][0].tokens
+            tokens = self._pieces[index].tokens
             if tokens[0][0] == "%" and is_certain_start(_up_to_name(self._pieces, index)):
                 break
             if (depth := depth + _open_brackets(tokens)) <= 0:
@@ -104,7 +106,7 @@ class OpEnds:
 
     def _after_broken_op(self, start: int) -> int:
         for index in range(start, len(self._pieces)):
-            phrase, offset, _ = self._pieces[index]
+            phrase, offset = self._pieces[index].phrase, self._pieces[index].offset
             may_begin = phrase.tokens[0][0] == "%" or indentation(self._text, offset) is not None
             if may_begin and is_certain_start(phrase.tokens):
                 return index
@@ -113,7 +115,7 @@ class OpEnds:
     def _begins(self, index: int, start: int, head: list[str]) -> bool:
         """Whether a piece begins a statement, after the op `head` that begins at piece `start`."""
         tokens = _up_to_name(self._pieces, index)
-        _, offset, braces = self._pieces[index]
+        offset, braces = self._pieces[index].offset, self._pieces[index].braces
         first, indent = tokens[0], indentation(self._text, offset)
         if first[0] in "%^{" and is_certain_start(tokens):
             return True
@@ -146,7 +148,7 @@ class OpEnds:
             return len(tokens) > 1 and not (braces and _may_bind(head))
         if indent is None or not self._bare_ops or _is_clause(tokens):
             return False
-        is_outdented = indent <= (indentation(self._text, self._pieces[start][1]) or 0)
+        is_outdented = indent <= (indentation(self._text, self._pieces[start].offset) or 0)
         return is_outdented and not (self._leads_to_region(index) and _may_bind(head))
 
     def _definition(self, written: str) -> type[Operation] | None:
@@ -187,7 +189,7 @@ class OpEnds:
         custom = None if definition is None else custom_form(definition)
         count = 0
         for following in range(index, len(pieces)):
-            more = pieces[following][0].tokens
+            more = pieces[following].tokens
             if (count := count + len(more)) < len(tokens):
                 continue
             rest += more if count > len(tokens) else ()
@@ -209,11 +211,11 @@ class OpEnds:
         return False
 
     def _leads_to_region(self, index: int) -> bool:
-        for phrase, _, braces in self._pieces[index : index + _MOST_CLAUSES]:
-            first = phrase.tokens[0]
+        for piece in self._pieces[index : index + _MOST_CLAUSES]:
+            first = piece.tokens[0]
             if not first[0].isalpha() or "." in first or first in SHORT_NAMES:
                 break
-            if braces:
+            if piece.braces:
                 return True
         return False
 
@@ -223,7 +225,7 @@ def is_word(fragments: Fragments, token: str) -> bool:
     return token[0].isalpha() and fragments.kinds.of(token) not in others
 
 
-def _is_clause(tokens: Sequence[str]) -> bool:
+def _is_clause(tokens: list[str]) -> bool:
     return len(tokens) > 1 and tokens[1][0] in "([="
 
 
@@ -233,11 +235,11 @@ def _has_typed_operands(tokens: list[str]) -> bool:
     return ":" in "".join(tokens[1 : tokens.index(")") if is_unfolded else 2])
 
 
-def _same_dialect(string: str, head: Sequence[str]) -> bool:
+def _same_dialect(string: str, head: list[str]) -> bool:
     return string[1:].partition(".")[0] == head[name_position(head)].partition(".")[0]
 
 
-def _may_bind(head: Sequence[str]) -> bool:
+def _may_bind(head: list[str]) -> bool:
     """Whether an op's text may introduce names, so that a region after it must be its own."""
     body = "".join(head[name_position(head) + 1 :])
     return "%" in body and any(mark in body for mark in "([=")
@@ -250,7 +252,7 @@ def _is_elementwise(definition: type[Operation]) -> bool:
     return definition.is_pure and has_result and not takes_memref
 
 
-def is_header(tokens: Sequence[str]) -> bool:
+def is_header(tokens: list[str]) -> bool:
     """Whether the first piece of an opaque op's region names its arguments, as `(%a: f32):`."""
     first = tokens[0]
     if first[0] == "%":
@@ -267,7 +269,7 @@ def is_region(text: str, braces: Braces) -> bool:
         return False
     tokens = _up_to_name(pieces, 0)
     if is_header(tokens):
-        return any(is_certain_start(piece[0].tokens) for piece in pieces[1:])
+        return any(is_certain_start(piece.tokens) for piece in pieces[1:])
     if tokens[0][0] == '"' and tokens[1:] and tokens[1][0] != "(":
         return False  # the name of a generic op has its operands after it
     if tokens[0][0] == "%":

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from memrefkit.ir.builtin.attributes import unescape
 from memrefkit.ir.builtin.types import UNKNOWN
-from memrefkit.ir.core import Value
+from memrefkit.ir.core import Value, log_operands
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.opaque import AliasSlot, OpaqueOp, Slot, Template
@@ -53,7 +53,7 @@ class OpaqueForm(Form):
         self,
         source: Source,
         fragments: Fragments,
-        tokens: Sequence[str],
+        tokens: list[str],
         name_position: int,
         result_names: Sequence[str],
         op_name: str,
@@ -91,7 +91,9 @@ class OpaqueForm(Form):
             regions=range(body.count(kind.BRACES)),
             successors=blocks,
         )
-        super().__init__(source, fragments, tokens, name_position, OpaqueOp, result_names, draft)
+        super().__init__(
+            source, fragments, tokens, name_position, OpaqueOp, tuple(result_names), draft
+        )
         self.op_name = op_name
 
     def template(self, offset: int, ends: Mapping[int, int], slots: Sequence[Slot]) -> Template:
@@ -145,8 +147,7 @@ def describe_opaque(op: OpaqueOp, form: Form, braces: Sequence[Braces], names: V
         else:
             slots.append(Slot("operand", len(operands)))
             operands.append(names.use(name, UNKNOWN, op))
-    op.set_operands(operands)
-    op.is_as_written = True
+    log_operands(op, tuple(operands), names.log)
     ends = {one.start: one.end for one in braces}
     op.template = partial(form.template, op.offset, ends, slots)
     if bindings:

@@ -41,7 +41,7 @@ class OpaqueStatements:
 
     def read(
         self,
-        pieces: Sequence[Piece],
+        pieces: list[Piece],
         index: int,
         stop: int,
         parent: Operation | None,
@@ -54,8 +54,8 @@ class OpaqueStatements:
         if stop < len(pieces) and not _surely_ends(pieces, stop):
             bare_ops = self._bare_names.are_allowed(parent)
             stop = boundaries.OpEnds(text, self.fragments, pieces, bare_ops).end(index, stop)
-        tokens = [token for piece in pieces[index:stop] for token in piece[0].tokens]
-        braces = [one for piece in pieces[index:stop] for one in piece[2]]
+        tokens = [token for piece in pieces[index:stop] for token in piece.tokens]
+        braces = [one for piece in pieces[index:stop] for one in piece.braces]
         may_bind = bool(braces or reported)
         if texts := [one for one in braces if not boundaries.is_region(text, one)]:
             tokens, braces = spell_out(self.source.text, tokens, braces, texts)
@@ -70,7 +70,7 @@ class OpaqueStatements:
                 self._check(tokens)
             except SyntaxFault as fault:
                 if reported is None:
-                    self._report(fault, pieces[index][1], tokens, braces)
+                    self._report(fault, pieces[index].offset, tokens, braces)
                 reported, may_bind = fault, True
             name = FULL_NAMES.get(tokens[position], "") if reported else ""
             name = name or tokens[position].strip('"')
@@ -80,11 +80,11 @@ class OpaqueStatements:
                 self._forms[key] = form
         return form, braces, stop
 
-    def _header(self, pieces: Sequence[Piece], parent: Operation | None) -> Form | None:
+    def _header(self, pieces: list[Piece], parent: Operation | None) -> Form | None:
         """What an opaque op writes first in its region to name the arguments, as a nameless op."""
         if not isinstance(parent, OpaqueOp) or parent.template is None:
             return None
-        phrase, _, braces = pieces[0]
+        phrase, braces = pieces[0].phrase, pieces[0].braces
         if not boundaries.is_header(phrase.tokens):
             return None
         tokens, _ = spell_out(self.source.text, phrase.tokens, braces, braces)
@@ -116,7 +116,7 @@ class OpaqueStatements:
     def recover(
         self,
         fault: SyntaxFault,
-        pieces: Sequence[Piece],
+        pieces: list[Piece],
         index: int,
         stop: int,
         tokens: list[str],
@@ -128,8 +128,8 @@ class OpaqueStatements:
             return header, (), 1
         if self._cut_before_bare_op(fault, pieces, index, stop, tokens, parent):
             return None, (), index
-        self._report(fault, pieces[index][1], tokens, braces)
-        last = pieces[stop - 1][0].tokens
+        self._report(fault, pieces[index].offset, tokens, braces)
+        last = pieces[stop - 1].tokens
         has_name = last[0][0] in "%^" or boundaries.name_position(tokens) < len(tokens) - len(last)
         if stop - 1 > index and has_name and boundaries.is_certain_start(last):
             stop -= 1
@@ -145,7 +145,7 @@ class OpaqueStatements:
     def _cut_before_bare_op(
         self,
         fault: SyntaxFault,
-        pieces: Sequence[Piece],
+        pieces: list[Piece],
         index: int,
         stop: int,
         tokens: list[str],
@@ -154,19 +154,19 @@ class OpaqueStatements:
         """Cut a piece where a whole statement is followed by a word, if that may name an op."""
         if not (isinstance(fault, Unexpected) and fault.is_surplus and not fault.is_incomplete):
             return False
-        phrase, offset, braces = pieces[stop - 1]
+        piece = pieces[stop - 1]
+        phrase, offset, braces = piece.phrase, piece.offset, piece.braces
         position = fault.position - len(tokens) + len(phrase.tokens)
         is_word = position > 0 and boundaries.is_word(self.fragments, phrase.tokens[position])
         if not (is_word and self._bare_names.are_allowed(parent)):
             return False
-        assert isinstance(pieces, list)
         ends = {one.start: one.end for one in braces}
         *_, span = find_tokens(self.source, offset, phrase.tokens[: position + 1], ends)
-        pieces[stop - 1 : stop] = cut_piece(pieces[stop - 1], position, span.start)
+        pieces[stop - 1 : stop] = cut_piece(piece, position, span.start)
         return True
 
     def _report(
-        self, fault: SyntaxFault, offset: int, tokens: Sequence[str], braces: Sequence[Braces]
+        self, fault: SyntaxFault, offset: int, tokens: list[str], braces: Sequence[Braces]
     ) -> None:
         if not fault.message:  # it follows from an error in an alias
             return
@@ -197,7 +197,7 @@ def spell_out(
     return spelt, [one for one in braces if one not in chosen]
 
 
-def _surely_ends(pieces: Sequence[Piece], stop: int) -> bool:
+def _surely_ends(pieces: list[Piece], stop: int) -> bool:
     """A short cut for the commonest case: `%x = a.b` follows."""
-    tokens = pieces[stop][0].tokens
+    tokens = pieces[stop].tokens
     return len(tokens) > 2 and tokens[1] == "=" and tokens[0][0] == "%" and "." in tokens[2]
