@@ -14,8 +14,6 @@ from typing import Generic, NoReturn, TypeVar
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_SIGINT = 2  # `signal` is slow to import
-
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -29,6 +27,7 @@ def run_in_order(
         yield from map(work, tasks)
         return
     import pickle  # noqa: F401 - once, before the forks
+    import signal
 
     waiting = list(reversed(range(len(tasks))))
     workers: list[_Worker[Task, Result]] = []
@@ -50,7 +49,7 @@ def run_in_order(
             yield results.pop(index)
     finally:
         for worker in workers:
-            os.kill(worker.pid, _SIGINT)  # so that it removes a file that it has half written
+            os.kill(worker.pid, signal.SIGTERM)  # not SIGINT, which a background job ignores
 
 
 class _Worker(Generic[Task, Result]):
@@ -100,8 +99,11 @@ def _serve(
     work: Callable[[Task], Result], tasks: Sequence[Task], orders: int, answers: int
 ) -> NoReturn:
     import pickle
+    import signal
 
     try:
+        # An exception, so that it removes a file that it has half written.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         with open(answers, "wb") as stream:
             while order := os.read(orders, 4):
                 pickle.dump(work(tasks[int.from_bytes(order)]), stream)

@@ -1,4 +1,5 @@
 import os
+import signal
 import time
 
 import pytest
@@ -59,7 +60,14 @@ def test_results_come_in_order_even_if_most_workers_die():
     assert lengths == ["", None, None, 300_000, None, None, 600_000]
 
 
-def test_a_worker_that_is_stopped_cleans_up():
+@pytest.fixture
+def background_job():
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    yield
+    signal.signal(signal.SIGINT, handler)
+
+
+def test_a_worker_that_is_stopped_cleans_up(background_job):
     def work(number):
         if number == 0:
             wait_for("started")
