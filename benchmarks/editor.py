@@ -2,15 +2,16 @@
 
 import json
 import random
+import re
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import psutil
 
 from harness import MEMREF, Row, in_turn, peer_on
-from inputs import tiled_matmuls
+from inputs import mlir_opt, tiled_matmuls
 
 LINES = 10_000
 EDITS = 1000
@@ -60,23 +61,40 @@ class Editor:
             raise RuntimeError(f"unexpected diagnostics after editing line {number + 1}: {found}")
 
 
-def _long_text() -> str:
-    sample = tiled_matmuls(500_000)
-    return tiled_matmuls(500_000 * (LINES + 100) // sample.count("\n"))
+def one_function(size: int) -> str:
+    """Tiled matmuls, inlined into a function that takes all their buffers."""
+    text, parameters, calls = tiled_matmuls(size), [], []
+    for name, signature in re.findall(r"func\.func (@\w+)\((.*)\)", text):
+        types = re.findall(r"memref<\w+>", signature)
+        values = [f"%m{len(parameters) + place}" for place in range(len(types))]
+        parameters += map("{}: {}".format, values, types)
+        calls.append(f"call {name}({', '.join(values)}) : ({', '.join(types)}) -> ()\n")
+    whole = f"func.func @model({', '.join(parameters)}) {{\n{''.join(calls)}return\n}}\n}}"
+    callees = text.rstrip().removesuffix("}").replace("func.func", "func.func private")
+    return mlir_opt(callees + whole, "--inline=default-pipeline=")
+
+
+def long_text(make: Callable[[int], str]) -> str:
+    return make(500_000 * (LINES + 100) // make(500_000).count("\n"))
 
 
 def rows() -> Iterator[Row]:
+    yield from _edits(f"{LINES:,} lines", long_text(tiled_matmuls), 1, EDITS)
+    yield from _edits("all in one function", long_text(one_function), 2, EDITS // 10)
+
+
+def _edits(kind: str, text: str, target: float, edits: int) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "long.mlir")
-        path.write_text(_long_text())
+        path.write_text(text)
         with subprocess.Popen(
             [MEMREF, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
         ) as server:
             editor, process = Editor(server, path), psutil.Process(server.pid)
             ours, peer = in_turn(editor.edit, peer_on(path), repeats=41)
-            yield Row(f"diagnostics after a one-line edit, {LINES:,} lines", ours, peer, target=1)
+            yield Row(f"diagnostics after a one-line edit, {kind}", ours, peer, target=target)
             before = process.memory_info().rss / 2**20
-            for _ in range(EDITS):
+            for _ in range(edits):
                 editor.edit()
             after = process.memory_info().rss / 2**20
-            yield Row(f"server memory after {EDITS:,} edits", after, before, "before", 1.1, "MB")
+            yield Row(f"server memory after {edits:,} edits", after, before, "before", 1.1, "MB")
