@@ -110,7 +110,6 @@ def _mask_type(vector: VectorType, map: AffineMap) -> VectorType:
     return vector_of(kept or [(1, False)], I1)
 
 
-@lru_cache(maxsize=1024)
 def _lane_map(permutation: AffineMap) -> AffineMap:
     """From a lane of the mask to its distance from the indices."""
     along = sorted(one for one in _base_dims(permutation) if one is not None)
@@ -118,6 +117,15 @@ def _lane_map(permutation: AffineMap) -> AffineMap:
         dim(along.index(one)) if one in along else 0 for one in range(permutation.num_dims)
     ]
     return AffineMap(max(len(along), 1), 0, distances)
+
+
+@lru_cache(maxsize=1024)
+def _lanes(vector: VectorType, map: AffineMap, in_bounds: ArrayAttr) -> Elements:
+    """What the transfers of one signature share: all but the indices and the masks."""
+    extents, flags = extents_of(vector), zip(_base_dims(map), in_bounds.items, strict=True)
+    clipped = tuple([along for along, flag in flags if along is not None and flag != TRUE])
+    lanes = tuple([extents[at] for at in _in_base_order(map)] or [1])
+    return Elements((), lanes, _lane_map(map), (), clipped)
 
 
 class TransferOp(Maskable, IndexedAccess):
@@ -152,19 +160,16 @@ class TransferOp(Maskable, IndexedAccess):
         return _mask_type(vector_type(self.vector), self.permutation_map)
 
     def access(self, kind: type[Access]) -> Effect:
-        vector, map = vector_type(self.vector), self.permutation_map
-        if row_bits(vector.element_type) != row_bits(element_of(self.base_type.element_type)):
+        base, data = self.base, self.vector
+        vector, element = vector_type(data), cast("RankedType", base.type).element_type
+        is_same = vector.element_type is element
+        if not is_same and row_bits(vector.element_type) != row_bits(element_of(element)):
             return UnknownEffect()  # MLIR does not say which elements the lanes then are
-        extents = extents_of(vector)
-        flags = zip(self.base_dims, self.in_bounds, strict=True)
-        elements = Elements(
-            self.indices,
-            [extents[at] for at in _in_base_order(map)] or [1],
-            _lane_map(map),
-            [one for one in (self.mask, self.enclosing_mask) if one is not None],
-            [along for along, is_inside in flags if along is not None and not is_inside],
+        lanes = _lanes(vector, self.permutation_map, self.in_bounds_attr)
+        masks = [one for one in (self.mask, self.enclosing_mask) if one is not None]
+        return kind(
+            base, Elements(self.indices, lanes.extents, lanes.map, masks, lanes.clipped), data
         )
-        return kind(self.base, elements, self.vector)
 
     def outermost(self) -> Operation:
         return self.parent_op if self.parent_op and self.enclosing_mask else self
