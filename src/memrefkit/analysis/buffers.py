@@ -6,7 +6,7 @@ A tensor is described alike, as if each update of it were made in place.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Final, Literal, NamedTuple
 
 from memrefkit.analysis.integers.atoms import choice
 from memrefkit.analysis.integers.conditions import (
@@ -35,14 +35,14 @@ if TYPE_CHECKING:
 #: "empty" is a tensor that an op makes, of which nothing is written at first.
 Kind = Literal["heap", "stack", "global", "constant", "argument", "empty", "unknown"]
 #: The types whose values are buffers, and those of them that have a shape.
-BUFFER_TYPES = BaseMemRefType, BaseTensorType
-RANKED_TYPES = MemRefType, TensorType
+BUFFER_TYPES: Final = BaseMemRefType, BaseTensorType
+RANKED_TYPES: Final = MemRefType, TensorType
 #: The version of a buffer that has every write, also those that are logged later.
-LATEST = INT64_MAX
+LATEST: Final = INT64_MAX
 
-_SAME = Transform()
-_MOST_PLACES = 8
-_HIGHEST_SANE = 2**512
+_SAME: Final = Transform()
+_MOST_PLACES: Final = 8
+_HIGHEST_SANE: Final = 2**512
 
 
 class Allocation:
@@ -76,20 +76,20 @@ class Place(NamedTuple):
     allocation: Allocation
 
 
-class Promise(NamedTuple):
+class Promise:
     """The byte at `position` in an allocation has an address that `alignment` divides."""
 
-    position: Term
-    alignment: int
-    op: Operation | None
+    def __init__(self, position: Term, alignment: int, op: Operation | None) -> None:
+        self.position, self.alignment, self.op = position, alignment, op
 
 
-class Window(NamedTuple):
+class Window:
     """How the indices of a view follow from those of its `source`, with no regard to strides."""
 
-    source: Buffer
-    transform: Transform
-    lists: Sequence[Sequence[Term]] = ()
+    __slots__ = ("lists", "source", "transform")
+
+    def __init__(self, source: Buffer, transform: Transform, lists: list[list[Term]]) -> None:
+        self.source, self.transform, self.lists = source, transform, lists
 
 
 class Buffer:
@@ -97,6 +97,7 @@ class Buffer:
 
     __slots__ = (
         "_infer",
+        "_is_dense",
         "_layout",
         "is_suspect",
         "places",
@@ -113,7 +114,7 @@ class Buffer:
     def __init__(
         self,
         value: Value,
-        places: Sequence[Place],
+        places: list[Place],
         sizes: Sequence[Term] | None,
         layout: Layout | None = None,
     ) -> None:
@@ -133,6 +134,7 @@ class Buffer:
         #: How many of the log's entries came before a tensor's last update.
         self.version = 0
         self._layout = layout
+        self._is_dense = False
         self._infer: Callable[[Layout], Layout] | None = None
 
     def view(
@@ -161,7 +163,7 @@ class Buffer:
     @property
     def whole(self) -> Window:
         """The window of a view with the same indices."""
-        return self.window or Window(self, _SAME)
+        return self.window or Window(self, _SAME, [])
 
     @property
     def root(self) -> Buffer:
@@ -178,6 +180,8 @@ class Buffer:
         while buffer._infer is not None and buffer.source is not None:
             waiting.append((buffer, buffer._infer))
             buffer = buffer.source
+        if buffer._is_dense:
+            buffer._layout, buffer._is_dense = _dense(buffer.sizes or ()), False
         layout = buffer._layout
         for view, infer in reversed(waiting):
             layout = None if layout is None else _if_sane(infer(layout))
@@ -216,6 +220,10 @@ class Buffer:
         return position
 
 
+def _dense(sizes: Sequence[Term]) -> Layout | None:
+    return _if_sane(Layout.row_major(sizes))
+
+
 def _if_sane(layout: Layout) -> Layout | None:
     """None for strides that have wrapped around."""
     for term in (layout.offset, *layout.strides):
@@ -236,12 +244,11 @@ def has_plain_layout(type: MemRefType) -> bool:
     return type.has_identity_layout and (type.memory_space is None or len(type.readings()) == 1)
 
 
-class FreshSymbols(NamedTuple):
+class FreshSymbols:
     """Makes unknowns for what the type of a value leaves open."""
 
-    value: Value
-    origin: str
-    depth: int
+    def __init__(self, value: Value, origin: str, depth: int) -> None:
+        self.value, self.origin, self.depth = value, origin, depth
 
     def fill(self, written: Size, what: str, low: int, is_size: bool = False) -> Term:
         if isinstance(written, int):
@@ -265,7 +272,7 @@ class FreshSymbols(NamedTuple):
         if sizes is None or not isinstance(type, MemRefType):
             return known
         if has_plain_layout(type):
-            return _if_sane(Layout.row_major(sizes))
+            return _dense(sizes)
         written = None if type.has_identity_layout else type.strided
         if written is None:
             return None
@@ -281,17 +288,26 @@ class FreshSymbols(NamedTuple):
         offset = self.fill(written.offset, "the offset", 0 if self.origin is INPUT else INT64_MIN)
         return Layout(tuple(sizes), tuple(strides), offset)
 
-    def buffer(self, places: Sequence[Place] | None = None, kind: Kind = "unknown") -> Buffer:
+    def of_sizes(self, places: list[Place], sizes: Sequence[Term] | None) -> Buffer:
+        """With the layout that the type says."""
+        type = self.value.type
+        if isinstance(type, MemRefType) and DYNAMIC not in type.shape and has_plain_layout(type):
+            buffer = Buffer(self.value, places, sizes)
+            buffer._is_dense = sizes is not None
+            return buffer
+        return Buffer(self.value, places, sizes, self.layout(sizes))
+
+    def buffer(self, places: list[Place] | None = None, kind: Kind = "unknown") -> Buffer:
         """A buffer of which only the type is known, and perhaps the allocation."""
         sizes = self.sizes()
         own = [Place(True, Allocation(kind, self.value.op, self.depth))]
-        buffer = Buffer(self.value, places or own, sizes, self.layout(sizes))
+        buffer = self.of_sizes(places or own, sizes)
         if places:
             buffer.shift = None
         if buffer.is_tensor:
             buffer.version = LATEST if places else 0
             if not places and sizes is not None:
-                buffer._layout = _if_sane(Layout.row_major(sizes))
+                buffer._layout = _dense(sizes)
         elif self.origin is HIDDEN and kind == "unknown":
             # It may be any view that the function makes, proved or not.
             owner = self.value.owner
@@ -300,8 +316,8 @@ class FreshSymbols(NamedTuple):
 
 
 def merged_places(
-    test: Condition, if_true: Sequence[Place], if_false: Sequence[Place]
-) -> Sequence[Place] | None:
+    test: Condition, if_true: list[Place], if_false: list[Place]
+) -> list[Place] | None:
     """None if there are too many."""
     if if_true == if_false:
         return if_true

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, cast
 
 from memrefkit.analysis.integers.conditions import Condition, below
 from memrefkit.ir.interfaces import effects
@@ -80,13 +80,13 @@ class Entry(Event):
         return self.call.site if self.call else self.op
 
 
-class Lanes(NamedTuple):
+class Lanes:
     """One lane that stands for all those of an access."""
 
-    trips: Sequence[Trip]
-    #: Of the element that the lane touches, if it `is_on`.
-    indices: Sequence[Term]
-    is_on: Condition = True
+    def __init__(self, trips: list[Trip], indices: list[Term], is_on: Condition = True) -> None:
+        self.trips = trips
+        #: Of the element that the lane touches, if it `is_on`.
+        self.indices, self.is_on = indices, is_on
 
 
 class Access(Entry):
@@ -96,9 +96,9 @@ class Access(Entry):
 
     def __init__(self, op: Operation, buffer: Buffer, effect: effects.Access) -> None:
         self.op, self.buffer, self.effect = op, buffer, effect
-        self.indices: Sequence[Term] | None = None
+        self.indices: list[Term] | None = None
         #: For a block that has no map, how far it extends along each dim.
-        self.lengths: Sequence[Term] | None = None
+        self.lengths: list[Term] | None = None
         #: For a block that has a map, or that may leave out some lanes.
         self.lanes: Lanes | None = None
         #: For a burst, over how many consecutive elements of memory it extends.
@@ -191,7 +191,7 @@ class DistinctClaim(Pair):
 class View(Pair):
     """A rule listens for views by the class of their `transform`."""
 
-    __slots__ = ("conditions", "lists", "transform")
+    __slots__ = ("lists", "transform")
 
     def __init__(
         self,
@@ -199,14 +199,16 @@ class View(Pair):
         buffer: Buffer,
         source: Buffer,
         transform: Transform,
-        lists: Sequence[Sequence[Term]],
+        lists: list[list[Term]],
     ) -> None:
         self.op, self.buffer, self.source = op, buffer, source
         #: `lists` has the terms of the transform's lists.
         self.transform, self.lists = transform, lists
-        self.conditions: Sequence[Within | Factors] = (
-            () if source.sizes is None else list(transform.conditions(source.sizes, *lists))
-        )
+
+    @property
+    def conditions(self) -> list[Within | Factors]:
+        sizes = self.source.sizes
+        return [] if sizes is None else list(self.transform.conditions(sizes, *self.lists))
 
 
 class Tie(Event):

@@ -7,9 +7,9 @@ has happened by the time of a later op. Adding one takes constant time.
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from operator import attrgetter
-from typing import Literal, NamedTuple, TypeVar
+from typing import Final, Literal, TypeVar
 
 from memrefkit.analysis.buffers import Allocation
 from memrefkit.analysis.events import Access, Allocate, Call, Entry, Expose, Pass, Release
@@ -27,8 +27,8 @@ EntryT = TypeVar("EntryT", bound=Entry)
 Order = Literal["once", "sequential", "unrolled", "parallel", "unsynchronized", "unknown"]
 
 #: Through how many closed scopes an entry is followed.
-_MOST_SCOPES = 64
-_NUMBER = attrgetter("number")
+_MOST_SCOPES: Final = 64
+_NUMBER: Final = attrgetter("number")
 
 
 def has_trips(spans: Sequence[Term]) -> Condition:
@@ -79,12 +79,14 @@ class Scope:
         #: The least `depth` of the allocations that are freed in it.
         self.oldest_freed = ANY_DEPTH
 
-    def chain(self, outer: Scope | None = None) -> Iterator[Scope]:
+    def chain(self, outer: Scope | None = None) -> list[Scope]:
         """Itself and those around it, up to `outer` and without that."""
+        scopes = []
         scope: Scope | None = self
         while scope is not None and scope is not outer:
-            yield scope
+            scopes.append(scope)
             scope = scope.parent
+        return scopes
 
     def holds(self, entry: Entry) -> bool:
         return self.start <= entry.number and (self.is_open or entry.number < self.end)
@@ -97,22 +99,19 @@ class Scope:
         return self._is_live
 
 
-class Barrier(NamedTuple):
-    #: How many entries came before it.
-    number: int
-    scope: Scope
-    #: If not, it is an op with unknown effects, which may as well take or release a lock.
-    is_sure: bool
+class Barrier:
+    def __init__(self, number: int, scope: Scope, is_sure: bool) -> None:
+        #: How many entries came before it.
+        self.number, self.scope = number, scope
+        #: If not, it is an op with unknown effects, which may as well take or release a lock.
+        self.is_sure = is_sure
 
 
-class Exit(NamedTuple):
-    """A terminator that leaves its region."""
+class Exit:
+    """A terminator that leaves its region, after `number` entries."""
 
-    op: Operation
-    #: How many entries came before it.
-    number: int
-    path: Step | None
-    scope: Scope
+    def __init__(self, op: Operation, number: int, path: Step | None, scope: Scope) -> None:
+        self.op, self.number, self.path, self.scope = op, number, path, scope
 
 
 class Log:
@@ -136,11 +135,11 @@ class Log:
         entry.path, entry.scope = self._path.last_step(), self._scope
         entry.number, entry.call = len(self.entries), self.call
         self.entries.append(entry)
-        if type(entry) is Release:
+        if isinstance(entry, Release):
             self.frees += 1
             depths = [allocation.depth for _, allocation in entry.buffer.places]
             self._scope.oldest_freed = min(self._scope.oldest_freed, *depths)
-        elif type(entry) is Allocate:
+        elif isinstance(entry, Allocate):
             self.allocations.append(entry)
 
     @property

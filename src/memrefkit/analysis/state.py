@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeAlias, cast
+from typing import Any, Final, TypeAlias, cast
 
 from memrefkit.analysis.buffers import BUFFER_TYPES, Allocation, Buffer, FreshSymbols, merged_buffer
 from memrefkit.analysis.calls.callees import Callees, CallRecord
@@ -40,8 +40,13 @@ from memrefkit.ir.symbols import SymbolTables
 Meaning: TypeAlias = "Term | Condition | Buffer"
 Handler: TypeAlias = "Callable[[State, Any], None]"
 
-_WIDEST = 128
-_OPS_TO_UNROLL = 2000
+Listener: TypeAlias = "Callable[[Event | EarlyEnd], None]"
+_WIDEST: Final = 128
+_OPS_TO_UNROLL: Final = 2000
+
+
+def ignore(event: Event | EarlyEnd) -> None:
+    """The listener for events that nobody waits for."""
 
 
 def width_of(type: Type) -> int:
@@ -87,16 +92,15 @@ class Grid:
 class State:
     """A value that no handler has given a meaning becomes an unknown when it is first needed."""
 
-    emit: Callable[[Event | EarlyEnd], None]
-
     def __init__(
         self,
-        handlers: Mapping[type, Handler],
+        handlers_of: Callable[[type], list[Handler]],
         unit: Operation,
         symbols: SymbolTables,
         callees: Callees,
         skipped: frozenset[Operation],
     ) -> None:
+        self.emit: Listener = ignore
         self.symbols = symbols
         self.callees = callees
         #: The function or the module that is walked.
@@ -125,7 +129,7 @@ class State:
         self.skipped = skipped
         #: The meanings of earlier walks, each with the length of the log when it was given up.
         self._forgotten: dict[tuple[Value, Call | None], list[tuple[int, Meaning]]] = {}
-        self._handlers = handlers
+        self._handlers_of = handlers_of
         self._watchers: dict[Operation, Callable[[State], None]] = {}
 
     def watch(self, op: Operation, look: Callable[[State], None]) -> None:
@@ -134,15 +138,16 @@ class State:
 
     def run(self, block: Block) -> None:
         self.depths[block] = self.depth
-        handlers, skipped, watchers = self._handlers, self.skipped, self._watchers
+        handlers_of, skipped, watchers = self._handlers_of, self.skipped, self._watchers
         op = block.first
         while op is not None:
             if watchers and op in watchers:
                 watchers[op](self)
-            if op in skipped:
+            if skipped and op in skipped:
                 self.nested += [one for one in op.walk(FunctionLike) if one is not op]
             else:
-                handlers[type(op)](self, op)
+                for handler in handlers_of(type(op)):
+                    handler(self, op)
             op = op.next
 
     @contextmanager
@@ -179,16 +184,13 @@ class State:
         return self.meanings.get(value)
 
     def meaning(self, value: Value) -> Meaning:
-        try:
-            return self.meanings[value]
-        except KeyError:
+        found = self.meanings.get(value)
+        if found is None:
             found = self.meanings[value] = self.unknown(value, self._origin(value))
-            return found
+        return found
 
     def integer(self, value: Value) -> Term:
-        if value.type is INDEX and value in self.meanings:  # the usual case, in short
-            return self.meanings[value]  # type: ignore[return-value]
-        if width_of(value.type) == 1:
+        if value.type is not INDEX and width_of(value.type) == 1:
             return choice(self.condition(value), -1, 0)
         return cast("Term", self.meaning(value))
 

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
 from importlib import import_module
 from types import ModuleType
+from typing import Final
 
 from memrefkit.analysis.calls.callees import Callees
 from memrefkit.analysis.calls.following import run_call
 from memrefkit.analysis.control import branches
-from memrefkit.analysis.control.blocks import run_region
+from memrefkit.analysis.control.branches import run_region
 from memrefkit.analysis.control.loops import run_loop
-from memrefkit.analysis.control.while_loops import run_while
-from memrefkit.analysis.events import EarlyEnd, End, Event
+from memrefkit.analysis.events import End
 from memrefkit.analysis.integers.conditions import INPUT
 from memrefkit.analysis.ops import effects, scalars, structured, tensors, vectors, views
 from memrefkit.analysis.ops.opaque import run_opaque, run_unknown_regions
 from memrefkit.analysis.ops.quantities import compute
-from memrefkit.analysis.state import Grid, Handler, State, is_followed
+from memrefkit.analysis.state import Grid, Handler, Listener, State, ignore, is_followed
 from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike
 from memrefkit.ir.interfaces.control import Forwarding, LoopLike, RegionChoice, WhileLike
@@ -28,12 +29,6 @@ from memrefkit.ir.interfaces.threads import Launch, SharedMemory, ThreadQuery, i
 from memrefkit.ir.interfaces.values import Computation, DestinationStyle, RankedType, ViewLike
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.symbols import SymbolTables
-
-Listener = Callable[[Event | EarlyEnd], None]
-
-
-def _ignore(*arguments: object) -> None:
-    """For an op with no bearing on memory or indices, and for events that nobody waits for."""
 
 
 def _defer(state: State, op: Operation) -> None:
@@ -59,6 +54,8 @@ def _repeat(state: State, op: LoopLike | WhileLike) -> None:
             run_unknown_regions(state, op)
             return
     if isinstance(op, WhileLike):
+        from memrefkit.analysis.control.while_loops import run_while
+
         run_while(state, op)
     else:
         run_loop(state, op)
@@ -78,7 +75,7 @@ def _threads() -> ModuleType:
 
 
 #: For an op's regions or its results; the first that it is counts.
-_BY_INTERFACE: dict[type, Handler] = {
+_BY_INTERFACE: Final[dict[type, Handler]] = {
     FunctionLike: _defer,
     RegionChoice: _choose,
     LoopLike: _repeat,
@@ -106,7 +103,7 @@ def _has_effects(definition: type[Operation]) -> bool:
     return definition.effects is not Forwarding.effects
 
 
-def _handlers_of(definition: type[Operation]) -> Iterator[Handler]:
+def _each_handler_of(definition: type[Operation]) -> Iterator[Handler]:
     if issubclass(definition, OpaqueOp):
         yield run_opaque
         return
@@ -117,7 +114,7 @@ def _handlers_of(definition: type[Operation]) -> Iterator[Handler]:
     ):
         yield handler
     elif issubclass(definition, Arithmetic):
-        yield tensors.or_elementwise(scalars.HANDLERS.get(definition.computes, _ignore))
+        yield tensors.or_elementwise(scalars.HANDLERS.get(definition.computes))
     elif definition.is_symbol_table:
         yield _defer
     elif definition.schema.fields["regions"]:
@@ -134,21 +131,10 @@ def _handlers_of(definition: type[Operation]) -> Iterator[Handler]:
         yield effects.hand_out
 
 
-class _Handlers(dict[type, Handler]):
-    """By class, from the interfaces that it has. No dialect is imported."""
-
-    def __missing__(self, definition: type[Operation]) -> Handler:
-        handlers = list(_handlers_of(definition))
-
-        def run_each(state: State, op: Operation) -> None:
-            for handler in handlers:
-                handler(state, op)
-
-        self[definition] = handlers[0] if len(handlers) == 1 else run_each
-        return self[definition]
-
-
-_HANDLERS = _Handlers()
+@cache
+def _handlers_of(definition: type[Operation]) -> list[Handler]:
+    """From the interfaces that it has. No dialect is imported."""
+    return list(_each_handler_of(definition))
 
 
 def walk(
@@ -176,9 +162,9 @@ def walk_unit(
     listen: Callable[[State], Listener | None] | None = None,
 ) -> State:
     """Walk one function, or the ops of a module outside its functions. Gives the last state."""
-    state = State(_HANDLERS, unit, symbols, callees, skipped)
+    state = State(_handlers_of, unit, symbols, callees, skipped)
     with state.atoms:
-        state.emit = (listen and listen(state)) or _ignore
+        state.emit = (listen and listen(state)) or ignore
         for region in unit.regions:
             for entry in region.blocks[:1]:
                 state.depths[entry] = 0
@@ -191,7 +177,7 @@ def walk_unit(
                 run_region(state, region)
         state.emit(End(unit))
     # The listener refers back to the state, and the commands run with no cycle collector.
-    del state.emit
+    state.emit = ignore
     return state
 
 

@@ -18,8 +18,8 @@ from memrefkit.analysis.integers.path import Step, steps_to
 from memrefkit.analysis.log import Scope
 from memrefkit.analysis.memory.footprints import Steps
 from memrefkit.analysis.solving.questions import Questions
-from memrefkit.analysis.state import Meaning, State, is_followed
-from memrefkit.analysis.walk import Listener, spoiled_by, walk_unit
+from memrefkit.analysis.state import Listener, Meaning, State, is_followed
+from memrefkit.analysis.walk import spoiled_by, walk_unit
 from memrefkit.facts.snapshot import Snapshot
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces.symbols import FunctionLike
@@ -42,7 +42,7 @@ class Sighting(NamedTuple):
 
     @property
     def steps(self) -> Steps:
-        return [*steps_to(self.path)][::-1]
+        return steps_to(self.path)
 
     @property
     def buffer(self) -> Buffer:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -10,26 +11,28 @@ if TYPE_CHECKING:
 
 #: The reader and the verifier report these.
 BASIC_RULE_NAMES = ("syntax", "verify", "old-spelling")
-#: Each is the `RULE` of the module of its name.
-RULE_NAMES = (
-    "out-of-bounds",
-    "bad-cast",
-    "shape-mismatch",
-    "misaligned",
-    "overlapping-copy",
-    "use-after-free",
-    "double-free",
-    "invalid-free",
-    "escaping-alloca",
-    "write-to-constant",
-    "size-overflow",
-    "dropped-offset",
-    "data-race",
-    "uninitialized-read",
-    "partial-tile",
-    "unproven-bounds",
-    "leak",
-)
+#: Each is the `RULE` of the module of its name. It has nothing to judge, and is not loaded, until
+#: the walk meets an event or a transform of one of the classes that are named here.
+WOKEN_BY = {
+    "out-of-bounds": "Access Transform",
+    "bad-cast": "Cast Slice Reinterpret DistinctClaim",
+    "shape-mismatch": "Allocate Transform Copy Tie",
+    "misaligned": "Retype Align Access",
+    "overlapping-copy": "Copy",
+    "use-after-free": "Release",
+    "double-free": "Release",
+    "invalid-free": "Release",
+    "escaping-alloca": "Escape",
+    "write-to-constant": "Access",
+    "size-overflow": "Allocate",
+    "dropped-offset": "Reinterpret",
+    "data-race": "End",
+    "uninitialized-read": "Allocate",
+    "partial-tile": "Access Transform",
+    "unproven-bounds": "Access Transform",
+    "leak": "Allocate",
+}
+RULE_NAMES = tuple(WOKEN_BY)
 DEFAULT_RULES = tuple(name for name in RULE_NAMES if name not in ("unproven-bounds", "leak"))
 #: It may stand among the names of the rules to run. The counts then say what was left open.
 STATISTICS = "statistics"
@@ -46,6 +49,7 @@ RUN_RULE_NAMES = (
 DEPENDS_ON_CALLERS = "depend on their callers"
 
 
+@cache
 def load_rule(name: str) -> Rule:
     """The rule of a name in any of the lists."""
     home = "basic" if name in BASIC_RULE_NAMES else "at_run_time" * (name in RUN_RULE_NAMES)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Final
 
 from memrefkit.analysis.buffers import Allocation, Buffer
 from memrefkit.analysis.events import Access, Call, EarlyEnd, Entry
@@ -19,7 +20,7 @@ from memrefkit.analysis.integers.conditions import (
     negation,
 )
 from memrefkit.analysis.integers.path import Step
-from memrefkit.analysis.integers.terms import Product, Symbolic, Term, lowest
+from memrefkit.analysis.integers.terms import Symbolic, Term, factors_of, highest, lowest
 from memrefkit.analysis.solving.questions import Questions, Witness
 from memrefkit.analysis.state import State
 from memrefkit.ir.builtin.memref_type import MemRefType
@@ -29,18 +30,18 @@ from memrefkit.ir.interfaces.control import Forwarding
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
 from memrefkit.ir.interfaces.threads import Launch
 from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.rules.catalog import load_rule
 from memrefkit.rules.reports import Reason, Report, Results, Verdict
-from memrefkit.rules.rule import Rule
 from memrefkit.rules.suppression import unsuppressed
 
-_MOST_VALUES_SHOWN = 8
-_MOST_VIEWS_SHOWN = 3
-_MOST_CALLS_SHOWN = 3
+_MOST_VALUES_SHOWN: Final = 8
+_MOST_VIEWS_SHOWN: Final = 3
+_MOST_CALLS_SHOWN: Final = 3
 
 
 class Context:
     def __init__(
-        self, state: State, rules: Mapping[str, Rule], results: Results, wants_reasons: bool
+        self, state: State, rules: frozenset[str], results: Results, wants_reasons: bool
     ) -> None:
         self.state = state
         self.path = state.path
@@ -50,11 +51,10 @@ class Context:
         #: Why nothing can be proved through the results of some ops.
         self.reasons_of_views: dict[Operation, Reason] = {}
         self.questions = Questions(state.path)
-        self.ask = self.questions.ask
         #: Views that may overhang their allocation, each with the check for an access through it.
         self.overhanging: dict[Buffer, Callable[[Access], None]] = {}
         #: What has been proved on the path up to `_step`. The ops of one body ask much the same.
-        self._fitting: set[tuple[Term, Term, Term]] = set()
+        self._fitting: set[object] = set()
         self._step: Step | None = None
         self._causes: set[Hashable] = set()
         self._reported_ops: set[tuple[Operation, Call | None]] = set()
@@ -63,12 +63,17 @@ class Context:
 
     def plainly_fits(self, start: Term, length: Term, limit: Term) -> bool:
         """Whether ranges alone show that `0 <= start` and `start + length <= limit`."""
-        if type(start) is Trip and start.span is limit and length == 1:
+        if lowest(start) < 0:
+            return False
+        if highest(start) + highest(length) <= lowest(limit):
+            return True
+        if isinstance(start, Trip) and start.span is limit and length == 1:
             return True
         if (step := self.path.last_step()) is not self._step:
             self._step, self._fitting = step, set()
-        if (key := (start, length, limit)) not in self._fitting:
-            if lowest(start) < 0 or not self.path.quick.proves_sum_fits(start, length, limit):
+        key: object = start, length, limit
+        if key not in self._fitting:
+            if not self.path.quick.proves_sum_fits(start, length, limit):
                 return False
             self._fitting.add(key)
         return True
@@ -85,7 +90,7 @@ class Context:
 
     def certain(self, fault: Condition, *shown: Term, assumed: Condition = True) -> Witness | None:
         """A witness, if the fault is certain. It can give the values of the terms in `shown`."""
-        return None if fault is False else self.ask(fault, shown, assumed).witness
+        return None if fault is False else self.questions.ask(fault, shown, assumed).witness
 
     def certainly_in(
         self, buffer: Buffer, allocations: Iterable[Allocation]
@@ -148,7 +153,7 @@ class Context:
                 f"when {values}{pause} {message}" if values else message,
                 op.span,
                 rule=rule,
-                severity=self.rules[rule].severity,
+                severity=load_rule(rule).severity,
                 op=op,
                 notes=[one for one in (*notes, *loops) if one.span],
                 cause=right_type,
@@ -158,7 +163,7 @@ class Context:
                 diagnostic = _at_call(diagnostic, calls) if unsuppressed([diagnostic]) else None
             if wider_cause is not None and diagnostic and unsuppressed([diagnostic]):
                 self._causes.add(wider)
-        report = Report(self.rules[rule], op, [one.op for one in calls], diagnostic)
+        report = Report(load_rule(rule), op, [one.op for one in calls], diagnostic)
         self._results.reports.append(report)
         for atom, value in witness.point.items():
             if isinstance(atom, Trip) and value:
@@ -251,7 +256,7 @@ def _is_multiple_of_inputs(size: Term) -> bool:
     if not isinstance(size, Symbolic) or size.constant or len(size.parts) != 1:
         return False
     ((atom, factor),) = size.parts.items()
-    factors = atom.operands if isinstance(atom, Product) else (atom,)
+    factors = factors_of(atom)
     return factor > 0 and all(isinstance(one, Unknown) and one.origin is INPUT for one in factors)
 
 

@@ -3,60 +3,65 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, Final, TypeAlias
 
 from memrefkit.analysis.events import Access, EarlyEnd, Event, Pass, Release, View
-from memrefkit.analysis.state import State
-from memrefkit.analysis.walk import Listener, walk
+from memrefkit.analysis.state import Listener, State
+from memrefkit.analysis.walk import walk
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic
-from memrefkit.rules.catalog import DEPENDS_ON_CALLERS, RULE_NAMES, STATISTICS, load_rule
+from memrefkit.rules.catalog import DEPENDS_ON_CALLERS, RULE_NAMES, STATISTICS, WOKEN_BY, load_rule
 from memrefkit.rules.context import Context
 from memrefkit.rules.reports import Outcome, Results, outcome_of
-from memrefkit.rules.rule import Rule
 
-PROVED, UNDECIDED = "accesses proved in bounds", "undecided"
+PROVED: Final = "accesses proved in bounds"
+UNDECIDED: Final = "undecided"
 #: These come first, since what they find makes the bounds of a buffer meaningless.
-_FIRST = ("shape-mismatch", "size-overflow", "dropped-offset")
+_FIRST: Final = ("shape-mismatch", "size-overflow", "dropped-offset")
+_ORDER: Final = tuple(dict.fromkeys(_FIRST + RULE_NAMES))
 
 
-class _Checks(dict[type, list[Callable[[Context, Any], None]]]):
-    """Those for each class of event or transform, in the order of the rules."""
-
-    def __init__(self, rules: Iterable[Rule]) -> None:
-        self._all = [pair for rule in rules for pair in rule.checks.items()]
-        self[EarlyEnd] = [Context.withdraw_unreached]
-
-    def __missing__(self, kind: type) -> list[Callable[[Context, Any], None]]:
-        self[kind] = list(dict.fromkeys(check for key, check in self._all if issubclass(kind, key)))
-        return self[kind]
+_Check: TypeAlias = Callable[[Context, Any], None]
 
 
 class Judge:
     """Some rules, and what they have made of the walks that they listened to."""
 
     def __init__(self, selected: Collection[str]) -> None:
-        names = sorted((n for n in RULE_NAMES if n in selected), key=lambda n: n not in _FIRST)
-        self.rules = {name: load_rule(name) for name in names}
+        self.rules = frozenset(selected).intersection(RULE_NAMES)
         self.walks: list[Results] = []
         self._wants_reasons = STATISTICS in selected or "unproven-bounds" in selected
-        self._checks = _Checks(self.rules.values())
+        self._awake: set[str] = set()
+        #: For each class of event or transform that has been met since a rule was woken.
+        self._checks: dict[type, list[_Check]] = {}
 
     def listen(self, state: State) -> Listener:
         self.walks.append(Results(state.unit, state.calls))
-        context, checks = (
-            Context(state, self.rules, self.walks[-1], self._wants_reasons),
-            self._checks,
-        )
+        context = Context(state, self.rules, self.walks[-1], self._wants_reasons)
 
         def emit(event: Event | EarlyEnd) -> None:
-            if state.is_replay and not isinstance(event, Access | Pass | Release | EarlyEnd):
-                return  # a later trip tells more only about what has been freed
-            for check in checks[type(event.transform if type(event) is View else event)]:
-                check(context, event)
+            if isinstance(event, EarlyEnd):
+                context.withdraw_unreached(event)
+            # A later trip tells more only about what has been freed.
+            elif not state.is_replay or isinstance(event, (Access, Pass, Release)):
+                kind = type(event.transform if isinstance(event, View) else event)
+                checks = self._checks.get(kind)
+                for check in self._meet(kind) if checks is None else checks:
+                    check(context, event)
 
         return emit
+
+    def _meet(self, kind: type) -> list[_Check]:
+        """Wake the rules that wait for a kind of event. Gives its checks, in the rules' order."""
+        names = {base.__name__ for base in kind.__mro__}
+        for rule in self.rules - self._awake:
+            if not names.isdisjoint(WOKEN_BY[rule].split()):
+                self._awake.add(rule)
+                self._checks.clear()
+        pairs = [pair for n in _ORDER if n in self._awake for pair in load_rule(n).checks.items()]
+        self._checks[kind] = list({check: None for key, check in pairs if issubclass(kind, key)})
+        return self._checks[kind]
 
 
 def judge_module(

@@ -26,7 +26,7 @@ def _check(context: Context, event: Copy) -> None:
         differs(other_start - start, 0),
         *[all_of(differs(a, b), below(1, size)) for size, a, b in dims],
     )
-    if context.ask(moves, for_any_input=True).witness:
+    if context.questions.ask(moves, for_any_input=True).witness:
         moves = True  # it is no idle copy, so a trip in which the views coincide counts too
     fault, read, written = all_of(common.condition, moves), common.first, common.second
     if witness := context.certain(fault, *read, *written, assumed=common.has_elements):

@@ -9,6 +9,7 @@ from memrefkit.analysis.buffers import Buffer
 from memrefkit.analysis.events import Access, Entry
 from memrefkit.analysis.integers.atoms import Trip
 from memrefkit.analysis.integers.conditions import all_of
+from memrefkit.analysis.integers.path import steps_to
 from memrefkit.analysis.integers.terms import Term
 from memrefkit.analysis.log import Scope
 from memrefkit.analysis.memory.barriers import Barriers
@@ -18,7 +19,6 @@ from memrefkit.analysis.memory.footprints import (
     atoms_of,
     indices_in_source,
     may_be_skipped,
-    steps_of,
 )
 from memrefkit.analysis.memory.stored_values import values_differ
 from memrefkit.analysis.solving.questions import Witness
@@ -85,7 +85,7 @@ def _may_be_single(context: Context, loop: Scope, trip: Trip) -> bool:
         return False
     for entry in context.state.log.live_in(loop):
         if isinstance(entry, Access):
-            tests = [one for one in steps_of(entry) if one is not trip]
+            tests = [one for one in steps_to(entry.path) if one is not trip]
             atoms = atoms_of(tests, *(entry.indices or ()), entry.buffer.byte_position() or 0)
             if atoms is None or trip in atoms:
                 return False
@@ -165,5 +165,5 @@ def _report(
         notes.insert(0, note(f"the {who} {theirs} {earlier.verb} it here", earlier.op))
     inputs = [one for one in witness.named if getattr(one, "depth", 0) < conflict.trip.depth]
     with context.state.inside(later.call):
-        witness = witness._replace(named=inputs)
+        witness = Witness(witness.point, witness.is_certain, inputs)
         context.report(_NAME, later.op, witness, message, *notes, wider_cause=nest)

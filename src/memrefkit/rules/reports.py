@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from memrefkit.analysis.calls.callees import CallRecord
 from memrefkit.analysis.events import Call
@@ -15,7 +15,7 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.rules.rule import Rule
 
-_OTHER = "it may overrun, in a trip that an assertion may prevent"
+_OTHER: Final = "it may overrun, in a trip that an assertion may prevent"
 
 
 class Verdict(IntEnum):
@@ -105,7 +105,7 @@ def outcome_of(walks: Sequence[Results]) -> Outcome:
     reports = list(_standing(walks, covered))
     findings = {
         (one.rule.name, diagnostic.op): diagnostic
-        for one in reversed(reports)
+        for one in reports[::-1]
         if (diagnostic := one.diagnostic)
     }
     verdicts, reasons = _verdicts(walks, covered), _reasons(walks, covered)

@@ -1,19 +1,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import Final
 
 from memrefkit.analysis.events import Allocate, Copy, Event, Tie, View
 from memrefkit.analysis.integers.conditions import below, differs
 from memrefkit.analysis.integers.terms import Term, lowest
 from memrefkit.analysis.solving.questions import Witness
 from memrefkit.ir.interfaces.quantities import SizeOf
-from memrefkit.ir.interfaces.transforms import Factors, Transform
+from memrefkit.ir.interfaces.transforms import Factors, Slice, Transform
 from memrefkit.layout.strided import product
 from memrefkit.rules.context import Context, counted, history, name_of, unless_empty
 from memrefkit.rules.reports import Verdict
 from memrefkit.rules.rule import Rule
 
-_NAME = "shape-mismatch"
+_NAME: Final = "shape-mismatch"
 
 
 def _check_signs(context: Context, event: Event) -> None:
@@ -92,7 +93,7 @@ def _check_view(context: Context, event: View) -> None:
     if event.lists:
         _check_signs(context, event)
     source, result = event.source, event.buffer
-    for one in event.conditions:
+    for one in () if isinstance(event.transform, Slice) else event.conditions:
         if type(one) is not Factors or result.is_suspect:
             continue
         parts, size, total = one.parts, one.size, product(one.parts)
@@ -106,7 +107,7 @@ def _check_view(context: Context, event: View) -> None:
             result.is_suspect = True
 
 
-RULE = Rule(
+RULE: Final = Rule(
     _NAME,
     "sizes that do not fit together",
     """

@@ -9,7 +9,8 @@ import pytest
 
 import memrefkit as mk
 from memrefkit import limits
-from memrefkit.analysis.state import State
+from memrefkit.analysis.events import Pass
+from memrefkit.analysis.walk import walk
 from memrefkit.checking import ALL_RULES, DEFAULT_RULES, check_share, check_source, merged
 from memrefkit.ir.source import Source
 from memrefkit.lsp.incremental import Snapshot
@@ -172,17 +173,16 @@ def tower(height, calls):
 
 
 @pytest.mark.parametrize(("height", "calls"), [(400, 1), (40, 2), (2, 600)])
-def test_the_work_does_not_grow_with_the_paths_of_calls(monkeypatch, height, calls):
-    blocks, run = [], State.run
-    monkeypatch.setattr(State, "run", lambda *given: (blocks.append(None), run(*given)))
-    limit, text = sys.getrecursionlimit(), tower(height, calls)
+def test_the_work_does_not_grow_with_the_paths_of_calls(height, calls):
+    limit, text, events = sys.getrecursionlimit(), tower(height, calls), []
     sys.setrecursionlimit(limits.PYTHON_FRAMES)
     try:
         found, _ = analyse(text)
+        walk([mk.parse(text)], (), lambda state: events.append)
     finally:
         sys.setrecursionlimit(limit)
     assert found[-1].location.line == text.count("\n") - 3
-    assert len(blocks) < 10_000
+    assert height < sum(isinstance(one, Pass) and one.is_followed for one in events) < 10_000
 
 
 def as_data(diagnostics):

@@ -34,7 +34,7 @@ def test_entries_know_when_they_may_and_must_happen():
     allocation = log.entries[0].buffer.places[0].allocation
     guarded, unsure = log.on(allocation, Access)
 
-    test, trip = steps_to(guarded.path)
+    trip, test = steps_to(guarded.path)
     assert (test, type(trip), trip.span, guarded.indices) == (flag, Trip, 8, [trip])
     happened = [log.has_happened(one, allocation) for one in (guarded, unsure, log.entries[-1])]
     assert happened == [flag, False, True]

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Mapping, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from memrefkit.ir.builtin.attributes import SymbolRefAttr
 from memrefkit.ir.core import Operation, Value
@@ -19,11 +18,11 @@ if TYPE_CHECKING:
     from memrefkit.analysis.integers.terms import Term
 
 #: The functions of the C library that do not return.
-_NO_RETURN = frozenset(["abort", "exit", "_exit", "_Exit", "quick_exit", "__assert_fail"])
+_NO_RETURN: Final = frozenset(["abort", "exit", "_exit", "_Exit", "quick_exit", "__assert_fail"])
 
 #: A call takes as long to follow as so many other ops.
-_SIZE_OF_CALL = 4
-_OUTSIDE_FUNCTIONS = 10_000
+_SIZE_OF_CALL: Final = 4
+_OUTSIDE_FUNCTIONS: Final = 10_000
 
 
 class Callees:
@@ -35,6 +34,7 @@ class Callees:
         self._bodies: dict[Operation, Body] = {}
         self._followable: dict[Operation, FunctionLike | None] = {}
         self._may_stop: dict[Operation, bool] = {}
+        self._allowances: dict[Operation, int] | None = None
 
     def of(self, call: Operation) -> FunctionLike | None:
         target = call.call_target if isinstance(call, CallLike) else None
@@ -71,8 +71,13 @@ class Callees:
             self._bodies[unit] = Body(len(ops) + _SIZE_OF_CALL * len(callees), callees)
         return self._bodies[unit]
 
-    @cached_property
-    def allowances(self) -> Mapping[Operation, int]:
+    @property
+    def allowances(self) -> dict[Operation, int]:
+        if self._allowances is None:
+            self._allowances = self._share_out()
+        return self._allowances
+
+    def _share_out(self) -> dict[Operation, int]:
         from memrefkit.analysis.calls.allowances import allowances
 
         inside = [op for root in self._roots for op in root.walk(FunctionLike)]
@@ -128,6 +133,8 @@ class CallRecord:
         #: The calls that it has followed, or one like them; and the callees of the others.
         self.covered: set[CallLike] = set()
         self.missed: set[Operation] = set()
+        #: How many ops it has followed out of its allowance.
+        self.spent = 0
         #: The integers that functions with no body have returned.
         self.answers: list[Term] = []
         #: For calls that were followed, by what they were given: the length and end of the path.
@@ -144,11 +151,12 @@ class CallRecord:
 
         return self._callees.allowances.get(self._unit, ENDLESS) < ENDLESS
 
-    @cached_property
+    @property
     def allowance(self) -> int | None:
         """How many more ops it may follow, or None if it has few to follow."""
         is_function = isinstance(self._unit, FunctionLike)
-        return self._callees.allowances.get(self._unit) if is_function else _OUTSIDE_FUNCTIONS
+        whole = self._callees.allowances.get(self._unit) if is_function else _OUTSIDE_FUNCTIONS
+        return None if whole is None else whole - self.spent
 
 
 def with_dependencies(

@@ -5,10 +5,10 @@ from __future__ import annotations
 import sys
 from collections.abc import Hashable, Sequence
 from itertools import takewhile
+from typing import Final
 
 from memrefkit.analysis.buffers import Buffer
-from memrefkit.analysis.control.blocks import run_region
-from memrefkit.analysis.control.branches import Arrival, arriving
+from memrefkit.analysis.control.branches import Arrival, arriving, run_region
 from memrefkit.analysis.events import Call, Expose, Pass, argument_for
 from memrefkit.analysis.integers.conditions import FOREIGN, Unknown, any_of, at_most
 from memrefkit.analysis.state import Meaning, State, is_followed, renamed, width_of
@@ -17,11 +17,14 @@ from memrefkit.ir.builtin.types import VectorType
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
 from memrefkit.ir.interfaces.threads import Launch
+from memrefkit.limits import PYTHON_FRAMES
 
 #: About how many of Python's frames the walk needs to get into each.
-_FRAMES_OF_CALL, _FRAMES_OF_BLOCKS, _FRAMES_OF_REGION = 4, 4, 11
+_FRAMES_OF_CALL: Final = 4
+_FRAMES_OF_BLOCKS: Final = 4
+_FRAMES_OF_REGION: Final = 11
 #: Of the recursion limit. The rest is for the regions of the last callee.
-_SHARE_OF_FRAMES = 0.6
+_SHARE_OF_FRAMES: Final = 0.6
 
 
 def run_call(state: State, op: CallLike) -> None:
@@ -46,7 +49,7 @@ def _afforded(state: State, op: CallLike, callee: FunctionLike) -> Call | None:
     calls, outer, size = state.calls, state.log.call, state.callees.body(callee).size
     call = Call(op, callee, outer, _frames(op, callee) + (outer.frames if outer else 0), state.path)
     can_enter = callee not in calls.active
-    can_enter &= call.frames < _SHARE_OF_FRAMES * sys.getrecursionlimit()
+    can_enter &= call.frames < _SHARE_OF_FRAMES * min(sys.getrecursionlimit(), PYTHON_FRAMES)
     if state.is_replay or state.unrolled:  # the first walk of the loop has dealt with the proofs
         can_enter &= size <= state.ops_to_unroll
         state.ops_to_unroll -= size * can_enter
@@ -57,7 +60,7 @@ def _afforded(state: State, op: CallLike, callee: FunctionLike) -> Call | None:
             calls.covered.add(op)
             return None
         can_enter = size <= allowance
-        calls.allowance = allowance - size * can_enter
+        calls.spent += size * can_enter
     if not can_enter:
         calls.missed.add(callee)
         return None
@@ -148,6 +151,6 @@ def _pass_over(state: State, op: CallLike) -> None:
         # It may let only some trips through, or only some values of its arguments.
         given = [state.integer(value) for value in op.call_arguments if width_of(value.type)]
         goes_on = Unknown(None, FOREIGN, state.depth, 0, 1)
-        goes_on.operands = [term for term in given if not isinstance(term, int)]
+        goes_on.operands = tuple([term for term in given if not isinstance(term, int)])
         if state.depth or state.unrolled or goes_on.operands:
             state.path.assume(at_most(1, goes_on))

@@ -36,13 +36,7 @@ class _Edge(NamedTuple):
     values: Sequence[Value]
 
 
-def run_region(state: State, region: Region) -> list[Arrival]:
-    """Walk a region. Gives the ways out of it, with the operands of their terminators."""
-    if not region.blocks:
-        return []
-    if len(region.blocks) == 1:
-        state.run(region.blocks[0])
-        return [(True, yielded_by(region.blocks[0]))]
+def run_blocks(state: State, region: Region) -> list[Arrival]:
     graph = BlockGraph(region)
     if not graph.is_reducible:
         scope = state.log.open("unknown")

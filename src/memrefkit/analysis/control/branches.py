@@ -7,12 +7,23 @@ from collections.abc import Sequence
 from memrefkit.analysis.integers.conditions import Condition, all_of, any_of, negation
 from memrefkit.analysis.ops.quantities import conditions_of
 from memrefkit.analysis.state import Meaning, State, is_followed, renamed
-from memrefkit.ir.core import Block, Value
+from memrefkit.ir.core import Block, Region, Value
 from memrefkit.ir.interfaces.control import RegionChoice
 from memrefkit.ir.opaque import OpaqueOp
 
 #: One way to get somewhere: when it is taken, and the values that it brings.
 Arrival = tuple[Condition, Sequence[Value]]
+
+
+def run_region(state: State, region: Region) -> list[Arrival]:
+    """Walk a region. Gives the ways out of it, with the operands of their terminators."""
+    if len(region.blocks) > 1:
+        from memrefkit.analysis.control.blocks import run_blocks
+
+        return run_blocks(state, region)
+    for block in region.blocks:
+        state.run(block)
+    return [(True, yielded_by(block)) for block in region.blocks]
 
 
 def run_if(state: State, test: Condition, block: Block) -> Condition | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import cast
+from typing import Final, cast
 
 from memrefkit.analysis.buffers import LATEST, Buffer, Place
 from memrefkit.analysis.control.branches import yielded_by
@@ -30,9 +30,9 @@ from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike
 from memrefkit.ir.interfaces.control import Forwarding, LoopLike, RegionChoice
 from memrefkit.ir.interfaces.values import ViewLike
 
-_LONGEST_CHAIN = 32
-_DEEPEST_NEST = 6
-_LONGEST_ROTATION = 4
+_LONGEST_CHAIN: Final = 32
+_DEEPEST_NEST: Final = 6
+_LONGEST_ROTATION: Final = 4
 
 
 def _handed_through(value: Value, depth: int = _DEEPEST_NEST) -> Value:
@@ -107,7 +107,7 @@ def is_view_of(passed: Value, is_argument: Callable[[Value], bool]) -> bool:
     return is_argument(passed)
 
 
-def lasting_places(buffer: Buffer) -> Sequence[Place] | None:
+def lasting_places(buffer: Buffer) -> list[Place] | None:
     """The allocation of a buffer that leaves a loop, unless that depends on the trip."""
     is_plain = len(buffer.places) == 1 and buffer.places[0].condition is True
     return buffer.places if is_plain else None

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from memrefkit.analysis.integers.arithmetic import ceil_divide
 from memrefkit.analysis.integers.atoms import Trip, UnlessOverflowed, extreme
 from memrefkit.analysis.integers.conditions import Condition, below
 from memrefkit.analysis.integers.path import Path
 from memrefkit.analysis.integers.sizes import LARGEST_SIZE
 from memrefkit.analysis.integers.terms import Term, common_factor, divided, highest, linear, lowest
-from memrefkit.analysis.integers.wrapping import moved_into, unsigned, wrapped
+from memrefkit.analysis.integers.wrapping import fits, moved_into, unsigned, wrapped
 from memrefkit.analysis.state import width_of
 from memrefkit.ir.core import Value
 
@@ -26,26 +24,38 @@ class Counter:
         self,
         path: Path,
         variable: Value,
-        bounds: Sequence[Term],
+        lower: Term,
+        upper: Term,
+        step: Term,
         is_unsigned: bool = False,
         is_inclusive: bool = False,
         is_falling: bool = False,
     ) -> None:
-        """`bounds` are the first value, the limit and the size of the step."""
+        """`step` is its size, also if the counter falls."""
         self.variable, self._path = variable, path
         self._width = width = width_of(variable.type)
         self._is_unsigned, self._is_falling = is_unsigned, is_falling
-        lower, upper, step = [unsigned(n, width, path) for n in bounds] if is_unsigned else bounds
-        least = 0 if is_unsigned else -(1 << (width - 1))
+        if is_unsigned:
+            lower, upper, step = [unsigned(n, width, path) for n in (lower, upper, step)]
         if is_falling:  # its negative rises
-            lower, upper, least = -lower, -upper, 1 - least - (1 << width)
-        self._least, self._largest = least, least + (1 << width) - 1
+            lower, upper = -lower, -upper
         self.lower, self.upper, self.step = lower, upper + 1 if is_inclusive else upper, step
         self.span = self.upper - lower if lower else self.upper
         largest_step = highest(step)
         self.never_runs = highest(self.span) <= 0 or largest_step <= 0
-        fits = self.never_runs or highest(self.upper) + largest_step <= self._largest + 1
-        self.overflows = False if fits else self._overflow()
+        end = highest(self.upper) + largest_step
+        is_small = not is_falling and fits(end, width)
+        is_safe = self.never_runs or is_small or end <= self._largest + 1
+        self.overflows = False if is_safe else self._overflow()
+
+    @property
+    def _least(self) -> int:
+        least = 0 if self._is_unsigned else -(1 << (self._width - 1))
+        return 1 - least - (1 << self._width) if self._is_falling else least
+
+    @property
+    def _largest(self) -> int:
+        return self._least + (1 << self._width) - 1
 
     def _overflow(self) -> Condition:
         upper, step, room = self.upper, self.step, self._largest + 1
@@ -72,8 +82,8 @@ class Counter:
         if isinstance(step, int):
             trip = Trip(span, step, depth, lower, variable)
         else:
-            trip = Trip(span, common_factor(step), depth, lower, variable)
-            trip.spacing = divided(step, trip.step)
+            factor = common_factor(step)
+            trip = Trip(span, factor, depth, lower, variable, divided(step, factor))
         value: Term = trip if trip.step == 1 else linear({trip: trip.step}, 0)
         value = value + lower if lower else value
         if self.overflows is not False:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Final
 
 from memrefkit.analysis.buffers import Buffer, merged_places
 from memrefkit.analysis.control.branches import run_if
@@ -25,33 +26,35 @@ from memrefkit.analysis.integers.terms import Atom, Term
 from memrefkit.analysis.log import Scope, has_trips
 from memrefkit.analysis.ops.quantities import size_of
 from memrefkit.analysis.state import State, is_followed, renamed, width_of
-from memrefkit.ir.core import Value
+from memrefkit.ir.core import Block, Value
 from memrefkit.ir.interfaces.control import LoopLike
 
-_MOST_REPLAYS = 32
-_MOST_KEPT_ASSERTIONS = 4
+_MOST_REPLAYS: Final = 32
+_MOST_KEPT_ASSERTIONS: Final = 4
 
 
 def run_loop(state: State, op: LoopLike) -> None:
-    counters, never_runs = [], False
-    for variable, one in zip(op.induction_variables, op.ranges(), strict=True):
+    body, is_unsigned = op.body, op.is_unsigned
+    counters: list[Counter] = []
+    for one in op.ranges():
+        variable = body.arguments[len(counters)]
         if width_of(variable.type) <= 1:
             scope = state.log.open("unknown")
             state.depth += 1
-            run_if(state, hidden_condition(), op.body)
+            run_if(state, hidden_condition(), body)
             state.depth -= 1
             state.log.close(scope)
             return
-        bounds = size_of(state, one.lower), size_of(state, one.upper), size_of(state, one.step)
-        counters.append(Counter(state.path, variable, bounds, op.is_unsigned))
-        never_runs |= counters[-1].never_runs
-    loop = _Loop(state, op, counters)
-    if never_runs:
+        lower, upper = size_of(state, one.lower), size_of(state, one.upper)
+        step = size_of(state, one.step)
+        counters.append(Counter(state.path, variable, lower, upper, step, is_unsigned))
+    loop = _Loop(state, op, body, counters)
+    if any(counter.never_runs for counter in counters):
         for result, carried in loop.carried.items():
             state.meanings[result] = renamed(carried.initial, result)
         return
     scope = loop.run()
-    is_open = loop.carried and any(one.needs_unrolling for one in loop.carried.values())
+    is_open = any(one.needs_unrolling for one in loop.carried.values())
     if len(counters) == 1 and (is_open or counters[0].overflows is True) and may_unroll(state):
         unroll_for(state, op, counters[0], scope)
 
@@ -63,14 +66,14 @@ def end_trip(state: State, trips: Sequence[Trip], asserted: Sequence[Condition])
 
 
 class _Loop:
-    def __init__(self, state: State, op: LoopLike, counters: Sequence[Counter]) -> None:
-        self._state, self._op, self._counters = state, op, counters
+    def __init__(self, state: State, op: LoopLike, body: Block, counters: list[Counter]) -> None:
+        self._state, self._op, self._body, self._counters = state, op, body, counters
         self._spans = [counter.span for counter in counters]
         self._asserted: Sequence[Condition] = ()
         #: By the result that each ends as.
         self.carried: dict[Value, Carried] = {}
-        if op.initial_values:
-            state.depths.pop(op.body, None)
+        if len(body.arguments) > len(counters):
+            state.depths.pop(body, None)
             lists = op.results, op.iter_args, op.initial_values, op.yielded_values
             for result, argument, initial, passed in zip(*lists, strict=False):
                 if is_followed(argument.type):
@@ -128,7 +131,7 @@ class _Loop:
 
     def _run_body(self, first: Scope | None = None, earlier: Sequence[Trip] = ()) -> list[Trip]:
         """The `first` walk of the body, if there was one, stands for the `earlier` trips."""
-        state, body, trips = self._state, self._op.body, []
+        state, body, trips = self._state, self._body, []
         start = len(state.path.steps)
         for counter in self._counters:
             trip, state.meanings[counter.variable] = counter.begin(state.depth)
@@ -143,7 +146,8 @@ class _Loop:
                 one.enter(passed, trips)
         entered = len(state.path.steps)
         state.run(body)
-        if asserted := state.path.steps[entered:]:
+        if len(state.path.steps) > entered:
+            asserted = state.path.steps[entered:]
             self._asserted = asserted if first is None else self._asserted
             state.path.leave(entered)
             end_trip(state, trips, asserted)

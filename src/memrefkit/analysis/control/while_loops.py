@@ -14,7 +14,6 @@ from memrefkit.analysis.integers.atoms import Trip
 from memrefkit.analysis.integers.conditions import HIDDEN, Condition, conjuncts
 from memrefkit.analysis.integers.path import varies
 from memrefkit.analysis.integers.sizes import as_size
-from memrefkit.analysis.integers.terms import Term
 from memrefkit.analysis.ops.quantities import size_of
 from memrefkit.analysis.state import State, is_followed, width_of
 from memrefkit.ir.builtin.types import INDEX
@@ -62,12 +61,13 @@ class TestedLoop:
             order = "lt" if state.path.proves_non_negative(distance) else order
         if order not in ("lt", "le") or not state.path.proves_non_negative(step - 1):
             return None
-        bounds: list[Term] = [first, last, step]
         if width_of(variable.type) == 64:
             last = last if isinstance(last, int) else size_of(state, limit)
-            bounds = [as_size(first), last, as_size(step)]
+            first, step = as_size(first), as_size(step)
         is_unsigned = op.predicate[0] == "u"
-        return Counter(state.path, variable, bounds, is_unsigned, order == "le", is_falling)
+        return Counter(
+            state.path, variable, first, last, step, is_unsigned, order == "le", is_falling
+        )
 
     def enter(self, first: Block) -> None:
         state, counter = self._state, self.counter

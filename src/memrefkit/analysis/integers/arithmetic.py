@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import Final
 
 from memrefkit.analysis.integers.atoms import quotient, remainder
 from memrefkit.analysis.integers.terms import (
@@ -31,8 +32,8 @@ class Modulo(Computed):
     def __init__(self, dividend: Term, divisor: Term) -> None:
         super().__init__(operator.mod, (dividend, divisor), 0, max(highest(divisor) - 1, 0))
 
-    def bounds(self, upper: bool) -> Sequence[Bound]:
-        return [(1, self.operands[1] - 1)] if upper else ()
+    def bounds(self, upper: bool) -> list[Bound]:
+        return [(1, self.operands[1] - 1)] if upper else []
 
 
 def floor_divide(dividend: Term, divisor: Term) -> Term:
@@ -67,7 +68,7 @@ def computed(function: Callable[..., int], operands: tuple[Term, ...], low: int,
     return interned(Computed, function, operands, low, high)
 
 
-_AFFINE: dict[str, Callable[[Term, Term], Term]] = {
+_AFFINE: Final[dict[str, Callable[[Term, Term], Term]]] = {
     "+": operator.add,
     "*": lambda left, right: multiply(left, right, 64),
     "floordiv": floor_divide,
@@ -86,12 +87,7 @@ def apply_result(map: AffineMap, position: int, operands: Sequence[Term]) -> Ter
     constant, factors = plan
     parts: Parts = {}
     for place, factor in factors:
-        operand = operands[place]
-        if isinstance(operand, int):
-            constant += factor * operand
-        else:
-            constant += factor * operand.constant
-            accumulate(parts, operand, factor)
+        constant += accumulate(parts, operands[place], factor)
     return wrapped(linear(parts, constant), 64)
 
 

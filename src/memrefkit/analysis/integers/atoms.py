@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from math import gcd
 from typing import TYPE_CHECKING
 
@@ -22,6 +22,7 @@ from memrefkit.analysis.integers.terms import (
     Point,
     Symbolic,
     Term,
+    common_divisor,
     common_factor,
     divided,
     evaluate,
@@ -29,7 +30,6 @@ from memrefkit.analysis.integers.terms import (
     interned,
     linear,
     lowest,
-    next_rank,
 )
 
 if TYPE_CHECKING:
@@ -45,30 +45,26 @@ class Trip(Atom):
     __slots__ = ("_bounds", "depth", "spacing", "span", "start", "step", "variable")
 
     def __init__(
-        self, span: Term, step: int, depth: int, start: Term = 0, variable: Value | None = None
+        self,
+        span: Term,
+        step: int,
+        depth: int,
+        start: Term = 0,
+        variable: Value | None = None,
+        spacing: Term = 1,
     ) -> None:
-        self.span = span
-        self.step = step
-        self.depth = depth
+        super().__init__(0, (highest(span) - 1) // step, (span, spacing))
+        self.span, self.step, self.spacing, self.depth = span, step, spacing, depth
         #: The loop's variable is `start + step * trip`.
-        self.start = start
-        self.variable = variable
-        self.spacing: Term = 1
-        self.low = 0
-        self.high = ((span if isinstance(span, int) else span.high) - 1) // step
-        self.rank = next_rank()
-        self._bounds: Sequence[Bound] = ()
+        self.start, self.variable = start, variable
+        self._bounds: list[Bound] | None = None
 
-    @property
-    def operands(self) -> Sequence[Term]:  # type: ignore[override]
-        return self.span, self.spacing
-
-    def bounds(self, upper: bool) -> Sequence[Bound]:
+    def bounds(self, upper: bool) -> list[Bound]:
         span, step = self.span, self.step
         if not upper or isinstance(span, int):
-            return ()
-        if not self._bounds:
-            factor = gcd(step, *span.parts.values())
+            return []
+        if self._bounds is None:
+            factor = common_divisor(span, step)
             self._bounds = [
                 (step // factor, span - 1 if factor == 1 else divided(span - 1, factor))
             ]
@@ -87,19 +83,21 @@ class Trip(Atom):
 class Extreme(Atom):
     """The least or the greatest of its operands."""
 
-    __slots__ = ("is_least", "operands")
+    __slots__ = ("is_least",)
 
-    def __init__(self, is_least: bool, *operands: Term) -> None:
-        pick = min if is_least else max
-        self.is_least, self.operands = is_least, operands
-        self.low, self.high = pick(map(lowest, operands)), pick(map(highest, operands))
-        self.rank = next_rank()
+    def __init__(self, is_least: bool, operands: tuple[Term, ...]) -> None:
+        low, high = lowest(operands[0]), highest(operands[0])
+        for one in operands:
+            low = min(low, lowest(one)) if is_least else max(low, lowest(one))
+            high = min(high, highest(one)) if is_least else max(high, highest(one))
+        super().__init__(low, high, operands)
+        self.is_least = is_least
 
-    def bounds(self, upper: bool) -> Sequence[Bound]:
-        return [(1, one) for one in self.operands] if upper is self.is_least else ()
+    def bounds(self, upper: bool) -> list[Bound]:
+        return [(1, one) for one in self.operands] if upper == self.is_least else []
 
-    def cases(self, upper: bool) -> Sequence[Case]:
-        return () if upper is self.is_least else [(True, one) for one in self.operands]
+    def cases(self, upper: bool) -> list[Case]:
+        return [] if upper == self.is_least else [(True, one) for one in self.operands]
 
     def definition(self) -> Condition:
         gaps = [one - self if self.is_least else self - one for one in self.operands]
@@ -113,14 +111,13 @@ class Extreme(Atom):
 class Quotient(Atom):
     """A term divided by a positive constant, rounded down."""
 
-    __slots__ = ("divisor", "operands")
+    __slots__ = ("divisor",)
 
     def __init__(self, dividend: Symbolic, divisor: int) -> None:
-        self.operands, self.divisor = (dividend,), divisor
-        self.low, self.high = dividend.low // divisor, dividend.high // divisor
-        self.rank = next_rank()
+        super().__init__(dividend.low // divisor, dividend.high // divisor, (dividend,))
+        self.divisor = divisor
 
-    def bounds(self, upper: bool) -> Sequence[Bound]:
+    def bounds(self, upper: bool) -> list[Bound]:
         return [(self.divisor, self.operands[0] - (0 if upper else self.divisor - 1))]
 
     def definition(self) -> Condition:
@@ -134,12 +131,12 @@ class Quotient(Atom):
 class Narrowed(Atom):
     """A sum whose range is narrower than those of its atoms suggest, such as a remainder."""
 
-    __slots__ = ("operands",)
+    __slots__ = ()
 
     def __init__(self, term: Symbolic, low: int, high: int) -> None:
-        self.operands, self.low, self.high, self.rank = (term,), low, high, next_rank()
+        super().__init__(low, high, (term,))
 
-    def bounds(self, upper: bool) -> Sequence[Bound]:
+    def bounds(self, upper: bool) -> list[Bound]:
         return [(1, self.operands[0])]
 
     def definition(self) -> Condition:
@@ -150,16 +147,15 @@ class Narrowed(Atom):
 
 
 class Choice(Atom):
-    __slots__ = ("operands", "test")
+    __slots__ = ("test",)
 
     def __init__(self, test: Condition, if_true: Term, if_false: Term) -> None:
-        self.test, self.operands = test, (if_true, if_false, *inequalities(test))
-        self.low = min(lowest(if_true), lowest(if_false))
-        self.high = max(highest(if_true), highest(if_false))
-        self.rank = next_rank()
+        low, high = min(lowest(if_true), lowest(if_false)), max(highest(if_true), highest(if_false))
+        super().__init__(low, high, (if_true, if_false, *inequalities(test)))
+        self.test = test
 
-    def cases(self, upper: bool) -> Sequence[Case]:
-        return (self.test, self.operands[0]), (negation(self.test), self.operands[1])
+    def cases(self, upper: bool) -> list[Case]:
+        return [(self.test, self.operands[0]), (negation(self.test), self.operands[1])]
 
     def definition(self) -> Condition:
         return any_of(*[all_of(test, _is(self, value)) for test, value in self.cases(True)])
@@ -171,19 +167,19 @@ class Choice(Atom):
 class UnlessOverflowed(Atom):
     """A term that holds until a loop's counter overflows; from then on, any in `low..ceiling`."""
 
-    __slots__ = ("operands", "overflows")
+    __slots__ = ("overflows",)
 
     def __init__(self, term: Term, overflows: Condition, low: int, ceiling: Term) -> None:
-        self.overflows, self.operands = overflows, (term, ceiling, *inequalities(overflows))
-        self.low, self.high, self.rank = low, highest(ceiling), next_rank()
+        super().__init__(low, highest(ceiling), (term, ceiling, *inequalities(overflows)))
+        self.overflows = overflows
 
     @property
     def has_not_overflowed(self) -> Condition:
         """Only then is it known that a run has the value."""
         return _is(self, self.operands[0])
 
-    def bounds(self, upper: bool) -> Sequence[Bound]:
-        return [(1, self.operands[1])] if upper else ()
+    def bounds(self, upper: bool) -> list[Bound]:
+        return [(1, self.operands[1])] if upper else []
 
     def definition(self) -> Condition:
         within = _exactly(self - self.low), _exactly(self.operands[1] - self)
@@ -202,25 +198,27 @@ def _is(atom: Atom, value: Term) -> Condition:
     return all_of(_exactly(atom - value), _exactly(value - atom))
 
 
-def extreme(terms: Sequence[Term], is_least: bool) -> Term:
-    if len(terms) == 1:
-        return terms[0]
-    if is_least:
-        surest = min(terms, key=highest)
-        limit = highest(surest)
-        kept = [one for one in terms if one is not surest and lowest(one) < limit]
-    else:
-        surest = max(terms, key=lowest)
-        limit = lowest(surest)
-        kept = [one for one in terms if one is not surest and highest(one) > limit]
+def extreme(terms: list[Term], is_least: bool) -> Term:
+    surest = terms[0]
+    for one in terms:
+        if highest(one) < highest(surest) if is_least else lowest(one) > lowest(surest):
+            surest = one
+    kept = [
+        one
+        for one in terms
+        if one is not surest
+        and (lowest(one) < highest(surest) if is_least else highest(one) > lowest(surest))
+    ]
     if not kept:
         return surest
     kept.append(surest)
     # A factor that is kept outside tells later divisions and loops what divides the result.
-    factor = gcd(*map(common_factor, kept))
+    factor = 0
+    for one in kept:
+        factor = 1 if factor == 1 else gcd(factor, common_factor(one))
     if factor > 1:
-        return interned(Extreme, is_least, *[divided(one, factor) for one in kept]) * factor
-    return interned(Extreme, is_least, *kept)
+        return interned(Extreme, is_least, tuple([divided(one, factor) for one in kept])) * factor
+    return interned(Extreme, is_least, tuple(kept))
 
 
 def quotient(dividend: Term, divisor: int) -> Term:

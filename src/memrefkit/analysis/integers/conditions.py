@@ -2,39 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from math import gcd
-from typing import NamedTuple, TypeAlias
+from typing import Final, TypeAlias
 
 from memrefkit.analysis.integers.terms import (
     Atom,
     Point,
     Symbolic,
     Term,
+    add,
+    common_divisor,
     divided,
     evaluate,
-    next_rank,
 )
 
 #: A symbolic term stands for `term >= 0`.
 Condition: TypeAlias = "bool | Symbolic | Junction"
 
 #: The depth of what may differ in every trip of every loop.
-ANY_DEPTH = 10**6
+ANY_DEPTH: Final = 10**6
 #: The lanes of an access are like the trips of loops inside all others.
-LANE_DEPTH = ANY_DEPTH + 1
-MOST_INEQUALITIES = 64
+LANE_DEPTH: Final = ANY_DEPTH + 1
+MOST_INEQUALITIES: Final = 64
 
 # How much may be assumed of an unknown value.
-INPUT = "input"  # the caller chooses it
-FOREIGN = "foreign"  # an opaque op gives it; we trust that a test of it can go either way
-HIDDEN = "hidden"  # the program computes it in a way that we do not follow
+INPUT: Final = "input"  # the caller chooses it
+FOREIGN: Final = "foreign"  # an opaque op gives it; we trust that a test of it can go either way
+HIDDEN: Final = "hidden"  # the program computes it in a way that we do not follow
 
 
-class Junction(NamedTuple):
-    is_all: bool
-    members: tuple[Condition, ...]
-    size: int
+class Junction:
+    """That all the `members` hold, or any. They have `size` inequalities."""
+
+    __slots__ = ("is_all", "members", "size")
+
+    def __init__(self, is_all: bool, members: tuple[Condition, ...], size: int) -> None:
+        self.is_all, self.members, self.size = is_all, members, size
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Junction):
+            return False
+        return self.is_all == other.is_all and self.members == other.members
+
+    def __hash__(self) -> int:
+        return hash(self.members)
 
 
 class Unknown(Atom):
@@ -47,14 +57,12 @@ class Unknown(Atom):
         "is_external",
         "is_size",
         "name",
-        "operands",
         "origin",
     )
 
     def __init__(self, name: str | None, origin: str, depth: int, low: int, high: int) -> None:
+        super().__init__(low, high)
         self.name, self.origin, self.depth = name, origin, depth
-        self.low, self.high, self.rank = low, high, next_rank()
-        self.operands = ()
         #: It is a dim of a memref.
         self.is_size = False
         self.has_range_of_size = False
@@ -64,7 +72,7 @@ class Unknown(Atom):
         self.first: Condition = False
 
     def starts_as(self, state: Condition) -> None:
-        self.first, self.operands = state, inequalities(state)
+        self.first, self.operands = state, tuple(inequalities(state))
 
 
 def unknown_condition(name: str | None, origin: str, depth: int) -> Condition:
@@ -81,16 +89,16 @@ def non_negative(term: Term) -> Condition:
         return term >= 0
     if term.low >= 0 or term.high < 0:
         return term.low >= 0
-    factor = gcd(*term.parts.values())
+    factor = common_divisor(term)
     return term if factor == 1 else non_negative(divided(term, factor))
 
 
 def at_most(first: Term, second: Term) -> Condition:
-    return non_negative(second - first)
+    return non_negative(add(second, first, -1))
 
 
 def below(first: Term, second: Term) -> Condition:
-    return non_negative(second - first - 1)
+    return non_negative(add(add(second, first, -1), 1, -1))
 
 
 def equal(first: Term, second: Term) -> Condition:
@@ -105,8 +113,8 @@ def negation(condition: Condition) -> Condition:
     if isinstance(condition, bool):
         return not condition
     if isinstance(condition, Symbolic):
-        return non_negative(-1 - condition)
-    return _join(not condition.is_all, map(negation, condition.members))
+        return non_negative(add(-1, condition, -1))
+    return _join(not condition.is_all, tuple([negation(one) for one in condition.members]))
 
 
 def all_of(*conditions: Condition) -> Condition:
@@ -123,24 +131,26 @@ def either(test: Condition, if_true: Condition, if_false: Condition) -> Conditio
     return any_of(all_of(test, if_true), all_of(negation(test), if_false))
 
 
-def _join(is_all: bool, conditions: Iterable[Condition]) -> Condition:
-    members: dict[Condition, None] = {}
+def _join(is_all: bool, conditions: tuple[Condition, ...]) -> Condition:
+    found: dict[Condition, None] = {}
     for condition in conditions:
         if isinstance(condition, bool):
-            if condition is not is_all:
+            if condition != is_all:
                 return condition
-        elif isinstance(condition, Junction) and condition.is_all is is_all:
-            members.update(dict.fromkeys(condition.members))
+        elif isinstance(condition, Junction) and condition.is_all == is_all:
+            for member in condition.members:
+                found[member] = None
         else:
-            members[condition] = None
+            found[condition] = None
+    members = tuple(found)
     if len(members) < 2:
-        return next(iter(members), is_all)
-    size = sum([one.size if isinstance(one, Junction) else 1 for one in members])
+        return members[0] if members else is_all
+    size = sum(one.size if isinstance(one, Junction) else 1 for one in members)
     if size > MOST_INEQUALITIES:
         return hidden_condition()
-    if len(members) == 2 and _are_opposite(*members):
+    if len(members) == 2 and _are_opposite(members[0], members[1]):
         return not is_all
-    return Junction(is_all, tuple(members), size)
+    return Junction(is_all, members, size)
 
 
 def _are_opposite(first: Condition, second: Condition) -> bool:
@@ -149,7 +159,7 @@ def _are_opposite(first: Condition, second: Condition) -> bool:
     return first.constant + second.constant == -1 and first + second == -1
 
 
-def conjuncts(condition: Condition) -> Sequence[Condition]:
+def conjuncts(condition: Condition) -> tuple[Condition, ...]:
     if isinstance(condition, Junction) and condition.is_all:
         return condition.members
     return () if condition is True else (condition,)
@@ -163,6 +173,7 @@ def inequalities(condition: Condition) -> list[Symbolic]:
 
 def holds_at(condition: Condition, point: Point) -> bool:
     if isinstance(condition, Junction):
-        results = (holds_at(member, point) for member in condition.members)
-        return all(results) if condition.is_all else any(results)
+        if condition.is_all:
+            return all(holds_at(member, point) for member in condition.members)
+        return any(holds_at(member, point) for member in condition.members)
     return condition if isinstance(condition, bool) else evaluate(condition, point) >= 0

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple, TypeAlias
+from typing import Final
 
 from memrefkit.analysis.integers.atoms import Trip, atoms_in
 from memrefkit.analysis.integers.conditions import (
@@ -15,48 +15,59 @@ from memrefkit.analysis.integers.conditions import (
     conjuncts,
     inequalities,
 )
-from memrefkit.analysis.integers.ranges import Fact, Prover, facts_from, newest_atom
-from memrefkit.analysis.integers.terms import Atom, Symbolic, Term, rank_of
+from memrefkit.analysis.integers.ranges import Fact, Prover, facts_from
+from memrefkit.analysis.integers.terms import Atom, Symbolic, Term, lowest, newest_of, rank_of
 
-MOST_ATOMS = 48
-_MOST_GUARDS = 48
-_LONGEST_PATH = 1200
+MOST_ATOMS: Final = 48
+_MOST_GUARDS: Final = 48
+_LONGEST_PATH: Final = 1200
 
 
-class Guard(NamedTuple):
+class _Guard:
     """One step of the path, as the questions need it."""
 
-    condition: Condition
-    #: None if there are too many.
-    atoms: dict[Atom, None] | None
-    #: The deepest loop in whose trips this guard or an earlier one may go either way.
-    varying_depth: int
-    #: The atoms under which it has facts.
-    subjects: Sequence[Atom]
+    def __init__(
+        self, condition: Condition, atoms: dict[Atom, None] | None, varying_depth: int
+    ) -> None:
+        self.condition = condition
+        #: None if there are too many.
+        self.atoms = atoms
+        #: The deepest loop in whose trips this guard or an earlier one may go either way.
+        self.varying_depth = varying_depth
+        #: The atoms under which it has facts.
+        self.subjects: list[Atom] = []
 
 
-#: A loop or a test on a path, and the one before it.
-Step: TypeAlias = "tuple[Trip | Condition, Step | None]"
+class Step:
+    """A loop or a test on a path, and the one before it."""
+
+    __slots__ = ("before", "test")
+
+    def __init__(self, test: Trip | Condition, before: Step | None) -> None:
+        self.test, self.before = test, before
 
 
-def steps_to(last: Step | None) -> Iterator[Trip | Condition]:
-    """The steps of a path as it once was, from the last to the first."""
+def steps_to(last: Step | None) -> list[Trip | Condition]:
+    """The steps of a path as it once was."""
+    steps = []
     while last is not None:
-        step, last = last
-        yield step
+        steps.append(last.test)
+        last = last.before
+    steps.reverse()
+    return steps
 
 
-class Region(NamedTuple):
+class Region:
     """Guards that share atoms, with those atoms in the order of their ranks."""
 
-    guards: list[Condition]
-    atoms: list[Atom]
+    def __init__(self, guards: list[Condition], atoms: Iterable[Atom]) -> None:
+        self.guards, self.atoms = guards, sorted(atoms, key=rank_of)
 
 
 def varies(known: Term | Condition, depth: int) -> bool:
     """Whether it may differ between the trips of the loop at this depth."""
     atoms = atoms_in([known] if isinstance(known, int) else inequalities(known), MOST_ATOMS)
-    return atoms is None or any(isinstance(a, Trip | Unknown) and a.depth >= depth for a in atoms)
+    return atoms is None or any(isinstance(a, (Trip, Unknown)) and a.depth >= depth for a in atoms)
 
 
 class Path:
@@ -65,7 +76,7 @@ class Path:
     def __init__(self) -> None:
         self.steps: list[Trip | Condition] = []
         self._links: list[Step] = []
-        self._guards: list[Guard] = []
+        self._guards: list[_Guard] = []
         self._mentions: dict[Atom, list[int]] = {}
         self._facts: dict[Atom, list[Fact]] = {}
         #: Where on the path, and in how many loops, the walk began to go trip by trip.
@@ -81,7 +92,7 @@ class Path:
         """The path as it is now, in a form that lasts."""
         links, steps = self._links, self.steps
         while len(links) < len(steps):
-            links.append((steps[len(links)], links[-1] if links else None))
+            links.append(Step(steps[len(links)], links[-1] if links else None))
         return links[-1] if links else None
 
     def begins_with(self, length: int, last: Step | None) -> bool:
@@ -91,7 +102,10 @@ class Path:
 
     def leave(self, length: int) -> None:
         """Go back to when the path had this many steps."""
-        del self.steps[length:], self._links[length:]
+        while len(self.steps) > length:
+            self.steps.pop()
+        while len(self._links) > length:
+            self._links.pop()
         while len(self._guards) > length:
             guard = self._guards.pop()
             for atom in guard.atoms or ():
@@ -99,14 +113,11 @@ class Path:
             for atom in guard.subjects:
                 self._facts[atom].pop()
 
-    @contextmanager
-    def extended(self, steps: Iterable[Trip | Condition]) -> Iterator[None]:
-        length = len(self.steps)
+    def extended(self, steps: Iterable[Trip | Condition]) -> _Extension:
+        """For a `with` block, at whose end the steps are left."""
+        extension = _Extension(self)
         self.steps += steps
-        try:
-            yield
-        finally:
-            self.leave(length)
+        return extension
 
     @contextmanager
     def set_aside(self) -> Iterator[None]:
@@ -176,24 +187,24 @@ class Path:
             for position in self._mentions.get(pending.pop(), ()):
                 if position not in taken:
                     taken.add(position)
-                    condition, mentioned, *_ = self._guards[position]
-                    guards.append(condition)
+                    mentioned = self._guards[position].atoms
+                    guards.append(self._guards[position].condition)
                     pending += [atom for atom in mentioned or () if atom not in atoms]
                     atoms.update(mentioned or {})
                     if len(atoms) > MOST_ATOMS or len(guards) > _MOST_GUARDS:
                         return None
-        return Region(guards, sorted(atoms, key=rank_of))
+        return Region(guards, atoms)
 
     def other_regions(self, taken: set[int]) -> Iterator[Region | None]:
         """The rest of the path in independent parts; None for one that is beyond us."""
         if len(self._guards) > _LONGEST_PATH:
             yield None
             return
-        for position, (condition, atoms, *_) in enumerate(self._guards):
-            if atoms is None or condition is False:
+        for position, guard in enumerate(self._guards):
+            if guard.atoms is None or guard.condition is False:
                 yield None
-            elif atoms and position not in taken:
-                yield self.region_of(atoms, taken)
+            elif guard.atoms and position not in taken:
+                yield self.region_of(guard.atoms, taken)
 
     def _index(self) -> None:
         for position in range(len(self._guards), len(self.steps)):
@@ -201,9 +212,10 @@ class Path:
             condition: Condition
             if isinstance(step, Trip):
                 # A loop that surely runs keeps nothing from being reached.
-                condition = below(0, step.span)
-                if self.quick.proves_sum_fits(0, 1, step.span):
-                    condition = True
+                span = step.span
+                condition = (
+                    lowest(span) > 0 or self.quick.proves_sum_fits(0, 1, span) or below(0, span)
+                )
             else:
                 condition = step
             atoms = atoms_in(inequalities(condition), MOST_ATOMS)
@@ -214,8 +226,18 @@ class Path:
                 self._mentions.setdefault(atom, []).append(position)
                 if isinstance(atom, Unknown):
                     depth = max(depth, atom.depth)
-            subjects = []
+            self._guards.append(guard := _Guard(condition, atoms, depth))
             for fact in facts_from(condition) if isinstance(condition, Symbolic) else ():
-                subjects.append(newest_atom(fact.term))
-                self._facts.setdefault(subjects[-1], []).append(fact)
-            self._guards.append(Guard(condition, atoms, depth, subjects))
+                guard.subjects.append(subject := newest_of(fact.term.parts))
+                self._facts.setdefault(subject, []).append(fact)
+
+
+class _Extension:
+    def __init__(self, path: Path) -> None:
+        self._path, self._length = path, len(path.steps)
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        self._path.leave(self._length)

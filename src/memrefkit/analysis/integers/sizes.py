@@ -6,17 +6,19 @@ No memory has more than `LARGEST_SIZE` elements, and no loop lasts for more trip
 
 from __future__ import annotations
 
+from typing import Final
+
 from memrefkit.analysis.integers.atoms import atoms_in
 from memrefkit.analysis.integers.conditions import Unknown
 from memrefkit.analysis.integers.path import MOST_ATOMS
 from memrefkit.analysis.integers.terms import Atom, Computed, Product, Term, linear
 from memrefkit.analysis.integers.wrapping import unwrapped
 
-LARGEST_SIZE = 2**48
+LARGEST_SIZE: Final = 2**48
 #: A larger factor belongs to a hash, which is meant to wrap.
-_LARGEST_FACTOR = 2**24
+_LARGEST_FACTOR: Final = 2**24
 #: A few parts of a sum, each this large, still fit 64 bits.
-_LARGEST_PART = 2**60
+_LARGEST_PART: Final = 2**60
 
 
 def as_size(term: Term) -> Term:

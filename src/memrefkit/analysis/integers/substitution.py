@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from copy import copy
 from math import prod
 
 from memrefkit.analysis.integers.arithmetic import Modulo, computed, modulo
@@ -29,7 +28,7 @@ from memrefkit.analysis.integers.conditions import (
     conjuncts,
     non_negative,
 )
-from memrefkit.analysis.integers.terms import Atom, Computed, Product, Term, interned, next_rank
+from memrefkit.analysis.integers.terms import Atom, Computed, Product, Term, interned
 from memrefkit.analysis.integers.wrapping import Wrapped, moved_into
 
 
@@ -84,12 +83,13 @@ class Substitution:
         """A new atom that may take the same values, independently of the old one."""
         if isinstance(atom, Trip):
             span, spacing, start = self.terms((atom.span, atom.spacing, atom.start))
-            trip = Trip(span, atom.step, atom.depth, start, atom.variable)
-            trip.spacing = spacing
-            return trip
-        unknown = self._done[atom] = copy(atom)  # its first state is said of itself
-        unknown.rank = next_rank()
-        unknown.first, unknown.operands = self.condition(atom.first), self.terms(atom.operands)
+            return Trip(span, atom.step, atom.depth, start, atom.variable, spacing)
+        unknown = Unknown(atom.name, atom.origin, atom.depth, atom.low, atom.high)
+        unknown.is_size, unknown.has_range_of_size = atom.is_size, atom.has_range_of_size
+        unknown.is_external = atom.is_external
+        self._done[atom] = unknown  # its first state is said of itself
+        unknown.first = self.condition(atom.first)
+        unknown.operands = tuple(self.terms(atom.operands))
         return unknown
 
     def _rebuilt(self, atom: Atom) -> Term:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar, Token
-from itertools import count
 from math import gcd, prod
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Final, TypeAlias
 
 if TYPE_CHECKING:
     from memrefkit.analysis.integers.conditions import Condition
@@ -22,9 +21,10 @@ ConditionalBound: TypeAlias = "tuple[Sequence[Term], int, Term]"
 Case: TypeAlias = "tuple[Condition, Term]"
 
 #: No value of a real run comes near this; it keeps the numbers of a hostile file short.
-HUGE = 2**256
-_MOST_PARTS = 24
-_MOST_FACTORS = 8
+HUGE: Final = 2**256
+_MOST_PARTS: Final = 24
+_MOST_FACTORS: Final = 8
+_HASHES: Final = 2**61 - 1
 
 
 class AtomTable:
@@ -32,35 +32,42 @@ class AtomTable:
 
     def __init__(self) -> None:
         self.interned: dict[tuple[object, ...], Atom] = {}
-        #: The odd ones are left to products.
-        self.ranks = count(0, 2)
+        self.last_rank = 0
         self._outer: list[Token[AtomTable]] = []
 
     def __enter__(self) -> None:
         self._outer.append(_TABLE.set(self))
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
         _TABLE.reset(self._outer.pop())
 
 
 #: Terms are made by operators, which have no other way to know their table.
-_TABLE: ContextVar[AtomTable] = ContextVar("atoms")
+_TABLE: Final[ContextVar[AtomTable]] = ContextVar("atoms")
 
 
 def next_rank() -> int:
-    return next(_TABLE.get().ranks)
+    table = _TABLE.get()
+    table.last_rank += 2  # the odd ones are left to products
+    return table.last_rank
 
 
 class Symbolic:
     """`constant` plus a multiple of each atom in `parts`. It lies in `low..high`."""
 
-    __slots__ = ("high", "low")
+    __slots__ = ("constant", "high", "low")
+    constant: int
     low: int
     high: int
-    parts: Parts
-    constant: int
+
+    @property
+    def parts(self) -> Parts:
+        raise NotImplementedError
 
     def __add__(self, other: Term) -> Term:
+        return add(self, other, 1)
+
+    def __radd__(self, other: int) -> Term:
         return add(self, other, 1)
 
     def __sub__(self, other: Term) -> Term:
@@ -75,32 +82,33 @@ class Symbolic:
     def __mul__(self, other: Term) -> Term:
         return add(0, self, other) if isinstance(other, int) else _multiply(self, other)
 
-    __radd__ = __add__
-    __rmul__ = __mul__
+    def __rmul__(self, other: int) -> Term:
+        return add(0, self, other)
 
 
 class Atom(Symbolic):
-    """A value that is no sum of others. Its rank is above those of the atoms that define it."""
+    """A value that is no sum of others. Its rank is above those of its `operands`."""
 
-    __slots__ = ("rank",)
-    rank: int
-    constant = 0
-    operands: Sequence[Term] = ()
+    __slots__ = ("operands", "rank")
+
+    def __init__(self, low: int, high: int, operands: tuple[Term, ...] = ()) -> None:
+        self.constant, self.low, self.high = 0, low, high
+        self.operands, self.rank = operands, next_rank()
 
     @property
-    def parts(self) -> Parts:  # type: ignore[override]
+    def parts(self) -> Parts:
         return {self: 1}
 
-    def bounds(self, upper: bool) -> Sequence[Bound]:
+    def bounds(self, upper: bool) -> list[Bound]:
         """Bounds in terms of lower ranks, all of which hold."""
-        return ()
+        return []
 
-    def conditional_bounds(self, upper: bool) -> Sequence[ConditionalBound]:
-        return ()
+    def conditional_bounds(self, upper: bool) -> list[ConditionalBound]:
+        return []
 
-    def cases(self, upper: bool) -> Sequence[Case]:
+    def cases(self, upper: bool) -> list[Case]:
         """Values, one of which it has; given only where they say more than `bounds`."""
-        return ()
+        return []
 
     def definition(self) -> Condition:
         """What ties it to its operands, as far as that is linear."""
@@ -112,33 +120,40 @@ class Atom(Symbolic):
 
 
 class Sum(Symbolic):
-    __slots__ = ("_hash", "constant", "parts")
+    __slots__ = ("_hash", "_parts")
 
     def __init__(self, parts: Parts, constant: int) -> None:
-        self.parts = parts
-        self.constant = constant
+        self._parts, self.constant, self._hash = parts, constant, 0
         self.low, self.high = range_of_sum(parts, constant)
-        self._hash = 0
+
+    @property
+    def parts(self) -> Parts:
+        return self._parts
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is Sum and self.constant == other.constant and self.parts == other.parts
+        if not isinstance(other, Sum):
+            return False
+        return self.constant == other.constant and self._parts == other._parts
 
     def __hash__(self) -> int:
         if not self._hash:
-            self._hash = hash(frozenset(self.parts.items())) ^ hash(self.constant)
+            total = self.constant
+            for atom, factor in self._parts.items():  # in any order
+                total += (atom.rank * atom.rank * 8191 + 131) * factor
+            self._hash = total % _HASHES
         return self._hash
 
 
 class Computed(Atom):
     """A function of other terms that is not linear, so that isl cannot follow it."""
 
-    __slots__ = ("function", "operands")
+    __slots__ = ("function",)
 
     def __init__(
         self, function: Callable[..., int], operands: tuple[Term, ...], low: int, high: int
     ) -> None:
-        self.function, self.operands = function, operands
-        self.low, self.high, self.rank = max(low, -HUGE), min(high, HUGE), next_rank()
+        super().__init__(max(low, -HUGE), min(high, HUGE), operands)
+        self.function = function
 
     def compute(self, point: Point) -> int:
         return self.function(*[evaluate(operand, point) for operand in self.operands])
@@ -147,12 +162,12 @@ class Computed(Atom):
 class Product(Computed):
     """A product of atoms, in the order of their ranks."""
 
-    __slots__ = ()
-    operands: tuple[Atom, ...]
+    __slots__ = ("factors",)
 
     def __init__(self, *factors: Atom) -> None:
-        super().__init__(_product, factors, *_range_of_product(factors))
-        self.rank = factors[-1].rank + 1
+        low, high = _range_of_product(factors)
+        super().__init__(_product, factors, low, high)
+        self.factors, self.rank = factors, factors[-1].rank + 1
 
 
 def range_of_sum(parts: Parts, constant: int) -> tuple[int, int]:
@@ -189,18 +204,23 @@ def linear(parts: Parts, constant: int) -> Term:
     return total
 
 
-def accumulate(parts: Parts, term: Symbolic, scale: int) -> None:
-    """Add `scale` times the atoms of `term` to `parts`."""
-    if type(term) is Sum:
-        for atom, factor in term.parts.items():
-            if total := parts.get(atom, 0) + scale * factor:
-                parts[atom] = total
-            else:
-                del parts[atom]
-    elif total := parts.get(term, 0) + scale:  # type: ignore[call-overload]
-        parts[term] = total  # type: ignore[index]
+def accumulate(parts: Parts, term: Term, scale: int) -> int:
+    """Add `scale` times the atoms of `term` to `parts`. Gives `scale` times its constant."""
+    if isinstance(term, int):
+        return scale * term
+    if isinstance(term, Atom):
+        _add_part(parts, term, scale)
+        return 0
+    for atom, factor in term.parts.items():
+        _add_part(parts, atom, scale * factor)
+    return scale * term.constant
+
+
+def _add_part(parts: Parts, atom: Atom, factor: int) -> None:
+    if total := parts.get(atom, 0) + factor:
+        parts[atom] = total
     else:
-        del parts[term]  # type: ignore[arg-type]
+        del parts[atom]
 
 
 def add(first: Term, second: Term, scale: int) -> Term:
@@ -211,14 +231,14 @@ def add(first: Term, second: Term, scale: int) -> Term:
         return linear(first.parts, first.constant + scale * second) if second else first
     if not scale:
         return first
-    parts, constant = ({}, first) if isinstance(first, int) else ({**first.parts}, first.constant)
-    accumulate(parts, second, scale)
-    return linear(parts, constant + scale * second.constant)
+    parts: Parts = {}
+    constant = accumulate(parts, first, 1) + accumulate(parts, second, scale)
+    return linear(parts, constant)
 
 
 def _multiply(first: Symbolic, second: Symbolic) -> Term:
     pairs = [
-        ((*_factors(left), *_factors(right)), left_scale * right_scale)
+        ((*factors_of(left), *factors_of(right)), left_scale * right_scale)
         for left, left_scale in first.parts.items()
         for right, right_scale in second.parts.items()
     ]
@@ -230,8 +250,8 @@ def _multiply(first: Symbolic, second: Symbolic) -> Term:
     return total
 
 
-def _factors(atom: Atom) -> Sequence[Atom]:
-    return atom.operands if isinstance(atom, Product) else (atom,)
+def factors_of(atom: Atom) -> tuple[Atom, ...]:
+    return atom.factors if isinstance(atom, Product) else (atom,)
 
 
 def _product(*factors: int) -> int:
@@ -250,6 +270,15 @@ def rank_of(atom: Atom) -> int:
     return atom.rank
 
 
+def newest_of(parts: Parts) -> Atom:
+    newest = None
+    for atom in parts:
+        if newest is None or atom.rank > newest.rank:
+            newest = atom
+    assert newest is not None
+    return newest
+
+
 def lowest(term: Term) -> int:
     return term if isinstance(term, int) else term.low
 
@@ -260,7 +289,16 @@ def highest(term: Term) -> int:
 
 def common_factor(term: Term) -> int:
     """The largest number that plainly divides the term."""
-    return abs(term) if isinstance(term, int) else gcd(term.constant, *term.parts.values())
+    return abs(term) if isinstance(term, int) else common_divisor(term, term.constant)
+
+
+def common_divisor(term: Symbolic, number: int = 0) -> int:
+    """The greatest of a number and the factors of a term's atoms."""
+    if isinstance(term, Atom):
+        return 1
+    for factor in term.parts.values():
+        number = 1 if factor == 1 or factor == -1 or number == 1 else gcd(number, factor)
+    return number
 
 
 def divided(term: Term, divisor: int) -> Term:
@@ -274,6 +312,8 @@ def divided(term: Term, divisor: int) -> Term:
 def evaluate(term: Term, point: Point) -> int:
     if isinstance(term, int):
         return term
+    if isinstance(term, Atom):
+        return point[term]
     total = term.constant
     for atom, factor in term.parts.items():
         total += factor * point[atom]

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from math import gcd
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from memrefkit.analysis.integers.terms import (
     HUGE,
@@ -20,44 +19,42 @@ from memrefkit.analysis.integers.terms import (
     interned,
     linear,
     lowest,
-    next_rank,
     range_of_sum,
 )
 
 if TYPE_CHECKING:
     from memrefkit.analysis.integers.path import Path
 
-_FEW_LAPS = 16
+_FEW_LAPS: Final = 16
 
 
 class Wrapped(Atom):
     """A term, moved by a multiple of `modulus` into the range that starts at `least`."""
 
-    __slots__ = ("least", "modulus", "operands")
-    operands: tuple[Symbolic]
+    __slots__ = ("least", "modulus", "term")
 
     def __init__(self, term: Symbolic, least: int, modulus: int) -> None:
-        self.operands, self.least, self.modulus = (term,), least, modulus
-        self.low, self.high, self.rank = least, least + modulus - 1, next_rank()
+        super().__init__(least, least + modulus - 1, (term,))
+        self.term, self.least, self.modulus = term, least, modulus
 
     @property
     def laps(self) -> range:
         """How often the modulus may be taken off. Ranges may have narrowed since it was made."""
-        low, high = range_of_sum(self.operands[0].parts, self.operands[0].constant - self.least)
+        low, high = range_of_sum(self.term.parts, self.term.constant - self.least)
         return range(low // self.modulus, high // self.modulus + 1)
 
     def is_scrambled(self, laps: int = _FEW_LAPS) -> bool:
         """Whether it is like a hash. On those, isl can take minutes within its budget."""
-        factors = self.operands[0].parts.values()
+        factors = self.term.parts.values()
         return bool(self.laps[laps:]) and any(abs(factor) > 1 for factor in factors)
 
-    def conditional_bounds(self, upper: bool) -> Sequence[ConditionalBound]:
-        (term,) = self.operands
+    def conditional_bounds(self, upper: bool) -> list[ConditionalBound]:
+        term = self.term
         room = term - self.least if upper else self.least + self.modulus - 1 - term
         return [([room], 1, term)]
 
     def compute(self, point: Point) -> int:
-        return (evaluate(self.operands[0], point) - self.least) % self.modulus + self.least
+        return (evaluate(self.term, point) - self.least) % self.modulus + self.least
 
 
 def is_beyond_isl(atom: Atom) -> bool:
@@ -81,21 +78,26 @@ def unwrapped(term: Term, width: int) -> Term:
     if not isinstance(term, int):
         for atom, factor in term.parts.items():
             if type(atom) is Wrapped and factor * atom.modulus % (1 << width) == 0:
-                term += (atom.operands[0] - atom) * factor
+                term += (atom.term - atom) * factor
     return term
+
+
+def fits(number: int, width: int) -> bool:
+    """Whether so many bits hold it, as signed."""
+    return number >> (width - 1) == (-1 if number < 0 else 0)
 
 
 def wrapped(term: Term, width: int, path: Path | None = None) -> Term:
     """The signed value of the low `width` bits. A path may show that nothing is cut off."""
-    half = 1 << (width - 1)
-    if lowest(term) >= -half and highest(term) < half:
+    if fits(lowest(term), width) and fits(highest(term), width):
         return term
+    half = 1 << (width - 1)
     plain = unwrapped(term, width)
     if isinstance(plain, int):
         return moved_into(plain, -half, 2 * half)
-    if path and path.proves_within(plain, -half, half - 1):
+    if path is not None and path.proves_within(plain, -half, half - 1):
         return plain
-    if path and plain is not term and path.proves_within(term, -half, half - 1):
+    if path is not None and plain is not term and path.proves_within(term, -half, half - 1):
         return term
     # Short factors keep a long chain of multiplications from growing.
     factors = {atom: (n + half) % (2 * half) - half for atom, n in plain.parts.items()}
@@ -116,5 +118,5 @@ def unsigned(term: Term, width: int, path: Path) -> Term:
     if path.proves_non_negative(term):
         return term
     plain = unwrapped(term, width)
-    fits = lowest(plain) >= 0 and highest(plain) < 1 << width
-    return plain if fits else moved_into(term, 0, 1 << width)
+    is_unsigned = lowest(plain) >= 0 and highest(plain) < 1 << width
+    return plain if is_unsigned else moved_into(term, 0, 1 << width)

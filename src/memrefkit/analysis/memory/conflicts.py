@@ -181,8 +181,7 @@ def _another_trip(
     """
     spacing, step = trip.spacing, trip.step
     room = trip.span - (trip + spacing) * step if sign > 0 else (trip - spacing) * step + 1
-    gap = Trip(room, step, trip.depth)
-    gap.spacing = spacing
+    gap = Trip(room, step, trip.depth, spacing=spacing)
 
     def replace(atom: Atom) -> Term | None:
         if atom is trip:

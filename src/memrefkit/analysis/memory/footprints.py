@@ -7,7 +7,7 @@ from math import gcd
 from typing import NamedTuple
 
 from memrefkit.analysis.buffers import Allocation, Buffer
-from memrefkit.analysis.events import Access, Entry, Lanes
+from memrefkit.analysis.events import Access, Lanes
 from memrefkit.analysis.integers.atoms import Trip, atoms_in
 from memrefkit.analysis.integers.conditions import (
     LANE_DEPTH,
@@ -28,7 +28,6 @@ from memrefkit.analysis.integers.terms import (
     divided,
     highest,
     lowest,
-    rank_of,
 )
 from memrefkit.analysis.solving.points import every_tuple
 from memrefkit.ir.interfaces.transforms import Expand, Slice, Transform, Transpose
@@ -51,7 +50,7 @@ class Footprint(NamedTuple):
     @property
     def steps(self) -> Steps:
         """The loops and the tests on the way to the element."""
-        return [*steps_of(self.entry), *self.lanes.trips, *conjuncts(self.lanes.is_on)]
+        return [*steps_to(self.entry.path), *self.lanes.trips, *conjuncts(self.lanes.is_on)]
 
     @property
     def is_in_bounds(self) -> Condition:
@@ -68,7 +67,7 @@ class Footprint(NamedTuple):
         atoms = atoms_of(tests, *self.coordinates)
         if atoms is None or any(isinstance(one, Trip) and one.depth <= depth for one in atoms):
             return None
-        return every_tuple(Region([*tests], sorted(atoms, key=rank_of)), self.coordinates, _FEW)
+        return every_tuple(Region([*tests], atoms), self.coordinates, _FEW)
 
     def is_at(self, coordinates: Sequence[Term]) -> Condition:
         return all_of(*map(equal, self.coordinates, coordinates))
@@ -117,7 +116,10 @@ class Frame:
         position = divided(position, self._unit)
         if width > self._unit:
             part = Trip(width // self._unit, 1, LANE_DEPTH)
-            lanes, position = lanes._replace(trips=[*lanes.trips, part]), position + part
+            lanes, position = (
+                Lanes([*lanes.trips, part], lanes.indices, lanes.is_on),
+                position + part,
+            )
         return Footprint(entry, lanes, [position])
 
 
@@ -140,9 +142,9 @@ def lanes_of(entry: Access) -> Lanes | None:
     if entry.lanes is not None:
         return entry.lanes
     if entry.effect.elements is None:
-        indices, lengths = [0] * len(sizes), sizes
+        indices, lengths = [0] * len(sizes), [*sizes]
     if indices is None or lengths is None:
-        return None if indices is None else Lanes((), indices)
+        return None if indices is None else Lanes([], indices)
     lanes: list[Term] = [0 if one == 1 else Trip(one, 1, LANE_DEPTH) for one in lengths]
     trips = [lane for lane in lanes if isinstance(lane, Trip)]
     return Lanes(trips, [start + lane for start, lane in zip(indices, lanes, strict=True)])
@@ -171,10 +173,6 @@ def indices_in_source(
             for group in transform.groups
         ]
     return indices
-
-
-def steps_of(entry: Entry) -> Steps:
-    return [*steps_to(entry.path)][::-1]
 
 
 def atoms_of(steps: Sequence[Trip | Condition], *terms: Term) -> dict[Atom, None] | None:

@@ -23,7 +23,7 @@ from memrefkit.analysis.integers.conditions import (
     equal,
     negation,
 )
-from memrefkit.analysis.integers.path import Path
+from memrefkit.analysis.integers.path import Path, steps_to
 from memrefkit.analysis.integers.substitution import Substitution, independent
 from memrefkit.analysis.integers.terms import Atom, Parts, Term, linear, next_rank
 from memrefkit.analysis.integers.wrapping import is_beyond_isl
@@ -34,7 +34,6 @@ from memrefkit.analysis.memory.footprints import (
     Frame,
     atoms_of,
     may_be_skipped,
-    steps_of,
     tests_input,
 )
 from memrefkit.ir.core import Value
@@ -188,7 +187,7 @@ class _Writes:
             and len(dict(pairs)) == len(pairs)
             and all(
                 isinstance(step, Trip) and step.spacing == 1
-                for step in write.steps[len(steps_of(self._made)) :]
+                for step in write.steps[len(steps_to(self._made.path)) :]
             )
         )
 
@@ -215,7 +214,7 @@ class _Writes:
                 for one in write.entry.scope.chain()
             ):
                 break
-            own = write.steps[len(steps_of(self._made)) :]
+            own = write.steps[len(steps_to(self._made.path)) :]
             tests = [one for one in own if not isinstance(one, Trip)]
             self._elements |= write.listed(tests, self._allocation.depth) or set()
             self._listed += 1
@@ -244,7 +243,7 @@ class _Writes:
     ) -> Condition:
         """That some run of the write has the read's element. The `loops` are around both."""
         footprint, depth = self._footprint(write), self._allocation.depth
-        steps = footprint.steps if footprint else steps_of(write)
+        steps = footprint.steps if footprint else steps_to(write.path)
         coordinates = footprint.coordinates if footprint else ()
         if footprint and footprint.is_plainly_apart_from(read):
             return False

@@ -18,7 +18,7 @@ from memrefkit.analysis.integers.conditions import (
 )
 from memrefkit.analysis.integers.path import steps_to, varies
 from memrefkit.analysis.log import Exit, Scope
-from memrefkit.analysis.memory.footprints import Steps, steps_of
+from memrefkit.analysis.memory.footprints import Steps
 from memrefkit.analysis.memory.uses import stays_in_sight
 from memrefkit.analysis.state import State
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
@@ -91,7 +91,7 @@ class Leaks:
         later = (one for one in self._returns if one.number > made.number)
         for last in islice(later, 0 if tests is False else _MOST_RETURNS):
             steps = _joined(made, [end, last] if end else [last], conjuncts(tests))
-            own = [*steps_to(last.path)] if len(self._returns) > 1 else []
+            own = steps_to(last.path)[::-1] if len(self._returns) > 1 else []
             yield Leak((end or last).op, steps, [*conjuncts(tests), *own])
 
 
@@ -104,9 +104,9 @@ def _is_one_too_many(made: Allocate, loop: Scope) -> Condition:
 
 
 def _joined(made: Allocate, ends: Sequence[Exit], tests: Sequence[Condition]) -> Steps:
-    steps = steps_of(made)
+    steps = steps_to(made.path)
     for end in ends:
-        steps += [*steps_to(end.path)][::-1]
+        steps += steps_to(end.path)
     return list(dict.fromkeys([*steps, *tests]))
 
 

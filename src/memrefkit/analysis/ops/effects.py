@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import Final
 
 from memrefkit.analysis.buffers import BUFFER_TYPES, Allocation, Buffer, Kind, Place
 from memrefkit.analysis.events import (
@@ -26,7 +27,6 @@ from memrefkit.analysis.integers.conditions import (
     below,
 )
 from memrefkit.analysis.integers.terms import Term, lowest
-from memrefkit.analysis.ops.ownership import free_owned
 from memrefkit.analysis.ops.quantities import size_of, term_of, terms_of
 from memrefkit.analysis.ops.structured import assume_ties, tie
 from memrefkit.analysis.ops.vectors import count_of_lanes_on, lane_is_on, lane_term
@@ -43,7 +43,7 @@ from memrefkit.layout.dynamic import INT64_MAX
 from memrefkit.layout.strided import Layout
 
 #: With how many earlier operands in its allocation one of a `Distinct` is compared.
-_MOST_NEIGHBOURS = 16
+_MOST_NEIGHBOURS: Final = 16
 
 
 def run_effects(state: State, op: Operation) -> None:
@@ -63,6 +63,8 @@ def run_effects(state: State, op: Operation) -> None:
         elif isinstance(effect, effects.Barrier):
             state.log.add_barrier(is_sure=True)
         elif isinstance(effect, effects.FreeOwned):
+            from memrefkit.analysis.ops.ownership import free_owned
+
             free_owned(state, op, effect)
         elif not isinstance(effect, effects.MemoryEffect):
             state.log.add_barrier(is_sure=False)
@@ -185,12 +187,14 @@ def allocate(state: State, op: Operation, effect: effects.Allocate) -> None:
     value, fresh = effect.value, state.fresh(effect.value)
     sizes = fresh.sizes() if effect.sizes is None else [size_of(state, one) for one in effect.sizes]
     kind: Kind = "stack" if effect.on_stack else "heap"
-    layout = fresh.layout(sizes)
-    if not isinstance(value.type, BaseMemRefType):
-        kind, layout = "empty", None if sizes is None else Layout.row_major(sizes)
-    allocation = Allocation(kind, op, state.depth)
+    is_memref = isinstance(value.type, BaseMemRefType)
+    allocation = Allocation(kind if is_memref else "empty", op, state.depth)
+    places = [Place(True, allocation)]
+    if is_memref or sizes is None:
+        buffer = fresh.of_sizes(places, sizes)
+    else:
+        buffer = Buffer(value, places, sizes, Layout.row_major(sizes))
     allocation.describe(value.type, sizes, effect.alignment)
-    buffer = Buffer(value, [Place(True, allocation)], sizes, layout)
     state.meanings[value] = buffer
     state.record(Allocate(op, buffer))
     if value.op is op and owner_of(value.type) == "block":
@@ -205,7 +209,7 @@ def _borrow(state: State, effect: effects.Borrow) -> None:
     if effect.sizes is not None:
         fresh, sizes = state.fresh(effect.value, FOREIGN), terms_of(state, effect.sizes)
         places = [Place(True, Allocation("unknown", effect.value.op, fresh.depth))]
-        state.meanings[effect.value] = Buffer(effect.value, places, sizes, fresh.layout(sizes))
+        state.meanings[effect.value] = fresh.of_sizes(places, sizes)
 
 
 def _claim_distinct(state: State, op: Operation, values: Sequence[Value]) -> None:
@@ -221,7 +225,7 @@ def _claim_distinct(state: State, op: Operation, values: Sequence[Value]) -> Non
 def define_global(state: State, op: GlobalLike) -> None:
     if op.type.has_static_shape:
         value = Value(op.type, op)
-        state.emit(Allocate(op, Buffer(value, (), state.fresh(value).sizes())))
+        state.emit(Allocate(op, Buffer(value, [], state.fresh(value).sizes())))
 
 
 def refer_to_global(state: State, op: SymbolReference) -> None:

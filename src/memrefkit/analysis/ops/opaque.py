@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from memrefkit.analysis.control.blocks import run_region
+from memrefkit.analysis.control.branches import run_region
 from memrefkit.analysis.integers.conditions import FOREIGN, unknown_condition
 from memrefkit.analysis.ops.effects import expose
 from memrefkit.analysis.state import State

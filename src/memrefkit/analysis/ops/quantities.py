@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Final
 
 from memrefkit.analysis.buffers import BUFFER_TYPES
 from memrefkit.analysis.integers.arithmetic import apply_result
@@ -21,7 +21,6 @@ from memrefkit.analysis.integers.conditions import (
 from memrefkit.analysis.integers.sizes import as_size
 from memrefkit.analysis.integers.terms import Term, interned
 from memrefkit.analysis.state import State, width_of
-from memrefkit.ir.builtin.types import INDEX
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces import quantities
 from memrefkit.ir.interfaces.control import Comparison, Guard
@@ -29,9 +28,9 @@ from memrefkit.ir.interfaces.quantities import Quantity
 from memrefkit.ir.interfaces.values import Computation
 from memrefkit.layout.dynamic import INT64_MAX, INT64_MIN
 
-_MOST_DIMS_TO_CHOOSE_FROM = 8
+_MOST_DIMS_TO_CHOOSE_FROM: Final = 8
 #: That of the widest RISC-V vectors.
-_LARGEST_VECTOR_SCALE = 1024
+_LARGEST_VECTOR_SCALE: Final = 1024
 
 
 def known_term(state: State, quantity: Quantity) -> Term | None:
@@ -50,14 +49,7 @@ def term_of(state: State, quantity: Quantity) -> Term:
 
 
 def terms_of(state: State, entries: Sequence[Quantity]) -> list[Term]:
-    terms: list[Term] = []
-    known = state.meanings
-    for one in entries:
-        if type(one) is Value and one.type is INDEX and one in known:  # the usual case, in short
-            terms.append(known[one])  # type: ignore[arg-type]
-        else:
-            terms.append(one if type(one) is int else term_of(state, one))
-    return terms
+    return [one if isinstance(one, int) else term_of(state, one) for one in entries]
 
 
 def size_of(state: State, quantity: Quantity) -> Term:
@@ -65,7 +57,7 @@ def size_of(state: State, quantity: Quantity) -> Term:
     if not isinstance(quantity, Value):
         return as_size(term_of(state, quantity))
     term = state.integer(quantity)
-    if type(term) is not int and width_of(quantity.type) == 64:
+    if not isinstance(term, int) and width_of(quantity.type) == 64:
         term = state.meanings[quantity] = as_size(term)
     return term
 
@@ -159,7 +151,7 @@ def _rank(state: State, rank: quantities.RankOf) -> Term | None:
     return None if sizes is None else len(sizes)
 
 
-_FORMULAS: dict[type, Callable[[State, Any], Term | None]] = {
+_FORMULAS: Final[dict[type, Callable[[State, Any], Term | None]]] = {
     quantities.AffineResult: _affine_result,
     quantities.Smallest: _extreme,
     quantities.Largest: _extreme,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
+from typing import Final
 
 from memrefkit.analysis.integers.arithmetic import ceil_divide, computed, floor_divide, modulo
 from memrefkit.analysis.integers.atoms import choice, extreme, remainder
@@ -173,7 +174,7 @@ def _cast(is_signed: bool) -> Handler:
     return handle
 
 
-HANDLERS: dict[Operator, Handler] = {
+HANDLERS: Final[dict[Operator, Handler]] = {
     "addi": _binary(_signed(operator.add)),
     "subi": _binary(_signed(operator.sub)),
     "muli": _binary(_multiply),

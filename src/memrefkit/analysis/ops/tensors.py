@@ -37,13 +37,14 @@ def before_updates(value: Value) -> Value:
     return value
 
 
-def or_elementwise(on_numbers: Handler) -> Handler:
+def or_elementwise(on_numbers: Handler | None) -> Handler:
     """The handler of an arithmetic op, which of tensors gives one of the same sizes."""
 
     def handle(state: State, op: Operation) -> None:
         last = op.operands[-1]
         if not isinstance(last.type, BaseTensorType) or op.operands[0].type == I1:
-            on_numbers(state, op)
+            if on_numbers is not None:
+                on_numbers(state, op)
             return
         for result in op.results:
             if isinstance(result.type, TensorType) and result.type.shape == getattr(

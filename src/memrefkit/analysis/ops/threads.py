@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from memrefkit.analysis.buffers import Allocation, Buffer, Place
-from memrefkit.analysis.control.blocks import run_region
+from memrefkit.analysis.buffers import Allocation, Place
+from memrefkit.analysis.control.branches import run_region
 from memrefkit.analysis.integers.atoms import Trip
 from memrefkit.analysis.integers.conditions import FOREIGN, Unknown, at_most, below
 from memrefkit.analysis.integers.terms import Term, highest
@@ -29,7 +29,11 @@ from memrefkit.ir.interfaces.threads import (
 )
 
 #: No device has more, so a global id does not overflow.
-_MOST: dict[Coordinate, int] = {"block_dim": 2**16, "num_subgroups": 2**16, "subgroup_size": 128}
+_MOST: dict[Coordinate, int] = {
+    "block_dim": 2**16,
+    "num_subgroups": 2**16,
+    "subgroup_size": 128,
+}
 _MOST_OF_OTHERS = 2**31 - 1
 
 
@@ -164,5 +168,4 @@ def run_shared_memory(state: State, op: SharedMemory) -> None:
     if grid.shared_memory is None:
         grid.shared_memory = Allocation("global", op, max(grid.depth - 1, 0))
         grid.shared_memory.describe(value.type, sizes, None)
-    layout = state.fresh(value).layout(sizes)
-    state.meanings[value] = Buffer(value, [Place(True, grid.shared_memory)], sizes, layout)
+    state.meanings[value] = state.fresh(value).of_sizes([Place(True, grid.shared_memory)], sizes)

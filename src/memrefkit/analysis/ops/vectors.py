@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import groupby
 from math import prod
-from typing import Any, cast
+from typing import Any, Final, cast
 
 from memrefkit.analysis.events import argument_for
 from memrefkit.analysis.integers.arithmetic import apply_result, computed
@@ -22,7 +22,6 @@ from memrefkit.analysis.integers.conditions import (
     either,
 )
 from memrefkit.analysis.integers.terms import Term
-from memrefkit.analysis.ops.contents import stored_vector
 from memrefkit.analysis.ops.quantities import terms_of, vector_scale
 from memrefkit.analysis.ops.scalars import HANDLERS
 from memrefkit.analysis.state import State, width_of
@@ -34,9 +33,9 @@ from memrefkit.layout.affine import AffineExpr, AffineMap
 from memrefkit.layout.strided import Layout
 
 #: How many ops one question may go back through, and how many cases one of them may have.
-_MOST_OPS = 200
-_MOST_CASES = 32
-_MOST_CONSTANTS = 4096
+_MOST_OPS: Final = 200
+_MOST_CASES: Final = 32
+_MOST_CONSTANTS: Final = 4096
 
 #: A condition for an i1, and else a term. None if it is not known.
 Held = Any
@@ -119,6 +118,8 @@ class _Lanes:
             return self._moved(op, value, lane)
         if isinstance(op, Arithmetic):
             return self._computed(op, lane)
+        from memrefkit.analysis.ops.contents import stored_vector
+
         if stored := stored_vector(state, value):
             vector, start = stored
             return self.held_or_unknown(vector, [*start, *lane])

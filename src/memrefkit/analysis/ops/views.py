@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, Final
 
 from memrefkit.analysis.buffers import BUFFER_TYPES, RANKED_TYPES, Buffer, Promise, Window
 from memrefkit.analysis.events import View
 from memrefkit.analysis.integers.sizes import as_size
 from memrefkit.analysis.integers.terms import Term
 from memrefkit.analysis.integers.wrapping import unwrapped
-from memrefkit.analysis.ops.contents import known_elements
 from memrefkit.analysis.ops.quantities import size_of, terms_of
 from memrefkit.analysis.state import State
 from memrefkit.ir.core import Operation, Value
@@ -28,29 +27,37 @@ from memrefkit.layout.strided import Layout
 Lists = list[Any]
 _Follower = Callable[[State, Buffer, Value, Any, Lists], Buffer | None]
 
-_NO_LAYOUT = Layout((), ())
-_WINDOWS = transforms.Slice, transforms.Transpose, transforms.Expand
+_NO_LAYOUT: Final = Layout((), ())
+_WINDOWS: Final = transforms.Slice, transforms.Transpose, transforms.Expand
 
 
 def run_view(state: State, op: ViewLike) -> None:
-    if not isinstance(op.operands[0].type, BUFFER_TYPES):
+    operand, results = op.operands[0], op.results
+    if not isinstance(operand.type, BUFFER_TYPES):
         return
-    source, transform = state.buffer(op.operands[0]), op.transform()
-    result = (op.results or op.operands)[0]  # an older `assume_alignment` has none
+    source, transform = state.buffer(operand), op.transform()
+    result = results[0] if results else operand  # an older `assume_alignment` has none
     lists: Lists = [
-        known_elements(state, one.value) if isinstance(one, Contents) else terms_of(state, one)
+        _contents(state, one) if isinstance(one, Contents) else terms_of(state, one)
         for one in transform.lists
     ]
     kind: type = type(transform)
-    can_follow = None not in lists or isinstance(transform, transforms.Reshape)
+    are_known = all(one is not None for one in lists)
+    can_follow = are_known or isinstance(transform, transforms.Reshape)
     view = _follower(kind)(state, source, result, transform, lists) if can_follow else None
     if view is None or not _has_rank(view):
         state.meanings[result] = state.fresh(result).buffer(source.places)
         return
-    if op.results:
+    if results:
         state.meanings[result] = view
-    if None not in lists and not isinstance(transform, transforms.Base):
+    if all(one is not None for one in lists) and not isinstance(transform, transforms.Base):
         state.emit(View(op, view, source, transform, lists))
+
+
+def _contents(state: State, contents: Contents) -> list[Term] | None:
+    from memrefkit.analysis.ops.contents import known_elements
+
+    return known_elements(state, contents.value)
 
 
 def window_of(state: State, op: Operation, source: Buffer, window: transforms.Slice) -> Buffer:
@@ -177,7 +184,7 @@ def _aligned(
     return view
 
 
-_FOLLOWERS: dict[type, _Follower] = {
+_FOLLOWERS: Final[dict[type, _Follower]] = {
     Transform: _derived,
     transforms.Reinterpret: _reinterpreted,
     transforms.Retype: _retyped,

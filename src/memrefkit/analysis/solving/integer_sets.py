@@ -107,9 +107,9 @@ def _clauses(
     for atom in atoms:
         name = names[atom]
         if isinstance(atom, Wrapped) and atom.laps == range(1):
-            clauses.append(f"{name} = {_spell_sum(atom.operands[0], names)}")
+            clauses.append(f"{name} = {_spell_sum(atom.term, names)}")
         elif isinstance(atom, Wrapped) and not atom.is_scrambled():
-            moved = _spell_sum(atom.operands[0] - atom.least, names)
+            moved = _spell_sum(atom.term - atom.least, names)
             clauses.append(f"{name} = {atom.least} + (({moved}) mod {atom.modulus})")
         elif isinstance(atom, Unknown | Computed | Wrapped):
             clauses += [f"{name} >= {atom.low}"] * (atom.low > -widest)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
+from typing import Final
 
 from memrefkit.analysis.integers.atoms import Trip, UnlessOverflowed
 from memrefkit.analysis.integers.conditions import (
@@ -18,10 +19,10 @@ from memrefkit.analysis.integers.path import Path, Region
 from memrefkit.analysis.integers.terms import HUGE, Atom, Point, Term, evaluate
 from memrefkit.analysis.integers.wrapping import unwrapped
 
-_LAST_FEW = 1000
-_ROOMY = 2**16 * 315 * 25  # many tile sizes divide it, and it fits 32 bits
+_LAST_FEW: Final = 1000
+_ROOMY: Final = 2**16 * 315 * 25  # many tile sizes divide it, and it fits 32 bits
 #: A value for the inputs that should be large, and one for the others.
-_LIKELY = [(_ROOMY, 1), (_ROOMY, 0), (_ROOMY, 64), (1, 1), (64, 64), (_ROOMY, _ROOMY)]
+_LIKELY: Final = [(_ROOMY, 1), (_ROOMY, 0), (_ROOMY, 64), (1, 1), (64, 64), (_ROOMY, _ROOMY)]
 
 
 def complete(

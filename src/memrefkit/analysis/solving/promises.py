@@ -102,7 +102,7 @@ class _Search(Prover):
         super().__init__(facts)
         self.found: dict[Symbolic, None] = {}
 
-    def _is_non_negative(self, parts: Parts, constant: int, given: Sequence[Condition]) -> bool:
+    def _is_non_negative(self, parts: Parts, constant: int, given: tuple[Condition, ...]) -> bool:
         if not self._nesting and all(map(atom_text, parts)):
             if isinstance(term := non_negative(linear({**parts}, constant)), Symbolic):
                 self.found[term] = None
@@ -113,7 +113,7 @@ class _Search(Prover):
 
 def _is_plain(atom: Atom) -> bool:
     if isinstance(atom, Product):
-        return all(map(_is_plain, atom.operands))
+        return all(map(_is_plain, atom.factors))
     return isinstance(atom, Unknown) and bool(atom.name)
 
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import islice
 from math import prod
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Final, TypeVar
 
 from memrefkit.analysis.integers.atoms import Trip, UnlessOverflowed, atoms_in
 from memrefkit.analysis.integers.conditions import (
@@ -43,42 +43,46 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 #: Up to here, trying each trip is faster than asking isl.
-_FEW_POINTS = 64
+_FEW_POINTS: Final = 64
 #: For what isl cannot follow: the points tried for one question, and for one function.
-_MANY_POINTS = 10_000
-_POINTS_PER_FUNCTION = 100_000
+_MANY_POINTS: Final = 10_000
+_POINTS_PER_FUNCTION: Final = 100_000
 #: How often isl may spend its whole budget in one function.
-_FAILURES_PER_FUNCTION = 8
+_FAILURES_PER_FUNCTION: Final = 8
 #: An op that is right only where a larger size wraps in 32 bits is at fault.
-_COMMON_SIZE = 2**30
-_MOST_SHOWN_ATOMS = 8 * MOST_ATOMS
+_COMMON_SIZE: Final = 2**30
+_MOST_SHOWN_ATOMS: Final = 8 * MOST_ATOMS
 
 
-class Witness(NamedTuple):
+class Witness:
     """A moment of a run at which the fault happens."""
 
-    point: Point
-    #: Whether every input that reaches the op has such a moment.
-    is_certain: bool
-    #: The atoms that bear on the fault.
-    named: Sequence[Atom] = ()
+    def __init__(self, point: Point, is_certain: bool, named: Sequence[Atom] = ()) -> None:
+        self.point = point
+        #: Whether every input that reaches the op has such a moment.
+        self.is_certain = is_certain
+        #: The atoms that bear on the fault.
+        self.named = named
 
     def value(self, term: Term) -> int:
         return evaluate(term, self.point)
 
 
-class Answer(NamedTuple):
-    is_safe: bool = False
-    witness: Witness | None = None
-    #: What was asked about, if it has not been ruled out.
-    fault: Condition = False
+class Answer:
+    def __init__(
+        self, is_safe: bool = False, witness: Witness | None = None, fault: Condition = False
+    ) -> None:
+        self.is_safe, self.witness = is_safe, witness
+        #: What was asked about, if it has not been ruled out.
+        self.fault = fault
 
     @property
     def is_settled(self) -> bool:
         return self.is_safe or (self.witness is not None and self.witness.is_certain)
 
 
-SAFE, UNDECIDED = Answer(is_safe=True), Answer()
+SAFE: Final = Answer(is_safe=True)
+UNDECIDED: Final = Answer()
 
 
 class Questions:
@@ -209,7 +213,7 @@ class Questions:
         mentioned = atoms_in(shown, MOST_ATOMS) or {}
         if any(type(one) is Unknown and one.operands and one not in point for one in mentioned):
             # A carried value that only the message mentions must be one that it really has.
-            point = {**(self.reach(Region([], sorted(mentioned, key=rank_of))) or {}), **point}
+            point = {**(self.reach(Region([], mentioned)) or {}), **point}
         whole = _with_values_for([*shown, *region.atoms], point)
         named = list({**dict.fromkeys(region.atoms), **mentioned})
         return None if whole is None else Witness(whole, witness.is_certain, named)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Final
 
 from memrefkit.analysis.buffers import Buffer
 from memrefkit.analysis.events import Access, Lanes
@@ -23,7 +24,7 @@ from memrefkit.rules.bounds.verdicts import (
 )
 from memrefkit.rules.context import Context, history, name_of
 
-_RUNS_ON = "it may run on from one row into the next"
+_RUNS_ON: Final = "it may run on from one row into the next"
 
 
 def check_access(context: Context, event: Access) -> None:
@@ -37,8 +38,8 @@ def check_access(context: Context, event: Access) -> None:
             _check_lanes(context, event, event.lanes, buffer.sizes)
         return
     if event.lengths is None and event.reach is None:
-        for index, extent in zip(indices, buffer.sizes, strict=True):
-            if not context.plainly_fits(index, 1, extent):
+        for dim, extent in enumerate(buffer.sizes):
+            if not context.plainly_fits(indices[dim], 1, extent):
                 break
         else:
             settle(context, event)

@@ -7,7 +7,7 @@ from math import prod
 
 from memrefkit.analysis.buffers import Buffer
 from memrefkit.analysis.integers.conditions import Condition, all_of, any_of, at_most, below
-from memrefkit.analysis.integers.terms import Atom, Product, Term, lowest
+from memrefkit.analysis.integers.terms import Atom, Term, factors_of, lowest
 from memrefkit.analysis.solving.questions import SAFE, UNDECIDED, Answer
 from memrefkit.layout.strided import Layout
 from memrefkit.rules.bounds.verdicts import are_filled
@@ -73,4 +73,4 @@ def _multiples_in(term: Term, stride: Term) -> Term:
 
 
 def _factors(atom: Atom | None) -> Counter[Atom]:
-    return Counter(atom.operands if isinstance(atom, Product) else [atom] if atom else [])
+    return Counter(factors_of(atom) if atom else ())

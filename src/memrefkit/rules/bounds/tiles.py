@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Final
 
 from memrefkit.analysis.events import Event
 from memrefkit.analysis.integers.atoms import Trip, atoms_in
@@ -25,17 +26,17 @@ from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.rules.context import Context
 
-_LARGE = 2**20
+_LARGE: Final = 2**20
 #: The sizes that fit may be up to this much above a multiple of the tile, as for a stencil.
-_HALO = 16
+_HALO: Final = 16
 
 
 class PartialTile(Witness):
     """It has the smallest `size` at which a tile of `width`, the one of `trip`, overruns."""
 
-    size: Unknown
-    trip: Trip
-    width: int
+    def __init__(self, witness: Witness, size: Unknown, trip: Trip, width: int) -> None:
+        super().__init__(witness.point, False, witness.named)
+        self.size, self.trip, self.width = size, trip, width
 
 
 def ask_of_last_tile(
@@ -59,7 +60,9 @@ def ask_of_last_tile(
     (size,), width = _unknowns([trip]), widths[trip]
 
     def ask_if(test: Condition) -> Answer:
-        return context.ask(fault, [*shown, size], all_of(assumed, test), for_any_input=True)
+        return context.questions.ask(
+            fault, [*shown, size], all_of(assumed, test), for_any_input=True
+        )
 
     if (answer := ask_if(True)).is_safe:
         return answer
@@ -72,9 +75,7 @@ def ask_of_last_tile(
         return None
     while smaller := ask_if(all_of(below(0, size), below(size, witness.value(size)))).witness:
         witness = smaller
-    tile = PartialTile(witness.point, False, witness.named)
-    tile.size, tile.trip, tile.width = size, trip, width
-    return Answer(False, tile)
+    return Answer(False, PartialTile(witness, size, trip, width))
 
 
 def _runs_to(context: Context, trip: Trip, extent: Term) -> bool:

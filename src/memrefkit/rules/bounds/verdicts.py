@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import Final
 
 from memrefkit.analysis.buffers import Buffer
 from memrefkit.analysis.events import Event, View
@@ -17,7 +18,7 @@ from memrefkit.rules.context import Context, counted, unless_empty
 from memrefkit.rules.reports import Reason, Verdict
 
 #: In these memory spaces the hardware checks the bounds, and compilers rely on that.
-_CHECKED_SPACES = (
+_CHECKED_SPACES: Final = (
     "#amdgpu.address_space<fat_raw_buffer>",
     "#amdgpu.address_space<fat_structured_buffer>",
 )
@@ -31,11 +32,11 @@ def ask(
     extent: Term = 0,
 ) -> Answer:
     """`extent` is the size of the dim that the fault is to overrun."""
-    answer = context.ask(fault, shown, assumed, "unproven-bounds" in context.rules)
+    answer = context.questions.ask(fault, shown, assumed, "unproven-bounds" in context.rules)
     if isinstance(extent, int) or answer.is_settled or "partial-tile" not in context.rules:
         return answer
     of_tile = ask_of_last_tile(context, fault, shown, assumed, extent)
-    return of_tile._replace(fault=fault) if of_tile else answer
+    return Answer(of_tile.is_safe, of_tile.witness, fault) if of_tile else answer
 
 
 def ask_unless_empty(

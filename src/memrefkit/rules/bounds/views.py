@@ -15,7 +15,6 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces import effects
 from memrefkit.ir.interfaces.transforms import Regroup, Slice, Within
 from memrefkit.layout.strided import Layout, product
-from memrefkit.rules.bounds.arguments import ask_if_handed_over
 from memrefkit.rules.bounds.verdicts import (
     are_filled,
     ask,
@@ -26,7 +25,6 @@ from memrefkit.rules.bounds.verdicts import (
     report,
     settle,
 )
-from memrefkit.rules.claims import failures_of
 from memrefkit.rules.context import Context, counted, history, name_of, note
 
 
@@ -34,25 +32,32 @@ def check_view(context: Context, event: View) -> None:
     """Nothing can be proved through a view whose own conditions are not."""
     view = event.buffer
     if isinstance(event.transform, Slice):
-        _check_windows(context, event, cast("Sequence[Within]", event.conditions))
+        if not is_skipped(context, event):
+            _check_slice(context, event)
         return
-    if windows := [one for one in event.conditions if isinstance(one, Within)]:
+    windows = [one for one in event.conditions if isinstance(one, Within)]
+    if windows and not is_skipped(context, event):
         _check_windows(context, event, windows)
     if view.rests_on is None and not view.is_suspect:
+        from memrefkit.rules.claims import failures_of
+
         faults = failures_of(event)
-        if faults is None or not all(one is False or context.ask(one).is_safe for one in faults):
+        if faults is None or not all(
+            one is False or context.questions.ask(one).is_safe for one in faults
+        ):
             doubt(context, event, faults)
 
 
+def _check_slice(context: Context, event: View) -> None:
+    offsets, sizes, steps = event.lists
+    for dim, extent in enumerate(event.source.sizes or ()):
+        if not (steps[dim] == 1 and context.plainly_fits(offsets[dim], sizes[dim], extent)):
+            _check_windows(context, event, cast("Sequence[Within]", event.conditions))
+            return
+    settle(context, event)
+
+
 def _check_windows(context: Context, event: View, windows: Sequence[Within]) -> None:
-    if is_skipped(context, event):
-        return
-    for one in windows:
-        if not (one.step == 1 and context.plainly_fits(one.first, one.count, one.extent)):
-            break
-    else:
-        settle(context, event)
-        return
     answers = [_ask_of_window(context, one, windows) for one in windows]
 
     def explain(position: int, witness: Witness) -> None:
@@ -179,6 +184,8 @@ def _check_bytes(
     if limit is None:
         limit = _byte_size(view)
     if start is None or limit is None:
+        from memrefkit.rules.bounds.arguments import ask_if_handed_over
+
         answer = UNDECIDED if start is None else ask_if_handed_over(context, view, start, end)
         lack = "the size of its allocation" if limit is None else "its place in the allocation"
         settle(context, event, [answer], None, f"{lack} is not known")
