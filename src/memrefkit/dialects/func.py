@@ -131,13 +131,28 @@ class FunctionOp(FunctionLike):
                 if any("." not in name for name, _ in entries.items()):
                     raise self.error(f"{noun}s may only have dialect attributes")
 
+    def verify_argument_attributes(self) -> None:
+        for entries in cast("Any", self.arg_attrs.items if self.arg_attrs else ()):
+            for name, value in entries.items():
+                registry.verify_argument_attribute(self, name, value)
+
+    def _print_arguments(self, printer: OpPrinter) -> None:
+        dictionaries = cast("Any", self.arg_attrs.items if self.arg_attrs else ())
+        pairs = zip(self.arguments, self.signature.inputs, strict=False)
+        for position, (value, type) in enumerate(pairs):
+            printer.write(f"{', ' * bool(position)}{printer.value(value)}: {printer.show(type)}")
+            if dictionaries and dictionaries[position].entries:
+                printer.without_new_aliases(" {}", dictionaries[position])
+            printer.write(printer.location(value))
+
     def print_signature(self, printer: OpPrinter) -> None:
         signature = self.signature
-        inputs = show_entries(printer, signature.inputs, self.arg_attrs)
-        if not self.is_declaration:
-            pairs = zip(self.arguments, inputs, strict=False)
-            inputs = [f"{printer.value(v)}: {text}{printer.location(v)}" for v, text in pairs]
-        printer.write(f" {SymbolRefAttr(self.symbol_name or '')}({', '.join(inputs)})")
+        printer.write(f" {SymbolRefAttr(self.symbol_name or '')}(")
+        if self.is_declaration:
+            printer.write(", ".join(show_entries(printer, signature.inputs, self.arg_attrs)))
+        else:
+            self._print_arguments(printer)
+        printer.write(")")
         if results := show_entries(printer, signature.results, self.res_attrs):
             only = signature.results[0]
             is_bare = results == [printer.show(only)] and not isinstance(only, FunctionType)
@@ -201,9 +216,7 @@ class FuncOp(FunctionOp):
 
     def verify_context(self) -> None:
         verify_symbol(self, is_declaration=self.is_declaration)
-        for entries in cast("Any", self.arg_attrs.items if self.arg_attrs else ()):
-            for name, value in entries.items():
-                registry.verify_argument_attribute(self, name, value)
+        self.verify_argument_attributes()
         if self.is_declaration:
             return
         inputs = self.signature.inputs

@@ -17,10 +17,11 @@ class Constraint(Generic[E_co]):
     """An instance of `kind` for which `condition`, if there is one, holds.
 
     `type` is the only type that it allows a value, a number or the elements of an array. An
-    assembly format need not write that.
+    assembly format need not write that. With `is_class`, MLIR has a class for just the attributes
+    that it holds for, and refuses any other among an op's properties as it reads them.
     """
 
-    __slots__ = ("condition", "kind", "summary", "type")
+    __slots__ = ("condition", "is_class", "kind", "summary", "type")
 
     def __init__(
         self,
@@ -28,7 +29,9 @@ class Constraint(Generic[E_co]):
         kind: builtins.type[E_co],
         condition: Callable[[Any], object] | None = None,
         type: Type | None = None,
+        is_class: bool = False,
     ) -> None:
+        self.is_class = is_class
         self.type = type
         self.summary = summary
         self.kind = kind
@@ -46,11 +49,17 @@ def _dense_array(element_type: Type) -> Constraint[attributes.DenseArrayAttr]:
         attributes.DenseArrayAttr,
         lambda array: array.element_type == element_type,
         element_type,
+        is_class=True,
     )
 
 
 def _integer(type: Type, summary: str) -> Constraint[attributes.IntegerAttr]:
-    return Constraint(summary, attributes.IntegerAttr, lambda number: number.type == type, type)
+    is_bool = type == types.I1
+    return Constraint(summary, attributes.IntegerAttr, lambda one: one.type == type, type, is_bool)
+
+
+def array_of(item: Constraint[Any], summary: str) -> Constraint[attributes.ArrayAttr]:
+    return Constraint(summary, attributes.ArrayAttr, lambda one: all(map(item.holds, one.items)))
 
 
 def exactly(wanted: Type, summary: str) -> Constraint[Type]:
@@ -77,5 +86,8 @@ AFFINE_MAP_ATTR = Constraint("AffineMap attribute", attributes.AffineMapAttr)
 I32_ARRAY_ATTR = _dense_array(types.I32)
 I64_ARRAY_ATTR = _dense_array(types.I64)
 FLAT_SYMBOL_ATTR = Constraint(
-    "flat symbol reference attribute", attributes.SymbolRefAttr, lambda symbol: not symbol.nested
+    "flat symbol reference attribute",
+    attributes.SymbolRefAttr,
+    lambda symbol: not symbol.nested,
+    is_class=True,
 )

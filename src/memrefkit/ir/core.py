@@ -155,6 +155,8 @@ class Operation:
     #: With one block and its implicit terminator, `verify_context` and `verify_regions` see nothing
     #: but what the op's statement says. Ops written alike then share their verdicts too.
     has_local_checks: ClassVar[bool] = False
+    #: Its `result_names` depend on the ops that define its operands.
+    is_named_after_operands: ClassVar[bool] = False
     #: `finish_parsing` is called for the generic form too.
     finishes_generic: ClassVar[bool] = False
     #: Properties that release 22 would drop, and later ones need. An op that has one is opaque.
@@ -214,6 +216,14 @@ class Operation:
     def complete_custom(cls, draft: Draft) -> Draft:
         """Adjust or refuse what the `assembly_format` gave."""
         return draft
+
+    @classmethod
+    def fault_since_earlier_releases(cls, draft: Draft) -> bool:
+        """Whether it has a fault that was none in an earlier release.
+
+        In a file that shows itself to be of such a release, the op is then opaque.
+        """
+        return False
 
     def finish_parsing(self) -> None:
         """Supply what the custom form leaves out. The op is in its block, with its regions."""

@@ -36,6 +36,7 @@ class IntegerEnum(Constraint[IntegerAttr]):
             IntegerAttr,
             lambda case: case.type == type and 0 <= case.value < len(words),
             type,
+            is_class=True,
         )
         self.words = words
         self._type = type
@@ -76,8 +77,8 @@ class DialectEnum(Constraint[DialectAttr]):
     """Stored as `#vector.kind<add>`, which a format writes `<add>`.
 
     `name` is `vector.kind`, and `cpp_name` is the enum's name in MLIR's messages. One that
-    `is_bare` is stored as `#gpu<dim x>`, and written ` x` with its space. The `earlier` words are
-    read but are not valid: the op must bring them up to date.
+    `is_bare` is stored as `#gpu<dim x>`, and written ` x` with its space. The words
+    `of_other_releases` are read, but are valid on no op: it must bring them up to date.
     """
 
     def __init__(
@@ -87,16 +88,16 @@ class DialectEnum(Constraint[DialectAttr]):
         summary: str,
         cpp_name: str,
         is_bare: bool = False,
-        earlier: Iterable[str] = (),
+        of_other_releases: Iterable[str] = (),
     ) -> None:
-        super().__init__(summary, DialectAttr, self._is_valid)
+        super().__init__(summary, DialectAttr, self._is_valid, is_class=True)
         self.name = name
         self.words = words
         self._cpp_name = cpp_name
         self._is_bare = is_bare
         self._attributes = {word: self._spelt(word) for word in words}
         self._words = {attribute: word for word, attribute in self._attributes.items()}
-        self.earlier: dict[object, str] = {self._spelt(word): word for word in earlier}
+        self.other_words: dict[object, str] = {self._spelt(one): one for one in of_other_releases}
         if not is_bare:
             samples = [f"<{word}>" for word in words]
             registry.register_body(f"#{name}", Directive("enum_body", self._parse, None, samples))
@@ -124,11 +125,11 @@ class DialectEnum(Constraint[DialectAttr]):
 
     def _parse(self, written: Any) -> Attribute:
         if isinstance(written, Attribute):
-            if not self.holds(written) and written not in self.earlier:
+            if not self.holds(written) and written not in self.other_words:
                 raise SyntaxFault("invalid kind of attribute specified", "#", in_op=True)
             return written
         words = [written] if isinstance(written, str) else list(written)
-        if len(words) == 1 and words[0] in self.earlier.values():
+        if len(words) == 1 and words[0] in self.other_words.values():
             return self._spelt(words[0])
         for word in words:
             if word not in self._attributes:

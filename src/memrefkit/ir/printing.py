@@ -25,6 +25,9 @@ class OpPrinter(Protocol):
     def region(self, region: Region, *, arguments: bool = True, terminators: bool = True) -> None:
         """Write `{ ... }`, with or without the entry block's arguments and the terminators."""
 
+    def without_new_aliases(self, template: str, attribute: Attribute) -> None:
+        """Write it in the `{}` of the template, with only the aliases that other text causes."""
+
     def op_after_results(self, op: Operation) -> None:
         """Write an op from its name on."""
 

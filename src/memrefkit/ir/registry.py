@@ -20,10 +20,8 @@ _loaded: set[str] = set()
 #: does not have, or whose custom form is not that release's, is opaque there and no error.
 changing_dialects: set[str] = set()
 bodies: dict[str, Directive] = {}
-#: By dialect, the check of an attribute such as `gpu.container_module` on a function or a module.
+#: By dialect, the check of an attribute such as `gpu.container_module` on any op.
 attribute_checks: dict[str, Callable[[Operation, str], None]] = {}
-#: These are kept as text, so that a memory space in a type does not load its dialect.
-_TEXTUAL = "#gpu."
 #: By dialect: what verifies an attribute of its own on an argument of a function.
 argument_checks: dict[str, Callable[[Any, str, Any], None]] = {}
 
@@ -61,7 +59,9 @@ def register_body(name: str, directive: Directive) -> None:
 
 
 def body_of(name: str) -> Directive | None:
-    if not name.startswith(_TEXTUAL):
+    if name.startswith("#gpu."):  # a memory space in a type must not load all the ops
+        import_module("memrefkit.dialects.gpu_attributes")
+    else:
         _load(name[1:].partition(".")[0])
     return bodies.get(name)
 

@@ -70,6 +70,7 @@ class Schema:
                 self.fields[field.part].append(field)
         attributes = [member for member in members.values() if isinstance(member, OptionalAttr)]
         self.attributes = sorted(attributes, key=lambda attribute: attribute.name)
+        self._as_declared = attributes
         self.has_segments = sum(field.is_variadic for field in self.fields["operands"]) > 1
         #: The inherent attributes, which the generic form writes in `<{...}>`.
         self.attribute_names = frozenset(
@@ -87,6 +88,7 @@ class Schema:
         self.has_parse = "parse" in members
         self.has_custom_form = "print" in members or definition.assembly_format is not None
         self.completes_custom = "complete_custom" in members
+        self.has_earlier_rules = "fault_since_earlier_releases" in members
         self.suggests_names = "result_names" in members
         self.suggests_argument_names = "argument_names" in members
         self.has_implicit_regions = "implicit_regions" in members
@@ -205,7 +207,7 @@ class Schema:
         for declared in self.attributes:
             if declared.is_required and declared.name not in op.attributes:
                 raise op.error(f"requires attribute '{declared.name}'")
-        for declared in self.attributes:
+        for declared in self._as_declared:
             value = op.attributes.get(declared.name)
             if value is not None and not declared.constraint.holds(value):
                 raise op.error(

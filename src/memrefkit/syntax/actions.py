@@ -125,6 +125,8 @@ def _dense_array(element_type: Type, body: str | None) -> attrs.DenseArrayAttr:
 def _array_element(literal: str, type: Type) -> Any:
     if literal in ("true", "false") and type == types.I1:
         return literal == "true"
+    if type == types.I1:
+        raise SyntaxFault("expected 'true' or 'false' values for i1 type", literal)
     if not re.fullmatch(r"-?(0x[0-9A-Fa-f]+|[0-9]+(\.[0-9]*([eE][-+]?[0-9]+)?)?)", literal):
         raise SyntaxFault("expected integer literal", literal)
     number = attrs.number_attribute(check_length(literal), type)

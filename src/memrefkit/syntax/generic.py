@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from memrefkit.ir.builtin.attributes import ArrayAttr, DenseArrayAttr, DictionaryAttr
-from memrefkit.ir.builtin.types import FunctionType
+from memrefkit.ir.builtin.attributes import DenseArrayAttr, DictionaryAttr
+from memrefkit.ir.builtin.types import I32, FunctionType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute
@@ -37,7 +37,29 @@ def generic_draft(
     )
     if definition is not OpaqueOp:
         draft = definition.complete_generic(_with_properties(draft, properties, definition))
+        if properties and (problem := _inconvertible(properties, draft, definition)):
+            message = f"invalid properties {DictionaryAttr(properties)} for op {definition.name}"
+            raise SyntaxFault(f"{message}: {problem}", rule="verify")
     return draft, properties
+
+
+def _inconvertible(properties: Attributes, draft: Draft, op: type[Operation]) -> str | None:
+    """What MLIR refuses as it stores the properties, of those that were not brought up to date."""
+    for declared in op.schema.attributes:
+        value, constraint = properties.get(declared.name), declared.constraint
+        if value is None or value is not draft.attributes.get(declared.name):
+            continue
+        if not (
+            constraint.holds(value) if constraint.is_class else isinstance(value, constraint.kind)
+        ):
+            return f"Invalid attribute `{declared.name}` in property conversion: {value}"
+    sizes = draft.attributes.get(SEGMENT_SIZES)
+    if op.schema.has_segments and sizes is not None and SEGMENT_SIZES in properties:
+        if not (isinstance(sizes, DenseArrayAttr) and sizes.element_type == I32):
+            return "expected DenseI32ArrayAttr for key `value`"
+        if len(sizes.values) != (count := len(op.schema.fields["operands"])):
+            return f"size mismatch in attribute conversion: {len(sizes.values)} vs {count}"
+    return None
 
 
 def _with_properties(draft: Draft, properties: Attributes | None, op: type[Operation]) -> Draft:
@@ -47,16 +69,6 @@ def _with_properties(draft: Draft, properties: Attributes | None, op: type[Opera
         earlier = op.earlier_properties
         if not properties.keys().isdisjoint(op.later_properties):
             raise IsOpaque
-        for declared in op.schema.attributes:
-            value = properties.get(declared.name)
-            if declared.name in earlier and isinstance(value, ArrayAttr):
-                continue
-            if value is not None and not isinstance(value, declared.constraint.kind):
-                raise SyntaxFault(
-                    f"invalid properties {DictionaryAttr(properties)} for op {op.name}: "
-                    f"Invalid attribute `{declared.name}` in property conversion: {value}",
-                    rule="verify",
-                )
         for name, value in properties.items():
             if name in inherent or name in earlier or name == "operand_segment_sizes":
                 attributes[name] = value

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import lru_cache
 
 from memrefkit.ir import registry
 from memrefkit.ir.core import Operation
 from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.ir.releases import successors
+from memrefkit.ir.source import Source
 from memrefkit.ir.syntax_fault import IsOpaque, SyntaxFault
 from memrefkit.syntax.spellings import BARE_NAMES, FULL_NAMES, OTHER_RELEASES
+from memrefkit.syntax.tokens import PastLimit, tokens_at
 
 _LIKELY_TYPO = 0.88
 
@@ -68,6 +72,21 @@ def check_unknown_op(name: str, is_generic: bool) -> None:
             "unknown operations"
         )
     raise SyntaxFault(f"{message}; did you mean '{nearest}'?", name)
+
+
+def is_of_earlier_release(source: Source) -> bool:
+    """Whether it names an op that is gone. Its tokens tell, since a worker reads only a part."""
+    with suppress(PastLimit):
+        text = source.text
+        tokens = {token for token, _ in tokens_at(text, 0, len(text), len(text))}
+        return "func" in tokens or any(_is_gone(token.strip('"')) for token in tokens)
+    return False
+
+
+def _is_gone(name: str) -> bool:
+    if "." not in name or registry.lookup(name):  # which also registers the dialect's older names
+        return False
+    return name in FULL_NAMES or name in successors
 
 
 def likely_meant(name: str) -> str | None:

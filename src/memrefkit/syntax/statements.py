@@ -22,7 +22,7 @@ from memrefkit.syntax.custom_forms import custom_form
 from memrefkit.syntax.forms import Form, Label, find_tokens
 from memrefkit.syntax.generic import generic_draft
 from memrefkit.syntax.hints import Unexpected
-from memrefkit.syntax.op_names import BareNames, check_unknown_op
+from memrefkit.syntax.op_names import BareNames, check_unknown_op, is_of_earlier_release
 from memrefkit.syntax.opaque import boundaries
 from memrefkit.syntax.opaque.mentions import OpaqueForm
 from memrefkit.syntax.opaque.statements import OpaqueStatements, spell_out
@@ -272,6 +272,7 @@ class Statements:
                 parts = fragments.run("operation", skeleton, rest)
                 try:
                     draft, properties = generic_draft(definition, *parts)
+                    self._leave_to_earlier_release(definition, draft)
                 except IsOpaque:
                     definition = OpaqueOp
                     draft, properties = generic_draft(definition, *parts)
@@ -280,6 +281,7 @@ class Statements:
                     rest[0] = custom.name
                     skeleton = fragments.skeleton_like(rest, custom.grammar)
                 draft = custom.parse(custom.plans.run(skeleton, fragments, rest))
+                self._leave_to_earlier_release(definition, draft)
         except Unexpected as fault:
             fault.position += position
             raise
@@ -296,6 +298,13 @@ class Statements:
             model = self._models.setdefault(form.signature_hash(), form)
             form.model = model if model is not form and model.has_signature_of(form) else None
         return form
+
+    def _leave_to_earlier_release(self, definition: type[Operation], draft: Draft) -> None:
+        is_faulty = definition.schema.has_earlier_rules and definition.fault_since_earlier_releases(
+            draft
+        )
+        if is_faulty and self.source.derived(is_of_earlier_release):
+            raise IsOpaque
 
     def _may_be_of_other_release(self, tokens: list[str]) -> bool:
         position = boundaries.name_position(tokens)

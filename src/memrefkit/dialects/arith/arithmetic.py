@@ -48,6 +48,7 @@ class SubIOp(OverflowingOp):
 class MulIOp(OverflowingOp):
     name = "arith.muli"
     computes = "muli"
+    is_named_after_operands = True
 
     def result_names(self) -> Iterable[str | None]:
         """A multiple of `vscale` is named as in `%c4_vscale`."""

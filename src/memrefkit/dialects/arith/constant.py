@@ -42,7 +42,7 @@ def _written_type(attribute: Attribute) -> Type:
 class ConstantOp(ConstantLike):
     name = "arith.constant"
 
-    value = Attr(Constraint("TypedAttr instance", Attribute, _type_of))
+    value = Attr(Constraint("TypedAttr instance", Attribute, _type_of, is_class=True))
     result = Result(type=Derived(_written_type, "value"))
     assembly_format = "attr-dict $value"
 

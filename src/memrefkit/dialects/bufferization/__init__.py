@@ -6,7 +6,10 @@ from memrefkit.dialects.bufferization.allocation import (
     DeallocOp,
     DeallocTensorOp,
 )
-from memrefkit.dialects.bufferization.arguments import verify_argument_attribute
+from memrefkit.dialects.bufferization.attributes import (
+    verify_argument_attribute,
+    verify_dialect_attribute,
+)
 from memrefkit.dialects.bufferization.conversions import (
     MaterializeInDestinationOp,
     ToBufferOp,
@@ -15,6 +18,7 @@ from memrefkit.dialects.bufferization.conversions import (
 from memrefkit.ir import registry
 
 registry.changing_dialects.add("bufferization")
+registry.attribute_checks["bufferization"] = verify_dialect_attribute
 registry.argument_checks["bufferization"] = verify_argument_attribute
 
 __all__ = [

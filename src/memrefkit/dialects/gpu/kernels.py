@@ -182,6 +182,7 @@ class FuncOp(FunctionOp, AttributingOp):
 
     def verify_context(self) -> None:
         verify_symbol(self)
+        self.verify_argument_attributes()
         if not self.body.blocks:
             raise self.error("expected body with at least one block")
         arguments, inputs = self.body.blocks[0].arguments, self.signature.inputs

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from memrefkit.dialects.gpu_attributes import ADDRESS_SPACE
 from memrefkit.ir import registry
-from memrefkit.ir.builtin.attributes import DialectAttr, quote
+from memrefkit.ir.builtin.attributes import quote
 from memrefkit.ir.builtin.types import DialectType
 from memrefkit.ir.constraints import exactly
 from memrefkit.ir.diagnostics import VerifyError
@@ -17,8 +18,8 @@ from memrefkit.ir.element import Show, Type
 ASYNC_TOKEN = DialectType("!gpu.async.token")
 ASYNC_TOKEN_TYPE = exactly(ASYNC_TOKEN, "async token type")
 
-WORKGROUP = DialectAttr("#gpu.address_space<workgroup>")
-PRIVATE = DialectAttr("#gpu.address_space<private>")
+WORKGROUP = ADDRESS_SPACE.attribute("workgroup")
+PRIVATE = ADDRESS_SPACE.attribute("private")
 
 
 class MMAMatrixType(Type):

@@ -1,6 +1,7 @@
 """The linalg dialect. Named ops without a class here are rows of `table`."""
 
 from memrefkit.dialects.linalg import causes, older, table
+from memrefkit.dialects.linalg.attributes import verify_dialect_attribute
 from memrefkit.dialects.linalg.base import LinalgOp
 from memrefkit.dialects.linalg.contractions import (
     BatchMatmulOp,
@@ -22,6 +23,7 @@ from memrefkit.dialects.linalg.winograd import (
 from memrefkit.ir import registry
 
 registry.changing_dialects.add("linalg")
+registry.attribute_checks["linalg"] = verify_dialect_attribute
 
 __all__ = [
     "BatchMatmulOp",

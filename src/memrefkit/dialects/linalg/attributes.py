@@ -10,6 +10,7 @@ from memrefkit.ir.builtin.attributes import AffineMapAttr, ArrayAttr, DialectAtt
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.builtin.types import BaseTensorType, DialectType, TensorType, VectorType
 from memrefkit.ir.constraints import Constraint
+from memrefkit.ir.core import Operation
 from memrefkit.ir.directives import Directive
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.enums import DialectEnum
@@ -53,6 +54,13 @@ register_body(
 
 #: MLIR keeps a named op's maps under this name once it has worked them out, and trusts them.
 MEMOIZED_MAPS = "linalg.memoized_indexing_maps"
+
+
+def verify_dialect_attribute(op: Operation, name: str) -> None:
+    if name != MEMOIZED_MAPS:
+        message = f"attribute '\"{name}\"' not supported by the linalg dialect"
+        raise op.error(message, prefixed=False)
+
 
 ITERATOR_TYPES = Constraint(
     "Iterator type should be an enum.",

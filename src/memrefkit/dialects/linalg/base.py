@@ -7,7 +7,7 @@ from typing import Any
 
 from memrefkit.dialects.common import Attributes, check_type_count, types_of
 from memrefkit.dialects.linalg import indexing
-from memrefkit.dialects.linalg.attributes import MEMOIZED_MAPS, SHAPED
+from memrefkit.dialects.linalg.attributes import SHAPED
 from memrefkit.dialects.linalg.causes import UntiedResult
 from memrefkit.dialects.linalg.indexing import element_of, shape_of
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
@@ -128,13 +128,6 @@ def verify_destinations(op: DestinationStyle) -> None:
 
 def _position(op: DestinationStyle, destination: Value) -> int:
     return len(op.operands) - len(op.destinations) + list(op.destinations).index(destination)
-
-
-def verify_attribute_names(op: Operation) -> None:
-    for name in op.attributes:
-        if name.startswith("linalg.") and name != MEMOIZED_MAPS:
-            message = f"attribute '\"{name}\"' not supported by the linalg dialect"
-            raise op.error(message, prefixed=False)
 
 
 class LinalgOp(StructuredOp):

@@ -18,7 +18,8 @@ from memrefkit.dialects.linalg.attributes import (
 from memrefkit.dialects.linalg.base import Items, LinalgOp, Operands, SegmentedOp
 from memrefkit.dialects.linalg.indexing import element_of
 from memrefkit.ir.builtin.attributes import ArrayAttr, DictionaryAttr, IntegerAttr, StringAttr
-from memrefkit.ir.builtin.types import I64, INDEX, DialectType
+from memrefkit.ir.builtin.memref_type import MemRefType
+from memrefkit.ir.builtin.types import I64, INDEX, DialectType, TensorType
 from memrefkit.ir.constraints import INDEX_TYPE, STRING_ATTR, Constraint
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.draft import Draft, SyntaxFault
@@ -124,8 +125,10 @@ class GenericOp(SegmentedOp):
             outdated="has `#linalg.iterator_type<...>` in the place of each string",
         )
 
-    def verify_types(self) -> None:
-        base.verify_attribute_names(self)
+    @classmethod
+    def fault_since_earlier_releases(cls, draft: Draft) -> bool:
+        """Before release 18 it could read tensors and write memrefs."""
+        return {MemRefType, TensorType} <= {*map(type, draft.operand_types)}
 
     def verify_context(self) -> None:
         self.verify_single_block()

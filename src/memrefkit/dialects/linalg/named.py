@@ -110,7 +110,6 @@ class ImplicitBodyOp(LinalgOp):
         verified = run_memo()
         if key in verified:
             return
-        base.verify_attribute_names(self)
         if self.has_foreign_output:
             return
         self.verify_own()
@@ -234,6 +233,12 @@ class CopyOp(PointwiseOp):
 class FillOp(PointwiseOp):
     name = "linalg.fill"
     scalar_body = bodies.MOVE
+
+    @classmethod
+    def fault_since_earlier_releases(cls, draft: Draft) -> bool:
+        """Before release 22 it cast its value."""
+        types = draft.operand_types
+        return len(types) == 2 and element_of(types[0]) == types[0] != element_of(types[1])
 
     def verify_own(self) -> None:
         if len(self.ins) != 1 or len(self.outs) != 1:

@@ -20,7 +20,7 @@ from memrefkit.dialects.structured import (
 )
 from memrefkit.ir.builtin.attributes import ArrayAttr, DialectAttr
 from memrefkit.ir.builtin.types import INDEX
-from memrefkit.ir.constraints import I64_ARRAY_ATTR, INDEX_TYPE, RANKED_TENSOR, Constraint
+from memrefkit.ir.constraints import I64_ARRAY_ATTR, INDEX_TYPE, RANKED_TENSOR, Constraint, array_of
 from memrefkit.ir.core import Block, Region, Value
 from memrefkit.ir.draft import Argument, Draft
 from memrefkit.ir.element import Type
@@ -35,11 +35,15 @@ from memrefkit.layout.dynamic import DYNAMIC_SENTINEL
 from memrefkit.syntax.mixed import MixedList, mixed_list
 
 _BOUND_ATTRIBUTES = ("staticLowerBound", "staticUpperBound", "staticStep")
-_MAPPING = Constraint(
-    "Device Mapping array attribute",
-    ArrayAttr,
-    lambda array: all(isinstance(item, DialectAttr) for item in array.items),
-)
+
+
+def _may_map_loops(attribute: DialectAttr) -> bool:
+    from memrefkit.dialects.gpu_attributes import MAPPINGS
+
+    return attribute.name in MAPPINGS or not attribute.name.startswith("gpu.")
+
+
+_MAPPING = array_of(Constraint("", DialectAttr, _may_map_loops), "Device Mapping array attribute")
 
 
 def _are_all(entries: Sequence[int | Value], number: int) -> bool:

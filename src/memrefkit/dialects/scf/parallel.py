@@ -45,7 +45,7 @@ _OLD_REDUCTION = "scf.old_reduction"
 @register_op
 class ParallelOp(Loop):
     name = "scf.parallel"
-    is_parallel = True
+    is_parallel = finishes_generic = True
     implicit_terminator = "scf.reduce"
 
     lower_bounds = VariadicOperand(INDEX_TYPE)
@@ -101,9 +101,13 @@ class ParallelOp(Loop):
 
     def finish_parsing(self) -> None:
         """Upgrade a body from before release 18: a reduce for each value, and then a yield."""
-        if len(self.region.blocks) != 1 or (last := self.body.last) is None:
+        if not self.regions or len(self.region.blocks) != 1 or (last := self.body.last) is None:
             return
-        old: list[Operation] = [op for op in self.body if isinstance(op, ReduceOp) and op.is_old]
+        # In the generic form only the yield after them tells that they are old.
+        is_yield = isinstance(last, YieldOp) and not last.operands
+        old: list[Operation] = [
+            op for op in self.body if isinstance(op, ReduceOp) and (op.is_old or is_yield)
+        ]
         if not last.operands and (isinstance(last, YieldOp) or (old and last.name == "scf.reduce")):
             old.append(last)
         if old:

@@ -13,10 +13,12 @@ from memrefkit.dialects.shaped.refusals import Refusal, first_difference
 from memrefkit.dialects.shaped.slices import LISTS_FORMAT, SliceLists, refuse_bounds, refuse_lists
 from memrefkit.dialects.tensor.base import RankedResultOp, TensorOp, as_ranked, ranked_type
 from memrefkit.ir.builtin import tensor_rules
+from memrefkit.ir.builtin.attributes import DenseArrayAttr
 from memrefkit.ir.builtin.types import TensorType
 from memrefkit.ir.constraints import RANKED_TENSOR
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.directives import same_as
+from memrefkit.ir.draft import Draft
 from memrefkit.ir.interfaces.effects import Effect, Read, Write
 from memrefkit.ir.interfaces.transforms import Slice
 from memrefkit.ir.interfaces.values import BufferType, DestinationStyle, ParallelUpdate, ViewLike
@@ -38,6 +40,15 @@ class _SourceAndDest(_Source):
 
 class WindowOp(SliceLists, TensorOp):
     """An op with a window of a `whole` tensor, whose elements are those of a `part`."""
+
+    @classmethod
+    def fault_since_earlier_releases(cls, draft: Draft) -> bool:
+        """Before release 14 the lists could leave out the last dims."""
+        whole = draft.operand_types[cls.leading_operands - 1 : cls.leading_operands]
+        sizes = draft.attributes.get("static_sizes")
+        if not (whole and isinstance(whole[0], TensorType) and isinstance(sizes, DenseArrayAttr)):
+            return False
+        return len(sizes.values) < whole[0].rank
 
     @property
     def whole(self) -> Value:

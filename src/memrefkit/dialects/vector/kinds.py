@@ -24,7 +24,7 @@ KIND = DialectEnum(
     [*list(KINDS)[:-2], "maximumf", "minimumf"],  # in the order of MLIR's message
     "Kind of combining function for contractions and reductions",
     "::mlir::vector::CombiningKind",
-    earlier=_EARLIER_KINDS,
+    of_other_releases=_EARLIER_KINDS,
 )
 
 
@@ -38,7 +38,7 @@ class Combining(Operation):
         """Before release 14 a kind could be a string, and some have been renamed since."""
         written = draft.attributes.get("kind")
         is_string = isinstance(written, StringAttr)
-        old = written.value if isinstance(written, StringAttr) else KIND.earlier.get(written)
+        old = written.value if isinstance(written, StringAttr) else KIND.other_words.get(written)
         if old in _EARLIER_KINDS:
             is_float = any(isinstance(element_of(one), FloatType) for one in draft.result_types)
             word = _EARLIER_KINDS[old][is_float]

@@ -20,7 +20,7 @@ from memrefkit.ir.source import Span
 from memrefkit.ir.unresolved import UnresolvedValue
 from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL
 from memrefkit.syntax.edits import insertion, replacement
-from memrefkit.syntax.places import Statement
+from memrefkit.syntax.places import Statement, declaration
 
 
 def upgraded_form(statement: Statement, names: FreshNames) -> Iterator[Upgrade]:
@@ -133,6 +133,18 @@ def _missing_result(statement: Statement, names: FreshNames) -> Iterator[Upgrade
             )
 
 
+def _output_argument(statement: Statement, names: FreshNames) -> Iterator[Upgrade]:
+    arguments = [
+        one for region in statement.op.regions for b in region.blocks for one in b.arguments
+    ]
+    if arguments and arguments[-1].name is None:
+        added = f"{names.new('init')}: {arguments[-1].type}"
+        written = declaration(arguments[-2])[1] if arguments[1:] else None
+        edits = [insertion(written.span.end, f", {added}")] if written else []
+        problem = "in release 22 'linalg.map' has an argument for the element of its output too"
+        yield Upgrade(statement.name, problem, f"add the argument {added}", edits)
+
+
 def _atomic_kinds(statement: Statement, names: FreshNames) -> Iterator[Upgrade]:
     parts = (
         [] if statement.is_generic else statement.tree.find_all("NAME", "STRING", "attribute_list")
@@ -163,6 +175,7 @@ def _alignment(statement: Statement) -> Iterator[Upgrade]:
 #: What is particular to an op, in either of its forms.
 UPGRADES: dict[str, Callable[[Statement, FreshNames], Iterator[Upgrade]]] = {
     "affine.parallel": _atomic_kinds,
+    "linalg.map": _output_argument,
     "memref.assume_alignment": _missing_result,
     "memref.atomic_rmw": _atomic_kinds,
     "memref.expand_shape": _output_shape,

@@ -11,9 +11,11 @@ from memrefkit.ir.source import Span
 from memrefkit.syntax import places
 from memrefkit.syntax.edits import indent_before, line_end_at, removal, replacement
 
+_PROBLEM = "in release 22 the body of 'scf.parallel' ends with one 'scf.reduce' for all values"
+
 
 def merged_reductions(loop: places.Statement, names: FreshNames) -> Iterator[Upgrade]:
-    if loop.is_generic:
+    if not loop.op.regions:
         return
     source, body = loop.span.source, loop.op.regions[0]
     merged = body.blocks[0].last if len(body.blocks) == 1 else None
@@ -25,6 +27,11 @@ def merged_reductions(loop: places.Statement, names: FreshNames) -> Iterator[Upg
     reduces = [one for one in old if one.op.regions]
     end = None if old[-1].op.regions else old[-1].name
     first = reduces[0].span if reduces else old[-1].name
+    if loop.is_generic:
+        # With reductions it would take printing their regions again.
+        renaming = [] if reduces else [replacement(first, '"scf.reduce"')]
+        yield Upgrade(first, _PROBLEM, "end it with scf.reduce", renaming)
+        return
     head, regions = "scf.reduce", list[str]()
     if reduces:
         parts = (list(one.tree.find_all("VALUE", "type", "region")) for one in reduces)
@@ -39,5 +46,4 @@ def merged_reductions(loop: places.Statement, names: FreshNames) -> Iterator[Upg
             statement = indent + statement + line_end_at(source.text, closing)
         end = Span(source, closing, closing)
     edits = [*(removal(one.span) for one in reduces), replacement(end, statement)]
-    problem = "in release 22 the body of 'scf.parallel' ends with one 'scf.reduce' for all values"
-    yield Upgrade(first, problem, f"end it with {head}", edits)
+    yield Upgrade(first, _PROBLEM, f"end it with {head}", edits)

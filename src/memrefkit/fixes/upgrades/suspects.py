@@ -101,8 +101,8 @@ def _suspects_in(module: Operation) -> Iterator[Operation]:
                 if SHORT_NAMES.get(written) == op.name:
                     if _is_out_of_its_dialect(op):
                         yield op
-                elif written == "scf.parallel":
-                    if _has_merged_end(op):
+                elif written in _OLD_BODIES:
+                    if _OLD_BODIES[written](op) or _may_be_old(op, origin, written):
                         yield op
                 elif _may_be_old(op, origin, written):
                     yield op
@@ -122,6 +122,19 @@ def _has_merged_end(loop: Operation) -> bool:
     """Whether the reader has put one `scf.reduce` in the place of ops that were written."""
     ends = (block.last for region in loop.regions for block in region.blocks)
     return any(getattr(end, "replaced", None) for end in ends)
+
+
+def _has_added_argument(op: Operation) -> bool:
+    blocks = [block for region in op.regions for block in region.blocks]
+    return any(argument.name is None for block in blocks for argument in block.arguments)
+
+
+#: The ops of which only the body tells whether they are old.
+_OLD_BODIES = {
+    "scf.parallel": _has_merged_end,
+    '"scf.parallel"': _has_merged_end,
+    '"linalg.map"': _has_added_argument,
+}
 
 
 def _is_other_form(form: Form) -> bool:

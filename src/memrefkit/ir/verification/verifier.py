@@ -93,13 +93,20 @@ def first_error(op: Operation, symbols: SymbolTables | None = None) -> Diagnosti
     if isinstance(op, OpaqueOp):
         return None
     try:
-        op.schema.verify(op)
-        op.verify_types()
+        _verify_as_written(op)
         if symbols is not None:
             _verify_in_place(op, symbols)
     except VerifyError as error:
         return error.diagnostic
     return None
+
+
+def _verify_as_written(op: Operation) -> None:
+    """All that ops which are written alike have in common."""
+    if op.attributes:
+        registry.verify_dialect_attributes(op)
+    op.schema.verify(op)
+    op.verify_types()
 
 
 def _verify_in_place(op: Operation, symbols: SymbolTables) -> None:
@@ -181,13 +188,11 @@ class _Verifier:
                     op.operands or op.results or op.attributes or op.regions or op.successors
                 )
                 if not (is_bare and schema.is_verified_bare) and not isinstance(op, OpaqueOp):
-                    schema.verify(op)
-                    op.verify_types()
+                    _verify_as_written(op)
                     schema.is_verified_bare |= is_bare
             elif not origin.is_verified:
                 if origin.model is None or not origin.model.is_verified:
-                    schema.verify(op)
-                    op.verify_types()
+                    _verify_as_written(op)
                 origin.is_verified = True
                 origin.is_settled = not schema.needs_context
             if not schema.needs_context:
@@ -232,7 +237,6 @@ class _Verifier:
         unit.nested.append(self._unit)
         if op.is_symbol_table:
             self._symbol_users = []
-        self._attempt(self._unit.in_ops, registry.verify_dialect_attributes, op)
         is_right = self._verify_nest(op)
         if op.is_symbol_table:
             self._verify_symbol_names(op)

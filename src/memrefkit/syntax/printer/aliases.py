@@ -19,9 +19,10 @@ from memrefkit.syntax.tokens import STRING, closing
 
 _LONGEST_UNALIASED_TUPLE = 16
 _LONGEST_INLINED = 400
+_SPARSE = "#sparse_tensor.encoding<"
 # With a body after it, such a name is a dialect's and no alias.
 _STRING_OR_ALIAS = STRING + r"|[#!][\w$.-]++(?!<)"
-_GENERATED_NAME = r"(?:#map|#set|#loc|#distinct|!tuple)\d*"
+_GENERATED_NAME = r"(?:#map|#set|#loc|#distinct|#sparse|!tuple)\d*"
 
 
 class _Alias(NamedTuple):
@@ -153,8 +154,9 @@ class AliasState:
 
 
 def _tidied(text: str) -> str:
-    """Another dialect's type or attribute on one line, and in MLIR's short form if it has one."""
-    if "\n" in text:
+    """Another dialect's type or attribute, in MLIR's short form if it has one."""
+    text = text.replace("\r\n", "\n")
+    if "\n" in text and text.startswith(_SPARSE):
         gap = r"(?:\s++|//[^\n]*+)+"
         text = re.sub(f"({STRING})|{gap}", lambda found: found[1] or " ", text)
     if "." not in text.partition("<")[0]:
@@ -181,6 +183,8 @@ def _stem(element: Element) -> str | None:
         return "#distinct"
     if isinstance(element, TupleType) and len(element.types) > _LONGEST_UNALIASED_TUPLE:
         return "!tuple"
+    if isinstance(element, Foreign) and element.key.startswith(_SPARSE):
+        return "#sparse"
     return None
 
 

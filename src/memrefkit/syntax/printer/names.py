@@ -109,7 +109,7 @@ class Names:
         hints = self._hints.get(op.origin) if op.is_as_written else None
         if hints is None:
             hints = list(op.result_names()) if self._is_custom(op) else []
-            if op.is_as_written and not op.regions:
+            if op.is_as_written and not (op.regions or op.is_named_after_operands):
                 self._hints[op.origin] = hints
         if len(results) == 1:
             hint = hints[0] if hints else None

@@ -77,14 +77,16 @@ def print_around_regions(
     printer.aliases.spell_as(spellings)
     printer._cuts = cuts = [0]
     printer.op_after_results(op)
+    printer.write_late_pieces()
     return ["".join(printer.pieces[a:b]) for a, b in pairwise([*cuts, len(printer.pieces)])]
 
 
-class _LateProperties(NamedTuple):
-    """An unknown op's properties get no aliases of their own, but use any that others cause."""
+class _LatePiece(NamedTuple):
+    """A piece that can be written only once all aliases are known."""
 
     position: int
-    properties: Attribute
+    template: str
+    attribute: Attribute
 
 
 class Printer:
@@ -99,7 +101,7 @@ class Printer:
         self.aliases = AliasState(inline)
         self._printed: dict[object, str] = {}
         self.pieces: list[str] = [""]  # the aliases will stand first
-        self._late: list[_LateProperties] = []
+        self._late: list[_LatePiece] = []
         self._line_start = "\n"
         self._default_dialect = "builtin"
         self.locations: Locations | None = None
@@ -108,10 +110,14 @@ class Printer:
 
     def finish(self) -> tuple[list[str], str]:
         """The text, and the aliases that follow it."""
-        for position, properties in self._late:
-            self.pieces[position] = f" <{self.aliases.show_without_new_aliases(properties)}>"
+        self.write_late_pieces()
         self.pieces[0], deferred = self.aliases.definitions()
         return self.pieces, deferred
+
+    def write_late_pieces(self) -> None:
+        for position, template, attribute in self._late:
+            shown = self.aliases.show_without_new_aliases(attribute)
+            self.pieces[position] = template.format(shown)
 
     # What an op's `print` calls.
 
@@ -130,6 +136,10 @@ class Printer:
         self._line_start += "  "
         yield
         self._line_start = outer
+
+    def without_new_aliases(self, template: str, attribute: Attribute) -> None:
+        self._late.append(_LatePiece(len(self.pieces), template, attribute))
+        self.write("")
 
     def value(self, value: Value) -> str:
         return self._value_names.get(value, _UNKNOWN_VALUE)
@@ -271,7 +281,7 @@ class Printer:
         if inherent:
             self.pieces[position] = f" <{format_entries(inherent.items(), self.show)}>"
         elif isinstance(op, OpaqueOp) and op.properties is not None:
-            self._late.append(_LateProperties(position, op.properties))
+            self._late.append(_LatePiece(position, " <{}>", op.properties))
         self.write(f"{')' if regions else ''}{self.dictionary(others)} : {signature}")
 
     # Regions.
