@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from memrefkit.ir.builtin.types import F32, INDEX, FloatType, IntegerType, VectorType
 from memrefkit.runtime import Buffer, dtype_of
-from memrefkit.runtime.dtypes import DTYPES
+from memrefkit.runtime.dtypes import DTYPE_NAMES
 
 ELEMENT_TYPES = [
-    *DTYPES,
+    *DTYPE_NAMES,
     INDEX,
     IntegerType(32, "s"),
     IntegerType(24),

@@ -94,9 +94,9 @@ def _execute(function: FunctionLike, options: argparse.Namespace) -> None:
     from memrefkit.ir.builtin.memref_type import BaseMemRefType
     from memrefkit.runtime.interpreter import call
     from memrefkit.runtime.interpreter.budget import Budget
-    from memrefkit.runtime.interpreter.npy import load_array, save_array
+    from memrefkit.runtime.interpreter.host.npy import load_array, save_array
+    from memrefkit.runtime.interpreter.host.results import as_array
     from memrefkit.runtime.interpreter.program import Options
-    from memrefkit.runtime.interpreter.results import as_array
 
     inputs, outputs = function.signature.inputs, function.signature.results
     memrefs = [at for at, type in enumerate(inputs) if isinstance(type, BaseMemRefType)]
@@ -135,10 +135,10 @@ def number_in(word: str) -> Any:
 
 def _result_text(function: FunctionLike, value: Any, type: Type) -> str:
     from memrefkit.runtime.interpreter.faults import Fault, error_at
-    from memrefkit.runtime.interpreter.library import memref_text, number_text
-    from memrefkit.runtime.interpreter.memory import MemRef
-    from memrefkit.runtime.interpreter.numbers import lane_type
-    from memrefkit.runtime.interpreter.tensors import Tensor, written_scalars
+    from memrefkit.runtime.interpreter.host.library import memref_text, number_text
+    from memrefkit.runtime.interpreter.values.memrefs import MemRef
+    from memrefkit.runtime.interpreter.values.numbers import lane_type
+    from memrefkit.runtime.interpreter.values.tensors import Tensor, written_scalars
 
     try:
         if isinstance(value, MemRef):

@@ -30,9 +30,9 @@ from memrefkit.ir.source import Source
 from memrefkit.report.wording import counted
 from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter import ExecutionError, UnsupportedError
-from memrefkit.runtime.interpreter.arguments import imported
-from memrefkit.runtime.interpreter.npy import load_array
-from memrefkit.runtime.interpreter.results import as_array
+from memrefkit.runtime.interpreter.host.arguments import imported
+from memrefkit.runtime.interpreter.host.npy import load_array
+from memrefkit.runtime.interpreter.host.results import as_array
 
 #: Each stage gets these inputs, however long they take.
 _ESSENTIAL_CASES = 2

@@ -20,13 +20,13 @@ from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.strided import Layout
 from memrefkit.runtime.buffer import Buffer
 from memrefkit.runtime.dtypes import Array
-from memrefkit.runtime.interpreter.arguments import Arguments
 from memrefkit.runtime.interpreter.budget import Budget
 from memrefkit.runtime.interpreter.compiler import Probe
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
-from memrefkit.runtime.interpreter.memory import MemRef
+from memrefkit.runtime.interpreter.host.arguments import Arguments
+from memrefkit.runtime.interpreter.host.results import as_array, check_results, unwritten_in
 from memrefkit.runtime.interpreter.program import Options, Program
-from memrefkit.runtime.interpreter.results import as_array, check_results, unwritten_in
+from memrefkit.runtime.interpreter.values.memrefs import MemRef
 from memrefkit.runtime.memory import allocate
 
 _MOST_CHARACTERS = 2**24

@@ -19,10 +19,11 @@ from memrefkit.ir.interfaces.effects import Allocate
 from memrefkit.ir.interfaces.values import Computation
 from memrefkit.runtime.interpreter.compiler import Compiler, Probe
 from memrefkit.runtime.interpreter.faults import Fault
-from memrefkit.runtime.interpreter.memory import Allocation, MemRef
-from memrefkit.runtime.interpreter.numbers import decoder
-from memrefkit.runtime.interpreter.quantities import numbers, sequence
-from memrefkit.runtime.interpreter.tensors import Tensor
+from memrefkit.runtime.interpreter.interfaces.quantities import numbers, sequence
+from memrefkit.runtime.interpreter.values.memory import Allocation
+from memrefkit.runtime.interpreter.values.memrefs import MemRef
+from memrefkit.runtime.interpreter.values.numbers import decoder
+from memrefkit.runtime.interpreter.values.tensors import Tensor
 
 #: Bytes that make a huge positive number of any type, and a NaN or -1.
 GARBAGE = (0x7B, 0xFF)

@@ -14,7 +14,7 @@ from memrefkit.comparing.findings import number_text
 from memrefkit.comparing.signatures import Slot
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.interfaces.symbols import FunctionLike
-from memrefkit.runtime.interpreter.npy import save_array
+from memrefkit.runtime.interpreter.host.npy import save_array
 from memrefkit.syntax.files import encode
 from memrefkit.writing import write_file
 

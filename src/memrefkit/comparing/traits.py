@@ -6,8 +6,6 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-import ml_dtypes
-
 from memrefkit.dialects.arith.modifiers import OVERFLOW
 from memrefkit.ir.builtin.attributes import AffineMapAttr, DenseArrayAttr
 from memrefkit.ir.builtin.dense import DenseElementsAttr
@@ -19,9 +17,7 @@ from memrefkit.ir.interfaces.control import Forwarding, LoopLike
 from memrefkit.ir.interfaces.structured import StructuredOp
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.layout.affine_expr import AffineConstant
-from memrefkit.runtime.dtypes import DTYPES, DType
-
-_float_info: Any = ml_dtypes.finfo
+from memrefkit.runtime.dtypes import DTYPE_NAMES, DType, dtype_of, float_info
 
 _LARGEST_TILE, _LARGEST_CONSTANT = 256, 4096
 _NO_FLAGS = OVERFLOW.attribute("none")
@@ -49,7 +45,9 @@ def traits_of(roots: Iterable[Operation]) -> Traits:
     ops += [one for op in ops if isinstance(op, StructuredOp) and not op.regions for one in op.body]
     types = {type for op in ops for type in _types_in(op)}
     elements = set(map(element_of, types))
-    floats = [DTYPES[one] for one in elements if isinstance(one, FloatType) and one in DTYPES]
+    floats = [
+        dtype_of(one) for one in elements if isinstance(one, FloatType) and one in DTYPE_NAMES
+    ]
     arithmetic = [op for op in ops if isinstance(op, Arithmetic)]
     operators = {op.computes for op in arithmetic}
     has_flags = any(op.attributes.get("overflowFlags", _NO_FLAGS) != _NO_FLAGS for op in arithmetic)
@@ -97,11 +95,11 @@ def is_shift(op: Operation) -> bool:
 
 
 def precision_of(dtype: DType) -> int:
-    return int(_float_info(dtype).nmant) + 1
+    return int(float_info(dtype).nmant) + 1
 
 
 def largest_of(dtype: DType) -> float:
-    return float(_float_info(dtype).max)
+    return float(float_info(dtype).max)
 
 
 def element_of(type: Type) -> Type:

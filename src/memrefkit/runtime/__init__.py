@@ -1,14 +1,15 @@
 """Strided buffers with data behind them: views, copy, storage, C descriptors, an interpreter."""
 
-try:
-    import ml_dtypes as _ml_dtypes  # noqa: F401
-    import numpy as _numpy  # noqa: F401
-    import safetensors as _safetensors  # noqa: F401
-except ModuleNotFoundError as error:
-    raise ModuleNotFoundError(
-        f"memrefkit.runtime needs {error.name}; install it with: pip install 'memrefkit[run]'",
-        name=error.name,
-    ) from None
+# ruff: noqa: E402
+
+from importlib.util import find_spec as _find_spec
+
+for _name in "numpy", "ml_dtypes", "safetensors":
+    if _find_spec(_name) is None:
+        raise ModuleNotFoundError(
+            f"memrefkit.runtime needs {_name}; install it with: pip install 'memrefkit[run]'",
+            name=_name,
+        )
 
 from memrefkit.runtime.buffer import Buffer
 from memrefkit.runtime.copying import copy

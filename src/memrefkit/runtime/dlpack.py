@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from memrefkit.ir.builtin.types import FloatType
-from memrefkit.runtime.dtypes import Array, DType, dtype_of, raw_dtype
+from memrefkit.runtime.dtypes import DTYPE_NAMES, Array, DType, dtype_of, raw_dtype
 
 _UNSIGNED = 1
 _SMALL_FLOATS = {
@@ -22,8 +22,7 @@ _SMALL_FLOATS = {
     13: "f8E5M2FNUZ",
     14: "f8E8M0FNU",
 }
-_DTYPES = {code: dtype_of(FloatType(name)) for code, name in _SMALL_FLOATS.items()}
-_CODES = {dtype: code for code, dtype in _DTYPES.items()}
+_CODES = {DTYPE_NAMES[FloatType(name)]: code for code, name in _SMALL_FLOATS.items()}
 
 _capsule_name = ctypes.PYFUNCTYPE(ctypes.c_char_p, ctypes.py_object)(
     ("PyCapsule_GetName", ctypes.pythonapi)
@@ -63,10 +62,10 @@ def _tensor_in(capsule: object) -> Any:
 
 
 def export(array: Array, **options: Any) -> Any:
-    if array.dtype not in _CODES:
+    if array.dtype.name not in _CODES:
         return array.__dlpack__(**options)
     capsule = array.view(raw_dtype(array.itemsize)).__dlpack__(**options)
-    _tensor_in(capsule).code = _CODES[array.dtype]
+    _tensor_in(capsule).code = _CODES[array.dtype.name]
     return capsule
 
 
@@ -80,8 +79,8 @@ class _Relabelled:
     def __dlpack__(self, **options: Any) -> Any:
         capsule = self.producer.__dlpack__(**options)
         tensor = _tensor_in(capsule)
-        if tensor.code in _DTYPES:
-            self.dtype, tensor.code = _DTYPES[tensor.code], _UNSIGNED
+        if tensor.code in _SMALL_FLOATS:
+            self.dtype, tensor.code = dtype_of(FloatType(_SMALL_FLOATS[tensor.code])), _UNSIGNED
         return capsule
 
     def __dlpack_device__(self) -> Any:

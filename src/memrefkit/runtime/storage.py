@@ -21,7 +21,7 @@ from memrefkit.layout.strided import Layout
 from memrefkit.parsing import parse_type
 from memrefkit.runtime.buffer import Buffer
 from memrefkit.runtime.copying import copy
-from memrefkit.runtime.dtypes import Array, alignment_of, dtype_of
+from memrefkit.runtime.dtypes import DTYPE_NAMES, Array, alignment_of, dtype_of
 from memrefkit.runtime.errors import InvalidArgumentError, StorageError, integers
 from memrefkit.runtime.memory import ALIGNMENT, address_of, allocate
 from memrefkit.writing import write_file
@@ -45,7 +45,7 @@ _ELEMENT_TYPES = {
         "F8_E5M2": "f8E5M2",
     }.items()
 }
-_CODES = {dtype_of(element): code for code, element in _ELEMENT_TYPES.items()}
+_CODES = {DTYPE_NAMES[element]: code for code, element in _ELEMENT_TYPES.items()}
 # These are read but not written, since older releases of safetensors refuse them.
 _ELEMENT_TYPES |= {
     "C64": ComplexType(F32),
@@ -136,8 +136,8 @@ def _as_tensor(buffer: Buffer) -> dict[str, Any]:
     dtype = buffer.dtype
     if dtype.kind == "c":
         return {"dtype": f"F{dtype.itemsize * 4}", "shape": [*shape, 2]}
-    if dtype in _CODES:
-        return {"dtype": _CODES[dtype], "shape": shape}
+    if dtype.name in _CODES:
+        return {"dtype": _CODES[dtype.name], "shape": shape}
     return {"dtype": "U8", "shape": shape if dtype.itemsize == 1 else [*shape, dtype.itemsize]}
 
 

@@ -9,11 +9,11 @@ import pytest
 
 from memrefkit.ir.builtin.types import I1, I32, FloatType, scalar_type
 from memrefkit.ir.interfaces.arithmetic import Operator
-from memrefkit.runtime.interpreter import numbers
-from memrefkit.runtime.interpreter.array_operators import array_function, folded, lanes_function
-from memrefkit.runtime.interpreter.arrays import array_of, scalars_of
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
-from memrefkit.runtime.interpreter.scalar_operators import TypedOperator, scalar_function
+from memrefkit.runtime.interpreter.operators.array import array_function, folded, lanes_function
+from memrefkit.runtime.interpreter.operators.scalar import TypedOperator, scalar_function
+from memrefkit.runtime.interpreter.values import numbers
+from memrefkit.runtime.interpreter.values.arrays import array_of, scalars_of
 
 _COUNT = int(os.environ.get("MEMREFKIT_ELEMENTS", 120))
 _INTEGERS = [

@@ -9,7 +9,7 @@ import pytest
 
 import memrefkit as mk
 from memrefkit.runtime import ExecutionError, run
-from memrefkit.runtime.interpreter import structured_arrays, structured_points
+from memrefkit.runtime.interpreter.structured import points, whole_arrays
 from support import linalg_programs, runner
 from support.oracle import mlir_opt
 
@@ -70,8 +70,8 @@ def test_every_named_op_gives_what_the_runner_gives():
 @pytest.mark.parametrize("many_points", [1024, 1])
 def test_random_generic_ops_give_what_the_runner_gives(many_points, monkeypatch):
     """Small limits stand in for large operands."""
-    monkeypatch.setattr(structured_arrays, "_MANY_POINTS", many_points)
-    monkeypatch.setattr(structured_arrays, "_CHUNK", 7)
+    monkeypatch.setattr(whole_arrays, "_MANY_POINTS", many_points)
+    monkeypatch.setattr(whole_arrays, "_CHUNK", 7)
     chance = random.Random(many_points)
     assert_same_output([linalg_programs.generic_program(chance) for _ in range(COUNT)])
 
@@ -146,9 +146,7 @@ def matmul(*types):
 
 
 def test_large_ops_run_on_whole_arrays(monkeypatch):
-    monkeypatch.setattr(
-        structured_points.PointRun, "in_memory", lambda *_: pytest.fail("by points")
-    )
+    monkeypatch.setattr(points.PointRun, "in_memory", lambda *_: pytest.fail("by points"))
     a, b = np.random.default_rng(0).integers(-4, 5, (2, 96, 96)).astype("f4")
     run(matmul(*["memref<96x96xf32>"] * 3), a, b, c := np.ones((96, 96), "f4"))
     np.testing.assert_array_equal(c, a @ b + 1)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import memrefkit as mk
 from memrefkit.runtime import run
-from memrefkit.runtime.interpreter.tensors import Tensor
+from memrefkit.runtime.interpreter.values.tensors import Tensor
 from support import runner
 from support.oracle import mlir_opt
 from support.running import function

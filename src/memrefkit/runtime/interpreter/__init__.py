@@ -12,19 +12,19 @@ from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.parsing import parse, parse_file
 from memrefkit.runtime.errors import InvalidArgumentError
-from memrefkit.runtime.interpreter import (  # noqa: F401 - each registers its handlers
+from memrefkit.runtime.interpreter.budget import Budget
+from memrefkit.runtime.interpreter.faults import ExecutionError, UnsupportedError
+from memrefkit.runtime.interpreter.host.arguments import Arguments
+from memrefkit.runtime.interpreter.host.results import check_results, exported
+from memrefkit.runtime.interpreter.interfaces import (  # noqa: F401 - each registers its handlers
     calls,
     control,
     effects,
     elementwise,
-    structured,
     views,
 )
-from memrefkit.runtime.interpreter.arguments import Arguments
-from memrefkit.runtime.interpreter.budget import Budget
-from memrefkit.runtime.interpreter.faults import ExecutionError, UnsupportedError
 from memrefkit.runtime.interpreter.program import Options, Program
-from memrefkit.runtime.interpreter.results import check_results, exported
+from memrefkit.runtime.interpreter.structured import handler  # noqa: F401
 
 __all__ = ["ExecutionError", "UnsupportedError", "run"]
 

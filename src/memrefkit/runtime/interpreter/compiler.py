@@ -21,10 +21,11 @@ from memrefkit.ir.interfaces.threads import ThreadBody
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.verification.dominance import reverse_postorder
 from memrefkit.layout.strided import Layout
-from memrefkit.runtime.interpreter.cells import check_type
 from memrefkit.runtime.interpreter.faults import STOPS, Unsupported, error_at
-from memrefkit.runtime.interpreter.memory import check_not_returned, release_all
 from memrefkit.runtime.interpreter.python_code import Code, listed
+from memrefkit.runtime.interpreter.values.cells import check_type
+from memrefkit.runtime.interpreter.values.memory import release_all
+from memrefkit.runtime.interpreter.values.memrefs import check_not_returned
 
 if TYPE_CHECKING:
     from memrefkit.runtime.interpreter.device import Device
@@ -38,14 +39,7 @@ HandlerT = TypeVar("HandlerT", bound=Handler)
 #: Python compiles at most 20 loops inside each other. A deeper op gets a function of its own.
 _MOST_DEPTH = 16
 #: The handlers of these dialects are imported when one of their ops is first met.
-_DIALECT_MODULES = {
-    "bufferization": "bufferization_ops",
-    "gpu": "gpu_ops",
-    "linalg": "linalg_ops",
-    "tensor": "tensor_ops",
-    "ub": "ub_ops",
-    "vector": "vector_ops",
-}
+_DIALECTS = frozenset(["bufferization", "gpu", "linalg", "memref", "tensor", "ub", "vector"])
 _handlers: dict[type[Operation], tuple[Handler, bool]] = {}
 
 
@@ -62,8 +56,8 @@ def runs(kind: type[Operation], *, alone: bool = False) -> Callable[[HandlerT], 
 
 @lru_cache(maxsize=1024)
 def _handlers_of(kind: Any) -> list[Handler]:
-    if module := _DIALECT_MODULES.get(str(getattr(kind, "name", "")).partition(".")[0]):
-        import_module(f"memrefkit.runtime.interpreter.{module}")
+    if (dialect := str(getattr(kind, "name", "")).partition(".")[0]) in _DIALECTS:
+        import_module(f"memrefkit.runtime.interpreter.dialects.{dialect}")
     found: list[Handler] = []
     for handler, is_alone in (_handlers[base] for base in kind.__mro__ if base in _handlers):
         found.insert(0, handler)
@@ -292,7 +286,9 @@ class Compiler:
         code.op, self.allocas = op, outer
 
     def _attribute_memory(self, op: ThreadBody) -> None:
-        from memrefkit.runtime.interpreter.allocations import allocate  # which imports us
+        from memrefkit.runtime.interpreter.interfaces.allocations import (
+            allocate,  # which imports us
+        )
 
         try:
             for value in (*op.workgroup_memory, *op.private_memory):

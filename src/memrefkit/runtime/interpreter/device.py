@@ -12,8 +12,9 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.interfaces.threads import Coordinate
 from memrefkit.runtime.interpreter.faults import STOPS, ExecutionError, Fault, error_at
-from memrefkit.runtime.interpreter.memory import MemRef, release_all
-from memrefkit.runtime.interpreter.races import Level
+from memrefkit.runtime.interpreter.values.memory import release_all
+from memrefkit.runtime.interpreter.values.memrefs import MemRef
+from memrefkit.runtime.interpreter.values.races import Level
 
 if TYPE_CHECKING:
     from memrefkit.runtime.interpreter.compiler import Compiler

@@ -15,7 +15,6 @@ from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike, GlobalLike
 from memrefkit.ir.interfaces.threads import is_kernel
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.rewriting.resources import Resources
-from memrefkit.runtime.interpreter.allocations import new_global
 from memrefkit.runtime.interpreter.budget import Budget
 from memrefkit.runtime.interpreter.compiler import Compiler, Mode, Probe
 from memrefkit.runtime.interpreter.faults import (
@@ -26,10 +25,12 @@ from memrefkit.runtime.interpreter.faults import (
     UnsupportedError,
     error_at,
 )
-from memrefkit.runtime.interpreter.leaks import check_leaks
-from memrefkit.runtime.interpreter.memory import ALIVE, MemRef
 from memrefkit.runtime.interpreter.python_code import Code, Namespace
-from memrefkit.runtime.interpreter.races import RACES, Races
+from memrefkit.runtime.interpreter.values.globals import new_global
+from memrefkit.runtime.interpreter.values.leaks import check_leaks
+from memrefkit.runtime.interpreter.values.memory import ALIVE
+from memrefkit.runtime.interpreter.values.memrefs import MemRef
+from memrefkit.runtime.interpreter.values.races import RACES, Races
 
 if TYPE_CHECKING:
     from memrefkit.runtime.interpreter.device import Device
@@ -87,7 +88,7 @@ class Program:
         return Device(self)
 
     def _launcher(self, kernel: FunctionLike) -> str:
-        from memrefkit.runtime.interpreter.gpu_ops import launch_entry
+        from memrefkit.runtime.interpreter.dialects.gpu.launches import launch_entry
 
         return self.add_function(kernel, partial(launch_entry, kernel=kernel))
 

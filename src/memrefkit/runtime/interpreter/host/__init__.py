@@ -1,0 +1,1 @@
+"""Between a program and its caller: arguments, results, files and external functions."""

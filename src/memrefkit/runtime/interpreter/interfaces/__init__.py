@@ -1,0 +1,1 @@
+"""Running any op by the interfaces that it has."""

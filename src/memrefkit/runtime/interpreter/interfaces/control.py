@@ -1,0 +1,236 @@
+"""Running branches and loops. Parallel loops run in row-major order."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import Any
+
+from memrefkit.ir.builtin.types import INDEX
+from memrefkit.ir.core import Region, Value
+from memrefkit.ir.interfaces.control import (
+    BranchLike,
+    Comparison,
+    Forwarding,
+    Guard,
+    LoopLike,
+    RegionChoice,
+    WhileLike,
+    passed_by,
+)
+from memrefkit.runtime.interpreter.compiler import Compiler, runs, touches_memory
+from memrefkit.runtime.interpreter.faults import Fault, Unsupported
+from memrefkit.runtime.interpreter.interfaces.elementwise import combine
+from memrefkit.runtime.interpreter.interfaces.quantities import number, numbers
+from memrefkit.runtime.interpreter.operators.scalar import neutral
+from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.values.numbers import wrapper
+
+
+@runs(Forwarding)
+def _forward(compiler: Compiler, op: Forwarding) -> None:
+    """For an op that has nothing to choose."""
+    for flow in () if op.regions or op.successors else op.flows():
+        for received in flow.received if len(flow.passed) == 1 else ():
+            compiler.code.assign(compiler.names(received), compiler.names(flow.passed[0]))
+
+
+# Branches
+
+
+@runs(RegionChoice)
+def _region_choice(compiler: Compiler, op: RegionChoice) -> None:
+    results = compiler.names(op.results)
+    _choose(compiler, op.guards(), lambda way: compiler.region(op.regions[way], results))
+
+
+@runs(BranchLike)
+def _branch(compiler: Compiler, op: BranchLike) -> None:
+    edges = op.edges
+    _choose(compiler, op.guards(), lambda way: compiler.go_to(*edges[way]))
+
+
+def _choose(compiler: Compiler, guards: Sequence[Guard], take: Callable[[int], None]) -> None:
+    code = compiler.code
+    ways = {way: guard for way, guard in enumerate(guards) if guard is not None}
+    default = next((way for way in range(len(guards)) if way not in ways), len(guards))
+
+    def take_if_any(way: int) -> None:
+        if way < len(guards):
+            take(way)
+
+    if len(guards) == 1 and not guards[0]:
+        take(0)
+    elif len(ways) == 1:
+        ((way, guard),) = ways.items()
+        with code.block(f"if {_condition(compiler, guard)}"):
+            take(way)
+        with code.block("else"):
+            take_if_any(default)
+    else:
+        code.switch(_first_way(compiler, ways, default), range(len(guards) + 1), take_if_any)
+
+
+def _first_way(
+    compiler: Compiler, ways: dict[int, Value | Sequence[Comparison]], default: int
+) -> str:
+    code = compiler.code
+    cases = {
+        way: guard[0]
+        for way, guard in reversed(ways.items())
+        if not isinstance(guard, Value) and len(guard) == 1 and guard[0].is_equality
+    }
+    if len(cases) == len(ways) and len(flags := {one.quantity for one in cases.values()}) == 1:
+        table = code.constant({_bound(case): way for way, case in cases.items()})
+        return code.named(f"{table}.get({number(compiler, *flags)}, {default})")
+    chosen = code.named(str(default))
+    for way, guard in reversed(ways.items()):
+        code.line(f"if {_condition(compiler, guard)}: {chosen} = {way}")
+    return chosen
+
+
+def _condition(compiler: Compiler, guard: Value | Sequence[Comparison]) -> str:
+    if isinstance(guard, Value):
+        return compiler.name(guard)
+    tests = [
+        f"{number(compiler, test.quantity)} {'==' if test.is_equality else '>='} "
+        + compiler.code.constant(_bound(test))
+        for test in guard
+    ]
+    return " and ".join(tests) or "True"
+
+
+def _bound(test: Comparison) -> int:
+    return wrapper(getattr(test.quantity, "type", INDEX))(test.bound)
+
+
+# Loops
+
+
+@runs(WhileLike)
+def _while(compiler: Compiler, op: WhileLike) -> None:
+    code, (before, after) = compiler.code, op.regions
+    carried, results = compiler.names(op.before_block.arguments), compiler.names(op.results)
+    code.assign(carried, compiler.names(op.operands))
+    with compiler.loop("while True"):
+        compiler.region(before, [goes_on := code.new_name(), *results])
+        code.line(f"if not {goes_on}: break")
+        code.assign(compiler.names(op.after_block.arguments), results)
+        compiler.region(after, carried)
+
+
+@runs(LoopLike)
+def _loop(compiler: Compiler, op: LoopLike) -> None:
+    code, results, carried = compiler.code, compiler.names(op.results), compiler.names(op.iter_args)
+    reductions = op.result_reductions()
+    yielded = [code.new_name() for _ in reductions]
+    code.assign(carried, compiler.names(op.initial_values))
+    for result, reduction in zip(op.results, reductions, strict=False):
+        if reduction.initial is None:
+            compiler.define(result, code.constant(neutral(reduction.combiner, result.type)))
+        else:
+            compiler.define(result, compiler.name(reduction.initial))
+    with ExitStack() as loops:
+        headers, is_watched = _headers(compiler, op), op.is_parallel and _may_race(op)
+        if is_watched:
+            loops.enter_context(_in_parallel(compiler, op))
+        for header in headers:
+            loops.enter_context(compiler.loop(header))
+        if is_watched:
+            code.line(code.call(compiler.program.races.next_iteration))
+        compiler.region(op.regions[0], yielded or carried if passed_by(op.body) else ())
+        for result, value, reduction in zip(op.results, yielded, reductions, strict=False):
+            total, combiner = compiler.name(result), reduction.combiner
+            if isinstance(combiner, Region):
+                code.assign(compiler.names(combiner.blocks[0].arguments), [total, value])
+                compiler.region(combiner, [total])
+            else:
+                combine(code, combiner, result.type, [total, value], total)
+    if len(carried) == len(results):
+        code.assign(results, carried)
+    elif results and not reductions:
+        raise Unsupported
+
+
+def _may_race(op: LoopLike) -> bool:
+    return bool(op.initial_values) or any(map(touches_memory, op.walk()))
+
+
+@contextmanager
+def _in_parallel(compiler: Compiler, op: LoopLike) -> Iterator[None]:
+    code, races, mode = compiler.code, compiler.program.races, compiler.mode
+    bounds = [listed(numbers(compiler, (one.lower, one.upper, one.step))) for one in op.ranges()]
+    name = code.call(partial, code.constant(_iteration), code.constant(op), listed(bounds))
+    code.line(code.call(races.enter, code.constant(op), name))
+    compiler.mode = "parallel" if mode == "serial" else mode
+    yield
+    compiler.mode = mode
+    code.line(code.call(races.leave))
+
+
+def _iteration(op: LoopLike, bounds: Sequence[Sequence[int]], number: int, time: int) -> str:
+    words = []
+    for variable, (lower, upper, step) in zip(
+        op.induction_variables[::-1], bounds[::-1], strict=True
+    ):
+        number, trip = divmod(number, -((lower - upper) // step))
+        words.append(f"{variable.name or '?'} = {lower + trip * step}")
+    return f"the iteration {', '.join(reversed(words))}"
+
+
+def _headers(compiler: Compiler, op: LoopLike) -> list[str]:
+    """A `for` over the innermost range, inside one over the points of all the others."""
+    code, variables = compiler.code, compiler.names(op.induction_variables)
+    bounds = [numbers(compiler, (one.lower, one.upper, one.step)) for one in op.ranges()]
+    if len(bounds) != len(variables):
+        raise Unsupported(f"it has {len(bounds)} ranges for {len(variables)} induction variables")
+    if len(bounds) == 1:
+        counter = _counter(op.induction_variables[0].type, op.is_unsigned)
+        return [f"for {variables[0]} in {code.call(counter, *bounds[0])}"]
+    ranges = [code.named(code.call(_counting, *one)) for one in bounds]
+    return [
+        f"for {listed(variables[:-1])} in {code.call(_outer_points, *ranges)}",
+        *[f"for {variable} in {ranges[-1]}" for variable in variables[-1:]],
+    ]
+
+
+def _counting(lower: int, upper: int, step: int) -> range:
+    if step <= 0:
+        message = f"counts from {lower} to {upper} by the step {step}, which is not positive"
+        raise Fault("undefined-behavior", message)
+    return range(lower, upper, step)
+
+
+def _counter(type: Any, is_unsigned: bool) -> Callable[[int, int, int], Iterable[int]]:
+    """A counter that passes the end of its type wraps around and goes on, as in compiled code."""
+    modulus, wrap = 1 << type.width, wrapper(type)
+    end = modulus if is_unsigned else modulus // 2
+
+    def laps(lap: range) -> Iterator[int]:
+        while lap:
+            yield from lap
+            following = lap[-1] + lap.step
+            lap = range(following - modulus if following >= end else following, lap.stop, lap.step)
+
+    def count(lower: int, upper: int, step: int) -> Iterable[int]:
+        first = _counting(lower, upper, step)
+        return first if upper + step <= end else laps(first)
+
+    if is_unsigned:
+        return lambda *bounds: map(wrap, count(*[bound % modulus for bound in bounds]))
+    return count
+
+
+def _outer_points(*ranges: range) -> Iterator[Sequence[int]]:
+    """Of all ranges but the last. Unlike `itertools.product`, it makes no list of a range."""
+    point = [one.start for one in ranges[:-1]]
+    while all(ranges):
+        yield point
+        for dim in reversed(range(len(point))):
+            point[dim] += ranges[dim].step
+            if point[dim] < ranges[dim].stop:
+                break
+            point[dim] = ranges[dim].start
+        else:
+            return

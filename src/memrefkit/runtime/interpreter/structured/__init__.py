@@ -1,0 +1,1 @@
+"""Running structured ops, such as those of linalg."""

@@ -1,0 +1,1 @@
+"""How numbers, vectors, tensors and memory are held while a program runs."""
