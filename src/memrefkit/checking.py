@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memrefkit import limits
@@ -40,12 +41,15 @@ class Findings(NamedTuple):
 class Checked(NamedTuple):
     module: Operation
     findings: Findings
+    #: The counts of each group of functions that was asked for, without any `STATISTICS`.
+    counts_by_group: Sequence[Counter[Any]] = ()
 
 
 class _Part(NamedTuple):
-    """What of a reading is to be checked: the `roots`, less the functions checked `elsewhere`."""
+    """What of a reading is to be checked: some ops, less the functions checked `elsewhere`."""
 
-    roots: Sequence[Operation]
+    #: No call leads from one to another.
+    groups: Sequence[Sequence[Operation]]
     elsewhere: Collection[Operation] = ()
     owns: Callable[[Diagnostic], bool] = bool
     is_whole: bool = True
@@ -112,8 +116,7 @@ def check_source(source: Source, rules: Collection[str]) -> Findings:
 
 def check_chunk(source: Source, chunk: Chunk, rules: Collection[str]) -> Checked:
     reading = read(source, chunk.start, chunk.end, chunk.dump is not None)
-    findings = _examine(source, chunk, rules, reading, _Part([reading.module]))
-    return Checked(reading.module, findings)
+    return _examine(source, chunk, rules, reading, _Part([[reading.module]]))
 
 
 def check_part(
@@ -123,6 +126,7 @@ def check_part(
     functions: Sequence[FunctionText],
     chosen: Collection[FunctionText],
     with_frame: bool,
+    groups: Sequence[Sequence[FunctionText]] = (),
 ) -> Checked | None:
     """Check the `chosen` of a chunk's outlined `functions`, reading as little else as can be.
 
@@ -131,6 +135,7 @@ def check_part(
     just their callees, the findings are right unless the counts have `DEPENDS_ON_CALLERS`.
     None means that the chunk must be checked whole: the outline is wrong, the frame is unreadable,
     or a fix depends on all the calls of a function.
+    Without the frame, the chosen may be sorted into unlinked `groups`, which are counted apart.
     """
     skipped, left = unneeded(source.text, chunk.start, chunk.end, functions, chosen, with_frame)
     reading = read(source, chunk.start, chunk.end, chunk.dump is not None, skipped)
@@ -149,15 +154,14 @@ def check_part(
     if not all(function_at(functions, one.offset) for one in reading.diagnostics):
         return None
     reading.diagnostics[:] = filter(owns, reading.diagnostics)
-    roots = (
-        [reading.module] if with_frame else [op for one, op in ops.items() if op and one in chosen]
-    )
+    in_order = [one for one in left if one in chosen]
+    roots = [[op for one in group if (op := ops[one])] for group in groups or [in_order]]
     elsewhere = {op for one, op in ops.items() if op and one not in chosen}
+    part = _Part([[reading.module]] if with_frame else roots, elsewhere, owns, False)
     try:
-        findings = _examine(source, chunk, rules, reading, _Part(roots, elsewhere, owns, False))
+        return _examine(source, chunk, rules, reading, part)
     except NeedsWholeModule:
         return None
-    return Checked(reading.module, findings)
 
 
 def links_of(
@@ -204,19 +208,20 @@ def check_share(source: Source, rules: Collection[str], share: int, shares: int)
 
 def _examine(
     source: Source, chunk: Chunk, rules: Collection[str], reading: Reading, part: _Part
-) -> Findings:
+) -> Checked:
     """What is needed only where there are findings is imported only then."""
     module = reading.module
     # A dump of one function lacks the symbols around it.
     symbols = SymbolTables(is_partial=chunk.dump is not None and module.origin is None)
-    verdicts = [verify(op, symbols, part.elsewhere, reading.uses_are_right) for op in part.roots]
-    counts: Counter[Any] = Counter()
-    undecided: Mapping[Operation, str] = {}
-    counts["ops verified"] = sum(verdict.ops_verified for verdict in verdicts)
-    if module.origin is None and module in part.roots:  # no module was written
-        counts["ops verified"] -= 1
-    counts["unchecked"] = sum(verdict.ops_unchecked for verdict in verdicts)
-    errors = [error for verdict in verdicts for error in verdict.diagnostics]
+    shares: list[Counter[Any]] = [Counter() for _ in part.groups]
+    errors: list[Diagnostic] = []
+    for roots, share in zip(part.groups, shares, strict=True):
+        verdicts = [verify(op, symbols, part.elsewhere, reading.uses_are_right) for op in roots]
+        errors += [error for verdict in verdicts for error in verdict.diagnostics]
+        share["ops verified"] = sum(verdict.ops_verified for verdict in verdicts)
+        if module.origin is None and module in roots:  # no module was written
+            share["ops verified"] -= 1
+        share["unchecked"] = sum(verdict.ops_unchecked for verdict in verdicts)
 
     found = independent(reading, errors)
     found = [one for one in found if one.rule == "syntax" or one.rule in rules]
@@ -224,16 +229,20 @@ def _examine(
         from memrefkit.fixes.upgrades.suspects import old_spellings
 
         found += filter(part.owns, old_spellings(module, source, chunk.start, chunk.end))
+    undecided: dict[Operation, str] = {}
     if not reading.is_garbled and any(rule in rules for rule in RULE_NAMES):
-        from memrefkit.rules.engine import counts_of, judge_module
+        from memrefkit.rules.engine import counts_of, judge_groups
 
         faulty = [*reading.faulty, *[error.op for error in errors if error.op], *part.elsewhere]
-        outcome = judge_module(part.roots, faulty, rules)
-        found += outcome.findings
-        undecided = outcome.undecided
-        counts.update(counts_of(outcome))
+        for outcome, share in zip(judge_groups(part.groups, faulty, rules), shares, strict=True):
+            found += outcome.findings
+            undecided |= outcome.undecided
+            share.update(counts_of(outcome))
+    counts: Counter[Any] = Counter()
+    for share in shares:
+        counts.update(share)
     if STATISTICS in rules:
-        counts.update(_left_open(part, undecided))
+        counts.update(_left_open(chain(*part.groups), undecided))
     if found:
         from memrefkit.rules.suppression import unsuppressed
 
@@ -242,13 +251,13 @@ def _examine(
         add_locs(found)
     for diagnostic in found:
         diagnostic.after_pass = chunk.dump
-    return Findings(found, counts)
+    return Checked(module, Findings(found, counts), shares)
 
 
-def _left_open(part: _Part, undecided: Mapping[Operation, str]) -> Iterator[object]:
+def _left_open(roots: Iterable[Operation], undecided: Mapping[Operation, str]) -> Iterator[object]:
     from memrefkit.report.statistics import UncheckedOp, UndecidedAccess
 
-    for root in part.roots:
+    for root in roots:
         yield from (UncheckedOp(one.name or "(no name)") for one in root.walk(OpaqueOp))
     for op, reason in undecided.items():
         if (at := op.location) is not None:

@@ -6,6 +6,7 @@ import gc
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from copy import copy
 from typing import NamedTuple
 
 from memrefkit.checking import check_chunk
@@ -13,6 +14,7 @@ from memrefkit.dialects.builtin import ModuleOp
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.ir.source import Source
+from memrefkit.rechecking import Rechecker
 from memrefkit.report.wording import counted
 from memrefkit.syntax.chunks import Chunk, split_for_checking
 
@@ -36,14 +38,23 @@ class CheckedDump(NamedTuple):
     symbols: Collection[str] | None
     sightings: Sequence[_Sighting]
 
+    @property
+    def findings(self) -> list[Diagnostic]:
+        return [one.diagnostic for one in self.sightings]
+
+    def with_findings(self, findings: Sequence[Diagnostic]) -> CheckedDump:
+        """The same dump at another place, where these are its findings."""
+        pairs = zip(self.sightings, findings, strict=True)
+        return self._replace(sightings=[one._replace(diagnostic=moved) for one, moved in pairs])
+
 
 def check_dumps(
     log: Source, rules: Collection[str], can_fix: bool, share: int = 0, shares: int = 1
 ) -> tuple[list[CheckedDump], Counter[str]]:
     """Check one of several even shares of the dumps, and keep none of their IR."""
     low, high = (len(log.text) * edge // shares for edge in (share, share + 1))
-    dumps, total = [], Counter[str]()
-    # Most passes leave most functions as they are.
+    dumps, total, rechecker = [], Counter[str](), Rechecker(rules)
+    # Most passes leave most dumps as they are.
     known: dict[int, tuple[Chunk, CheckedDump, Counter[str]]] = {}
     #: By function, the dump that last showed it since that of the whole module, which is at None.
     latest: dict[str | None, CheckedDump] = {}
@@ -58,7 +69,7 @@ def check_dumps(
             # A finding that goes on is not shown again, so its place does not matter.
             and (not same[1].sightings or _is_latest(same[1], latest))
         ):
-            same = known[hash(text)] = chunk, *_check_dump(log, chunk, rules, can_fix)
+            same = known[hash(text)] = chunk, *check_dump(log, chunk, rechecker, can_fix)
         _, dump, counts = same
         if dump.symbols is None:
             latest.clear()
@@ -74,12 +85,15 @@ def _is_latest(dump: CheckedDump, latest: dict[str | None, CheckedDump]) -> bool
     return all(latest.get(name) is dump for name in dump.symbols or latest)
 
 
-def _check_dump(
-    log: Source, chunk: Chunk, rules: Collection[str], can_fix: bool
+def check_dump(
+    log: Source, chunk: Chunk, rechecker: Rechecker, can_fix: bool
 ) -> tuple[CheckedDump, Counter[str]]:
-    module, (found, counts) = check_chunk(log, chunk, rules)
-    is_whole = module.origin is not None or chunk.dump is None
-    symbols = None if is_whole else _symbols_in(module)
+    symbols = None
+    if (findings := rechecker.check(log, chunk)) is None:
+        module, findings, _ = check_chunk(log, chunk, rechecker.rules)
+        if module.origin is None and chunk.dump is not None:
+            symbols = _symbols_in(module)
+    found, counts = findings
     # With `2>&1`, a report on standard error can land in the middle of the compiler's output.
     if chunk.dump is None and chunk.start > 1 and any(one.rule == "syntax" for one in found):
         return CheckedDump(None, [], []), Counter()
@@ -116,7 +130,8 @@ class _Bug:
         self.has_gap = False
 
     def reported(self) -> Diagnostic:
-        diagnostic = self.first.diagnostic
+        diagnostic = copy(self.first.diagnostic)
+        diagnostic.explanation = [*diagnostic.explanation]
         diagnostic.after_pass, diagnostic.later_dumps = self.header, self.later
         if self.previous:
             diagnostic.explanation.append(f"it is not found in the dump before: {self.previous}")

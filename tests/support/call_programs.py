@@ -13,7 +13,7 @@ from typing import NamedTuple
 from memrefkit.ir.source import Source
 from memrefkit.ir.verification.verifier import verify
 from memrefkit.rules.catalog import DEFAULT_RULES
-from memrefkit.rules.engine import judge_module
+from memrefkit.rules.engine import judge_groups
 from memrefkit.syntax.reader import read
 
 VIEW = "memref<?xindex, strided<[1], offset: ?>>"
@@ -324,7 +324,7 @@ def verdicts(seed):
     program = Program(seed)
     reading = read(Source(program.text), 0, len(program.text))
     assert not reading.diagnostics + verify(reading.module).diagnostics, program.text
-    outcome = judge_module([reading.module], (), {*DEFAULT_RULES, "leak"} - {"partial-tile"})
+    (outcome,) = judge_groups([[reading.module]], (), {*DEFAULT_RULES, "leak"} - {"partial-tile"})
     runs = [list(program.runs(number)) for number in range(len(program.functions))]
     for finding in outcome.findings:
         number = sum(head <= finding.location.line for head in program.heads) - 1

@@ -6,25 +6,24 @@ and without their fix, whose edits may lie anywhere: `checked_at` gives both afr
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Sequence
-from copy import copy
 from functools import cache
 from typing import NamedTuple
 
 from memrefkit.checking import Checked, check_chunk, check_part, links_of
-from memrefkit.ir.diagnostics import Diagnostic, Edit, Note
-from memrefkit.ir.source import Source, Span
+from memrefkit.ir.diagnostics import Diagnostic
+from memrefkit.ir.source import Source
 from memrefkit.lsp.changes import difference
 from memrefkit.lsp.damage import findings_around
+from memrefkit.lsp.moves import Move, shifted
 from memrefkit.lsp.reach import Outlined, Unbounded, changed_names, mentioning
-from memrefkit.report.wording import details
+from memrefkit.pass_logs import CheckedDump, check_dump, first_sightings
+from memrefkit.rechecking import Rechecker
 from memrefkit.rules.catalog import DEPENDS_ON_CALLERS
 from memrefkit.syntax.chunks import Chunk, split_for_checking
 from memrefkit.syntax.outline import FunctionText, function_at, outline
 
-_names_a_line = re.compile(r"\blines? \d|:\d+:\d").search
 #: A shorter chunk is checked whole in less time than a key takes.
 _LONG_CHUNK = 50_000
 
@@ -44,6 +43,7 @@ class _ChunkState(NamedTuple):
     chunk: Chunk
     findings: list[Diagnostic]
     parts: _Parts | None
+    dump: CheckedDump | None = None
 
 
 class Snapshot(NamedTuple):
@@ -57,17 +57,30 @@ class Snapshot(NamedTuple):
     def diagnostics(self) -> list[Diagnostic]:
         return [one for state in self.chunks for one in state.findings]
 
+    @property
+    def reported(self) -> list[Diagnostic]:
+        """In a log, a bug is reported only at the first dump that has it."""
+        dumps = [state.dump for state in self.chunks if state.dump is not None]
+        return first_sightings(dumps) if dumps else self.diagnostics
+
     def updated(self, source: Source, rules: frozenset[str]) -> Snapshot:
-        earlier = self.chunks if rules == self.rules else ()
+        chunks, states = split_for_checking(source.text), []
+        rechecker = Rechecker(rules) if any(one.dump for one in chunks) else None
+        is_alike = rules == self.rules and any(s.dump for s in self.chunks) == bool(rechecker)
+        earlier = self.chunks if is_alike else ()
         by_text = {_key(self.source, state.chunk): state for state in earlier}
-        states = []
-        for number, chunk in enumerate(split_for_checking(source.text)):
+        for number, chunk in enumerate(chunks):
             same = by_text.get(_key(source, chunk))
             if same is not None and not (same.parts and same.parts.source is self.source):
-                move = _Move(self.source, same.chunk, source, chunk, Edit(0, 0, ""))
+                move = Move(self.source, same.chunk, source, chunk)
                 if (findings := move.findings(same.findings)) is not None:
-                    states.append(_ChunkState(chunk, findings, same.parts))
+                    dump = same.dump and same.dump.with_findings(findings)
+                    states.append(_ChunkState(chunk, findings, same.parts, dump))
                     continue
+            if rechecker is not None:
+                dump, _ = check_dump(source, chunk, rechecker, can_fix=False)
+                states.append(_ChunkState(chunk, dump.findings, None, dump))
+                continue
             before = same or (earlier[number] if number < len(earlier) else None)
             states.append(_check(source, chunk, rules, before and before.parts))
         return Snapshot(source, rules, states)
@@ -115,17 +128,17 @@ def _check_damaged(
     """If the edits since `old` have broken the syntax, the functions that they leave alone keep
     their findings, and only the rest is read.
     """
-    if chunk.end - chunk.start < _LONG_CHUNK or chunk.dump != old.chunk.dump:
+    if chunk.end - chunk.start < _LONG_CHUNK:
         return None
     edit = difference(_key(old.source, old.chunk)[0], _key(source, chunk)[0])
-    move = _Move(old.source, old.chunk, source, chunk, edit)
+    move = Move(old.source, old.chunk, source, chunk, edit)
     intact = {}
     for one, findings in old.by_function.items():
         if (moved := move.function(one)) and (kept := move.findings(findings)) is not None:
             intact[moved] = kept
     if not intact or (found := findings_around(source, chunk, rules, list(intact))) is None:
         return None
-    found = _Move(source, chunk, source, chunk, Edit(0, 0, "")).findings(_bare(found))
+    found = Move(source, chunk, source, chunk).findings(_bare(found))
     return found and sorted(
         found + [one for some in intact.values() for one in some], key=lambda one: one.offset
     )
@@ -175,7 +188,7 @@ def _still_true(
     before = _outlined(old.source, old.chunk, old.by_function)
     after = _outlined(source, chunk, functions)
     edit = difference(before.text, after.text)
-    move = _Move(old.source, old.chunk, source, chunk, edit)
+    move = Move(old.source, old.chunk, source, chunk, edit)
     is_edited = before.text != after.text
     if is_edited and old.depends_on_callers:
         return {}, None
@@ -193,7 +206,7 @@ def _still_true(
         for one in functions
         if not is_edited or one.end < chunk.start + edit.start or one.start > chunk.start + new_end
     ]
-    if away != list(untouched) or chunk.dump != old.chunk.dump:
+    if away != list(untouched):
         return {}, None
     mentions = mentioning(names).search
     kept = {}
@@ -215,73 +228,10 @@ def _still_true(
 
 def _outlined(source: Source, chunk: Chunk, functions: Iterable[FunctionText]) -> Outlined:
     text = source.text[chunk.start : chunk.end]
-    return Outlined(text, [_shifted(one, -chunk.start) for one in functions])
-
-
-def _shifted(function: FunctionText, distance: int) -> FunctionText:
-    return FunctionText(*[edge + distance for edge in function]) if distance else function
+    return Outlined(text, [shifted(one, -chunk.start) for one in functions])
 
 
 def _bare(findings: list[Diagnostic]) -> list[Diagnostic]:
     for finding in findings:
         finding.op = finding.cause = finding.fix = None
     return findings
-
-
-class _Overwritten(Exception):
-    pass
-
-
-class _Move:
-    """Carries places from a chunk to its next version. `edit` counts from the chunk's start."""
-
-    def __init__(
-        self, old: Source, old_chunk: Chunk, new: Source, chunk: Chunk, edit: Edit
-    ) -> None:
-        self._old, self._new = old, new
-        self._start, self._end = old_chunk.start + edit.start, old_chunk.start + edit.end
-        self._is_edited = edit.start != edit.end or bool(edit.text)
-        self._ahead = chunk.start - old_chunk.start
-        self._behind = self._ahead + len(edit.text) - (edit.end - edit.start)
-
-    def _distance(self, start: int, end: int) -> int | None:
-        if end < self._start or not self._is_edited:
-            return self._ahead
-        return self._behind if start > self._end else None
-
-    def function(self, function: FunctionText) -> FunctionText | None:
-        distance = self._distance(function.start, function.end)
-        return None if distance is None else _shifted(function, distance)
-
-    def findings(self, findings: list[Diagnostic]) -> list[Diagnostic] | None:
-        """None if one of them points into the edit, or has words that the edit makes untrue."""
-        try:
-            return [self._finding(one) for one in findings]
-        except _Overwritten:
-            return None
-
-    def _finding(self, old: Diagnostic) -> Diagnostic:
-        words = [old.message, *details(old), *(note.message for note in old.notes)]
-        if any(map(_names_a_line, words)) and not self._keeps_lines(old):
-            raise _Overwritten
-        new = copy(old)
-        new.span = self._span(old.span)
-        new.label = old.label and self._note(old.label)
-        new.notes = list(map(self._note, old.notes))
-        return new
-
-    def _keeps_lines(self, finding: Diagnostic) -> bool:
-        old = finding.span
-        new = self._span(old)
-        is_as_long = len(self._old.line_starts) == len(self._new.line_starts)
-        return is_as_long and (old and old.location.line) == (new and new.location.line)
-
-    def _note(self, note: Note) -> Note:
-        return Note(note.message, self._span(note.span))
-
-    def _span(self, span: Span | None) -> Span | None:
-        if span is None:
-            return None
-        if (distance := self._distance(span.start, span.end)) is None:
-            raise _Overwritten
-        return Span(self._new, span.start + distance, span.end + distance)

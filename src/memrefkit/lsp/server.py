@@ -149,7 +149,7 @@ class Server(LanguageServer):
     def _publish(self, document: Document) -> None:
         gc.disable()  # all that reading allocates lives until the findings are sent
         try:
-            found = [_diagnostic(document, one) for one in self.current(document).diagnostics]
+            found = [_diagnostic(document, one) for one in self.current(document).reported]
             params = types.PublishDiagnosticsParams(document.uri, found, document.version)
             self.text_document_publish_diagnostics(params)
         finally:

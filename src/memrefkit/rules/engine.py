@@ -13,7 +13,7 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.rules.catalog import DEPENDS_ON_CALLERS, RULE_NAMES, STATISTICS, WOKEN_BY, load_rule
 from memrefkit.rules.context import Context
-from memrefkit.rules.reports import Outcome, Results, outcome_of
+from memrefkit.rules.reports import Outcome, Results, covered_by, outcome_of
 
 PROVED: Final = "accesses proved in bounds"
 UNDECIDED: Final = "undecided"
@@ -64,14 +64,21 @@ class Judge:
         return self._checks[kind]
 
 
-def judge_module(
-    roots: Sequence[Operation], faulty: Collection[Operation], selected: Collection[str]
-) -> Outcome:
-    """A function that is or holds one of the `faulty` ops is left out."""
+def judge_groups(
+    groups: Sequence[Sequence[Operation]], faulty: Collection[Operation], selected: Collection[str]
+) -> list[Outcome]:
+    """For groups of ops that no call links. A function that holds a `faulty` op is left out."""
     judge = Judge(selected)
+    numbers = {root: number for number, group in enumerate(groups) for root in group}
     if judge.rules:
-        walk(roots, faulty, judge.listen)
-    return outcome_of(judge.walks)
+        walk(list(numbers), faulty, judge.listen)
+    by_group: list[list[Results]] = [[] for _ in groups]
+    number = 0
+    for results in judge.walks:
+        number = numbers.get(results.unit, number)  # what a root holds is walked straight after it
+        by_group[number].append(results)
+    covered = covered_by(judge.walks)
+    return [outcome_of(walks, covered) for walks in by_group]
 
 
 def counts_of(outcome: Outcome) -> Counter[str]:
@@ -87,5 +94,6 @@ def run_rules(
     selected: Collection[str],
 ) -> tuple[list[Diagnostic], Counter[str]]:
     """The findings of the selected rules in a module or some functions, and the counts."""
-    outcome = judge_module([module] if isinstance(module, Operation) else module, faulty, selected)
+    roots = [module] if isinstance(module, Operation) else module
+    (outcome,) = judge_groups([roots], faulty, selected)
     return outcome.findings, counts_of(outcome)

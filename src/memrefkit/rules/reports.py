@@ -91,13 +91,24 @@ class Outcome(NamedTuple):
     has_accesses: bool
 
 
-def outcome_of(walks: Sequence[Results]) -> Outcome:
-    covered: set[Operation] = set()
-    dependent = 0
-    if any(walk.calls.covered or walk.calls.missed for walk in walks):
-        from memrefkit.analysis.calls.callers import covered_functions, is_private
+def _have_calls(walks: Sequence[Results]) -> bool:
+    return any(walk.calls.covered or walk.calls.missed for walk in walks)
 
-        covered = covered_functions({walk.unit: walk.calls for walk in walks})
+
+def covered_by(walks: Sequence[Results]) -> set[Operation]:
+    """The functions that are judged by their calls."""
+    if not _have_calls(walks):
+        return set()
+    from memrefkit.analysis.calls.callers import covered_functions
+
+    return covered_functions({walk.unit: walk.calls for walk in walks})
+
+
+def outcome_of(walks: Sequence[Results], covered: set[Operation]) -> Outcome:
+    dependent = 0
+    if _have_calls(walks):
+        from memrefkit.analysis.calls.callers import is_private
+
         called = {callee for walk in walks for callee in walk.calls.own.values()}
         doubtful = {w.unit for w in walks if not all(one.rule.is_certain for one in w.reports)}
         dependent = sum(is_private(one) for one in called if one in doubtful)

@@ -77,6 +77,8 @@ def unneeded(
     if with_frame:
         wanted.update(name for name, count in Counter(names).items() if count > 1)
         wanted.update(_found(GENERIC_SYMBOL_NAME, text, gaps))
+        # In the generic form, a module with no op would have no block.
+        wanted.update(n for n, gap in zip(names, gaps, strict=False) if text.find("({", *gap) >= 0)
     ranges, left = [], []
     for one, name in zip(functions, names, strict=True):
         if one not in chosen and name not in wanted:

@@ -10,6 +10,8 @@ from memrefkit.ir.source import Source
 from memrefkit.lsp import incremental
 from memrefkit.lsp.changes import difference, differences
 from memrefkit.lsp.incremental import Snapshot
+from memrefkit.pass_logs import check_dumps, first_sightings
+from memrefkit.syntax.logs import dumps_in
 from memrefkit.syntax.edits import apply_edits
 
 RULES = frozenset(DEFAULT_RULES)
@@ -96,6 +98,12 @@ def as_data(diagnostics):
     )
 
 
+def full_check(source):
+    if dumps_in(source.text):
+        return first_sightings(check_dumps(source, RULES, can_fix=False)[0])
+    return check_source(source, RULES).diagnostics
+
+
 def check_edits(original, chance, count):
     history = [original]
     snapshot = Snapshot(Source(""), RULES).updated(Source(original), RULES)
@@ -104,8 +112,7 @@ def check_edits(original, chance, count):
         history = history[:-1] if is_undo else [*history, edited(history[-1], chance)]
         source, previous = Source(history[-1]), snapshot.source.text
         snapshot = snapshot.updated(source, RULES)
-        expected = check_source(source, RULES).diagnostics
-        assert as_data(snapshot.diagnostics) == as_data(expected), (previous, source.text)
+        assert as_data(snapshot.reported) == as_data(full_check(source)), (previous, source.text)
         assert all(one.span.source is source for one in snapshot.diagnostics if one.span)
 
 
@@ -142,6 +149,16 @@ def test_only_what_an_edit_bears_on_is_checked(monkeypatch, steps, names):
         checked.clear()
         snapshot = snapshot.updated(Source(snapshot.source.text.replace(old, new)), RULES)
     assert sorted(checked) == names
+
+
+def test_a_bug_that_lasts_over_the_dumps_of_a_log_is_reported_once():
+    log = "".join(f"// -----// IR Dump After P{n} //----- //\n{MODULE}" for n in range(3))
+    snapshot = Snapshot(Source(""), RULES)
+    for text in log, f"\n{log}", log.replace("constant 4", "constant 3", 1):
+        snapshot = snapshot.updated(source := Source(text), RULES)
+        expected = full_check(source)
+        assert as_data(snapshot.reported) == as_data(snapshot.reported) == as_data(expected)
+        assert 0 < len(snapshot.reported) < len(snapshot.diagnostics) / 2
 
 
 def test_an_open_bracket_in_a_head_bears_on_what_follows():
