@@ -11,8 +11,8 @@ from memrefkit.lsp import incremental
 from memrefkit.lsp.changes import difference, differences
 from memrefkit.lsp.incremental import Snapshot
 from memrefkit.pass_logs import check_dumps, first_sightings
-from memrefkit.syntax.logs import dumps_in
 from memrefkit.syntax.edits import apply_edits
+from memrefkit.syntax.logs import dumps_in
 
 RULES = frozenset(DEFAULT_RULES)
 MODULE = """\
