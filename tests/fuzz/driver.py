@@ -12,7 +12,7 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
-from fuzz.mutations import mutate_saved, mutate_text, saved_samples, text_samples
+from fuzz.mutations import mutate_program, mutate_saved, saved_samples, text_samples
 from fuzz.targets import TARGETS
 
 SECONDS_PER_INPUT = 10
@@ -39,7 +39,7 @@ def time_limit():
 def samples_and_mutator(target, folders):
     if target == "load":
         return saved_samples(), mutate_saved
-    return text_samples(folders), mutate_text
+    return text_samples(folders), mutate_program
 
 
 def inputs(target, folders, seed):

@@ -4,6 +4,8 @@ import re
 import tempfile
 from pathlib import Path
 
+from support.mutants import SHAPED, other_type
+
 _LONGEST_SAMPLE = 6000
 _TOKEN = re.compile(rb'\s+|//.*|"[^"\n]*"|[%^@#!]?[A-Za-z_][\w$.]*|%?\d+|->|.')
 _NUMBERS = b"0 1 2 3 7 -1 ? 64 4294967296 9223372036854775807 -9223372036854775808".split()
@@ -12,6 +14,23 @@ _ODD_TOKENS = [
     *b"index i0 i1 f32 none unit true loc(unknown) dense<1> array<i64> strided<[]>".split(),
     *b"memref<*xf32> memref<f32> tensor<?xf32> vector<[2]xi1> floordiv mod func module".split(),
     *(b"\n", b"\r\n", b"\x1b", b"\xe9", b"\0", "\u0663\u00b2\u00a0".encode(), b"9" * 30),
+]
+_DIGITS = r"\d{1,20}(?!\d)"
+_NUMBER = rf"(?<![\w%#^.@]){_DIGITS}(?!\.)"
+_WORDS_ALIKE = [
+    "f16 bf16 f32 f64 f80 f8E5M2 f4E2M1FN tf32",
+    "i0 i1 i4 i8 i16 i32 i64 i128 si8 ui32 index",
+    "f32 i32 index complex<f32> vector<2xf32>",
+    "addf subf mulf divf remf maximumf minnumf",
+    "addi subi muli divsi divui remsi ceildivsi shli shrui minsi maxui xori",
+    "add mul minsi maxui maximumf minnumf and xor",
+    "eq ne slt sle sgt ult uge",
+    "d0 d1 d2 s0",
+    "floordiv ceildiv mod",
+    "true false",
+    "parallel reduction",
+    "alloc alloca",
+    "tensor memref",
 ]
 
 
@@ -39,6 +58,52 @@ def saved_samples():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "sample.safetensors")
         return [save(path, buffers) or path.read_bytes() for buffers in contents]
+
+
+def mutate_program(data, random):
+    """Half of the changes are slips after which a program may well verify, and so is run."""
+    text = data.decode("latin-1")
+    slip = random.choice([_retyped, _resized, _renumbered, _with_other_word])
+    changed = slip(text, random) if random.random() < 0.5 else text
+    return mutate_text(data, random) if changed == text else changed.encode("latin-1")
+
+
+def _replaced(text, pattern, random, new, *, everywhere):
+    if not (spots := list(re.finditer(pattern, text))):
+        return text
+    spot = random.choice(spots)
+    replacement = new(spot)
+    if everywhere:
+        return re.sub(pattern, lambda one: replacement if one[0] == spot[0] else one[0], text)
+    return text[: spot.start()] + replacement + text[spot.end() :]
+
+
+def _retyped(text, random):
+    def new(old):
+        return other_type(*old.groups(), random)
+
+    return _replaced(text, SHAPED, random, new, everywhere=random.random() < 0.7)
+
+
+def _resized(text, random):
+    """One number changes wherever it is written, so that sizes still agree."""
+    size = random.choice([*"0123579", "33", "100000", str(2**31), str(2**62), str(2**63 - 1)])
+    return _replaced(text, rf"(?<=\dx){_DIGITS}|{_NUMBER}", random, lambda _: size, everywhere=True)
+
+
+def _renumbered(text, random):
+    def new(old):
+        extreme = random.choice([0, -1, 2**31 - 1, 2**32, 2**63 - 1, -(2**63)])
+        return str(random.choice([int(old[0]) - 1, int(old[0]) + 1, int(old[0]) * 2, extreme]))
+
+    return _replaced(text, _NUMBER, random, new, everywhere=False)
+
+
+def _with_other_word(text, random):
+    words = random.choice(_WORDS_ALIKE).split()
+    pattern = rf"(?<![A-Za-wyz_%@])(?:{'|'.join(words)})\b"
+    everywhere = random.random() < 0.7
+    return _replaced(text, pattern, random, lambda _: random.choice(words), everywhere=everywhere)
 
 
 def mutate_text(data, random):

@@ -8,14 +8,19 @@ from contextlib import suppress
 from pathlib import Path
 
 from memrefkit.checking import ALL_RULES, check_source
+from memrefkit.comparing import compare as compare_programs
 from memrefkit.fixes.repair import repair
 from memrefkit.ir import hooks
+from memrefkit.ir.builtin.attributes import StringAttr
 from memrefkit.ir.diagnostics import ParseError
+from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.ir.source import Source
 from memrefkit.ir.verification.verifier import verify
 from memrefkit.report.formats import write_diagnostics
+from memrefkit.rules.catalog import BASIC_RULE_NAMES
 from memrefkit.syntax.files import decode
 from memrefkit.syntax.reader import read
+from support.oracle import MLIR_OPT, mlir_opt
 
 
 def _source(data):
@@ -49,15 +54,35 @@ def check(data):
 
 
 def fix(data):
-    """No file gains a syntax or verify error, and a second run changes nothing."""
+    """No file gains a syntax or verify error, and a second run changes nothing.
+
+    MLIR accepts a repaired file, if we have checked all of it.
+    """
     source = _source(data)
     text = repair(source, _findings).text
     if text != source.text:
         fixed = Source(text)
-        before, after = (Counter(one.rule for one in _findings(s)) for s in (source, fixed))
+        left = check_source(fixed, ALL_RULES)
+        before = Counter(one.rule for one in _findings(source))
+        after = Counter(one.rule for one in left.diagnostics)
         assert after["syntax"] <= before["syntax"], "a fix made a syntax error"
         assert after["verify"] <= before["verify"], "a fix made a verify error"
         assert repair(fixed, _findings).text == text, "a second run changed the file"
+        if MLIR_OPT and not left.counts["unchecked"] and after.keys().isdisjoint(BASIC_RULE_NAMES):
+            said = mlir_opt(text).stderr
+            assert "error:" not in said, f"MLIR refuses the repaired file: {said}"
+
+
+def compare(data):
+    """A program agrees with itself, or is skipped for a reason of its own."""
+    before, after = read(_source(data)), read(_source(data))
+    if before.diagnostics or before.module.verify():
+        return
+    for function in after.module.walk(FunctionLike):  # an unchanged one would not be run again
+        function.set_attribute("fuzz.stage", StringAttr("after"))
+    outcome = compare_programs(before.module, after.module, timeout=1)
+    assert not outcome.findings, f"it differs from itself: {outcome}"
+    assert "internal error" not in outcome.summary(), outcome.summary()
 
 
 def load(data):
@@ -72,4 +97,4 @@ def load(data):
                 array.tobytes()
 
 
-TARGETS = {"check": check, "fix": fix, "load": load}
+TARGETS = {"check": check, "fix": fix, "compare": compare, "load": load}

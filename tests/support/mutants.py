@@ -13,7 +13,7 @@ from support.oracle import mlir_opt
 
 _BATCH = 250
 _ELEMENTS = "f16", "f32", "f64", "i1", "i8", "i32", "i64", "index"
-_SHAPED = re.compile(r"\b(memref|tensor|vector)<((?:(?:\d+|\?|\[\d+\])x)*)(\w+)")
+SHAPED = re.compile(r"\b(memref|tensor|vector)<((?:(?:\d+|\?|\[\d+\])x)*)(\w+)")
 _ELEMENT = re.compile(rf"(?<![\w<#.%@])(?:{'|'.join(_ELEMENTS)})\b(?!\.)")
 _NUMBER = re.compile(r"(?<![\w%#^.@])\d+(?![\d.x])")
 _ITEM = re.compile(r", (?:%[\w#]+|-?\d+|[ds]\d|true|false|\"\w+\")(?=[],)>])")
@@ -39,9 +39,9 @@ def mutant(sample, dialect, chance):
     """The sample with a slip in one op of the dialect; a changed type changes everywhere."""
     lines = [line for line in sample.splitlines() if re.search(rf"\s{dialect}\.\w", line)]
     line = chance.choice(lines)
-    if chance.random() < 0.55 and (types := list(_SHAPED.finditer(line))):
+    if chance.random() < 0.55 and (types := list(SHAPED.finditer(line))):
         old = chance.choice(types)
-        return re.sub(rf"{re.escape(old[0])}\b", _other_type(*old.groups(), chance), sample)
+        return re.sub(rf"{re.escape(old[0])}\b", other_type(*old.groups(), chance), sample)
     operands = line.find(f"{dialect}.")
     slips = [
         (_NUMBER, lambda old: str(max(int(old) + chance.choice([-1, 1, 1, 7]), -1))),
@@ -57,7 +57,7 @@ def mutant(sample, dialect, chance):
     return sample.replace(line, line[: spot.start()] + slip(spot[0]) + line[spot.end() :], 1)
 
 
-def _other_type(kind, shape, element, chance):
+def other_type(kind, shape, element, chance):
     sizes = shape.split("x")[:-1]
     at = chance.randrange(len(sizes) or 1)
     match chance.randrange(8):
