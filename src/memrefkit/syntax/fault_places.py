@@ -7,14 +7,17 @@ from collections.abc import Sequence
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.source import Span
-from memrefkit.syntax.hints import STRAY_CHARACTER, Unexpected
+from memrefkit.syntax.hints import STRAY_CHARACTER, Unexpected, is_in_mixed_list
 from memrefkit.syntax.spellings import SHORT_NAMES
 
 
 def fault_diagnostic(fault: SyntaxFault, span: Span | None, op_name: str) -> Diagnostic:
-    is_custom = fault.in_op and op_name[0] not in '"#!^'
-    prefix = f"custom op '{SHORT_NAMES.get(op_name, op_name)}' " if is_custom else ""
+    is_custom = not op_name.startswith(('"', "#", "!", "^"))
+    custom_op = f"custom op '{SHORT_NAMES.get(op_name, op_name)}' " if is_custom else ""
+    prefix = custom_op if fault.in_op else ""
     diagnostic = Diagnostic(prefix + fault.message, span, rule=fault.rule, notes=fault.notes)
+    if is_in_mixed_list(fault):
+        diagnostic.follow_ups = [f"{custom_op}expected SSA value or integer"]
     stray = span.text[:1] if span and fault.message == STRAY_CHARACTER else ""
     if stray and not (stray.isascii() and stray.isprintable()):
         diagnostic.help.append(f"this is {_describe(stray)}; only strings and comments may hold it")

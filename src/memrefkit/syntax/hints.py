@@ -107,6 +107,12 @@ class Unexpected(SyntaxFault):
         self.is_mismatch = not (is_after_item and (is_extra or list(expected) == ["','"]))
 
 
+def is_in_mixed_list(fault: SyntaxFault) -> bool:
+    """Then MLIR reports the list as well."""
+    is_of_entry = fault.in_op and fault.message == _IN_MIXED_LIST[0][1]
+    return is_of_entry or fault.message.endswith("in dynamic index list")
+
+
 def _first_wanted(choices: Iterable[tuple[str, str]], expected: Collection[str]) -> str | None:
     return next((text for name, text in choices if name in expected), None)
 

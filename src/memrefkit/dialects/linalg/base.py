@@ -47,7 +47,7 @@ class Operands:
             if name is not None and types:
                 raise SyntaxFault("expected non-function type", name)
             if name is None and not types:
-                raise SyntaxFault("expected SSA operand", str(type))
+                raise SyntaxFault("expected SSA operand" if names else "expected ':'", str(type))
             names += [name] if name is not None else ()
             types += [type] if type is not None else ()
         if items is not None and not types:
@@ -73,7 +73,7 @@ def merged(*dictionaries: Attributes | None) -> Attributes:
     for dictionary in filter(None, dictionaries):
         for name in dictionary.keys() & attributes.keys():
             message = f"attribute '{name}' occurs more than once in the attribute list"
-            raise SyntaxFault(message, rule="verify")
+            raise SyntaxFault(message, in_op=True, rule="verify")
         attributes.update(dictionary)
     return attributes
 

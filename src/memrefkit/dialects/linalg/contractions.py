@@ -26,8 +26,6 @@ class Contraction(NamedOp):
     def verify_body(self, survey: Survey) -> None:
         if len(self.ins) != 2 or len(self.outs) != 1:
             message = "expected op with 2 inputs and 1 output"
-        elif "reduction" not in self.iterator_types:
-            message = "expected at least 1 reduction"
         elif not all(map(is_projected_permutation, self.indexing_maps)):
             message = "expected indexing maps to be projected permutations"
         elif not survey.is_multiply_add:

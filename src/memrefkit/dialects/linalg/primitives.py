@@ -60,8 +60,10 @@ class PayloadOp(LinalgOp):
             attributes = base.merged(listed, attributes)
         else:
             payloads, before, groups, after = form
-            if len(payloads) != 1:
-                raise SyntaxFault("expected one operation name", "{", in_op=True)
+            if not payloads:
+                raise SyntaxFault("expected bare identifier or keyword", "{")
+            if len(payloads) > 1:
+                raise SyntaxFault("expected '}'", "{")
             ((name, own),) = payloads
             payload = ArrayAttr([StringAttr(name), DictionaryAttr(own or {})])
             attributes = base.merged(listed, before, after, {_PAYLOAD: payload})

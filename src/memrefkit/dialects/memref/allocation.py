@@ -227,7 +227,7 @@ class AllocaScopeOp(MemRefOp, RegionChoice):
     implicit_terminator = "memref.alloca_scope.return"
 
     outputs = VariadicResult()
-    body_region = RegionField(blocks=1, name="bodyRegion")
+    body_region = RegionField()
 
     @classmethod
     def build(cls, result_types: Iterable[Type] = ()) -> AllocaScopeOp:
@@ -243,8 +243,9 @@ class AllocaScopeOp(MemRefOp, RegionChoice):
         return Draft((), (), types or (), written or NO_ATTRIBUTES, (body,))
 
     def verify_context(self) -> None:
-        if self.body.first is None:
-            raise self.error("expects a non-empty block")
+        from memrefkit.dialects.structured import verify_single_block  # it imports us
+
+        verify_single_block(self, 0, "bodyRegion")
         if self.body.arguments:
             raise self.error("region should have no arguments")
 

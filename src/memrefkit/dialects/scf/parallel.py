@@ -204,8 +204,6 @@ class ReduceOp(Operation):
             )
         for at, (value, region) in enumerate(zip(self.operands, self.regions, strict=True)):
             block = region.blocks[0]
-            if block.last is None:
-                raise self.error(f"{at}-th reduction has an empty body")
             if types_of(block.arguments) != (value.type, value.type):
                 raise self.error(
                     f"expected two block arguments with type '{value.type}' in the {at}-th "

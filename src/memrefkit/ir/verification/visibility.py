@@ -33,9 +33,9 @@ class Visibility:
         if not _is_judged(op, value):
             return None
         home = _home(value)
+        if self._root.parent is None and not (home and _is_inside(home, self._root)):
+            return None  # that depends on where the detached op will be put
         if home is None or home.parent is None:
-            if self._root.parent is None and not self._root.is_isolated:
-                return None  # a detached op may use what is not attached yet either
             return op.error(f"operand #{position} is defined by an op that is in no block")
         user: Operation | None = op
         while user is not None and user.parent is not None:
@@ -92,22 +92,22 @@ def _is_inside(block: Block, op: Operation) -> bool:
 
 
 def _definition_note(user: Operation, value: Value, home: Block) -> Note:
-    block, region = user.parent, home.parent
-    assert block is not None and region is not None
-    if home is block:
+    region, users_region = home.parent, user.parent.parent if user.parent else None
+    assert region is not None
+    if home is user.parent:
         place = "in the same block"
-    elif region is block.parent:
+    elif region is users_region:
         place = "in the same region"
     elif any(op.parent and op.parent.parent is region for op in user.ancestors()):
         place = "in a parent region"
     elif (owner := home.parent_op) and any(
-        op.parent and op.parent.parent is block.parent for op in (owner, *owner.ancestors())
+        op.parent and op.parent.parent is users_region for op in (owner, *owner.ancestors())
     ):
         place = "in a child region"
     else:
-        place = "neither in a parent nor in a child region"
+        place = "is " * (value.op is not None) + "neither in a parent nor in a child region"
     if value.op is not None:
         return Note(f"operand defined here (op {place})", value.op.span)
-    first = home.first.span if home.first else None
+    span = home.parent_op.span if home.parent_op else None
     number = region.blocks.index(home)
-    return Note(f"operand defined as a block argument (block #{number} {place})", first)
+    return Note(f"operand defined as a block argument (block #{number} {place})", span)

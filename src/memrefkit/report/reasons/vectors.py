@@ -38,7 +38,7 @@ def _is_mask(op: TransferOp, conflict: TypeConflict) -> bool:
 
 
 def _span(op: Operation, value: Value, conflict: Conflict) -> Span | None:
-    is_result = value.owner is op
+    is_result = value.op is op
     written = written_result(op, value.position) if is_result else written_operand(op, value)
     return field_span(written, conflict)
 
@@ -59,7 +59,7 @@ def _explain_type(diagnostic: Diagnostic, op: Operation, cause: WrongType) -> No
     conflict = _first_difference(value.type, expected)
     diagnostic.label = Note(worded(conflict), _span(op, value, conflict))
     diagnostic.explanation.append(rule)
-    subject = "the result" if value.owner is op else name_of(value)
+    subject = "the result" if value.op is op else name_of(value)
     diagnostic.help.append(f"{subject} would fit as a {expected}")
 
 
