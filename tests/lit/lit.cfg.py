@@ -1,6 +1,7 @@
 # ruff: noqa: F821 - lit supplies `config`
 import os
 import shutil
+import sys
 import sysconfig
 import tempfile
 
@@ -14,5 +15,6 @@ config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = lit_config.params.get("output") or tempfile.mkdtemp(prefix="memrefkit-lit-")
 config.environment["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
 config.substitutions.append(("%examples", os.path.join(config.test_source_root, "../../examples")))
+config.substitutions.append(("%python", sys.executable))
 if shutil.which("mlir-opt-22"):
     config.available_features.add("mlir-opt")

@@ -1,4 +1,6 @@
 // RUN: memref-opt %s --split-input-file --verify-diagnostics
+// MLIR follows an unknown flag with a second error.
+// RUN: %if mlir-opt %{ mlir-opt-22 %s --split-input-file --verify-diagnostics=only-expected %}
 
 func.func @integer_op_on_floats(%a: f32) {
   // expected-error @+1 {{'arith.addi' op operand #0 must be signless-integer-like, but got 'f32'}}

@@ -1,4 +1,5 @@
 // RUN: memref-opt %s --split-input-file --verify-diagnostics
+// RUN: %if mlir-opt %{ mlir-opt-22 %s --split-input-file --verify-diagnostics %}
 
 func.func @float_op_on_integers(%a: i32) {
   // expected-error @+1 {{'math.sqrt' op operand #0 must be floating-point-like, but got 'i32'}}

@@ -237,3 +237,52 @@ func.func private @f(tensor<2xf32> {bufferization.access = "some"})
 
 // expected-error@+1 {{is expected to be a memref layout attribute}}
 func.func private @f(tensor<2xf32> {bufferization.buffer_layout = 3})
+
+// -----
+
+// expected-error@+1 {{'bufferization.writable' is expected to be a boolean attribute}}
+func.func @writable_is_a_number(%t: tensor<6xf32> {bufferization.writable = 1}) {
+  return
+}
+
+// -----
+
+// expected-error@+1 {{'bufferization.writable' is invalid on external functions}}
+func.func private @writable_declaration(tensor<6xf32> {bufferization.writable = true})
+
+// -----
+
+// expected-error@+1 {{'bufferization.access' is expected to be a string attribute}}
+func.func @access_is_a_number(%t: tensor<6xf32> {bufferization.access = 1}) {
+  return
+}
+
+// -----
+
+// expected-error@+1 {{'bufferization.buffer_layout' is expected to be a memref layout attribute}}
+func.func @layout_is_a_number(%t: tensor<6xf32> {bufferization.buffer_layout = 1}) {
+  return
+}
+
+// -----
+
+// expected-error@+1 {{attribute 'bufferization.buffer_layout' not supported as a region arg attribute by the bufferization dialect}}
+func.func @unknown_argument_attribute(%t: tensor<6xf32> {bufferization.readable = true}) {
+  return
+}
+
+// -----
+
+func.func @manual_deallocation_of_a_constant() {
+  // expected-error@+1 {{'arith.constant' op attribute 'bufferization.manual_deallocation' can be used only on ops that have an allocation and/or free side effect}}
+  arith.constant {bufferization.manual_deallocation} 1 : i8
+  return
+}
+
+// -----
+
+func.func @unknown_op_attribute() {
+  // expected-error@+1 {{attribute '"bufferization.pinned"' not supported as an op attribute by the bufferization dialect}}
+  arith.constant {bufferization.pinned} 1 : i8
+  return
+}

@@ -1,4 +1,5 @@
 // RUN: memref-opt %s --split-input-file --verify-diagnostics
+// RUN: %if mlir-opt %{ mlir-opt-22 %s --split-input-file --verify-diagnostics %}
 
 func.func @apply_with_a_symbol_for_a_dim(%n: index) {
   // expected-error @+1 {{custom op 'affine.apply' dimension or symbol index mismatch}}
@@ -553,4 +554,71 @@ func.func @dma_waits_at_a_float(%n: index, %f: f32, %m: memref<8x8xf32>) {
   // expected-error @+1 {{'affine.dma_wait' op index to dma_wait must have 'index' type}}
   "affine.dma_wait"(%m, %f, %n) {tag_map = affine_map<(d0) -> (d0, d0)>} : (memref<8x8xf32>, f32, index) -> ()
   return
+}
+
+// -----
+
+func.func @prefetch_without_its_index(%m: memref<6xf32>) {
+  // expected-error@+1 {{'affine.prefetch' op too few operands}}
+  "affine.prefetch"(%m) <{isDataCache = true, isWrite = false, localityHint = 1 : i32, map = affine_map<(i) -> (i)>}> : (memref<6xf32>) -> ()
+  return
+}
+
+// -----
+
+func.func @dma_wait_on_a_number(%t: i32, %n: index) {
+  // expected-error@+1 {{'affine.dma_wait' op expected DMA tag to be of memref type}}
+  "affine.dma_wait"(%t, %n) {tag_map = affine_map<() -> (0)>} : (i32, index) -> ()
+  return
+}
+
+// -----
+
+func.func @empty_bound_group() {
+  // expected-error@+1 {{'affine.parallel' op expected lower bound map to have at least one result}}
+  "affine.parallel"() <{lowerBoundsGroups = dense<0> : tensor<1xi32>, lowerBoundsMap = affine_map<() -> ()>, reductions = [], steps = [1], upperBoundsGroups = dense<1> : tensor<1xi32>, upperBoundsMap = affine_map<() -> (6)>}> ({
+  ^bb0(%i: index):
+    affine.yield
+  }) : () -> ()
+  return
+}
+
+// -----
+
+func.func @index_is_a_bare_name(%m: memref<6xf32>) {
+  // expected-error@+1 {{use of undeclared identifier}}
+  affine.load %m[i] : memref<6xf32>
+  return
+}
+
+// -----
+
+func.func @bounds_lack_a_comma() {
+  // expected-error@+1 {{expected ')'}}
+  affine.parallel (%i, %j) = (0, 0) to (6 6) {
+  }
+  return
+}
+
+// -----
+
+func.func @bound_lacks_an_expression(%n: index) {
+  // expected-error@+1 {{expected affine expression}}
+  affine.parallel (%i) = (0) to (min(%n,)) {
+  }
+  return
+}
+
+// -----
+
+func.func @result_is_missing() {
+  // expected-error@+1 {{expected affine expression}}
+  return {a = affine_map<(i) -> (i,)>}
+}
+
+// -----
+
+func.func @results_lack_a_comma() {
+  // expected-error@+1 {{expected ')' in affine map range}}
+  return {a = affine_map<(i) -> (i i)>}
 }

@@ -1,4 +1,5 @@
 // RUN: memref-opt %s --split-input-file --verify-diagnostics
+// RUN: %if mlir-opt %{ mlir-opt-22 %s --split-input-file --verify-diagnostics %}
 
 func.func @branch_with_too_few_values() {
   // expected-error @+1 {{branch has 0 operands for successor #0, but target block has 1}}

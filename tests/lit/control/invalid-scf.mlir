@@ -1,4 +1,5 @@
 // RUN: memref-opt %s --split-input-file --verify-diagnostics
+// RUN: %if mlir-opt %{ mlir-opt-22 %s --split-input-file --verify-diagnostics %}
 
 func.func @if_yields_too_few(%f: f32, %c: i1) {
   // expected-error @+1 {{'scf.if' op along control flow edge from Operation scf.yield to parent: region branch point has 0 operands, but region successor needs 1 inputs}}
@@ -650,5 +651,47 @@ func.func @in_parallel_with_arithmetic() {
       %zero = arith.constant 0 : index
     }
   }
+  return
+}
+
+// -----
+
+func.func @reduction_ends_in_another_op(%n: index, %x: f32) {
+  scf.parallel (%i) = (%n) to (%n) step (%n) init (%x) -> f32 {
+    // expected-error@+1 {{'scf.reduce' op reduction bodies must be terminated with an 'scf.reduce.return' op}}
+    scf.reduce(%x : f32) {
+    ^bb0(%a: f32, %b: f32):
+      ub.unreachable
+    }
+  }
+  return
+}
+
+// -----
+
+func.func @for_ends_in_another_op(%n: index) {
+  // expected-error@+2 {{'scf.for' op expects regions to end with 'scf.yield', found 'ub.unreachable'}}
+  // expected-note@+1 {{in custom textual format, the absence of terminator implies 'scf.yield'}}
+  "scf.for"(%n, %n, %n) ({
+  ^bb0(%i: index):
+    ub.unreachable
+  }) : (index, index, index) -> ()
+  return
+}
+
+// -----
+
+func.func @parallel_without_a_block(%n: index) {
+  // expected-error@+1 {{'scf.parallel' op region #0 ('region') failed to verify constraint: region with 1 blocks}}
+  "scf.parallel"(%n, %n, %n) <{operandSegmentSizes = array<i32: 1, 1, 1, 0>}> ({
+  }) : (index, index, index) -> ()
+  return
+}
+
+// -----
+
+func.func @switch_without_regions(%n: index) {
+  // expected-error@+1 {{'scf.index_switch' op expected 1 or more regions}}
+  "scf.index_switch"(%n) <{cases = array<i64>}> : (index) -> ()
   return
 }

@@ -1,4 +1,5 @@
 // RUN: memref-opt %s --split-input-file --verify-diagnostics
+// RUN: %if mlir-opt %{ mlir-opt-22 %s --allow-unregistered-dialect --split-input-file --verify-diagnostics %}
 
 // expected-error@+1 {{symbol declaration cannot have public visibility}}
 func.func @f()
@@ -148,5 +149,28 @@ func.func @f() {
 func.func @f(%g: (i8) -> ()) {
   // expected-error@+1 {{failed to verify that callee input types match argument types}}
   "func.call_indirect"(%g) : ((i8) -> ()) -> ()
+  return
+}
+
+// -----
+
+func.func @cast_to_nothing(%x: i8) {
+  // expected-error@+1 {{'builtin.unrealized_conversion_cast' op expected at least one result for cast operation}}
+  "builtin.unrealized_conversion_cast"(%x) : (i8) -> ()
+  return
+}
+
+// -----
+
+// expected-error@+1 {{result number not allowed in argument list}}
+func.func @numbered_argument(%x#1: i8) {
+  return
+}
+
+// -----
+
+func.func @indirect_call_with_another_result(%f: () -> i8) {
+  // expected-error@+1 {{'func.call_indirect' op failed to verify that callee result types match result types}}
+  "func.call_indirect"(%f) : (() -> i8) -> i16
   return
 }

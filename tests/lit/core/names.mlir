@@ -1,5 +1,6 @@
 // Values, blocks, aliases and symbols.
 // RUN: memref-opt %s --split-input-file --verify-diagnostics
+// RUN: %if mlir-opt %{ mlir-opt-22 %s --allow-unregistered-dialect --split-input-file --verify-diagnostics %}
 
 func.func @f() {
   // expected-error@+1 {{use of undeclared SSA value name}}

@@ -1,4 +1,5 @@
 // RUN: memref-opt %s --split-input-file --verify-diagnostics
+// RUN: %if mlir-opt %{ mlir-opt-22 %s --allow-unregistered-dialect --split-input-file --verify-diagnostics %}
 
 // expected-error@+1 {{custom op 'memref.aloc' is unknown}}
 %a = memref.aloc() : memref<f32>
@@ -20,7 +21,8 @@ retrun
 
 // -----
 
-// expected-error@+1 {{expected 1 operand type but had 0}}
+// MLIR prints a NUL in the place of the plural's "s".
+// expected-error@+1 {{expected 1 operand type}}
 "x.op"(%a) : () -> ()
 
 // -----
@@ -82,3 +84,94 @@ retrun
 
 // expected-error@+1 {{constant too large for index}}
 "x.op"() {a = affine_map<() -> (9223372036854775808)>} : () -> ()
+
+// -----
+
+func.func @numbered_result() {
+  // expected-error@+1 {{expected '=' after SSA name}}
+  %x#1 = arith.constant 1 : i8
+  return
+}
+
+// -----
+
+func.func @result_without_an_equals_sign() {
+  // expected-error@+1 {{expected '=' after SSA name}}
+  %x arith.constant 1 : i8
+  return
+}
+
+// -----
+
+func.func @empty_op_name() {
+  // expected-error@+1 {{empty operation name is invalid}}
+  ""() : () -> ()
+  return
+}
+
+// -----
+
+func.func @generic_op_with_a_plain_type() {
+  // expected-error@+1 {{expected function type}}
+  "arith.constant"() : i8
+  return
+}
+
+// -----
+
+func.func @successor_is_a_value(%x: i8) {
+  // expected-error@+1 {{expected block name}}
+  cf.br %x
+}
+
+// -----
+
+// expected-error@+1 {{expected '{' to begin a region}}
+module 3
+
+// -----
+
+// expected-error@+1 {{expected '=' in attribute alias definition}}
+#size 3
+
+// -----
+
+// expected-error@+1 {{expected '=' in type alias definition}}
+!byte i8
+
+// -----
+
+// expected-error@+1 {{vector types must have positive constant sizes but got 0}}
+!lanes = vector<0xf32>
+
+// -----
+
+// expected-error@+1 {{integer constant out of range for attribute}}
+#byte = 300 : i8
+
+// -----
+
+func.func @accented_letter() {
+  // expected-error@+1 {{unexpected character}}
+  %x = arith.constant é1 : i8
+  return
+}
+
+// -----
+
+// expected-error@+1 {{vector types must have positive constant sizes but got 0}}
+!lanes = vector<0xf32>
+func.func private @use(!my.box<!lanes>)
+
+// -----
+
+// expected-error@+1 {{expected operation name in quotes}}
+{ }
+
+// -----
+
+func.func @opaque_op_with_an_open_string() {
+  // expected-error@+1 {{expected '"' in string literal}}
+  my.op "text
+  return
+}

@@ -9,7 +9,7 @@ func @f(%m: memref<6xf32>, %i: index, %x: f32) {
   %v = memref.subview %m[2] [2] [1] : memref<6xf32> to memref<2xf32, offset: 2, strides: [1]>
   // CHECK: release 22 needs an 'output_shape' on 'memref.expand_shape'
   %e = memref.expand_shape %m [[0, 1]] : memref<6xf32> into memref<2x3xf32>
-  // CHECK: release 22 takes the alignment only in braces
+  // CHECK: release 22 takes the alignment only in braces; later releases write it so
   %a = memref.alloca() alignment = 64 : memref<f32>
   // CHECK: release 22 has no kind 'minf'; it is now 'minimumf'
   %y = memref.atomic_rmw minf %x, %m[%i] : (f32, memref<6xf32>) -> f32

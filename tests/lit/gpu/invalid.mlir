@@ -647,3 +647,72 @@ func.func @warp_size(%i: index, %v: vector<4xf32>) {
   }
   return
 }
+
+// -----
+
+func.func @attribution_without_a_name(%n: index) {
+  // expected-error@+1 {{expected SSA operand}}
+  gpu.launch blocks(%a, %b, %c) in (%d = %n, %e = %n, %f = %n) threads(%g, %h, %i) in (%j = %n, %k = %n, %l = %n) workgroup(memref<4xf32, 3>) {
+    gpu.terminator
+  }
+  return
+}
+
+// -----
+
+func.func @grid_of_two_sizes(%n: index) {
+  // expected-error@+1 {{expected ','}}
+  gpu.launch blocks(%a, %b, %c) in (%d = %n, %e = %n) threads(%g, %h, %i) in (%j = %n, %k = %n, %l = %n) {
+    gpu.terminator
+  }
+  return
+}
+
+// -----
+
+func.func @grid_of_four_sizes(%n: index) {
+  // expected-error@+1 {{expected ')'}}
+  gpu.launch blocks(%a, %b, %c) in (%d = %n, %e = %n, %f = %n, %z = %n) threads(%g, %h, %i) in (%j = %n, %k = %n, %l = %n) {
+    gpu.terminator
+  }
+  return
+}
+
+// -----
+
+func.func @attribution_with_attributes(%n: index) {
+  // expected-error@+1 {{expected ')' in argument list}}
+  gpu.launch blocks(%a, %b, %c) in (%d = %n, %e = %n, %f = %n) threads(%g, %h, %i) in (%j = %n, %k = %n, %l = %n) private(%p : memref<4xf32, 5> {my.flag}) {
+    gpu.terminator
+  }
+  return
+}
+
+// -----
+
+module attributes {gpu.container_module} {
+  gpu.module @kernels {
+    gpu.func @k() kernel {
+      gpu.return
+    }
+  }
+  func.func @cluster_sizes_of_two_types(%n: index, %m: i32) {
+    // expected-error@+1 {{'gpu.launch_func' op expects types of the cluster dimensions must be the same}}
+    "gpu.launch_func"(%n, %n, %n, %n, %n, %n, %n, %n, %m) <{kernel = @kernels::@k, operandSegmentSizes = array<i32: 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0>}> : (index, index, index, index, index, index, index, index, i32) -> ()
+    return
+  }
+}
+
+// -----
+
+func.func @product_of_another_type(%a: !gpu.mma_matrix<8x8xf16, "AOp">, %b: !gpu.mma_matrix<8x8xf16, "BOp">, %c: !gpu.mma_matrix<8x8xf16, "COp">) {
+  // expected-error@+1 {{'gpu.subgroup_mma_compute' op failed to verify that all of {opC, res} have same type}}
+  "gpu.subgroup_mma_compute"(%a, %b, %c) : (!gpu.mma_matrix<8x8xf16, "AOp">, !gpu.mma_matrix<8x8xf16, "BOp">, !gpu.mma_matrix<8x8xf16, "COp">) -> !gpu.mma_matrix<8x8xf32, "COp">
+  return
+}
+
+// -----
+
+// expected-error@+1 {{expected ':'}}
+gpu.module @kernels [dense<1>] {
+}

@@ -923,3 +923,180 @@ func.func @f(%a: tensor<4x3x2x2x1x1xf32>, %b: tensor<1x4x4x1xf32>) {
   %r = linalg.winograd_output_transform fmr(F_2_3) ins(%a : tensor<4x3x2x2x1x1xf32>) outs(%b : tensor<1x4x4x1xf32>) -> tensor<1x4x4x1xf32>
   return
 }
+
+// -----
+
+func.func @operand_among_the_types(%a: memref<6xf32>) {
+  // expected-error@+1 {{expected non-function type}}
+  linalg.add ins(%a : memref<6xf32>, %a : memref<6xf32>) outs(%a : memref<6xf32>)
+  return
+}
+
+// -----
+
+func.func @type_without_an_operand(%a: memref<6xf32>) {
+  // expected-error@+1 {{expected ':'}}
+  linalg.copy ins(memref<6xf32>) outs(%a : memref<6xf32>)
+  return
+}
+
+// -----
+
+func.func @operand_without_a_type(%a: memref<6xf32>) {
+  // expected-error@+1 {{expected ':'}}
+  linalg.copy ins(%a) outs(%a : memref<6xf32>)
+  return
+}
+
+// -----
+
+func.func @attribute_given_twice(%a: memref<6xf32>) {
+  // expected-error@+1 {{custom op 'linalg.transpose' attribute 'permutation' occurs more than once in the attribute list}}
+  linalg.transpose ins(%a : memref<6xf32>) outs(%a : memref<6xf32>) permutation = [0] {permutation = array<i64: 0>}
+  return
+}
+
+// -----
+
+func.func @body_ends_in_another_op(%a: memref<6xf32>) {
+  // expected-error@+2 {{'linalg.generic' op expects regions to end with 'linalg.yield', found 'ub.unreachable'}}
+  // expected-note@+1 {{in custom textual format, the absence of terminator implies 'linalg.yield'}}
+  linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]} outs(%a : memref<6xf32>) {
+  ^bb0(%x: f32):
+    ub.unreachable
+  }
+  return
+}
+
+// -----
+
+func.func @quotient_of_flags(%a: memref<6xi1>) {
+  // expected-error@+1 {{custom op 'linalg.div' unsupported operation: div with bools}}
+  linalg.div ins(%a, %a : memref<6xi1>, memref<6xi1>) outs(%a : memref<6xi1>)
+  return
+}
+
+// -----
+
+func.func @unsigned_quotient_of_floats(%a: memref<6xf32>) {
+  // expected-error@+1 {{custom op 'linalg.div_unsigned' unsupported operation: unsigned div not on uint}}
+  linalg.div_unsigned ins(%a, %a : memref<6xf32>, memref<6xf32>) outs(%a : memref<6xf32>)
+  return
+}
+
+// -----
+
+func.func @convolution_without_a_filter(%a: memref<6xf32>) {
+  // expected-error@+1 {{expected op with 2 inputs and 1 output}}
+  "linalg.conv_1d"(%a, %a) <{operandSegmentSizes = array<i32: 1, 1>}> ({
+  ^bb0(%x: f32, %y: f32):
+    linalg.yield %x : f32
+  }) : (memref<6xf32>, memref<6xf32>) -> ()
+  return
+}
+
+// -----
+
+func.func @dot_of_one_input(%a: memref<6xf32>, %s: memref<f32>) {
+  // expected-error@+1 {{expected op with 2 inputs and 1 output}}
+  "linalg.dot"(%a, %a, %s) <{operandSegmentSizes = array<i32: 1, 2>}> ({
+  ^bb0(%x: f32, %y: f32, %z: f32):
+    linalg.yield %x, %y : f32, f32
+  }) : (memref<6xf32>, memref<6xf32>, memref<f32>) -> ()
+  return
+}
+
+// -----
+
+func.func @fill_without_a_value(%a: memref<6xf32>) {
+  // expected-error@+1 {{expected op with 1 input and 1 output}}
+  "linalg.fill"(%a) <{operandSegmentSizes = array<i32: 0, 1>}> ({
+  ^bb0(%x: f32):
+    linalg.yield %x : f32
+  }) : (memref<6xf32>) -> ()
+  return
+}
+
+// -----
+
+#traits = 3
+func.func @traits_are_a_number(%a: memref<6xf32>) {
+  // expected-error@+1 {{custom op 'linalg.generic' invalid kind of attribute specified}}
+  linalg.generic #traits outs(%a : memref<6xf32>) {
+  ^bb0(%x: f32):
+    linalg.yield %x : f32
+  }
+  return
+}
+
+// -----
+
+#maps = 3
+func.func @maps_are_a_number(%a: memref<6x6xf32>) {
+  // expected-error@+1 {{custom op 'linalg.matmul' invalid kind of attribute specified}}
+  linalg.matmul indexing_maps = #maps ins(%a, %a : memref<6x6xf32>, memref<6x6xf32>) outs(%a : memref<6x6xf32>)
+  return
+}
+
+// -----
+
+#kind = 3
+func.func @kind_is_a_number(%a: memref<6xf32>) {
+  // expected-error@+1 {{custom op 'linalg.elementwise' expected ElementwiseKind attribute}}
+  linalg.elementwise kind = #kind ins(%a : memref<6xf32>) outs(%a : memref<6xf32>)
+  return
+}
+
+// -----
+
+func.func @yield_in_an_if(%c: i1) {
+  "scf.if"(%c) ({
+    // expected-error@+1 {{'linalg.yield' op expected single non-empty parent region}}
+    linalg.yield
+  }, {
+  }) : (i1) -> ()
+  return
+}
+
+// -----
+
+func.func @pack_of_a_vector(%v: vector<6xf32>, %t: tensor<3x2xf32>) {
+  // expected-error@+1 {{custom op 'linalg.pack' invalid kind of type specified: expected builtin.tensor, but found 'vector<6xf32>'}}
+  linalg.pack %v inner_dims_pos = [0] inner_tiles = [2] into %t : vector<6xf32> -> tensor<3x2xf32>
+  return
+}
+
+// -----
+
+func.func @map_of_two_ops(%a: memref<6xf32>) {
+  // expected-error@+1 {{expected '}'}}
+  linalg.map { math.exp, math.log } ins(%a : memref<6xf32>) outs(%a : memref<6xf32>)
+  return
+}
+
+// -----
+
+func.func @map_of_no_op(%a: memref<6xf32>) {
+  // expected-error@+1 {{expected bare identifier or keyword}}
+  linalg.map { } ins(%a : memref<6xf32>) outs(%a : memref<6xf32>)
+  return
+}
+
+// -----
+
+func.func @type_after_an_operand(%a: memref<6xf32>) {
+  // expected-error@+1 {{expected SSA operand}}
+  linalg.copy ins(%a, memref<6xf32>) outs(%a : memref<6xf32>)
+  return
+}
+
+// -----
+
+func.func @trait_given_twice(%a: memref<6xf32>) {
+  // expected-error@+1 {{custom op 'linalg.generic' attribute 'a' occurs more than once in the attribute list}}
+  linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"], a} outs(%a : memref<6xf32>) attrs = {a} {
+  ^bb0(%x: f32):
+    linalg.yield %x : f32
+  }
+  return
+}

@@ -1,8 +1,9 @@
-// MLIR follows each of these with a second error that says nothing new. We leave out that of a
-// syntax error.
+// MLIR follows each of these with a second error that says nothing new.
 // RUN: memref-opt %s --split-input-file --verify-diagnostics
+// RUN: %if mlir-opt %{ mlir-opt-22 %s --split-input-file --verify-diagnostics %}
 
 func.func @f(%m: memref<6xf32>) {
+  // expected-error@+2 {{expected SSA value or integer}}
   // expected-error@+1 {{expected '[' in dynamic index list}}
   %r = memref.subview %m[0] [2] : memref<6xf32> to memref<2xf32>
   return

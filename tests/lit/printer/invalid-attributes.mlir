@@ -1,4 +1,5 @@
 // RUN: memref-opt %s --split-input-file --verify-diagnostics
+// RUN: %if mlir-opt %{ mlir-opt-22 %s --allow-unregistered-dialect --split-input-file --verify-diagnostics %}
 
 func.func @integer_too_wide() {
   // expected-error @+1 {{integer bitwidth is limited to 16777215 bits}}
@@ -237,4 +238,279 @@ func.func @sparse_values_nested() {
   // expected-error @+1 {{expected 1-d tensor for sparse element values}}
   return {a = sparse<[[1, 0]], [[1]]> : tensor<2x2xi8>}
   return
+}
+
+// -----
+
+func.func @scalable_memref() {
+  // expected-error@+1 {{expected non-function type}}
+  return {a = memref<[4]xf32>}
+}
+
+// -----
+
+func.func @dynamic_vector() {
+  // expected-error@+1 {{expected non-function type}}
+  return {a = vector<?xf32>}
+}
+
+// -----
+
+func.func @unranked_vector() {
+  // expected-error@+1 {{expected non-function type}}
+  return {a = vector<*xf32>}
+}
+
+// -----
+
+func.func @elements_without_a_type() {
+  // expected-error@+1 {{expected ':'}}
+  return {a = dense<1>}
+}
+
+// -----
+
+func.func @empty_attribute_name() {
+  // expected-error@+1 {{expected valid attribute name}}
+  return {a = {"" = 1}}
+}
+
+// -----
+
+func.func @attribute_name_is_a_number() {
+  // expected-error@+1 {{expected attribute name}}
+  return {a = {3 = 1}}
+}
+
+// -----
+
+func.func @entries_lack_a_comma() {
+  // expected-error@+1 {{expected '}' in attribute dictionary}}
+  return {a = {b = 1 c = 2}}
+}
+
+// -----
+
+func.func @items_lack_a_comma() {
+  // expected-error@+1 {{expected ',' or ']'}}
+  return {a = [1 2]}
+}
+
+// -----
+
+func.func @array_of_words() {
+  // expected-error@+1 {{expected integer literal}}
+  return {a = array<i8: one>}
+}
+
+// -----
+
+func.func @negative_zero() {
+  // expected-error@+1 {{integer constant out of range for attribute}}
+  return {a = -0}
+}
+
+// -----
+
+func.func @unknown_escape() {
+  // expected-error@+1 {{unknown escape in string literal}}
+  return {a = "a\qb"}
+}
+
+// -----
+
+func.func @open_string() {
+  // expected-error@+1 {{expected '"' in string literal}}
+  return {a = "text}
+}
+
+// -----
+
+func.func @numbers_for_strings() {
+  // expected-error@+1 {{expected string token, got 1}}
+  return {a = dense<1> : tensor<2x!my.text>}
+}
+
+// -----
+
+func.func @sparse_without_values() {
+  // expected-error@+1 {{expected ','}}
+  return {a = sparse<[[0]]> : tensor<2xi8>}
+}
+
+// -----
+
+func.func @open_string_in_elements() {
+  // expected-error@+1 {{expected '"' in string literal}}
+  return {a = dense<"0x01> : tensor<1xi8>}
+}
+
+// -----
+
+func.func @string_without_0x() {
+  // expected-error@+1 {{expected string containing hex digits starting with `0x`}}
+  return {a = dense<"01"> : tensor<1xi8>}
+}
+
+// -----
+
+func.func @flags_of_another_length() {
+  // expected-error@+1 {{elements hex data size is invalid for provided type: 'tensor<9xi1>'}}
+  return {a = dense<"0x010203"> : tensor<9xi1>}
+}
+
+// -----
+
+func.func @complex_of_one_part() {
+  // expected-error@+1 {{expected ',' between complex elements}}
+  return {a = dense<(1.0)> : tensor<1xcomplex<f32>>}
+}
+
+// -----
+
+func.func @complex_of_three_parts() {
+  // expected-error@+1 {{expected ')' after complex elements}}
+  return {a = dense<(1.0, 2.0, 3.0)> : tensor<1xcomplex<f32>>}
+}
+
+// -----
+
+func.func @complex_without_a_comma() {
+  // expected-error@+1 {{expected ',' between complex elements}}
+  return {a = dense<(1.0 2.0)> : tensor<1xcomplex<f32>>}
+}
+
+// -----
+
+func.func @empty_row() {
+  // expected-error@+1 {{tensor literal is invalid; ranks are not consistent between elements}}
+  return {a = dense<[[1], []]> : tensor<2x1xi8>}
+}
+
+// -----
+
+func.func @row_and_number() {
+  // expected-error@+1 {{tensor literal is invalid; ranks are not consistent between elements}}
+  return {a = dense<[[1], 2]> : tensor<2x1xi8>}
+}
+
+// -----
+
+func.func @lists_in_a_row() {
+  // expected-error@+1 {{tensor literal is invalid; ranks are not consistent between elements}}
+  return {a = dense<[[[1], 2], 3]> : tensor<2x1xi8>}
+}
+
+// -----
+
+func.func @minus_alone() {
+  // expected-error@+1 {{expected integer or floating point literal}}
+  return {a = dense<[-]> : tensor<1xi8>}
+}
+
+// -----
+
+func.func @string_for_an_integer() {
+  // expected-error@+1 {{integer constant out of range for type}}
+  return {a = dense<["a"]> : tensor<1xi8>}
+}
+
+// -----
+
+func.func @width_past_32_bits() {
+  // expected-error@+1 {{invalid integer width}}
+  return {a = i99999999999}
+}
+
+// -----
+
+func.func @memref_of_none() {
+  // expected-error@+1 {{invalid memref element type}}
+  return {a = memref<2xnone>}
+}
+
+// -----
+
+func.func @memref_of_tuples() {
+  // expected-error@+1 {{invalid memref element type}}
+  return {a = memref<*xtuple<i8>>}
+}
+
+// -----
+
+func.func @vector_with_a_space() {
+  // expected-error@+1 {{expected '>' in vector type}}
+  return {a = vector<2xf32, 1>}
+}
+
+// -----
+
+func.func @tensor_of_two_types() {
+  // expected-error@+1 {{expected '>' in tensor type}}
+  return {a = tensor<2xf32 f32>}
+}
+
+// -----
+
+func.func @complex_of_two_types() {
+  // expected-error@+1 {{expected '>' in complex type}}
+  return {a = complex<f32, f32>}
+}
+
+// -----
+
+func.func @tuple_lacks_a_comma() {
+  // expected-error@+1 {{expected '>' in tuple type}}
+  return {a = tuple<f32 f32>}
+}
+
+// -----
+
+func.func @value_in_a_map() {
+  // expected-error@+1 {{unexpected ssa identifier}}
+  return {a = affine_map<(i) -> (%i)>}
+}
+
+// -----
+
+func.func @location_is_a_number() {
+  // expected-error@+1 {{expected location instance}}
+  return {a = loc(3)}
+}
+
+// -----
+
+func.func @map_with_a_number_for_a_dim() {
+  // expected-error@+1 {{expected bare identifier}}
+  return {a = affine_map<(3) -> (3)>}
+}
+
+// -----
+
+func.func @type_for_a_dim() {
+  // expected-error@+1 {{expected bare identifier}}
+  return {a = affine_map<(!my.type) -> (3)>}
+}
+
+// -----
+
+func.func @comma_after_the_list() {
+  // expected-error@+1 {{expected '>'}}
+  return {a = dense<[1], [2]> : tensor<2xi8>}
+}
+
+// -----
+
+func.func @string_across_two_lines() {
+  // expected-error@+1 {{expected '"' in string literal}}
+  return {a = dense<["a", "
+  "]> : tensor<2x!my.text>}
+  return
+}
+
+// -----
+
+func.func @array_of_flags_with_a_number() {
+  // expected-error@+1 {{expected 'true' or 'false' values for i1 type}}
+  return {a = array<i1: 1>}
 }

@@ -682,3 +682,11 @@ func.func @f(%s: tensor<3xi8>, %t: tensor<4x5xi8>, %at: tensor<3x1xindex>) {
   %r = tensor.scatter %s into %t[%at] scatter_dims([0]) unique : (tensor<3xi8>, tensor<4x5xi8>, tensor<3x1xindex>) -> tensor<4x5xi8>
   return
 }
+
+// -----
+
+func.func @insert_slice_with_another_result(%t: tensor<6xf32>) {
+  // expected-error@+1 {{'tensor.insert_slice' op failed to verify that expected result type to match dest type}}
+  "tensor.insert_slice"(%t, %t) <{operandSegmentSizes = array<i32: 1, 1, 0, 0, 0>, static_offsets = array<i64: 0>, static_sizes = array<i64: 6>, static_strides = array<i64: 1>}> : (tensor<6xf32>, tensor<6xf32>) -> tensor<7xf32>
+  return
+}

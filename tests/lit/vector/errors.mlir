@@ -1341,3 +1341,124 @@ func.func @f(%a: memref<?xf32>, %i: index, %v: vector<4xf32>, %m: vector<4xi1>, 
   vector.scatter %t[%i] [%at], %m, %v : tensor<*xf32>, vector<4xi32>, vector<4xi1>, vector<4xf32>
   return
 }
+
+// -----
+
+func.func @mask_region_with_an_argument(%m: vector<4xi1>) {
+  // expected-error@+1 {{'vector.mask' op region should have no arguments}}
+  "vector.mask"(%m) ({
+  ^bb0(%x: f32):
+    vector.yield
+  }) : (vector<4xi1>) -> ()
+  return
+}
+
+// -----
+
+func.func @passthru_of_another_type(%m: vector<4xi1>, %a: memref<6xf32>, %i: index, %x: f32, %p: vector<4xf16>) {
+  // expected-error@+1 {{'vector.mask' op expects passthru type to match result type}}
+  "vector.mask"(%m, %p) ({
+    %v = vector.transfer_read %a[%i], %x : memref<6xf32>, vector<4xf32>
+    vector.yield %v : vector<4xf32>
+  }) : (vector<4xi1>, vector<4xf16>) -> vector<4xf32>
+  return
+}
+
+// -----
+
+#traits = 3
+func.func @traits_are_a_number(%v: vector<4xf32>, %x: f32) {
+  // expected-error@+1 {{custom op 'vector.contract' invalid kind of attribute specified}}
+  vector.contract #traits %v, %v, %x : vector<4xf32>, vector<4xf32> into f32
+  return
+}
+
+// -----
+
+func.func @contraction_without_an_accumulator(%v: vector<4xf32>) {
+  // expected-error@+1 {{expected ','}}
+  vector.contract {iterator_types = ["reduction"]} %v, %v : vector<4xf32>, vector<4xf32> into f32
+  return
+}
+
+// -----
+
+func.func @contraction_with_one_mask(%v: vector<4xf32>, %x: f32) {
+  // expected-error@+1 {{custom op 'vector.contract' expected zero or exactly 2 vector mask operands}}
+  vector.contract {iterator_types = ["reduction"]} %v, %v, %x, %v : vector<4xf32>, vector<4xf32> into f32
+  return
+}
+
+// -----
+
+func.func @shuffle_of_no_lanes(%v: vector<4xf32>) {
+  // expected-error@+1 {{'vector.shuffle' op invalid mask length}}
+  "vector.shuffle"(%v, %v) <{mask = array<i64>}> : (vector<4xf32>, vector<4xf32>) -> vector<1xf32>
+  return
+}
+
+// -----
+
+func.func @scalable_shuffle(%v: vector<4xf32>) {
+  // expected-error@+2 {{'vector.shuffle' op inferred type(s) 'vector<1xf32>' are incompatible with return type(s) of operation 'vector<[1]xf32>'}}
+  // expected-error@+1 {{'vector.shuffle' op failed to infer returned types}}
+  "vector.shuffle"(%v, %v) <{mask = array<i64: 0>}> : (vector<4xf32>, vector<4xf32>) -> vector<[1]xf32>
+  return
+}
+
+// -----
+
+func.func @read_of_an_unranked_memref(%a: memref<*xf32>, %x: f32) {
+  // expected-error@+1 {{custom op 'vector.transfer_read' requires memref or ranked tensor type}}
+  vector.transfer_read %a[], %x : memref<*xf32>, vector<4xf32>
+  return
+}
+
+// -----
+
+func.func @masked_read_of_vectors(%a: memref<6xvector<4xf32>>, %i: index, %x: vector<4xf32>, %m: vector<2xi1>) {
+  // expected-error@+1 {{'vector.transfer_read' op does not support masks with vector element type}}
+  "vector.transfer_read"(%a, %i, %x, %m) <{in_bounds = [false], operandSegmentSizes = array<i32: 1, 1, 1, 1>, permutation_map = affine_map<(i) -> (i)>}> : (memref<6xvector<4xf32>>, index, vector<4xf32>, vector<2xi1>) -> vector<2x4xf32>
+  return
+}
+
+// -----
+
+func.func @write_of_a_scalar(%a: memref<6xf32>, %i: index, %x: f32) {
+  // expected-error@+1 {{custom op 'vector.transfer_write' requires vector type}}
+  vector.transfer_write %x, %a[%i] : f32, memref<6xf32>
+  return
+}
+
+// -----
+
+func.func @reduction_of_two_kinds(%v: vector<4xf32>) {
+  // expected-error@+1 {{expected '>'}}
+  vector.reduction <add, mul>, %v : vector<4xf32> into f32
+  return
+}
+
+// -----
+
+#kind = 3
+func.func @kind_alias_is_a_number(%v: vector<4xf32>) {
+  // expected-error@+1 {{custom op 'vector.reduction' invalid kind of attribute specified}}
+  vector.reduction #kind, %v : vector<4xf32> into f32
+  return
+}
+
+// -----
+
+func.func @slice_without_sizes(%v: vector<4xf32>) {
+  // expected-error@+1 {{'vector.extract_strided_slice' op requires attribute 'sizes'}}
+  vector.extract_strided_slice %v {offsets = [0], strides = [1]} : vector<4xf32> to vector<2xf32>
+  return
+}
+
+// -----
+
+func.func @write_to_a_scalar(%a: f32, %v: vector<4xf32>) {
+  // expected-error@+1 {{custom op 'vector.transfer_write' requires memref or ranked tensor type}}
+  vector.transfer_write %v, %a[] : vector<4xf32>, f32
+  return
+}

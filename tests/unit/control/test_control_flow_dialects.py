@@ -8,7 +8,6 @@ from memrefkit.ir.builtin.types import F32, I1, INDEX
 from memrefkit.ir.core import Block
 from memrefkit.layout.affine import AffineMap, IntegerSet, dim, symbol
 from support.differential import differences, our_outcome, their_outcomes
-from support.oracle import ROOT, mlir_opt
 
 MEMREF = "memref<8x8xf32>"
 
@@ -92,13 +91,6 @@ def test_both_printed_forms_read_back(body):
     custom = our_outcome(function(body))
     assert our_outcome(custom) == custom
     assert our_outcome(our_outcome(function(body), generic=True)) == custom
-
-
-@pytest.mark.oracle
-@pytest.mark.parametrize("dialect", ["cf", "scf", "affine"])
-def test_the_lit_tests_expect_what_mlir_reports(dialect):
-    text = (ROOT / f"tests/lit/control/invalid-{dialect}.mlir").read_text()
-    assert mlir_opt(text, "--split-input-file", "--verify-diagnostics").stderr == ""
 
 
 DEFINITIONS = [

@@ -1,0 +1,63 @@
+"""Each message about a user's IR stands in a lit test, and so is checked word for word.
+
+Those that no text can cause, only a call from Python, stand in `unit/test_api_errors.py`.
+"""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+TESTS = Path(__file__).parent
+SOURCE = TESTS.parent / "src" / "memrefkit"
+
+#: The calls whose first argument is a message, and the variables and keywords that hold one.
+CALLS = {"error", "VerifyError", "SyntaxFault", "Refusal", "Diagnostic", "Note", "note"}
+CALLS |= {"exceeded", "other_form"}
+NAMES = {"message", "problem", "outdated"}
+
+
+def name_of(node):
+    return getattr(node, "id", None) or getattr(node, "attr", None)
+
+
+def messages_in(tree):
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(func=function, args=[first, *_]) if name_of(function) in CALLS:
+                yield first
+            case ast.Assign(targets=[target], value=value) if name_of(target) in NAMES:
+                yield value
+            case ast.keyword(arg=name, value=value) if name in NAMES:
+                yield value
+
+
+def fixed_parts(message):
+    match message:
+        case ast.Constant(value=str(text)):
+            return [text.strip()]
+        case ast.JoinedStr(values=parts):
+            return [text for part in parts for text in fixed_parts(part)]
+        case ast.IfExp(body=first, orelse=second) | ast.BinOp(left=first, right=second):
+            return fixed_parts(first) + fixed_parts(second)
+    return []
+
+
+@pytest.fixture(scope="module")
+def tested():
+    paths = [*TESTS.glob("lit/*/*.mlir"), *TESTS.glob("lit/*/*.test")]
+    paths.append(TESTS / "unit" / "test_api_errors.py")
+    return "\n".join(path.read_text(errors="replace") for path in paths)
+
+
+@pytest.mark.parametrize("package", ["syntax", "ir", "dialects", "rules", "fixes/upgrades"])
+def test_each_message_has_a_test(package, tested):
+    parts = [
+        (f"{path.relative_to(SOURCE)}:{message.lineno}", part)
+        for path in sorted((SOURCE / package).rglob("*.py"))
+        for message in messages_in(ast.parse(path.read_text()))
+        for part in fixed_parts(message)
+    ]
+    assert parts
+    untested = [f"{place}: {part}" for place, part in parts if part not in tested]
+    assert not untested, "add a case to tests/lit for:\n" + "\n".join(untested)
