@@ -18,6 +18,7 @@ from memrefkit.rules.catalog import (
     DEFAULT_RULES,
     RULE_NAMES,
     RUN_RULE_NAMES,
+    WOKEN_BY,
     load_rule,
 )
 from memrefkit.rules.engine import run_rules
@@ -243,3 +244,16 @@ def test_opaque_terminator_hands_on_nothing_known(op, end):
     }}"""
 
     assert places(analyse(text)[0]) == [(4, "out-of-bounds")]
+
+
+def test_a_rule_finds_nothing_before_it_is_woken(monkeypatch):
+    texts = [path.read_text() for path in sorted(ROOT.glob("tests/unit/rules/cases/**/*.mlir"))]
+
+    def found():
+        return [[*map(str, check_source(Source(one), RULE_NAMES).diagnostics)] for one in texts]
+
+    on_demand = found()
+    for name in RULE_NAMES:
+        monkeypatch.setitem(WOKEN_BY, name, "object")
+    assert any(on_demand)
+    assert found() == on_demand

@@ -91,7 +91,9 @@ def conflicts(
     if not footprints:
         return
     trips = [one for one in loop.trips if one.high > 0 and not tells_apart(one, loop, footprints)]
-    pairs = _pairs(footprints if trips else ())
+    if not trips:
+        return
+    pairs = _pairs(footprints)
     are_many = len(footprints) > _FEW_FOOTPRINTS
     bands = cache(lambda trip, place: own_bands(path, trip, footprints[place], are_many))
     for places in islice(pairs, _MOST_PAIRS):

@@ -38,7 +38,10 @@ def _set_integer(state: State, result: Value, term: Term) -> None:
 def run_constant(state: State, op: ConstantLike) -> None:
     value = op.constant
     if isinstance(value, IntegerAttr) and (width := width_of(value.type)):
-        state.meanings[op.results[0]] = bool(value.value) if width == 1 else value.value
+        if width == 1:  # in one expression with an integer, mypyc would make it one too
+            state.meanings[op.results[0]] = bool(value.value)
+        else:
+            state.meanings[op.results[0]] = value.value
 
 
 def _binary(compute: Binary, on_flags: Callable[..., Condition] | None = None) -> Handler:

@@ -18,7 +18,7 @@ def updated(tensor: Buffer, value: Value, version: int) -> Buffer:
 
 
 def tie_results(state: State, op: DestinationStyle) -> None:
-    for result, destination in op.tied_results().items():
+    for result, destination in op.tied_results().items() if op.results else ():
         if type(op).effects is Operation.effects:  # so it may have written anything
             state.record(Expose(op, state.buffer(destination)))
         state.meanings[result] = updated(state.buffer(destination), result, len(state.log.entries))

@@ -62,7 +62,7 @@ class ReinterpretCastOp(SlicingOp):
             raise refusal.at(self)
 
     def transform(self) -> Transform:
-        offsets, sizes, strides = map(tuple, self.mixed_lists)
+        offsets, sizes, strides = self.mixed_lists
         return Reinterpret(offsets[0], sizes, strides)
 
     def verify_types(self) -> None:

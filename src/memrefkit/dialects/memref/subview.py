@@ -69,11 +69,9 @@ class SubViewOp(SlicingOp, RankedViewOp):
         return expected
 
     def transform(self) -> Transform:
-        offsets, sizes, steps = map(tuple, self.mixed_lists)
-        dropped = (
-            () if len(sizes) == len(self.result_type.shape) else self._find_dropped_dims() or ()
-        )
-        return Slice(offsets, sizes, steps, dropped)
+        offsets, sizes, steps = self.mixed_lists
+        is_reduced = len(sizes) != len(self.result_type.shape)
+        return Slice(offsets, sizes, steps, (is_reduced and self._find_dropped_dims()) or ())
 
     def verify_types(self) -> None:
         if (refusal := refuse_subview(self)) is not None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from itertools import chain, islice
 from operator import ne
 from typing import cast
@@ -69,6 +70,7 @@ def _escapes_mlir(refusal: Refusal, source: MemRefType, result: MemRefType, slic
     return rank_reduction.mlir_dropped_dims(full, written) is not None
 
 
+@lru_cache(maxsize=1024)
 def find_dropped_dims(source: MemRefType, result: MemRefType, slices: Slices) -> Dims | None:
     """The dims that are dropped. Where the strides are wrong or unknown, the shape decides."""
     if len(slices.sizes) == result.rank:

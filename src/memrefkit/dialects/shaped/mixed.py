@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import cast
 
 from memrefkit.ir.builtin.attributes import DenseArrayAttr
 from memrefkit.ir.builtin.sizes import as_sizes
 from memrefkit.ir.builtin.types import I64
-from memrefkit.ir.core import Value
+from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL, Size
 
@@ -38,3 +39,16 @@ def literals_of(stored: tuple[int, ...]) -> tuple[Size, ...]:
 def join_mixed(static: DenseArrayAttr, values: Iterable[Value]) -> tuple[Mixed, ...]:
     pending = iter(values)
     return tuple([next(pending, n) if n == DYNAMIC_SENTINEL else n for n in static.values])
+
+
+def join_lists(op: Operation, names: tuple[str, ...], start: int) -> list[tuple[Mixed, ...]]:
+    """The lists of some attributes, whose values are the op's operands from `start` on."""
+    lists = []
+    for name in names:
+        entries: list[Mixed] = []
+        for entry in cast("DenseArrayAttr", op.attributes[name]).values:
+            is_value = entry == DYNAMIC_SENTINEL and start < len(op.operands)
+            entries.append(op.operands[start] if is_value else entry)
+            start += is_value
+        lists.append(tuple(entries))
+    return lists

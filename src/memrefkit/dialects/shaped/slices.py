@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any, ClassVar, NamedTuple, Self, cast
+from typing import ClassVar, NamedTuple, Self
 
 from memrefkit.dialects.shaped.causes import CountMismatch, OutOfBounds
 from memrefkit.dialects.shaped.mixed import (
     Mixed,
+    join_lists,
     join_mixed,
     literals_of,
     split_mixed,
@@ -146,16 +147,9 @@ class SliceLists(Operation):
         return join_mixed(self.static_strides, self.dynamic_strides)
 
     @property
-    def mixed_lists(self) -> list[list[Mixed]]:
-        """The offsets, the sizes and the strides, in one pass over the operands."""
-        values, attributes = (
-            iter(self.operands[self.leading_operands :]),
-            cast("Any", self.attributes),
-        )
-        return [
-            [next(values, n) if n == DYNAMIC_SENTINEL else n for n in attributes[name].values]
-            for name in STATIC_LISTS
-        ]
+    def mixed_lists(self) -> list[tuple[Mixed, ...]]:
+        """The offsets, the sizes and the strides."""
+        return join_lists(self, STATIC_LISTS, self.leading_operands)
 
     @property
     def literals(self) -> Slices:

@@ -68,7 +68,7 @@ class WindowOp(SliceLists, TensorOp):
 
     @property
     def window(self) -> Slice:
-        offsets, sizes, steps = map(tuple, self.mixed_lists)
+        offsets, sizes, steps = self.mixed_lists
         shape = ranked_type(self.part).shape
         if len(sizes) == len(shape):
             return Slice(offsets, sizes, steps)
