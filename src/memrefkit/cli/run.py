@@ -9,6 +9,7 @@ import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from memrefkit import limits
 from memrefkit.cli.process import COULD_NOT_RUN, CannotRun, add_load_option, load_modules
 from memrefkit.ir.builtin.types import I1, FunctionType
 from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError
@@ -43,6 +44,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "arguments, as the function left them",
     )
     add("--timeout", type=float, metavar="SECONDS", help="stop a program that runs for longer")
+    add(
+        "--max-memory",
+        type=int,
+        default=limits.RUN_BYTES >> 20,
+        metavar="MIB",
+        help="stop a program that holds more; %(default)s by default",
+    )
+    add("--vscale", type=int, default=1, metavar="N", help="for scalable vectors; 1 by default")
     add("--leaks", action="store_true", help="report heap memory that is not freed or returned")
     add_load_option(parser)
     add("--format", choices=FORMATS, default="text", help="how to write errors")
@@ -92,11 +101,10 @@ class _Output(io.StringIO):
 
 def _execute(function: FunctionLike, options: argparse.Namespace) -> None:
     from memrefkit.ir.builtin.memref_type import BaseMemRefType
-    from memrefkit.runtime.interpreter import call
     from memrefkit.runtime.interpreter.budget import Budget
     from memrefkit.runtime.interpreter.host.npy import load_array, save_array
     from memrefkit.runtime.interpreter.host.results import as_array
-    from memrefkit.runtime.interpreter.program import Options
+    from memrefkit.runtime.interpreter.program import Options, Program
 
     inputs, outputs = function.signature.inputs, function.signature.results
     memrefs = [at for at, type in enumerate(inputs) if isinstance(type, BaseMemRefType)]
@@ -112,7 +120,13 @@ def _execute(function: FunctionLike, options: argparse.Namespace) -> None:
     output = _Output()
     gc.enable()  # memory that a program loses is in reference cycles
     budget = None if options.timeout is None else Budget(seconds=options.timeout)
-    results = call(function, arguments, output, Options(budget, finds_leaks=options.leaks))
+    settings = Options(
+        budget,
+        finds_leaks=options.leaks,
+        max_memory=options.max_memory << 20,
+        vscale=options.vscale,
+    )
+    results = Program(function, output, settings).run(arguments).results
     saved = min(len(options.output), len(results))
     arrays = [*map(as_array, results[:saved], outputs), *(arguments[at] for at in memrefs)]
     for path, array in zip(options.output, arrays, strict=False):

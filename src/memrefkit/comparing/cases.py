@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
 from itertools import cycle
 from random import Random
 from typing import Any
@@ -11,14 +12,20 @@ from typing import Any
 import numpy as np
 
 from memrefkit.comparing.data import Flavour, flavours_for, wrapped
-from memrefkit.comparing.execution import Inputs
+from memrefkit.comparing.execution import Executable, Inputs
 from memrefkit.comparing.search import Failure, Point, Variable, furthest, settled
-from memrefkit.comparing.sizes import groups_of, varied
+from memrefkit.comparing.sizes import Group, groups_of, shifted, varied
 from memrefkit.comparing.traits import Traits
-from memrefkit.comparing.trials import CannotCompare, Case, Trials
+from memrefkit.comparing.trials import Allowance, CannotCompare, Case, Trials, reason_of
 from memrefkit.ir.builtin.types import INDEX
+from memrefkit.report.wording import counted
+from memrefkit.runtime.errors import InvalidArgumentError
+from memrefkit.runtime.interpreter import ExecutionError
+from memrefkit.runtime.interpreter.host.arguments import imported
+from memrefkit.runtime.interpreter.host.npy import load_array
+from memrefkit.runtime.interpreter.host.results import as_array
 
-_FEWEST, _USUAL = 2, 6
+_FEWEST, _USUAL, _MOST_EMPTY = 2, 6, 4
 #: The fewer numbers an input has, the more inputs it takes to meet a rare case.
 _CASES_BY_ELEMENTS = ((8, 100), (500, 30), (math.inf, 12))
 _ENDS = ("highest", "between", "lowest")
@@ -38,7 +45,7 @@ class CaseMaker:
         if not first.inputs.arguments and not first.inputs.globals:
             return [first]
         trials.renew_budget()
-        points = self._sizes_from(anchor)
+        points, groups = self._sizes_from(anchor)
         trials.renew_budget()
         self._free_the_data(anchor, first)
         # Each flavour also meets the first sizes, which are small.
@@ -53,10 +60,19 @@ class CaseMaker:
             inputs = trials.inputs(point, flavour, number + 1)._replace(has_gaps=number % 3 == 1)
             outcome = trials.run(inputs, flavour)
             if isinstance(outcome, Failure):
-                outcome = trials.run(trials.inputs(point, trials.flavour), trials.flavour)
+                outcome = trials.run(trials.inputs(point, trials.flavour))
             if isinstance(outcome, Case):
                 cases.append(outcome)
-        return _distinct([*cases, first] if len(cases) < _USUAL else cases)
+        cases += [first] * (len(cases) < _USUAL)
+        return _distinct([*cases, *self._empty_cases(points[0], groups)])
+
+    def _empty_cases(self, point: Point, groups: Sequence[Group]) -> Iterator[Case]:
+        """With one of the sizes at 0, so that some loop has no trips."""
+        trials = self._trials
+        for group in groups[:_MOST_EMPTY]:
+            empty = shifted(point, group, -min(point[one] for one in group))
+            if isinstance(case := trials.run(trials.inputs(empty, trials.flavour)), Case):
+                yield case
 
     def _wanted(self, first: Case) -> int:
         arguments, trials = first.inputs.arguments, self._trials
@@ -85,7 +101,7 @@ class CaseMaker:
         count = len(self._trials.sizes)
         return self._trials.point(self._rng.sample(range(2, max(count + 2, 7)), count), index)
 
-    def _sizes_from(self, anchor: Point) -> list[Point]:
+    def _sizes_from(self, anchor: Point) -> tuple[list[Point], list[Group]]:
         attempt, rng = self._trials.attempt, self._rng
         groups = groups_of(anchor, attempt)
         # A large group may be several, which the faults on unequal sizes can tell apart.
@@ -95,7 +111,7 @@ class CaseMaker:
             finer = groups_of(other, attempt)
             anchor, groups = (other, finer) if len(finer) > len(groups) else (anchor, groups)
         points = varied(anchor, groups, attempt, self._tile, rng)
-        return list({tuple(point.values()): point for point in points}.values()) or [anchor]
+        return list({tuple(point.values()): point for point in points}.values()) or [anchor], groups
 
     def _free_the_data(self, point: Point, first: Case) -> None:
         """Find the integers that are only data: any value will do, and takes about as long."""
@@ -107,7 +123,7 @@ class CaseMaker:
             arguments, shape = list(inputs.arguments), inputs.arguments[at].shape
             for value in -3, 2 ** min(element.width - 1, 23) - 1:
                 arguments[at] = wrapped(np.full(shape, value), element)
-                outcome = trials.run(inputs._replace(arguments=arguments), trials.flavour)
+                outcome = trials.run(inputs._replace(arguments=arguments))
                 most_steps = 2 * first.expected.steps + 100
                 if isinstance(outcome, Failure) or outcome.expected.steps > most_steps:
                     break
@@ -138,6 +154,23 @@ class CaseMaker:
             if not trials.attempt(other := {**point, one: min(value, highest)}):
                 point = other
         return point
+
+
+def given_case(executable: Executable, given: Sequence[Any], allowance: Allowance) -> Case:
+    """Of the user's arrays, numbers and paths."""
+    function = executable.function
+    types = function.signature.inputs
+    if len(given) != len(types):
+        raise CannotCompare(f"it takes {counted(len(types), 'argument')}, not {len(given)}")
+    try:
+        arrays = []
+        for one, type in zip(given, types, strict=True):
+            one = load_array(os.fspath(one), type) if isinstance(one, str | os.PathLike) else one
+            arrays.append(np.array(as_array(imported(one, type, function), type)))
+        inputs = Inputs(arrays)
+        return Case(inputs, executable.run(inputs, allowance.seconds()))
+    except (ExecutionError, InvalidArgumentError) as error:
+        raise CannotCompare(f"it does not run on the given inputs: {reason_of(error)}") from None
 
 
 def _distinct(cases: Sequence[Case]) -> list[Case]:

@@ -9,27 +9,25 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from memrefkit import limits
 from memrefkit.comparing import Externals
 from memrefkit.comparing.data import can_fill
-from memrefkit.comparing.probes import GARBAGE, SizeLimit
+from memrefkit.comparing.probes import GARBAGE
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.symbols import FunctionLike, GlobalLike
 from memrefkit.layout.dynamic import DYNAMIC
-from memrefkit.layout.strided import Layout
 from memrefkit.runtime.buffer import Buffer
 from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.interpreter.budget import Budget
 from memrefkit.runtime.interpreter.compiler import Probe
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
-from memrefkit.runtime.interpreter.host.arguments import Arguments
-from memrefkit.runtime.interpreter.host.results import as_array, check_results, unwritten_in
+from memrefkit.runtime.interpreter.host.results import as_array, unwritten_in
 from memrefkit.runtime.interpreter.program import Options, Program
+from memrefkit.runtime.interpreter.values.layouts import spaced_layout
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
 from memrefkit.runtime.memory import allocate
-
-_MOST_CHARACTERS = 2**24
 
 
 class Inputs(NamedTuple):
@@ -55,6 +53,8 @@ class Observation(NamedTuple):
     globals: Mapping[str, Output]
     text: str
     steps: int
+    #: Of the loops of its structured ops.
+    points: int
 
     def to_keep(self, inputs: Inputs) -> Observation:
         """Without the interpreter's memory, and with no copy of an argument that is unchanged."""
@@ -74,8 +74,8 @@ class Observation(NamedTuple):
 
 class _Printed(io.StringIO):
     def write(self, text: str) -> int:
-        if self.tell() > _MOST_CHARACTERS:
-            raise Fault("limit", f"prints more than {_MOST_CHARACTERS} characters")
+        if self.tell() > limits.COMPARE_CHARACTERS:
+            raise Fault("limit", f"prints more than {limits.COMPARE_CHARACTERS} characters")
         return super().write(text)
 
 
@@ -83,12 +83,23 @@ class Executable:
     """Making it raises `UnsupportedError` if the function cannot be run."""
 
     def __init__(
-        self, function: FunctionLike, externals: Externals, probe: Probe | None = None
+        self,
+        function: FunctionLike,
+        externals: Externals,
+        probe: Probe | None = None,
+        vscale: int = 1,
     ) -> None:
-        self.function, self.externals = function, externals
+        self.function, self.vscale = function, vscale
+        self._externals, self._probe = externals, probe
         self.budget, self._printed, self._looks = Budget(), _Printed(), 0
         options = Options(
-            self.budget, externals, probe or SizeLimit(), defines_globals=True, clock=self._time
+            self.budget,
+            externals,
+            probe,
+            defines_globals=True,
+            clock=self._time,
+            max_memory=limits.COMPARE_RUN_BYTES,
+            vscale=vscale,
         )
         self._program = Program(function, self._printed, options)
         #: Those that it reads, and that the inputs must fill.
@@ -103,6 +114,16 @@ class Executable:
             for one in (memref.window.allocation for memref in self._globals.values())
             if one.memory.flags.writeable
         ]
+
+    @property
+    def is_scalable(self) -> bool:
+        return self._program.is_scalable
+
+    def with_probe(self, probe: Probe) -> Executable:
+        return Executable(self.function, self._externals, probe, self.vscale)
+
+    def with_vscale(self, vscale: int) -> Executable:
+        return Executable(self.function, self._externals, self._probe, vscale)
 
     def _time(self) -> int:
         """A millisecond passes at each look, so that both sides measure the same times."""
@@ -121,7 +142,9 @@ class Executable:
             if isinstance(op, GlobalLike) and (op.is_declaration or not op.is_constant)
         ]
 
-    def run(self, inputs: Inputs, steps: float | None, seconds: float) -> Observation:
+    def run(
+        self, inputs: Inputs, seconds: float, steps: int | None = None, trips: int | None = None
+    ) -> Observation:
         """Raises `ExecutionError`, or `InvalidArgumentError` if the inputs do not fit."""
         signature = self.function.signature
         self._reset(inputs)
@@ -129,10 +152,8 @@ class Executable:
             _own_copy(array, type, inputs.has_gaps)
             for array, type in zip(inputs.arguments, signature.inputs, strict=True)
         ]
-        self.budget.restart(steps, seconds)
-        with Arguments(self.function, given) as values:
-            results = self._program.run(values)
-        check_results(self.function, results)
+        self.budget.restart(steps, seconds, trips)
+        results, values = self._program.run(given)
         return Observation(
             list(map(_output, results, signature.results)),
             list(map(_left_in, inputs.arguments, values, signature.inputs)),
@@ -143,6 +164,7 @@ class Executable:
             },
             self._printed.getvalue(),
             self.budget.steps,
+            self.budget.points,
         )
 
     def _reset(self, inputs: Inputs) -> None:
@@ -190,14 +212,13 @@ def _own_copy(array: Array, type: Type, has_gaps: bool) -> Any:
         return array
     if not (has_gaps and isinstance(type, MemRefType) and can_have_gaps(type)):
         return array.copy()
-    strides: list[Any] = [0 if stride is DYNAMIC else stride for stride in type.strides]
-    for dim in reversed(range(type.rank)):
-        if type.strides[dim] is DYNAMIC:
-            strides[dim] = Layout(array.shape, tuple(strides)).span + 1
-    layout = Layout(array.shape, tuple(strides), 3 if type.offset is DYNAMIC else type.offset)
-    if min(strides, default=1) <= 0 or array.ndim != type.rank or not array.size:
+    if array.ndim != type.rank or not array.size:
         return array.copy()
-    memory = allocate(layout.bounds[1] * array.itemsize)
+    layout = spaced_layout(type, array.shape, gap=1)
+    size = layout.bounds[1] * array.itemsize
+    if min(layout.strides, default=1) <= 0 or size > limits.COMPARE_RUN_BYTES:
+        return array.copy()
+    memory = allocate(size)
     memory[:] = GARBAGE[0]
     buffer = Buffer(memory, layout, type.element_type)
     buffer.to_numpy()[...] = array

@@ -10,7 +10,7 @@ import numpy as np
 
 from memrefkit.comparing.data import is_float
 from memrefkit.comparing.differences import Changed, Difference, Printed, output_at
-from memrefkit.comparing.execution import Executable, can_have_gaps
+from memrefkit.comparing.execution import can_have_gaps
 from memrefkit.comparing.probes import LastWriter
 from memrefkit.comparing.signatures import Slot
 from memrefkit.ir.core import Operation, Value
@@ -24,15 +24,20 @@ from memrefkit.runtime.interpreter import ExecutionError
 _LONGEST_LINE = 100
 
 
-def described(difference: Difference, second: Executable, seconds: float) -> Diagnostic:
-    function, what = second.function, difference.what
+def described(difference: Difference, seconds: float) -> Diagnostic:
+    function, what = difference.second.function, difference.what
     if isinstance(what, Diagnostic):
         diagnostic = what
     elif isinstance(what, Printed):
         diagnostic = _printed(what, function)
     else:
-        diagnostic = _changed(difference, what, second, seconds)
+        diagnostic = _changed(difference, what, seconds)
     diagnostic.explanation.append(_input(difference, function))
+    if diagnostic.rule == "endless-loop":
+        steps = counted(difference.case.expected.steps, "step")
+        diagnostic.explanation.append(f"the first side ends after {steps}")
+    if (vscale := difference.second.vscale) > 1:
+        diagnostic.explanation.append(f"with vscale = {vscale}; they agree with vscale = 1")
     return diagnostic
 
 
@@ -52,11 +57,9 @@ def _printed(printed: Printed, function: FunctionLike) -> Diagnostic:
     return diagnostic
 
 
-def _changed(
-    difference: Difference, changed: Changed, second: Executable, seconds: float
-) -> Diagnostic:
+def _changed(difference: Difference, changed: Changed, seconds: float) -> Diagnostic:
     place, expected, actual, wrong = changed
-    function, shape = second.function, expected.values.shape
+    function, shape = difference.second.function, expected.values.shape
     subject = f"{place.name} of @{function.symbol_name}"
     if isinstance(place.new, str):
         subject = f"{place.name} after @{function.symbol_name}"
@@ -77,7 +80,7 @@ def _changed(
     if actual.memref is None:
         op, label = _producer(function, place.new), "the value comes from here"
     else:
-        writer = None if is_unwritten else _last_writer(difference, changed, own, second, seconds)
+        writer = None if is_unwritten else _last_writer(difference, changed, own, seconds)
         op, label = writer or function, "this op last wrote it" if writer else "no op changes it"
         if is_unwritten:
             op, label = actual.memref.window.allocation.birth, "its memory comes from here"
@@ -96,19 +99,15 @@ def _changed(
 
 
 def _last_writer(
-    difference: Difference,
-    changed: Changed,
-    indices: tuple[int, ...],
-    second: Executable,
-    seconds: float,
+    difference: Difference, changed: Changed, indices: tuple[int, ...], seconds: float
 ) -> Operation | None:
     assert changed.actual and changed.actual.memref
     probe = LastWriter(changed.actual.memref, indices)
     with suppress(ExecutionError):
-        watched = Executable(second.function, second.externals, probe)
-        output = output_at(changed.place.new, watched.run(difference.inputs, None, seconds))
+        watched = difference.second.with_probe(probe)
+        output = output_at(changed.place.new, watched.run(difference.inputs, seconds))
         return output and output.memref and probe.writer_of(output.memref)
-    return second.function
+    return difference.second.function
 
 
 def _producer(function: FunctionLike, slot: Slot | str) -> Operation:

@@ -60,8 +60,8 @@ class Outcome:
             by_reason.setdefault(one.reason, []).append(one)
         lines = []
         for reason, some in by_reason.items():
-            functions = _some_of([f"@{one.function}" for one in some if one.function])
-            stages = _some_of([one.stage for one in some])
+            functions = some_of([f"@{one.function}" for one in some if one.function])
+            stages = some_of([one.stage for one in some])
             lines.append(f"skipped {f'{functions} in ' * bool(functions)}{stages}: {reason}")
         return lines
 
@@ -80,7 +80,7 @@ class Outcome:
         return f"{stages} compared: {'; '.join(parts)}"
 
 
-def _some_of(names: list[str]) -> str:
+def some_of(names: list[str]) -> str:
     names = list(dict.fromkeys(names))
     rest = len(names) - _MOST_NAMED
     return ", ".join(names[:_MOST_NAMED]) + f" and {rest} more" * (rest > 0)

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from memrefkit import limits
 from memrefkit.comparing.traits import is_shift
 from memrefkit.dialects.ub import PoisonOp
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
@@ -19,30 +17,14 @@ from memrefkit.ir.interfaces.effects import Allocate
 from memrefkit.ir.interfaces.values import Computation
 from memrefkit.runtime.interpreter.compiler import Compiler, Probe
 from memrefkit.runtime.interpreter.faults import Fault
-from memrefkit.runtime.interpreter.interfaces.quantities import numbers, sequence
+from memrefkit.runtime.interpreter.interfaces.quantities import numbers
 from memrefkit.runtime.interpreter.values.memory import Allocation
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
 from memrefkit.runtime.interpreter.values.numbers import decoder
 from memrefkit.runtime.interpreter.values.tensors import Tensor
 
-#: Bytes that make a huge positive number of any type, and a NaN or -1.
-GARBAGE = (0x7B, 0xFF)
-MOST_ELEMENTS = 2**26
-
-
-class SizeLimit(Probe):
-    def before(self, compiler: Compiler, op: Operation) -> None:
-        for effect in _allocations(op):
-            shape = getattr(effect.value.type, "shape", ())
-            sizes = effect.sizes or [size for size in shape if isinstance(size, int)]
-            if not all(isinstance(size, int) for size in sizes) or math.prod(sizes) > MOST_ELEMENTS:  # type: ignore[arg-type]
-                compiler.code.line(compiler.code.call(_check_size, sequence(compiler, sizes)))
-
-
-def _check_size(sizes: Sequence[int]) -> None:
-    if min(sizes) > 0 and MOST_ELEMENTS < math.prod(sizes) < 2**60:  # more is an overflow
-        what = f"the number of elements in {list(sizes)}"
-        raise Fault("limit", f"cannot be run: {limits.exceeded(what, MOST_ELEMENTS)}")
+#: Bytes that make a huge positive number of any type, a NaN or -1, and 0.
+GARBAGE = (0x7B, 0xFF, 0)
 
 
 def _allocations(op: Operation) -> Iterator[Allocate]:
@@ -50,11 +32,10 @@ def _allocations(op: Operation) -> Iterator[Allocate]:
         yield from (effect for effect in op.effects() if isinstance(effect, Allocate))
 
 
-class Strict(SizeLimit):
+class Strict(Probe):
     """Stops where a result would be poison, which the interpreter takes for some number."""
 
     def before(self, compiler: Compiler, op: Operation) -> None:
-        super().before(compiler, op)
         promises = op.promises() if isinstance(op, Computation) else ()
         if is_shift(op) and isinstance(type := op.results[0].type, IntegerType | IndexType):
             promises = [(op.operands[1], type.width)]
@@ -76,7 +57,7 @@ class OtherPoison(Strict):
             compiler.define_constant(op.result, decoder(op.result.type)(0x4B4B4B4B4B4B4B4B))
 
 
-class Garbage(SizeLimit):
+class Garbage(Probe):
     """Fills new memory with one byte, as compiled code may find it, and lets it be read."""
 
     byte = GARBAGE[0]
@@ -99,7 +80,7 @@ class Garbage(SizeLimit):
         return new
 
 
-class LastWriter(SizeLimit):
+class LastWriter(Probe):
     """Finds the op that last changed an element, whatever code it has for its stores."""
 
     def __init__(self, memref: MemRef, indices: Sequence[int]) -> None:
@@ -114,7 +95,6 @@ class LastWriter(SizeLimit):
         return self._seen.get(memref.window.allocation, (b"", None))[1]
 
     def before(self, compiler: Compiler, op: Operation) -> None:
-        super().before(compiler, op)
         self._write_look(compiler, op, None)
 
     def after(self, compiler: Compiler, op: Operation) -> None:

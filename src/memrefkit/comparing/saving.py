@@ -12,6 +12,7 @@ from memrefkit.comparing.differences import Changed, Difference
 from memrefkit.comparing.execution import Inputs
 from memrefkit.comparing.findings import number_text
 from memrefkit.comparing.signatures import Slot
+from memrefkit.comparing.stages import Stage
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.runtime.interpreter.host.npy import save_array
@@ -26,6 +27,12 @@ class Side(NamedTuple):
     path: str | None
     text: str = ""
 
+    @classmethod
+    def of(cls, stage: Stage, function: FunctionLike, folder: str | None) -> Side:
+        if stage.path not in (None, "<stdin>") and os.path.isfile(str(stage.path)):
+            return cls(function, stage.path)
+        return cls(function, None, "" if folder is None else stage.symbols.text)
+
 
 def advice(difference: Difference, first: Side, second: Side, folder: str | None) -> list[str]:
     has_arrays = any(hasattr(type, "element_type") for type in second.function.signature.inputs)
@@ -35,15 +42,16 @@ def advice(difference: Difference, first: Side, second: Side, folder: str | None
         ]
     what = difference.what
     old, new = (what.place.old, what.place.new) if isinstance(what, Changed) else (None, None)
-    lines = [f"to repeat it: {_command(second, difference.inputs, new, folder, 'after')}"]
+    vscale = difference.second.vscale
+    lines = [f"to repeat it: {_command(second, difference.inputs, vscale, new, folder, 'after')}"]
     if folder is not None:
-        command = _command(first, difference.case.inputs, old, folder, "before")
+        command = _command(first, difference.case.inputs, vscale, old, folder, "before")
         lines.append(f"for the first side: {command}")
     return lines
 
 
 def _command(
-    side: Side, inputs: Inputs, slot: Slot | str | None, folder: str | None, when: str
+    side: Side, inputs: Inputs, vscale: int, slot: Slot | str | None, folder: str | None, when: str
 ) -> str:
     function, signature = side.function, side.function.signature
     name = str(function.symbol_name)
@@ -59,7 +67,7 @@ def _command(
             save_array(words[-1], array)
         else:
             words.append(repr(float(array)) if is_float(array) else number_text(array[()]))
-    options = [f"--entry={name}"]
+    options = [f"--entry={name}", *[f"--vscale={vscale}"] * (vscale > 1)]
     if isinstance(slot, Slot) and not slot.is_result:  # only `-o` shows an argument
         earlier = signature.inputs[: slot.position + 1]
         count = len(signature.results) + sum(isinstance(one, BaseMemRefType) for one in earlier)

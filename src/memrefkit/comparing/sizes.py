@@ -23,7 +23,7 @@ def varied(
     """Points that do not fail: small, ragged, even, of ones, and long in each dim in turn."""
     if not groups:
         return
-    bounded = [group for group in groups if attempt(_shifted(anchor, group, 9))]
+    bounded = [group for group in groups if attempt(shifted(anchor, group, 9))]
     walk, count = _Walk(groups, bounded, attempt), len(groups)
     # One size may be that of several loops, as in a square matrix.
     depth = max(count, min(sum(one.is_size for one in anchor), 3))
@@ -49,7 +49,7 @@ def varied(
     yield walk.toward(small, [odd[0]] * count)
 
 
-def _shifted(point: Point, group: Group, amount: int) -> Point:
+def shifted(point: Point, group: Group, amount: int) -> Point:
     return {**point, **{one: point[one] + amount for one in group}}
 
 
@@ -64,11 +64,11 @@ def groups_of(anchor: Point, attempt: Attempt) -> list[Group]:
     sizes = [one for one in anchor if one.is_size]
 
     def can_move(group: Group, point: Point) -> bool:
-        return not (attempt(_shifted(point, group, 1)) and attempt(_shifted(point, group, -1)))
+        return not (attempt(shifted(point, group, 1)) and attempt(shifted(point, group, -1)))
 
-    groups: list[Group] = [(one,) for one in sizes if not attempt(_shifted(anchor, (one,), 1))]
+    groups: list[Group] = [(one,) for one in sizes if not attempt(shifted(anchor, (one,), 1))]
     # A window can grow only once the image has.
-    roomy = _shifted(anchor, tuple(one for (one,) in groups), 4)
+    roomy = shifted(anchor, tuple(one for (one,) in groups), 4)
     roomy = anchor if attempt(roomy) else roomy
     equal: dict[int, list[Variable]] = {}
     for one in sizes:
@@ -92,7 +92,7 @@ def groups_of(anchor: Point, attempt: Attempt) -> list[Group]:
         for some in islice(partners, _MOST_PARTNERS):
             group = tuple(dict.fromkeys(sum(some, start)))
             doubled = _scaled(anchor, group, 2 * anchor[start[0]])
-            if not attempt(_shifted(anchor, group, 1)) or not attempt(doubled):
+            if not attempt(shifted(anchor, group, 1)) or not attempt(doubled):
                 groups.append(group)
                 break
     return groups
@@ -119,7 +119,7 @@ class _Walk(NamedTuple):
         pairs = list(zip(self.groups, targets, strict=True))
         point = start
         for group, target in pairs:
-            point = _shifted(point, group, target - point[group[0]])
+            point = shifted(point, group, target - point[group[0]])
         if not self.attempt(point):
             return point
         # Make room for those that are bounded, and take back what they do not need.
@@ -134,17 +134,17 @@ class _Walk(NamedTuple):
 
     def _moved(self, point: Point, group: Group, target: int) -> Point:
         now = point[group[0]]
-        shifted = furthest(point, group, target, self.attempt)
-        if shifted[group[0]] == target or (len(group) == 1 and shifted[group[0]] != now):
-            return shifted
+        nearest = furthest(point, group, target, self.attempt)
+        if nearest[group[0]] == target or (len(group) == 1 and nearest[group[0]] != now):
+            return nearest
         # It may have to be a multiple of something, or be a factor of the others.
         near = {*range(target, target + 8), *(now >> n for n in range(1, 8)), 2 * now, 3 * now}
         for size in sorted(near - {0}, key=lambda size: (abs(size - target), size))[:12]:
-            if abs(size - target) >= abs(shifted[group[0]] - target):
+            if abs(size - target) >= abs(nearest[group[0]] - target):
                 break
             if not self.attempt(scaled := _scaled(point, group, size)):
                 return scaled
-        return shifted
+        return nearest
 
     def tightened(self, point: Point, rng: Random) -> Point:
         """With no room to spare, so that an access that goes too far is out of bounds."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from memrefkit.comparing.functions import Symbols
+from memrefkit.comparing.symbols import Symbols
 from memrefkit.dialects.builtin import ModuleOp
 from memrefkit.ir.core import Operation
 from memrefkit.ir.source import Source
@@ -29,6 +29,15 @@ class Stage(NamedTuple):
     shown: Operation | None = None
     #: Why it cannot be compared at all.
     problem: str | None = None
+
+    def shows(self, name: str) -> bool:
+        """Whether it has anything to say of a function: a dump of another one has not."""
+        functions = self.symbols.named(name)
+        if not (functions and self.shown) or self.shown in functions[0].ancestors():
+            return True
+        return not {self.shown, *self.shown.ancestors()}.isdisjoint(
+            self.symbols.reached(functions[0])
+        )
 
 
 class _Text(NamedTuple):
@@ -80,10 +89,8 @@ class Pipeline:
 
     def _stage(self, at: int, step: _Text, symbols: Symbols | None) -> Stage:
         reading = self._readings.pop(at, None) or step.read()
-        module, is_file = (
-            reading.module,
-            not step.is_dump and step.chunk[:2] == (0, len(step.source.text)),
-        )
+        module = reading.module
+        is_file = not step.is_dump and step.chunk[:2] == (0, len(step.source.text))
         stage = Stage(
             step.name, Symbols(module), step.is_dump, step.source.path if is_file else None
         )

@@ -17,9 +17,10 @@ from memrefkit.ir.interfaces.control import Forwarding, LoopLike
 from memrefkit.ir.interfaces.structured import StructuredOp
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.layout.affine_expr import AffineConstant
+from memrefkit.layout.dynamic import INT64_MIN
 from memrefkit.runtime.dtypes import DTYPE_NAMES, DType, dtype_of, float_info
 
-_LARGEST_TILE, _LARGEST_CONSTANT = 256, 4096
+LARGEST_TILE, _LARGEST_CONSTANT = 256, 4096
 _NO_FLAGS = OVERFLOW.attribute("none")
 
 
@@ -87,7 +88,13 @@ def largest_tile(roots: Iterable[Operation]) -> int:
             found.update(one.step for one in op.ranges())
         if not isinstance(op, ConstantLike) or [one.type for one in op.results] == [INDEX]:
             found.update(map(abs, _numbers_in(op)))
-    return max(n for n in found if isinstance(n, int) and n <= _LARGEST_TILE)
+    return max(n for n in found if isinstance(n, int) and n <= LARGEST_TILE)
+
+
+def largest_integer(roots: Iterable[Operation]) -> int:
+    """The size of the largest that they name."""
+    numbers = (number for root in roots for op in root.walk() for number in _numbers_in(op))
+    return max((abs(n) for n in numbers if isinstance(n, int) and n != INT64_MIN), default=0)
 
 
 def is_shift(op: Operation) -> bool:

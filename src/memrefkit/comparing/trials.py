@@ -12,7 +12,6 @@ import numpy as np
 from memrefkit import limits
 from memrefkit.comparing.data import Flavour, can_fill, filled, spanning, wrapped
 from memrefkit.comparing.execution import Executable, Inputs, Observation
-from memrefkit.comparing.probes import MOST_ELEMENTS
 from memrefkit.comparing.search import Failure, Point, Variable
 from memrefkit.comparing.traits import Traits
 from memrefkit.ir.builtin.types import I1, IndexType, IntegerType
@@ -26,6 +25,8 @@ from memrefkit.runtime.interpreter import ExecutionError
 STEPS, _ELEMENTS = 1_000_000, 2**23
 #: A size that we choose makes no argument larger than this, unless the function demands it.
 _MOST_CHOSEN_ELEMENTS = 40_000
+#: The time for the optional runs of one function at one stage.
+_OPTIONAL_SECONDS = 3.0
 _TOO_COSTLY = Failure((), "")
 
 
@@ -39,8 +40,19 @@ class Allowance(NamedTuple):
     soft: float
     hard: float
 
-    def seconds(self, is_optional: bool) -> float:
-        return max((self.soft if is_optional else self.hard) - time.monotonic(), 0)
+    @classmethod
+    def until(cls, deadline: float, pending: int) -> Allowance:
+        """For the next of some `pending` jobs. One that hangs must leave time for the others."""
+        now = time.monotonic()
+        share = (deadline - now) / min(pending, 2)
+        return cls(now + min(_OPTIONAL_SECONDS, share / 2), now + share)
+
+    def seconds(self) -> float:
+        return max(self.hard - time.monotonic(), 0)
+
+    @property
+    def is_late(self) -> bool:
+        return time.monotonic() >= self.soft
 
 
 class Case(NamedTuple):
@@ -79,6 +91,10 @@ class Trials:
             name: (type.shape, _element_of(type, f"@{name}"))
             for name, type in executable.declared.items()
         }
+        shapes = [*self._shapes, *(shape for shape, _ in self._declared.values())]
+        if (count := sum(map(_least_count, shapes))) > limits.COMPARE_ELEMENTS:
+            what = f"the number of elements in its inputs, {count},"
+            raise CannotCompare(limits.exceeded(what, limits.COMPARE_ELEMENTS))
         self.sizes = [
             Variable(at, dim)
             for at, shape in enumerate(self._shapes)
@@ -102,9 +118,8 @@ class Trials:
     @property
     def is_spent(self) -> bool:
         if self.first is None:
-            return not self._allowance.seconds(is_optional=False)
-        is_late = not self._allowance.seconds(is_optional=True)
-        return is_late or self._steps > STEPS or self._made > _ELEMENTS
+            return not self._allowance.seconds()
+        return self._allowance.is_late or self._steps > STEPS or self._made > _ELEMENTS
 
     def renew_budget(self) -> None:
         self._steps = self._made = 0
@@ -140,26 +155,26 @@ class Trials:
         }
         return Inputs(arguments, declared)
 
-    def run(self, inputs: Inputs, flavour: Flavour) -> Case | Failure:
+    def run(self, inputs: Inputs, flavour: Flavour | None = None) -> Case | Failure:
         executable = self._executable
         steps = self.first and max(8 * self.first.expected.steps, STEPS // 8)
         self._made += sum(array.size for array in inputs.arguments)
         try:
-            observation = executable.run(inputs, steps, self._allowance.seconds(False))
+            observation = executable.run(inputs, self._allowance.seconds(), steps)
         except (ExecutionError, InvalidArgumentError) as error:
             self.fault, fault = self.fault or reason_of(error), error.diagnostic
             progress = fault.offset, min(executable.budget.steps, 50)
             return _TOO_COSTLY if fault.rule == "limit" else Failure(progress, fault.message)
         finally:
             self._steps += executable.budget.steps
-        return Case(inputs, observation.to_keep(inputs), flavour)
+        return Case(inputs, observation.to_keep(inputs), flavour or self.flavour)
 
     def attempt(self, point: Point) -> Failure | None:
         key = self.flavour, *point.values()
         if key not in self._tried:
             if self.is_spent or not self._is_modest(point):
                 return _TOO_COSTLY
-            outcome = self.run(self.inputs(point, self.flavour), self.flavour)
+            outcome = self.run(self.inputs(point, self.flavour))
             self._tried[key] = outcome if isinstance(outcome, Failure) else None
             if isinstance(outcome, Case):
                 self.first = self.first or outcome
@@ -169,25 +184,25 @@ class Trials:
         if any(value < one.is_size for one, value in point.items()):
             return False
         if self.first is None:
-            least = [math.prod(n for n in shape if isinstance(n, int)) for shape in self._shapes]
-            least.append(2 * _MOST_CHOSEN_ELEMENTS)
+            least = [*map(_least_count, self._shapes), 2 * _MOST_CHOSEN_ELEMENTS]
         else:
             least = [array.size for array in self.first.inputs.arguments]
         most = max(_MOST_CHOSEN_ELEMENTS, 8 * max(least, default=0))
-        return all(math.prod(shape) <= min(most, MOST_ELEMENTS) for shape in self.shapes(point))
+        counts = list(map(math.prod, self.shapes(point)))
+        return max(counts, default=0) <= most and sum(counts) <= limits.COMPARE_ELEMENTS
 
 
 def _shape_of(argument: Value) -> Sequence[Any]:
     """An unranked one gets the shape that it is first cast to."""
     type: Any = argument.type
     if hasattr(type, "shape") or not hasattr(type, "element_type") or can_fill(type):
-        shape: Sequence[Any] = getattr(type, "shape", ())
-    else:
-        results = [result.type for user in argument.users for result in user.results]
-        shape = next((one.shape for one in results if hasattr(one, "shape")), (None, None))
-    if math.prod(size for size in shape if isinstance(size, int)) > MOST_ELEMENTS:
-        raise CannotCompare(limits.exceeded(f"the number of elements of '{type}'", MOST_ELEMENTS))
-    return shape
+        return getattr(type, "shape", ())
+    results: list[Any] = [result.type for user in argument.users for result in user.results]
+    return next((one.shape for one in results if hasattr(one, "shape")), (None, None))
+
+
+def _least_count(shape: Sequence[Any]) -> int:
+    return math.prod(size for size in shape if isinstance(size, int))
 
 
 def _element_of(type: Type, what: str) -> Type:

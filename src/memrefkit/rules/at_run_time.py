@@ -78,6 +78,29 @@ _RULES = (
         "true",
     ),
     _rule(
+        "endless-loop",
+        "a loop that does not end",
+        """
+        All that a `while` loop or a cycle of branches tests has come back to earlier values. Or, in
+        `memref compare`, one such loop takes far more trips than all the work of the first side.
+        """,
+        """
+        %step = arith.constant HERE : index
+        %start = arith.constant 0 : index
+        %end = arith.constant 8 : index
+        %last = scf.while (%i = %start) : (index) -> index {
+          %goes_on = arith.cmpi slt, %i, %end : index
+          scf.condition(%goes_on) %i : index
+        } do {
+        ^body(%j: index):
+          %next = arith.addi %j, %step : index
+          scf.yield %next : index
+        }
+        """,
+        "0",
+        "1",
+    ),
+    _rule(
         "limit",
         "a run that needs too much memory or time",
         "The program may be right, but the interpreter cannot run it to its end.",

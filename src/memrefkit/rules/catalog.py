@@ -42,6 +42,7 @@ RUN_RULE_NAMES = (
     "undefined-behavior",
     "non-contiguous",
     "assertion",
+    "endless-loop",
     "limit",
     "unsupported",
 )

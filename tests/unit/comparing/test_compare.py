@@ -335,10 +335,10 @@ def test_sizes_obey_what_the_function_asserts():
         (LOOKUP.replace("@f", "@g"), "there is no such function"),
         (LOOKUP.replace("-> f32", "-> i32"), "doesn't match function result type"),
         (LOOKUP.replace("%m[", "%n["), "undeclared"),
-        (LOOKUP.replace("return %x : f32", "cf.br ^a\n^a:\n cf.br ^a"), "still running"),
+        (LOOKUP.replace("return", "affine.for %j = 0 to 99999999999 {}\n return"), "still running"),
         (
-            LOOKUP.replace("return", "memref.alloc() : memref<9999x9999xf32>\n return"),
-            "the limit of",
+            LOOKUP.replace("return", "memref.alloc() : memref<99999x9999xf32>\n return"),
+            "a run may hold",
         ),
     ],
 )

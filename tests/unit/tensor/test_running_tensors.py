@@ -151,7 +151,7 @@ _ONE = "tensor<?xi64>"
             "shape-mismatch",
             "size 3 into the sizes [4, 2]",
         ),
-        ("tensor.empty() : tensor<1000000000000000xi8>", "limit", "more than this machine"),
+        ("tensor.empty() : tensor<1000000000000000xi8>", "limit", "a run may hold"),
     ],
 )
 def test_faults(op, rule, words):

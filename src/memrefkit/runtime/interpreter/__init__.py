@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any, TextIO
 
+from memrefkit import limits
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.interfaces.symbols import FunctionLike
@@ -14,8 +15,7 @@ from memrefkit.parsing import parse, parse_file
 from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter.budget import Budget
 from memrefkit.runtime.interpreter.faults import ExecutionError, UnsupportedError
-from memrefkit.runtime.interpreter.host.arguments import Arguments
-from memrefkit.runtime.interpreter.host.results import check_results, exported
+from memrefkit.runtime.interpreter.host.results import exported
 from memrefkit.runtime.interpreter.interfaces import (  # noqa: F401 - each registers its handlers
     calls,
     control,
@@ -37,15 +37,17 @@ def run(
     externals: Mapping[str, Callable[..., Any]] | None = None,
     max_steps: int | None = None,
     timeout: float | None = None,
+    max_memory: int = limits.RUN_BYTES,
     leaks: bool = False,
+    vscale: int = 1,
 ) -> Any:
     """Call a function of a module, its text or its `Path`, with NumPy arrays and numbers.
 
     Like a Python function, it returns None, its one result, or a tuple of them. What the program
     prints goes to `output`, by default to standard output. `externals` has Python functions for
-    those that the module only declares. It is stopped after `max_steps` loop trips and calls, or
-    after `timeout` seconds. With `leaks`, heap memory that is neither freed nor returned is an
-    error.
+    those that the module only declares. It is stopped after `max_steps` loop trips and calls, after
+    `timeout` seconds, or if it holds more than `max_memory` bytes. With `leaks`, heap memory that
+    is neither freed nor returned is an error. `vscale` multiplies the scalable dims of vectors.
     """
     root = parse(module) if isinstance(module, str) else module
     root = parse_file(root) if isinstance(root, os.PathLike) else root
@@ -55,8 +57,10 @@ def run(
         raise VerifyError(errors[0])
     function = find_entry(root, entry)
     budget = None if max_steps is None and timeout is None else Budget(max_steps, timeout)
-    options = Options(budget, externals or {}, finds_leaks=leaks)
-    results = call(function, arguments, output or sys.stdout, options)
+    options = Options(
+        budget, externals or {}, finds_leaks=leaks, max_memory=max_memory, vscale=vscale
+    )
+    results = Program(function, output or sys.stdout, options).run(arguments).results
     converted = tuple(map(exported, results, function.signature.results))
     return converted if len(converted) > 1 else next(iter(converted), None)
 
@@ -69,14 +73,3 @@ def find_entry(root: Operation, name: str) -> FunctionLike:
     names = ", ".join(f"@{function.symbol_name}" for function in functions[:10])
     others = f"; the module has {names}{', ...' * (len(functions) > 10)}" if names else ""
     raise InvalidArgumentError(f"there is no function @{name} with a body{others}")
-
-
-def call(
-    function: FunctionLike, arguments: Sequence[Any], output: TextIO, options: Options
-) -> Sequence[Any]:
-    """Run a function that has been verified. The results are the interpreter's own values."""
-    program = Program(function, output, options)
-    with Arguments(function, arguments) as values:
-        results = program.run(values)
-    check_results(function, results)
-    return results

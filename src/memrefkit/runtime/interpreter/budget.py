@@ -7,7 +7,8 @@ import time
 
 from memrefkit.runtime.interpreter.faults import Fault
 
-_STEPS_BETWEEN_LOOKS = 64
+_MOST_STEPS_BETWEEN_LOOKS = 256
+_SECONDS_BETWEEN_LOOKS = 0.01
 
 
 class Budget:
@@ -16,16 +17,19 @@ class Budget:
     Running code takes 1 from `left` at each, and calls `refill` when it is below 0.
     """
 
-    __slots__ = ("_deadline", "_granted", "_most_steps", "_seconds", "left")
-
     def __init__(self, steps: float | None = None, seconds: float | None = None) -> None:
         self.restart(steps, seconds)
 
-    def restart(self, steps: float | None, seconds: float | None) -> None:
+    def restart(self, steps: float | None, seconds: float | None, trips: int | None = None) -> None:
+        #: One run of a `while` loop, or of a cycle of branches, counts as endless if it takes more.
+        self.most_trips = math.inf if trips is None else trips
         self._most_steps = math.inf if steps is None else steps
         self._seconds = math.inf if seconds is None else seconds
-        self._deadline = time.monotonic() + self._seconds
+        self._start = self._last_look = time.monotonic()
         self.left = self._granted = 0
+        self._portion = 1
+        #: How many points the loops of structured ops have had.
+        self.points = 0
 
     @property
     def steps(self) -> int:
@@ -40,8 +44,12 @@ class Budget:
     def refill(self) -> None:
         if self.steps > self._most_steps:
             raise Fault("limit", f"is still running after {self._most_steps:.0f} steps")
-        if time.monotonic() > self._deadline:
+        now = time.monotonic()
+        if now - self._start > self._seconds:
             raise Fault("limit", f"is still running after {self._seconds:.3g} s")
-        more = int(min(_STEPS_BETWEEN_LOOKS, self._most_steps - self._granted))
+        # A step may be an op on a billion elements.
+        is_slow, self._last_look = now - self._last_look > _SECONDS_BETWEEN_LOOKS, now
+        self._portion = 1 if is_slow else min(2 * self._portion, _MOST_STEPS_BETWEEN_LOOKS)
+        more = int(min(self._portion, self._most_steps - self._granted))
         self._granted += more
         self.left += more

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 from weakref import WeakSet
 
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.builtin.types import BaseTensorType
 from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.interfaces.control import passed_by
 from memrefkit.ir.interfaces.effects import Allocate
@@ -21,11 +22,13 @@ from memrefkit.ir.interfaces.threads import ThreadBody
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.verification.dominance import reverse_postorder
 from memrefkit.layout.strided import Layout
+from memrefkit.runtime.interpreter.endless_loops import LoopWatch, watches_of_cycles
 from memrefkit.runtime.interpreter.faults import STOPS, Unsupported, error_at
 from memrefkit.runtime.interpreter.python_code import Code, listed
 from memrefkit.runtime.interpreter.values.cells import check_type
 from memrefkit.runtime.interpreter.values.memory import release_all
 from memrefkit.runtime.interpreter.values.memrefs import check_not_returned
+from memrefkit.runtime.interpreter.values.numbers import TypeT, scaled
 
 if TYPE_CHECKING:
     from memrefkit.runtime.interpreter.device import Device
@@ -93,6 +96,7 @@ class Compiler:
         self._region_depth = 0
         #: For each region of several blocks around here: its variable, and each block's number.
         self._block_numbers: list[tuple[str, dict[Block, int]]] = []
+        self._watches: dict[Block, LoopWatch] = {}
         #: The line before each loop around here, and how many are around each definition.
         self._loop_entries: list[int] = []
         self._loop_depths: dict[str, int] = {}
@@ -106,6 +110,10 @@ class Compiler:
         if self.mode != "thread":
             raise Unsupported("it is not inside a launch")
         return self.program.device
+
+    def sized(self, type: TypeT) -> TypeT:
+        """A scalable vector with the lanes that it has in this run; any other type itself."""
+        return scaled(type, self.program.vscale()) if getattr(type, "scalable", ()) else type
 
     # Values
 
@@ -220,7 +228,7 @@ class Compiler:
 
     def _handle(self, op: Operation) -> None:
         for result in () if isinstance(op, OpaqueOp) else op.results:
-            check_type(result.type)
+            check_type(self.sized(result.type))
         if self.mode != "serial" and touches_memory(op):
             races = self.program.races
             self.code.line(f"{self.code.constant(races)}.site = {races.site_of(op)}")
@@ -303,22 +311,29 @@ class Compiler:
             if not (block.last and block.last.successors):
                 self.code.line("break")
 
-        variable = self.code.new_name()
-        self._block_numbers.append((variable, {block: at for at, block in enumerate(blocks)}))
+        variable, numbers = self.code.new_name(), {block: at for at, block in enumerate(blocks)}
+        self._block_numbers.append((variable, numbers))
+        for header, watch in watches_of_cycles(self, numbers).items():
+            self._watches[header] = watch
+            watch.write_entry()
         write_block(0)  # to which nothing branches
         with self.loop("while True"):
             self.code.switch(variable, range(1, len(blocks)), write_block)
         self._block_numbers.pop()
 
-    def go_to(self, block: Block, values: Iterable[Value]) -> None:
+    def go_to(self, source: Block, block: Block, values: Iterable[Value]) -> None:
         variable, numbers = self._block_numbers[-1]
         self.code.assign(self.names(block.arguments), self.names(values))
         self.code.line(f"{variable} = {numbers[block]}")
+        if watch := self._watches.get(block):
+            (watch.write_trip if numbers[block] <= numbers[source] else watch.write_entry)()
 
     def _block(self, block: Block, results: Sequence[str]) -> None:
         self._note_definitions(block.arguments)
+        dying = _tensors_by_last_user(block)
         for op in block:
             self._op(op)
+            self.code.forget(self.names(dying.get(op, ())))
         if (passed := passed_by(block)) is None:
             return
         if results and len(passed) != len(results):
@@ -332,6 +347,18 @@ class Compiler:
 def touches_memory(op: Operation) -> bool:
     has_memref = any(isinstance(value.type, BaseMemRefType) for value in op.operands)
     return (has_memref and not op.is_pure) or isinstance(op, CallLike)
+
+
+def _tensors_by_last_user(block: Block) -> dict[Operation, list[Value]]:
+    """Of those that only ops of the block use. Their memory can go after that op."""
+    tensors = [one for op in block for one in op.results if isinstance(one.type, BaseTensorType)]
+    positions = {op: at for at, op in enumerate(block)} if tensors else {}
+    dying: dict[Operation, list[Value]] = {}
+    for tensor in tensors:
+        users = list(tensor.users)
+        if users and all(user in positions and user is not block.last for user in users):
+            dying.setdefault(max(users, key=positions.__getitem__), []).append(tensor)
+    return dying
 
 
 def _scopes_in(function: FunctionLike) -> Iterator[Operation]:

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 import numpy as np
 
+from memrefkit import limits
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike, GlobalLike
 from memrefkit.ir.interfaces.threads import is_kernel
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.rewriting.resources import Resources
+from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter.budget import Budget
 from memrefkit.runtime.interpreter.compiler import Compiler, Mode, Probe
 from memrefkit.runtime.interpreter.faults import (
@@ -25,11 +27,13 @@ from memrefkit.runtime.interpreter.faults import (
     UnsupportedError,
     error_at,
 )
+from memrefkit.runtime.interpreter.host.arguments import Arguments
+from memrefkit.runtime.interpreter.host.results import check_results
 from memrefkit.runtime.interpreter.python_code import Code, Namespace
 from memrefkit.runtime.interpreter.values.globals import new_global
 from memrefkit.runtime.interpreter.values.leaks import check_leaks
-from memrefkit.runtime.interpreter.values.memory import ALIVE
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
+from memrefkit.runtime.interpreter.values.quota import QUOTA, Quota
 from memrefkit.runtime.interpreter.values.races import RACES, Races
 
 if TYPE_CHECKING:
@@ -42,6 +46,7 @@ Frame = Generator["Frame | tuple[Any, ...]", Any, Sequence[Any]]
 
 _MOST_FRAMES = 100_000
 _MOST_NOTES = 8
+_LARGEST_VSCALE = 1024
 
 
 class Options(NamedTuple):
@@ -54,13 +59,27 @@ class Options(NamedTuple):
     finds_leaks: bool = False
     #: Gives nanoseconds, in place of the real time.
     clock: Callable[[], int] | None = None
+    max_memory: int = limits.RUN_BYTES
+    vscale: int = 1
+
+
+class Return(NamedTuple):
+    """The interpreter's own values."""
+
+    results: Sequence[Any]
+    #: As the function left them.
+    arguments: Sequence[Any]
 
 
 class Program:
-    """The state of one run. Making it raises `UnsupportedError` if some op cannot be run."""
+    """A verified function, ready to run. Making it raises `UnsupportedError` if it cannot be."""
 
-    def __init__(self, entry: FunctionLike, output: TextIO, options: Options = Options()) -> None:  # noqa: B008
-        self.output, self.options = output, options
+    def __init__(self, entry: FunctionLike, output: TextIO, options: Options) -> None:
+        if not 1 <= options.vscale <= _LARGEST_VSCALE:
+            raise InvalidArgumentError(f"vscale must be from 1 to {_LARGEST_VSCALE}")
+        self.entry, self.output, self.options = entry, output, options
+        #: Whether what it does may depend on `vscale`.
+        self.is_scalable = False
         self.resources = Resources(entry)
         self.symbols = SymbolTables()
         self.globals: dict[Operation, MemRef] = {}
@@ -70,9 +89,10 @@ class Program:
         self._code: dict[str, Code] = {}
         self._pending: list[Callable[[], None]] = []
         self._refusals: dict[str, Operation] = {}
-        self._entry = self._launcher(entry) if is_kernel(entry) else self.function(entry)
-        while self._pending:
-            self._pending.pop()()
+        self._main = self._launcher(entry) if is_kernel(entry) else self.function(entry)
+        with self._running():  # which makes the globals and the constants
+            while self._pending:
+                self._pending.pop()()
         if self._refusals:
             (message, op), *others = sorted(self._refusals.items(), key=lambda one: one[1].offset)
             notes = [Note(text, other.span) for text, other in others]
@@ -86,6 +106,10 @@ class Program:
         from memrefkit.runtime.interpreter.device import Device
 
         return Device(self)
+
+    def vscale(self) -> int:
+        self.is_scalable = True
+        return self.options.vscale
 
     def _launcher(self, kernel: FunctionLike) -> str:
         from memrefkit.runtime.interpreter.dialects.gpu.launches import launch_entry
@@ -117,19 +141,26 @@ class Program:
     def refuse(self, op: Operation, reason: Unsupported) -> None:
         self._refusals.setdefault(f"cannot run '{op.name}': {reason}", op)
 
-    def run(self, arguments: Sequence[Any]) -> Sequence[Any]:
-        alive: Counter[Operation] | None = Counter() if self.options.finds_leaks else None
+    def run(self, given: Sequence[Any]) -> Return:
+        """On NumPy arrays and numbers."""
         self.races.levels.clear()
-        outer_races, outer_alive = RACES.set(self.races), ALIVE.set(alive)
+        with self._running() as quota, Arguments(self.entry, given, self.options.vscale) as values:
+            results = self.resume([self._namespace.objects[self._main](*values)], None)
+        if self.options.finds_leaks:
+            check_leaks(quota.unfreed, [*results, *values, *self.globals.values()])
+        check_results(self.entry, results)
+        return Return(results, values)
+
+    @contextmanager
+    def _running(self) -> Iterator[Quota]:
+        quota = Quota(self.options.max_memory)
+        outer_races, outer_quota = RACES.set(self.races), QUOTA.set(quota)
         try:
             with np.errstate(all="ignore"):  # an infinity or a wrapped integer is a result
-                results = self.resume([self._namespace.objects[self._entry](*arguments)], None)
+                yield quota
         finally:
             RACES.reset(outer_races)
-            ALIVE.reset(outer_alive)
-        if alive:
-            check_leaks(alive, [*results, *arguments, *self.globals.values()])
-        return results
+            QUOTA.reset(outer_quota)
 
     def resume(self, stack: list[Frame], results: Any) -> tuple[Any, ...]:
         """Run until the stack is empty, and give the results; or else what a thread waits with."""

@@ -101,6 +101,11 @@ class Code:
         if targets:
             self.line(f"{', '.join(targets)} = {', '.join(sources)}")
 
+    def forget(self, names: Sequence[str]) -> None:
+        """Let go of what some variables hold."""
+        if variables := [name for name in names if name not in self._namespace.objects]:
+            self.line(f"{' = '.join(variables)} = None")
+
     def named(self, expression: str) -> str:
         name = self.new_name()
         self.line(f"{name} = {expression}")

@@ -28,8 +28,8 @@ def _alloc_tensor(compiler: Compiler, op: bufferization.AllocTensorOp) -> None:
     (effect,) = op.effects()
     if not (isinstance(type, TensorType) and isinstance(effect, Allocate)):
         raise Unsupported("it does not say what the sizes are")
-    element = compiler.code.constant(type.element_type)
-    compiler.apply(op, empty_tensor, sequence(compiler, effect.sizes or ()), element)
+    sizes = sequence(compiler, effect.sizes or ())
+    compiler.apply(op, empty_tensor, sizes, compiler.code.constant(type))
 
 
 def _new_result(op: Operation, sizes: Sequence[int], kind: Kind) -> MemRef:

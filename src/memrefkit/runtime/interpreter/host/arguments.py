@@ -38,7 +38,7 @@ from memrefkit.runtime.interpreter.values.layouts import (
 )
 from memrefkit.runtime.interpreter.values.memory import Allocation
 from memrefkit.runtime.interpreter.values.memrefs import MemRef, share_bytes
-from memrefkit.runtime.interpreter.values.sizes import zeroed_bytes
+from memrefkit.runtime.interpreter.values.quota import zeroed_bytes
 from memrefkit.runtime.interpreter.values.tensors import Tensor
 
 
@@ -79,8 +79,8 @@ class Arguments:
     and cannot share one copy may be read, but not written.
     """
 
-    def __init__(self, function: FunctionLike, given: Sequence[Any]) -> None:
-        self._function, self._given = function, given
+    def __init__(self, function: FunctionLike, given: Sequence[Any], vscale: int) -> None:
+        self._function, self._given, self._vscale = function, given, vscale
         self._views: list[_View] = []
         self._written_back: list[_View] = []
 
@@ -93,7 +93,7 @@ class Arguments:
             raise InvalidArgumentError(f"{name}({listed}) takes {count}, not {len(self._given)}")
         for position, (given, type) in enumerate(zip(self._given, types, strict=True)):
             try:
-                values.append(self._value(position, given, type))
+                values.append(self._value(position, given, numbers.scaled(type, self._vscale)))
             except (InvalidArgumentError, Fault) as error:
                 message = f"argument {position + 1} of {name} must be a '{type}': {error}"
                 raise InvalidArgumentError(message) from None

@@ -35,11 +35,12 @@ def allocate(
     ):
         raise Unsupported(f"it does not say what each '?' of '{type}' is")
     is_of_block |= belongs_to_block(compiler, effect.value)
+    element = compiler.sized(type.element_type)
     kind: Kind = "stack" if effect.on_stack or is_of_block else "heap"
 
     def new(sizes: Sequence[int], symbols: Sequence[int], scope: WeakSet[Allocation]) -> MemRef:
         layout = allocated_layout(type, sizes, symbols)
-        memref = new_memref(layout, type.element_type, kind, op, effect.alignment)
+        memref = new_memref(layout, element, kind, op, effect.alignment)
         if effect.on_stack and not is_of_block:
             scope.add(memref.window.allocation)
         return memref

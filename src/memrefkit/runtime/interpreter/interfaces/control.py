@@ -20,6 +20,7 @@ from memrefkit.ir.interfaces.control import (
     passed_by,
 )
 from memrefkit.runtime.interpreter.compiler import Compiler, runs, touches_memory
+from memrefkit.runtime.interpreter.endless_loops import watch_of_while
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.interfaces.elementwise import combine
 from memrefkit.runtime.interpreter.interfaces.quantities import number, numbers
@@ -47,8 +48,9 @@ def _region_choice(compiler: Compiler, op: RegionChoice) -> None:
 
 @runs(BranchLike)
 def _branch(compiler: Compiler, op: BranchLike) -> None:
-    edges = op.edges
-    _choose(compiler, op.guards(), lambda way: compiler.go_to(*edges[way]))
+    source, edges = op.parent, op.edges
+    assert source is not None
+    _choose(compiler, op.guards(), lambda way: compiler.go_to(source, *edges[way]))
 
 
 def _choose(compiler: Compiler, guards: Sequence[Guard], take: Callable[[int], None]) -> None:
@@ -113,11 +115,14 @@ def _while(compiler: Compiler, op: WhileLike) -> None:
     code, (before, after) = compiler.code, op.regions
     carried, results = compiler.names(op.before_block.arguments), compiler.names(op.results)
     code.assign(carried, compiler.names(op.operands))
+    watch = watch_of_while(compiler, op)
+    watch.write_entry()
     with compiler.loop("while True"):
         compiler.region(before, [goes_on := code.new_name(), *results])
         code.line(f"if not {goes_on}: break")
         code.assign(compiler.names(op.after_block.arguments), results)
         compiler.region(after, carried)
+        watch.write_trip()
 
 
 @runs(LoopLike)

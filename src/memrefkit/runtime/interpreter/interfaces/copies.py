@@ -15,7 +15,7 @@ from memrefkit.runtime.interpreter.interfaces.accesses import (
 from memrefkit.runtime.interpreter.interfaces.quantities import numbers
 from memrefkit.runtime.interpreter.python_code import listed
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
-from memrefkit.runtime.interpreter.values.sizes import check_sizes
+from memrefkit.runtime.interpreter.values.quota import check_sizes
 
 
 def copy(compiler: Compiler, read: Read, write: Write) -> None:

@@ -107,5 +107,8 @@ def _constant(compiler: Compiler, op: ConstantLike) -> None:
     elements = compiler.program.resources.elements(attribute)
     if elements is None or isinstance(result.type, BaseMemRefType):
         raise Unsupported("only numbers and dense elements of a vector or a tensor are supported")
-    values, is_tensor = dense_array(elements), isinstance(result.type, BaseTensorType)
-    compiler.define_constant(result, Tensor(values) if is_tensor else (values.copy(), None))
+    values, type = dense_array(elements), compiler.sized(result.type)
+    if not isinstance(type, VectorType):
+        compiler.define_constant(result, Tensor(values))
+    else:  # a scalable one is a splat
+        compiler.define_constant(result, (np.resize(values, type.shape), None))

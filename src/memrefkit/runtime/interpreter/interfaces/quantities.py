@@ -32,7 +32,6 @@ from memrefkit.runtime.interpreter.python_code import listed
 from memrefkit.runtime.interpreter.values.memrefs import MemRef, checked_dim
 from memrefkit.runtime.interpreter.values.numbers import lane_type
 from memrefkit.runtime.interpreter.values.tensors import Tensor, written_scalars
-from memrefkit.runtime.interpreter.values.vector_bytes import VECTOR_SCALE
 
 #: Python's parser takes only so many brackets inside each other.
 _LONGEST_EXPRESSION = 200
@@ -53,7 +52,7 @@ def number(compiler: Compiler, quantity: Quantity) -> str:
     if isinstance(quantity, int):
         return code.constant(quantity)
     if isinstance(quantity, VectorScale):
-        return code.constant(VECTOR_SCALE)
+        return code.constant(compiler.program.vscale())
     if isinstance(quantity, AffineResult):
         return _affine(compiler, quantity)
     if isinstance(quantity, Extreme):

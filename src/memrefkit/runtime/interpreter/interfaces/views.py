@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from memrefkit.dialects.memref.base import memref_type
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces import transforms
 from memrefkit.ir.interfaces.transforms import Factors, Numbers, Within
 from memrefkit.ir.interfaces.values import ViewLike
@@ -19,7 +20,7 @@ from memrefkit.runtime.interpreter.interfaces.quantities import sequence
 from memrefkit.runtime.interpreter.values.layouts import layout_conflict, strided_reading
 from memrefkit.runtime.interpreter.values.memory import Window
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
-from memrefkit.runtime.interpreter.values.sizes import check_sizes
+from memrefkit.runtime.interpreter.values.quota import check_sizes
 
 
 @runs(ViewLike)
@@ -30,7 +31,7 @@ def _view(compiler: Compiler, op: ViewLike) -> None:
     is_mapped = isinstance(source, MemRefType) and not strided_reading(source).is_strided
     if is_mapped and isinstance(op.transform(), transforms.Reinterpret):
         raise Unsupported(f"the layout of '{source}' is not strided")
-    view = _View(op)
+    view = _View(op, compiler.sized(memref_type(op.results[0]).element_type))
     lists = [sequence(compiler, entries) for entries in view.transform.lists]
     compiler.define(
         op.results[0], compiler.code.call(view.of, compiler.name(op.operands[0]), *lists)
@@ -38,8 +39,8 @@ def _view(compiler: Compiler, op: ViewLike) -> None:
 
 
 class _View:
-    def __init__(self, op: ViewLike) -> None:
-        self.transform = op.transform()
+    def __init__(self, op: ViewLike, element: Type) -> None:
+        self.transform, self._element = op.transform(), element
         self._source_type, self._type = memref_type(op.operands[0]), memref_type(op.results[0])
         # Where the type's attribute may be a layout, only a cast is held to it as a memory space.
         is_clear = isinstance(self.transform, transforms.Cast) or len(self._type.readings()) == 1
@@ -68,7 +69,7 @@ class _View:
         elif isinstance(transform, transforms.Regroup):
             start = window.start + source.offset * window.size
             end = window.start + window.readable * window.size
-            window = window.allocation.window(self._type.element_type, start, end)
+            window = window.allocation.window(self._element, start, end)
         elif isinstance(transform, transforms.Retype):
             window = self._retyped(memref, shift=lists[0][0])
         elif isinstance(transform, transforms.Align) and not is_empty:
@@ -104,8 +105,7 @@ class _View:
         start = window.start + source.offset
         if start + shift < 0:
             raise Fault("out-of-bounds", f"has the byte shift {shift}, which is out of bounds")
-        element = self._type.element_type
-        return window.allocation.window(element, start + shift, start + source.sizes[0])
+        return window.allocation.window(self._element, start + shift, start + source.sizes[0])
 
     def _check_type(self, memref: MemRef, view: MemRef) -> None:
         type, sizes = self._type, view.layout.sizes

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from math import prod
 from typing import Any
 
 from memrefkit.ir.core import Operation
@@ -51,13 +52,15 @@ def _structured(compiler: Compiler, op: StructuredOp) -> None:
     code, body = compiler.code, regions[0].blocks[0]
     indexings = list(map(Indexing, op.indexing_maps))
     touched = [at for at, one in enumerate(body.arguments) if one.is_used or at >= len(op.inputs)]
-    arrays = None
+    arrays, budget = None, compiler.program.options.budget
     with suppress(Unsupported):
-        arrays = ArrayRun(op, body, indexings, compiler.program.options.budget)
+        arrays = ArrayRun(op, body, indexings, budget)
 
     def run_whole(operands: Sequence[Any], sizes: Sequence[int], *captured: Any) -> Any:
         if 0 in sizes:
             return operands[len(operands) - len(op.results) :]
+        if budget:
+            budget.points += prod(sizes)
         for at in touched:
             if isinstance(one := operands[at], MemRef | Tensor):
                 shape = one.shape if isinstance(one, Tensor) else one.layout.sizes
@@ -81,8 +84,10 @@ def _structured(compiler: Compiler, op: StructuredOp) -> None:
             _restore_site(compiler, op)
             code.line(code.call(points.store, held, point, *yielded))
         code.line(f"{results} = {code.call(points.results, held)}")
+        code.forget([held])
     if op.results:
         code.line(f"{listed(compiler.names(op.results))} = {results}")
+        code.forget([operands, results])
 
 
 def _restore_site(compiler: Compiler, op: Operation) -> None:

@@ -15,8 +15,8 @@ from memrefkit.runtime.dtypes import Array, DType, dtype_of
 from memrefkit.runtime.interpreter.values.cells import cells_in, codec_of, dense_values
 from memrefkit.runtime.interpreter.values.memory import WRITTEN
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
+from memrefkit.runtime.interpreter.values.quota import check_byte_count
 from memrefkit.runtime.interpreter.values.races import running_in_parallel
-from memrefkit.runtime.interpreter.values.sizes import check_byte_count
 
 #: NumPy takes and gives the values of these as they are held, but for the bits of a NaN.
 PLAIN_TYPES = frozenset([F32, F64, I8, I16, I32, I64, INDEX])

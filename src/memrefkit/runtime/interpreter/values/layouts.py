@@ -17,7 +17,7 @@ from memrefkit.layout.affine import AffineMap
 from memrefkit.layout.dynamic import DYNAMIC, may_equal
 from memrefkit.layout.strided import Layout
 from memrefkit.runtime.interpreter.faults import Fault
-from memrefkit.runtime.interpreter.values.sizes import check_byte_count
+from memrefkit.runtime.interpreter.values.quota import check_byte_count
 
 
 def strided_reading(type: MemRefType) -> MemRefType:
@@ -45,12 +45,18 @@ def layout_for(type: MemRefType, sizes: Sequence[int]) -> Layout:
         return allocated_layout(type, sizes, ())
     if type.has_identity_layout or not type.is_strided:
         return Layout.row_major(sizes)
+    return spaced_layout(type, sizes)
+
+
+def spaced_layout(type: MemRefType, sizes: Sequence[int], gap: int = 0) -> Layout:
+    """For a strided type. A `?` leaves a `gap` after each row, and three before the first."""
     strides: list[Any] = [0 if stride is DYNAMIC else stride for stride in type.strides]
     for dim in reversed(range(type.rank)):
         if type.strides[dim] is DYNAMIC:
-            strides[dim] = Layout(tuple(sizes), tuple(strides)).span
+            strides[dim] = Layout(tuple(sizes), tuple(strides)).span + gap
     layout = Layout(tuple(sizes), tuple(strides))
-    return layout._replace(offset=-layout.bounds[0] if type.offset is DYNAMIC else type.offset)
+    start = 3 * gap - layout.bounds[0]
+    return layout._replace(offset=start if type.offset is DYNAMIC else type.offset)
 
 
 @lru_cache(maxsize=256)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from contextvars import ContextVar
 from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal
@@ -19,9 +18,7 @@ from memrefkit.ir.element import Type
 from memrefkit.runtime.dtypes import Array, dtype_of, raw_dtype
 from memrefkit.runtime.interpreter.faults import Fault
 from memrefkit.runtime.interpreter.values.cells import cells_in, codec_of
-from memrefkit.runtime.interpreter.values.sizes import (
-    zeroed_bytes,
-)
+from memrefkit.runtime.interpreter.values.quota import current_quota
 from memrefkit.runtime.memory import address_of, allocate
 
 if TYPE_CHECKING:
@@ -31,9 +28,6 @@ Kind = Literal["heap", "stack", "global", "argument", "tensor"]
 #: An element's marks, read as one signed integer, once all its bytes have been written.
 WRITTEN = -1
 _WRITTEN_BYTE = 0xFF
-
-#: If leaks are looked for: how many heap buffers of each op the running program has not freed.
-ALIVE: ContextVar[Counter[Operation] | None] = ContextVar("alive", default=None)
 
 _BIRTHS = {
     "heap": "allocated here",
@@ -49,7 +43,7 @@ class Allocation:
 
     def __init__(self, memory: Array, kind: Kind, birth: Operation) -> None:
         self.memory, self.kind, self.birth = memory, kind, birth
-        self.marks = zeroed_bytes(memory.size)
+        self.marks = allocate(memory.size)
         self.address = address_of(memory)
         #: The op that freed it, or at which its scope ended.
         self.death: Operation | None = None
@@ -65,8 +59,8 @@ class Allocation:
         self._count(1)
 
     def _count(self, change: int) -> None:
-        if self.kind == "heap" and (alive := ALIVE.get()) is not None:
-            alive[self.birth] += change
+        if self.kind == "heap":
+            current_quota().unfreed[self.birth] += change
 
     def window(self, element: Type, start: int = 0, end: int | None = None) -> Window:
         key = element, start, self.memory.size if end is None else end

@@ -23,8 +23,8 @@ from memrefkit.runtime.interpreter.values.memory import (
     Window,
     stored_type,
 )
+from memrefkit.runtime.interpreter.values.quota import check_sizes, zeroed_bytes
 from memrefkit.runtime.interpreter.values.races import running_in_parallel
-from memrefkit.runtime.interpreter.values.sizes import check_sizes, zeroed_bytes
 
 _MOST_WORK = 100_000
 

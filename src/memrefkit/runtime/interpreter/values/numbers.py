@@ -13,7 +13,7 @@ from array import array
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from memrefkit.ir.builtin.floats import from_bits, to_bits
 from memrefkit.ir.builtin.types import (
@@ -28,6 +28,7 @@ from memrefkit.ir.builtin.types import (
 from memrefkit.ir.element import Type
 
 Ints = Sequence[int]
+TypeT = TypeVar("TypeT", bound=Type)
 
 #: The fraction bits of the types whose NaNs have a sign and a payload, which must not get lost.
 _PAYLOAD_BITS = {"f8E3M4": 4, "f8E4M3": 3, "f8E4M3FN": 3, "f8E5M2": 2}
@@ -38,6 +39,14 @@ _DOUBLE, _DOUBLE_BITS = struct.Struct("d"), struct.Struct("Q")
 def lane_type(type: Type) -> Any:
     """The element type of a vector or a tensor; any other type itself."""
     return type.element_type if isinstance(type, VectorType | BaseTensorType) else type
+
+
+def scaled(type: TypeT, vscale: int) -> TypeT:
+    """A scalable vector type as one of fixed size; any other type itself."""
+    if not (isinstance(type, VectorType) and type.scalable):
+        return type
+    shape = [size * vscale if dim in type.scalable else size for dim, size in enumerate(type.shape)]
+    return cast("TypeT", VectorType(shape, type.element_type))
 
 
 def wrapper(type: IntegerType | IndexType) -> Callable[[int], int]:

@@ -12,6 +12,7 @@ from memrefkit.layout.dynamic import may_equal
 from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.interpreter.faults import Fault
 from memrefkit.runtime.interpreter.values.arrays import element_dtype, filled, scalars_of
+from memrefkit.runtime.interpreter.values.quota import LEAST_COUNTED_BYTES, current_quota
 
 #: To keep what an update overwrote costs about as much as to copy this many elements.
 _LEAST_COST = 1024
@@ -34,6 +35,8 @@ class Tensor:
         self._credit = 0
         self._newer: Tensor | None = None
         self._overwritten: tuple[Any, Array, Array | None]
+        if values.nbytes >= LEAST_COUNTED_BYTES:
+            current_quota().hold(values)
 
     def arrays(self) -> tuple[Array, Array | None]:
         """`values` and `unwritten`, to read and to keep. The next update then costs a copy."""
@@ -99,9 +102,11 @@ class Tensor:
         del self._overwritten
 
 
-def empty_tensor(sizes: Sequence[int], element: Type) -> Tensor:
-    values = filled(sizes, np.zeros((), element_dtype(element)))
-    return Tensor(values, np.broadcast_to(True, sizes) if values.size else None)
+def empty_tensor(sizes: Sequence[int], type: Any) -> Tensor:
+    """For a tensor or a vector type. A new sparse tensor is all zeros."""
+    values = filled(sizes, np.zeros((), element_dtype(type.element_type)))
+    is_sparse = str(getattr(type, "encoding", "")).startswith("#sparse_tensor.")
+    return Tensor(values, None if is_sparse or not values.size else np.broadcast_to(True, sizes))
 
 
 def written_values(tensor: Tensor) -> Array:

@@ -11,9 +11,6 @@ from memrefkit.ir.builtin.memref_type import element_bytes
 from memrefkit.ir.builtin.types import IntegerType, VectorType
 from memrefkit.runtime.dtypes import Array, dtype_of, raw_dtype
 
-#: A scalable vector has just the lanes that its type shows.
-VECTOR_SCALE = 1
-
 
 class VectorBytes:
     """Between arrays of such elements, as raw bytes, and arrays with the lanes in further dims."""

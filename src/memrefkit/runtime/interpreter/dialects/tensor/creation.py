@@ -14,7 +14,7 @@ from memrefkit.runtime.interpreter.interfaces.quantities import sequence
 from memrefkit.runtime.interpreter.python_code import listed
 from memrefkit.runtime.interpreter.values import arrays
 from memrefkit.runtime.interpreter.values.numbers import Ints
-from memrefkit.runtime.interpreter.values.sizes import check_byte_count
+from memrefkit.runtime.interpreter.values.quota import check_byte_count
 from memrefkit.runtime.interpreter.values.tensors import (
     Tensor,
     empty_tensor,
@@ -23,8 +23,8 @@ from memrefkit.runtime.interpreter.values.tensors import (
 
 @runs(tensor.EmptyOp, alone=True)
 def _empty(compiler: Compiler, op: tensor.EmptyOp) -> None:
-    element = compiler.code.constant(op.result_type.element_type)
-    compiler.apply(op, empty_tensor, sequence(compiler, op.sizes), element)
+    type = compiler.code.constant(op.result_type)
+    compiler.apply(op, empty_tensor, sequence(compiler, op.sizes), type)
 
 
 @runs(tensor.SplatOp, alone=True)

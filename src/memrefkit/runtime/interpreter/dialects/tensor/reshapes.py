@@ -13,7 +13,7 @@ from memrefkit.runtime.interpreter.faults import Fault
 from memrefkit.runtime.interpreter.interfaces.quantities import sequence
 from memrefkit.runtime.interpreter.values import arrays, numbers
 from memrefkit.runtime.interpreter.values.numbers import Ints
-from memrefkit.runtime.interpreter.values.sizes import check_byte_count, check_sizes
+from memrefkit.runtime.interpreter.values.quota import check_byte_count, check_sizes
 from memrefkit.runtime.interpreter.values.tensors import (
     Tensor,
     check_shape,

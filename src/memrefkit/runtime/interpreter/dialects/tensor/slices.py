@@ -18,7 +18,7 @@ from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.interfaces.quantities import sequence
 from memrefkit.runtime.interpreter.values import arrays
 from memrefkit.runtime.interpreter.values.numbers import Ints
-from memrefkit.runtime.interpreter.values.sizes import check_byte_count
+from memrefkit.runtime.interpreter.values.quota import check_byte_count
 from memrefkit.runtime.interpreter.values.tensors import (
     Tensor,
     check_shape,
@@ -59,11 +59,11 @@ def _lists(compiler: Compiler, op: tensor.WindowOp) -> list[str]:
 
 @runs(tensor.ExtractSliceOp, alone=True)
 def _extract_slice(compiler: Compiler, op: tensor.ExtractSliceOp) -> None:
-    dropped, element = op.dropped_dims, op.result_type.element_type
+    dropped = op.dropped_dims
 
     def extract(source: Tensor, offsets: Ints, sizes: Ints, steps: Ints) -> Tensor:
         if sizes and min(sizes) <= 0:
-            return empty_tensor(_without(sizes, dropped), element)
+            return empty_tensor(_without(sizes, dropped), op.result_type)
         part = Tensor(*source.part(_window_key(source.shape, offsets, sizes, steps)))
         return part.rearranged(lambda array: array.squeeze(dropped)) if dropped else part
 
@@ -134,9 +134,7 @@ def _pad(compiler: Compiler, op: tensor.PadOp) -> None:
     def pad(source: Tensor, low: Ints, high: Ints, scalars: Sequence[Any]) -> Tensor:
         check_shape(sizes := _padded_sizes(source, low, high), type, "pads to")
         if not scalars:
-            return (
-                source if source.shape == tuple(sizes) else empty_tensor(sizes, type.element_type)
-            )
+            return source if source.shape == tuple(sizes) else empty_tensor(sizes, type)
         padding = arrays.array_of(scalars, type.element_type)
         values = arrays.filled(sizes, padding[:1].reshape(()))
         if not is_uniform:
@@ -159,6 +157,7 @@ def _concat(compiler: Compiler, op: tensor.ConcatOp) -> None:
                 sizes = f"{list(inputs[0].shape)} and {list(one.shape)}"
                 raise Fault("shape-mismatch", f"joins the sizes {sizes} along dim {dim}")
         parts = [one.arrays() for one in inputs]
+        check_byte_count([sum(values.nbytes for values, _ in parts)], 1)
         values = np.concatenate([values for values, _ in parts], dim)
         check_shape(values.shape, op.result_type, "makes")
         if all(unwritten is None for _, unwritten in parts):

@@ -19,7 +19,7 @@ from memrefkit.ir.interfaces.effects import Access, Elements
 from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.interpreter.compiler import Compiler, runs
 from memrefkit.runtime.interpreter.dialects.vector.blocks import Block, may_spill
-from memrefkit.runtime.interpreter.dialects.vector.scalars import lanes_of, written
+from memrefkit.runtime.interpreter.dialects.vector.scalars import lanes_of, shape_of, written
 from memrefkit.runtime.interpreter.faults import Unsupported
 from memrefkit.runtime.interpreter.operators.array import array_function, lanes_function
 from memrefkit.runtime.interpreter.operators.scalar import TypedOperator
@@ -50,12 +50,13 @@ def _access(compiler: Compiler, op: Any, block: Block, others: Value | None, *re
         compiler.apply(op, block.write, *place, compiler.name(op.vector), on, *offsets)
 
 
-def _in_vector_order(op: TransferOp) -> Callable[[Array], Array] | None:
+def _in_vector_order(compiler: Compiler, op: TransferOp) -> Callable[[Array], Array] | None:
     """From a mask, whose dims are in the order of memory. None if it is the same."""
-    along, shape = [dim for dim in op.base_dims if dim is not None], vector_type(op.vector).shape
+    along, shape = [dim for dim in op.base_dims if dim is not None], shape_of(compiler, op.vector)
     if along == sorted(along) and len(along) == len(shape) > 0:
         return None
-    lanes = np.arange(prod(op.mask_type().shape)).reshape(op.mask_type().shape)
+    mask_shape = compiler.sized(op.mask_type()).shape
+    lanes = np.arange(prod(mask_shape)).reshape(mask_shape)
     moved = lanes.transpose([sorted(along).index(dim) for dim in along] or [0])
     kept = [1 if dim is None else size for dim, size in zip(op.base_dims, shape, strict=False)]
     table = np.broadcast_to(moved.reshape(kept), shape[: len(kept)])
@@ -66,9 +67,9 @@ def _in_vector_order(op: TransferOp) -> Callable[[Array], Array] | None:
 def _transfer(compiler: Compiler, op: TransferOp) -> None:
     elements = _declared(op)[1]
     on = _lanes_on(compiler, elements.masks)
-    if elements.masks and (reorder := _in_vector_order(op)):
+    if elements.masks and (reorder := _in_vector_order(compiler, op)):
         on = compiler.code.call(reorder, on)
-    block = Block(op.base.type, vector_type(op.vector), op.base_dims, elements.clipped)
+    block = Block(compiler, op.base.type, vector_type(op.vector), op.base_dims, elements.clipped)
     _access(compiler, op, block, op.padding if isinstance(op, TransferReadOp) else None, on)
 
 
@@ -89,9 +90,10 @@ def _masked_access(compiler: Compiler, op: MaskedAccessOp) -> None:
         check = partial(_check_alignment, effect.alignment)
         code.line(code.call(check, compiler.name(op.base), listed(compiler.names(op.indices)), on))
     if offsets:
-        block = Block.by_offsets(op.base.type, vector, spills=not op.is_packed or may_spill(effect))
+        spills = not op.is_packed or may_spill(effect)
+        block = Block(compiler, op.base.type, vector, [None] * vector.rank, spills=spills)
     else:
-        block = Block.along_last_dims(effect, op.vector)
+        block = Block.along_last_dims(compiler, effect, op.vector)
     _access(compiler, op, block, None if op.is_write else op.operands[-1], on, *offsets)
 
 
@@ -117,7 +119,7 @@ def _passthru(compiler: Compiler, op: MaskOp) -> None:
         return
     code, result = compiler.code, op.results[0]
     on = _lanes_on(compiler, [op.mask])
-    if isinstance(op.masked, TransferOp) and (reorder := _in_vector_order(op.masked)):
+    if isinstance(op.masked, TransferOp) and (reorder := _in_vector_order(compiler, op.masked)):
         on = code.call(reorder, on)
     element = lane_type(result.type)
     select = lanes_function(TypedOperator("select", (I1, element, element), (element,)))

@@ -35,7 +35,7 @@ _FAR = 2**62
 
 def access_block(compiler: Compiler, effect: Access, vector: Value, indices: Sequence[str]) -> None:
     """One that has no mask and no map."""
-    code, block = compiler.code, Block.along_last_dims(effect, vector)
+    code, block = compiler.code, Block.along_last_dims(compiler, effect, vector)
     arguments = compiler.name(effect.value), listed(indices)
     if isinstance(effect, Write):
         code.line(code.call(block.write, *arguments, compiler.name(vector)))
@@ -60,13 +60,14 @@ class Block:
 
     def __init__(
         self,
+        compiler: Compiler,
         source: Any,
         vector: VectorType,
         dims: Sequence[int | None],
         clipped: Collection[int] = (),
         spills: bool = False,
     ) -> None:
-        element = source.element_type
+        element, vector = compiler.sized(source.element_type), compiler.sized(vector)
         self._held = VectorBytes(element) if isinstance(element, VectorType) else None
         self._dtype = element_dtype(vector.element_type)
         self._stored = element_dtype(getattr(element, "element_type", element))
@@ -87,17 +88,13 @@ class Block:
         ).reshape(())
 
     @classmethod
-    def along_last_dims(cls, effect: Any, vector: Any) -> Block:
+    def along_last_dims(cls, compiler: Compiler, effect: Any, vector: Any) -> Block:
         source, type = effect.value.type, vector.type
         count = 0 if isinstance(source.element_type, VectorType) else type.rank
         if count > source.rank:
             raise Unsupported("the vector has more dims than the memref")
         spills = count == 1 and may_spill(effect)
-        return cls(source, type, range(source.rank - count, source.rank), spills=spills)
-
-    @classmethod
-    def by_offsets(cls, source: Any, vector: VectorType, spills: bool) -> Block:
-        return cls(source, vector, [None] * vector.rank, spills=spills)
+        return cls(compiler, source, type, range(source.rank - count, source.rank), spills=spills)
 
     # A vector. The lanes that are not `on` are left out, and `offsets` are along the last dim.
 

@@ -11,27 +11,25 @@ import numpy as np
 
 from memrefkit.dialects.vector import BitCastOp
 from memrefkit.dialects.vector.base import vector_type
+from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces.lanes import LaneNumbers, LaneSource, PrefixMask, Rearrangement
 from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.interpreter.compiler import Compiler, runs
 from memrefkit.runtime.interpreter.dialects.vector.scalars import (
     define_from_lanes,
     lanes_of,
+    shape_of,
 )
 from memrefkit.runtime.interpreter.interfaces.quantities import numbers
 from memrefkit.runtime.interpreter.operators.array import either
 from memrefkit.runtime.interpreter.python_code import listed
 from memrefkit.runtime.interpreter.values.arrays import Lanes
-from memrefkit.runtime.interpreter.values.vector_bytes import VECTOR_SCALE, VectorBytes
+from memrefkit.runtime.interpreter.values.vector_bytes import VectorBytes
 
 #: What the tables that one op keeps may hold together.
 _MOST_CACHED_LANES = 2**16
 #: No vector has as many lanes.
 _FAR = 2**32
-
-
-def _shape_of(value: Any) -> tuple[int, ...]:
-    return getattr(value.type, "shape", ())
 
 
 def _cached(function: Callable[..., Any], shape: Sequence[int]) -> Callable[..., Any]:
@@ -42,7 +40,7 @@ def _cached(function: Callable[..., Any], shape: Sequence[int]) -> Callable[...,
 def _rearrange(compiler: Compiler, op: Rearrangement) -> None:
     symbols = listed(compiler.names(op.lane_symbols))
     for position, result in enumerate(op.results):
-        mover = _Mover(list(op.lane_sources(position)), _shape_of(result))
+        mover = _Mover(compiler, list(op.lane_sources(position)), result)
         operands = [lanes_of(compiler, one) for one in mover.starts or op.operands[:1]]
         move = mover.of_one if len(operands) == 1 else mover.of_several
         define_from_lanes(compiler, result, compiler.code.call(move, symbols, *operands))
@@ -51,25 +49,27 @@ def _rearrange(compiler: Compiler, op: Rearrangement) -> None:
 class _Mover:
     """Takes each lane of a result from its place in the operands, laid end to end."""
 
-    def __init__(self, sources: Sequence[LaneSource], shape: tuple[int, ...]) -> None:
-        self._sources, self._shape = sources, shape
+    def __init__(self, compiler: Compiler, sources: Sequence[LaneSource], result: Value) -> None:
+        self._sources, self._shape = sources, shape_of(compiler, result)
+        self._shapes = {source.value: shape_of(compiler, source.value) for source in sources}
+        self._vscale = compiler.program.options.vscale
         self.starts: dict[Any, int] = {}
         count = 0
         for source in sources:
             if self.starts.setdefault(source.value, count) == count:
-                count += prod(_shape_of(source.value))
-        self._table = _cached(self._places, shape)
+                count += prod(self._shapes[source.value])
+        self._table = _cached(self._places, self._shape)
 
     def _places(self, positions: tuple[int, ...]) -> tuple[Array, Array | None]:
         """Where each lane comes from, and which are poison."""
         lane: Any = np.indices(self._shape, sparse=True)
-        symbols = VECTOR_SCALE, *[max(-1, min(one, _FAR)) for one in positions]
+        symbols = self._vscale, *[max(-1, min(one, _FAR)) for one in positions]
         places = np.full(self._shape, -1)
         for source in reversed(self._sources):
             applies, is_inside, place = np.True_, np.True_, 0
             for test in source.where:
                 applies = applies & (test.evaluate(lane, symbols) >= 0)
-            for expression, size in zip(source.lane, _shape_of(source.value), strict=True):
+            for expression, size in zip(source.lane, self._shapes[source.value], strict=True):
                 index = expression.evaluate(lane, symbols)
                 is_inside, place = is_inside & (index >= 0) & (index < size), place * size + index
             found = np.where(is_inside, place + self.starts[source.value], -1)
@@ -94,7 +94,7 @@ class _Mover:
 
 @runs(PrefixMask)
 def _prefix_mask(compiler: Compiler, op: PrefixMask) -> None:
-    shape = _shape_of(op.results[0])
+    shape = shape_of(compiler, op.results[0])
     make = _cached(partial(_prefix, shape), shape)
     compiler.apply(op, make, *numbers(compiler, op.mask_bounds()))
 
@@ -107,13 +107,13 @@ def _prefix(shape: tuple[int, ...], *bounds: int) -> Lanes:
 
 @runs(LaneNumbers)
 def _lane_numbers(compiler: Compiler, op: LaneNumbers) -> None:
-    (count,) = _shape_of(op.results[0])
+    (count,) = shape_of(compiler, op.results[0])
     compiler.define_constant(op.results[0], (np.arange(count, dtype=np.int64), None))
 
 
 @runs(BitCastOp)
 def _bitcast(compiler: Compiler, op: BitCastOp) -> None:
-    source, result = VectorBytes(vector_type(op.source)), VectorBytes(vector_type(op.result))
+    source, result = (VectorBytes(compiler.sized(vector_type(v))) for v in (op.source, op.result))
 
     def bitcast(vector: Lanes) -> Lanes:
         values, unwritten = vector

@@ -17,7 +17,10 @@ from memrefkit.runtime.interpreter.values.arrays import scalars_of
 @runs(PrintOp, alone=True)
 def _print(compiler: Compiler, op: PrintOp) -> None:
     ending = PUNCTUATION.get(op.punctuation, "") if op.text is None else op.text.value
-    output, texts = compiler.program.output, [_text_of(value.type) for value in op.operands]
+    output, texts = (
+        compiler.program.output,
+        [_text_of(compiler.sized(value.type)) for value in op.operands],
+    )
 
     def write(*values: Any) -> None:
         output.write("".join(text(one) for text, one in zip(texts, values, strict=True)) + ending)

@@ -16,6 +16,7 @@ from memrefkit.runtime.interpreter.compiler import Compiler, runs
 from memrefkit.runtime.interpreter.dialects.vector.scalars import (
     define_from_lanes,
     lanes_of,
+    shape_of,
     written,
 )
 from memrefkit.runtime.interpreter.faults import Unsupported
@@ -29,7 +30,7 @@ from memrefkit.runtime.interpreter.operators.scalar import TypedOperator, neutra
 from memrefkit.runtime.interpreter.operators.scalar_floats import Function
 from memrefkit.runtime.interpreter.values.arrays import Lanes, scalar_array
 from memrefkit.runtime.interpreter.values.numbers import lane_type
-from memrefkit.runtime.interpreter.values.sizes import check_byte_count
+from memrefkit.runtime.interpreter.values.quota import check_byte_count
 
 
 @runs(Contraction)
@@ -38,7 +39,7 @@ def _contraction(compiler: Compiler, op: Contraction) -> None:
         "None" if one is None else lanes_of(compiler, one)
         for one in (op.enclosing_mask, op.accumulator, *[one.value for one in op.factors()])
     ]
-    result = compiler.code.call(_Contraction(op).compute, mask, start, *factors)
+    result = compiler.code.call(_Contraction(compiler, op).compute, mask, start, *factors)
     define_from_lanes(compiler, op.results[0], result)
 
 
@@ -54,12 +55,12 @@ def _converter(source: Any, target: Any) -> Function | None:
 class _Contraction:
     """Works on arrays with a dim for each loop: first those that it reduces, then the result's."""
 
-    def __init__(self, op: Contraction) -> None:
+    def __init__(self, compiler: Compiler, op: Contraction) -> None:
         factors, kept = op.factors(), list(op.result_loops())
         sizes = {
             loop: size
             for value, loops in factors
-            for loop, size in zip(loops, getattr(value.type, "shape", ()), strict=True)
+            for loop, size in zip(loops, shape_of(compiler, value), strict=True)
         }
         self._order = order = [*sorted({*sizes} - {*kept}), *kept]
         self._sizes = tuple([sizes[loop] for loop in order])

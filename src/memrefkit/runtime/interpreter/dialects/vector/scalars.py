@@ -30,6 +30,11 @@ from memrefkit.runtime.interpreter.values.arrays import (
 _MOST_VALUES = 200
 
 
+def shape_of(compiler: Compiler, value: Value) -> tuple[int, ...]:
+    """Of its lanes in this run; a scalar has no dims."""
+    return getattr(compiler.sized(value.type), "shape", ())
+
+
 def written(vector: Lanes) -> Array:
     """For an op that uses every lane."""
     values, unwritten = vector

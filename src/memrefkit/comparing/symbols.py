@@ -38,6 +38,10 @@ class Symbols:
         table.pop(None, None)
         return table
 
+    @cached_property
+    def text(self) -> str:
+        return str(self.module)
+
     def named(self, name: str | None) -> list[Operation]:
         return self._by_name.get(name, [])
 
@@ -52,6 +56,7 @@ class Symbols:
         if block is None:
             return f"the module is @{name} itself"
         block.insert(part, old[0] if old else None)
+        vars(self).pop("text", None)
         for op in (*old, *part.ancestors()):
             self._summaries.pop(op, None)
         if part.is_symbol_table or len(self.named(name)) != 1:
