@@ -61,3 +61,5 @@ affine.if #set(%i)[%n] {} else {}
 %0 = affine.load %m[%i floordiv 2, %i mod 2, %i + symbol(%n), -%i + 3] : memref<4x4x4x4xf32>
 %0 = affine.linearize_index [%i, %j] by (4, %n) : index
 %0 = affine.linearize_index disjoint [%i, %j] by (4, %n) : index
+%0 = affine.for %i = 0 to 8 iter_args(%x = %y) -> f32 {}
+affine.for %i = 0 to %n {} {a = 1}

@@ -13,6 +13,11 @@
 #j = affine_map<(i, j, k)[n] -> (i * 2 + j * 2 + k, i * 2 + j * 2 + k + 1, i * 2 + n + j * 2 + k)>
 #k = affine_map<(i, j, k, l) -> (i * 2 + j * 2 + k * 2 + l, i * 2 + j * 2 + 1, (i floordiv 2) * 2)>
 #l = affine_map<(i, j) -> ((i + 1) floordiv 2, (i floordiv 2) mod 2, (i mod 2) floordiv 2, (i - j) ceildiv 2)>
+#l1 = affine_map<(i, j)[n] -> (-i - j + 1, -i - j + n, -i - j + n + 1, i - j * 2, n - i - j, i - j + 1)>
+#l2 = affine_map<(i, j)[n] -> (i + j + n + 1, i + j * 2 + 1, i + j + n * 2, i * 2 + j + n * 2, i * -2 - j + n)>
+#l3 = affine_map<(i)[n] -> (i * (n ceildiv 2), n - i * (n ceildiv 2), -(i * (n ceildiv 2)) + n, (n ceildiv 2) * i)>
+#l4 = affine_map<(i)[n] -> (n - n mod 2, n - (n - i) mod 2, i - (i floordiv 2) * 2, (i * 2 + n) floordiv 2)>
+#l5 = affine_map<(i)[n] -> (i floordiv 2 + n, n + i floordiv 2, i mod 2 + n, n + i mod 2, (i mod 2) * 2 + n)>
 #m = affine_set<(i, j)[n] : (i >= 0, i == 0, i - 1 >= 0, i - 1 == 0, -i + 1 >= 0, i - j >= 0, i - j == 0)>
 #n = affine_set<(i) : (-i + i - 1 >= 0, i - i - 1 >= 0, 1 - i >= 0, i + i - 1 >= 0, i mod 2 == 0, i <= 1)>
 #o = affine_set<()[n] : (n >= 0)>
@@ -76,6 +81,8 @@ func.func @f() {
   %g, %h, %i = a.b
   %j, %k, %l, %m = a.b
   %n, %o:2, %p:2, %q:2 = a.b
+  %r, %s, %t:2, %u:2 = a.b
+  %v, %w:2 = a.b
 }
 func.func @f(%a: f32, %c: f32 {a.b = 1}, %d: f32 loc(unknown)) -> f32 {
 }
@@ -94,6 +101,30 @@ func.func @f() -> (f32) attributes {a.b} {
 func.func @f() -> (f32) attributes {a.b = 1} {
 }
 func.func @f() -> () {
+}
+func.func @f(%a: f32,
+  %b: f32) {
+}
+func.func @f(%a: f32,
+  %b: f32) -> f32 {
+}
+func.func @f(%a: f32,
+  %b: f32,
+  %c: f32) {
+}
+func.func @f(%a: f32,
+  %b: f32,
+  %c: f32) -> f32 {
+}
+func.func @f(%a: f32,
+  %b: f32,
+  %c: f32,
+  %d: f32) {
+}
+func.func @f(%a: f32,
+  %b: f32,
+  %c: f32,
+  %d: f32) -> f32 {
 }
 func.func private @f() attributes {a.b = 1} {
 }

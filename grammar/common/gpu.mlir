@@ -20,3 +20,4 @@ gpu.func @k(%a: f32) -> f32 {}
 gpu.warp_execute_on_lane_0(%a)[32] {}
 %r = gpu.warp_execute_on_lane_0(%a)[32] -> (f32) {}
 %r = gpu.warp_execute_on_lane_0(%a)[32] args(%b : f32) -> (f32) {}
+gpu.launch blocks(%a, %a, %a) in (%a = %a, %a = %a, %a = %a) threads(%a, %a, %a) in (%a = %a, %a = %a, %a = %a) {} {a = 1}

@@ -67,3 +67,5 @@ linalg.matmul indexing_maps = [
   #a.a, #a.a, #a.a] ins(%a : f32) outs(%c : f32)
 %0 = linalg.matmul indexing_maps = [
   #a.a, #a.a, #a.a] ins(%a : f32) outs(%c : f32) -> f32
+linalg.matmul {tag} ins(%a : f32) outs(%c : f32)
+%0 = linalg.matmul {tag} ins(%a : f32) outs(%c : f32) -> f32

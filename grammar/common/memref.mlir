@@ -17,3 +17,4 @@ memref.global "private" constant @g : memref<4xf32> = dense_resource<blob> {alig
 %r:6 = memref.extract_strided_metadata %m : memref<4x4xf32> -> memref<f32>, index, index, index, index, index
 %r:8 = memref.extract_strided_metadata %m : memref<4x4x4xf32> -> memref<f32>, index, index, index, index, index, index, index
 %r = memref.transpose %m (d0, d1) -> (d1, d0) : memref<2x2xf32> to memref<2x2xf32, strided<[1, 2]>>
+%r:10 = memref.extract_strided_metadata %m : memref<4x4x4x4xf32> -> memref<f32>, index, index, index, index, index, index, index, index, index

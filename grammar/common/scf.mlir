@@ -24,3 +24,8 @@ scf.forall (%i) = (0) to (%n) step (4) {}
 scf.forall (%i) = (0) to (%n) step (4) {} {mapping = [#gpu.thread<x>]}
 %0 = scf.forall (%i) in (4) shared_outs(%x = %y) -> (tensor<4xf32>) {}
 %0 = scf.forall (%i) = (0) to (8) step (4) shared_outs(%x = %y) -> (tensor<4xf32>) {}
+%0 = scf.forall (%i) in (4) shared_outs(%x = %y) -> tensor<4xf32> {}
+%0 = scf.forall (%i) in (4) shared_outs(%x = %y) -> (tensor<4xf32>) {} {mapping = [#gpu.thread<x>]}
+%0 = scf.forall (%i) = (0) to (8) step (4) shared_outs(%x = %y) -> (tensor<4xf32>) {} {mapping = [#gpu.thread<x>]}
+%0 = scf.for %i = %a to %b step %c iter_args(%x = %y) -> (f32) {} {unroll}
+scf.parallel (%i) = (%a) to (%b) step (%c) {} {mapping = []}
