@@ -39,7 +39,19 @@ def text_samples(folders):
     paths = sorted(path for folder in folders for path in Path(folder).rglob("*.mlir"))
     cases = (case for path in paths for case in path.read_bytes().split(b"// -----"))
     cases = (re.sub(rb"(?m)^\s*//.*\n", b"", case) for case in cases)
-    return [case for case in cases if 20 < len(case) < _LONGEST_SAMPLE]
+    parts = (part for case in cases for part in _short_parts(case))
+    return [part for part in parts if 20 < len(part) < _LONGEST_SAMPLE]
+
+
+def _short_parts(case):
+    """Of a long case, each function or module at the top, with the aliases that it names."""
+    if len(case) < _LONGEST_SAMPLE:
+        return [case]
+    aliases = re.findall(rb"(?m)^([#!][\w.]+)( = .*\n)", case)
+    return [
+        b"".join(name + rest for name, rest in aliases if name in part) + part
+        for part in re.findall(rb"(?m)^(?:func|module|gpu).*\n(?:[ ^].*\n|\n)+\}\n", case)
+    ]
 
 
 def saved_samples():

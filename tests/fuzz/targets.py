@@ -33,11 +33,11 @@ def _findings(source):
     return check_source(source, ALL_RULES).diagnostics
 
 
-def _printed(source):
+def _printed(source, *, generic=False):
     """The module as `memref-opt` prints it, or its first error."""
     reading = read(source)
     errors = reading.diagnostics or verify(reading.module).diagnostics
-    return (None, errors[0]) if errors else (hooks.print_op(reading.module), None)
+    return (None, errors[0]) if errors else (hooks.print_op(reading.module, generic=generic), None)
 
 
 def check(data):
@@ -49,8 +49,11 @@ def check(data):
     text, _ = _printed(source)
     # An unknown op of January 2021 has no prefix, which today's `func.func` does not allow.
     if text is not None and not re.search(r"(?<![\w.])func(?![\w.])", source.text):
-        _, error = _printed(Source(text))
+        generic, error = _printed(Source(text), generic=True)
         assert error is None, f"what was printed has an error: {error.message}"
+        _, error = _printed(Source(generic))
+        if str(-(2**63)) not in generic:  # MLIR too prints that in a map, and cannot read it
+            assert error is None, f"its generic form has an error: {error.message}"
 
 
 def fix(data):
@@ -80,7 +83,7 @@ def compare(data):
         return
     for function in after.module.walk(FunctionLike):  # an unchanged one would not be run again
         function.set_attribute("fuzz.stage", StringAttr("after"))
-    outcome = compare_programs(before.module, after.module, timeout=1)
+    outcome = compare_programs(before.module, after.module, timeout=0.5)
     assert not outcome.findings, f"it differs from itself: {outcome}"
     assert "internal error" not in outcome.summary(), outcome.summary()
 
