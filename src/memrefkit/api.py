@@ -174,8 +174,8 @@ _LAZY = {
 if TYPE_CHECKING:
     from memrefkit.checking import check
     from memrefkit.comparing import compare
-    from memrefkit.facts.aliasing import LiveRange
     from memrefkit.facts.queries import Facts, analyze
+    from memrefkit.facts.survey import LiveRange
     from memrefkit.ir.builtin.dense import DenseElementsAttr
     from memrefkit.ir.interfaces.structured import StructuredOp
     from memrefkit.ir.interfaces.threads import Launch, ThreadBody

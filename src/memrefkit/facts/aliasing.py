@@ -4,24 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import product
-from typing import NamedTuple
 
 from memrefkit.analysis.buffers import Allocation, Buffer
 from memrefkit.analysis.events import Access, Escape, Expose, Pass, Release
 from memrefkit.analysis.integers.conditions import all_of
 from memrefkit.analysis.memory.footprints import Frame
 from memrefkit.analysis.memory.uses import stays_in_sight
-from memrefkit.facts.survey import Sighting, Survey, joined
+from memrefkit.facts.survey import LiveRange, Sighting, Survey, joined
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.interfaces import effects
 from memrefkit.ir.interfaces.symbols import GlobalLike
-
-
-class LiveRange(NamedTuple):
-    """The first and the last op that may use a buffer's elements, both in one block."""
-
-    first: Operation
-    last: Operation
 
 
 def agreed(answers: Iterable[bool | None], decisive: bool) -> bool | None:
@@ -36,10 +28,6 @@ def agreed(answers: Iterable[bool | None], decisive: bool) -> bool | None:
 
 def is_local(allocation: Allocation) -> bool:
     return allocation.kind in ("heap", "stack")
-
-
-def is_untraced(buffer: Buffer) -> bool:
-    return any(allocation.kind == "unknown" for _, allocation in buffer.places)
 
 
 def shared_allocations(first: Buffer, second: Buffer) -> list[Allocation]:
@@ -115,7 +103,15 @@ def _overlap_in(
 
 
 def live_range(survey: Survey, value: Value) -> LiveRange | None:
-    allocations = {one for seen in survey.sightings(value) for _, one in seen.buffer.places}
+    allocations = frozenset(
+        one for seen in survey.sightings(value) for _, one in seen.buffer.places
+    )
+    if allocations not in survey.live_ranges:
+        survey.live_ranges[allocations] = _live_range(survey, allocations)
+    return survey.live_ranges[allocations]
+
+
+def _live_range(survey: Survey, allocations: frozenset[Allocation]) -> LiveRange | None:
     makers = {one.op if is_local(one) else None for one in allocations}
     maker = makers.pop() if len(makers) == 1 else None
     if maker is None or maker.regions or (block := maker.parent) is None or block.last is None:
@@ -127,8 +123,7 @@ def live_range(survey: Survey, value: Value) -> LiveRange | None:
         isinstance(one, Expose) or (isinstance(one, Pass) and not one.is_followed) for one in uses
     )
     if not all(map(stays_in_sight, maker.results)):
-        untraced = [one for one in log.entries if is_untraced(one.buffer) and one.scope.is_live]
-        uses += untraced
+        uses += survey.untraced
         # An op may get it by a way that the log does not have, such as a branch.
         is_kept |= bool(block.last.successors)
     ops = {_within(block, one.site) for one in uses if one.scope.is_live}

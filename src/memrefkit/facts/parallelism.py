@@ -20,8 +20,7 @@ _MOST_QUESTIONS = 256
 
 
 def is_parallel(survey: Survey, op: Operation, distinct_arguments: bool) -> bool | None:
-    scopes = [one for one in survey.state.log.loops if one.op is op]
-    walks = [one for one in scopes if one.parent and one.parent.is_live]
+    walks = survey.loops.get(op)
     if not walks or not isinstance(op, LoopLike):
         return None
     with survey.asking():
@@ -48,9 +47,10 @@ def _answers(
         for conflict in _some(conflicts(survey.state.path, loop, allocation, accesses, None)):
             yield conflict and _judged(survey, loop, conflict)
     for first, second in combinations([key for key in groups if key[1] is None], 2):
-        both = sorted([*groups[first], *groups[second]], key=lambda one: one.number)
-        if may_coincide(first[0], second[0], distinct_arguments) and _may_clash(survey, loop, both):
-            yield None
+        if may_coincide(first[0], second[0], distinct_arguments):
+            both = sorted([*groups[first], *groups[second]], key=lambda one: one.number)
+            if _may_clash(survey, loop, both):
+                yield None
 
 
 def _carried(survey: Survey, op: LoopLike, loop: Scope) -> Iterator[bool | None]:

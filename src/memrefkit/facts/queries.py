@@ -13,9 +13,9 @@ from memrefkit.analysis.events import Access, Expose, Pass
 from memrefkit.analysis.memory.uses import private_frees
 from memrefkit.analysis.state import width_of
 from memrefkit.facts import aliasing, parallelism, ranges
-from memrefkit.facts.aliasing import LiveRange, agreed
+from memrefkit.facts.aliasing import agreed
 from memrefkit.facts.ranges import OPEN, Range
-from memrefkit.facts.survey import Survey, unit_of
+from memrefkit.facts.survey import LiveRange, Survey, unit_of
 from memrefkit.ir.builtin.attributes import FloatAttr
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.core import Operation, Value

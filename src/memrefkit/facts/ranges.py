@@ -22,11 +22,10 @@ from memrefkit.analysis.state import width_of
 from memrefkit.facts.aliasing import (
     as_access,
     is_local,
-    is_untraced,
     may_be_same,
     shared_allocations,
 )
-from memrefkit.facts.survey import Sighting, Survey, joined
+from memrefkit.facts.survey import Sighting, Survey, is_untraced, joined
 from memrefkit.ir.builtin.types import BaseTensorType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces.effects import Signal, UnknownEffect

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from itertools import product
 from typing import NamedTuple
 
-from memrefkit.analysis.buffers import Buffer
+from memrefkit.analysis.buffers import Allocation, Buffer
 from memrefkit.analysis.calls.callees import Callees, with_dependencies
 from memrefkit.analysis.events import Entry
 from memrefkit.analysis.integers.atoms import Trip
@@ -29,6 +29,13 @@ from memrefkit.rules.reports import Verdict
 
 #: Those whose findings bear on whether an access is in bounds.
 _RULES = "out-of-bounds", "bad-cast", "shape-mismatch", "size-overflow"
+
+
+class LiveRange(NamedTuple):
+    """The first and the last op that may use a buffer's elements, both in one block."""
+
+    first: Operation
+    last: Operation
 
 
 class Sighting(NamedTuple):
@@ -65,6 +72,8 @@ class Survey:
         self.unit = unit
         self.judge = Judge(_RULES)
         self.reached: set[Operation] = set()
+        #: Those that were asked for. All the views of an allocation share one.
+        self.live_ranges: dict[frozenset[Allocation], LiveRange | None] = {}
         self._sightings: dict[Value, list[Sighting]] = defaultdict(list)
         self._trips: Counter[Operation | None] = Counter()
         symbols = SymbolTables()
@@ -118,6 +127,20 @@ class Survey:
         return entries
 
     @cached_property
+    def loops(self) -> dict[Operation | None, list[Scope]]:
+        """The walks of each loop."""
+        walks = defaultdict(list)
+        for scope in self.state.log.loops:
+            if scope.parent and scope.parent.is_live:
+                walks[scope.op].append(scope)
+        return walks
+
+    @cached_property
+    def untraced(self) -> list[Entry]:
+        entries = self.state.log.entries
+        return [one for one in entries if is_untraced(one.buffer) and one.scope.is_live]
+
+    @cached_property
     def verdicts(self) -> dict[Operation, Verdict]:
         """A call has the worst of its callee's."""
         worst: dict[Operation, Verdict] = {}
@@ -138,6 +161,10 @@ class Survey:
         """Each question has a budget of its own, so that no answer depends on earlier ones."""
         with self.state.atoms, self.state.path.extended(steps):
             yield Questions(self.state.path)
+
+
+def is_untraced(buffer: Buffer) -> bool:
+    return any(allocation.kind == "unknown" for _, allocation in buffer.places)
 
 
 def joined(first: Steps, second: Steps) -> Steps:

@@ -6,7 +6,6 @@ from memrefkit.analysis.buffers import RANKED_TYPES, has_plain_layout
 from memrefkit.analysis.events import DistinctClaim, View
 from memrefkit.analysis.integers.conditions import all_of, any_of, below, equal, holds_at
 from memrefkit.analysis.integers.terms import Term
-from memrefkit.analysis.memory.overlap import overlap
 from memrefkit.analysis.solving.questions import Witness
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.interfaces.transforms import Cast, Reinterpret, Slice
@@ -83,6 +82,8 @@ def _check_packing(context: Context, event: View) -> None:
 
 
 def _check_distinct(context: Context, event: DistinctClaim) -> None:
+    from memrefkit.analysis.memory.overlap import overlap
+
     first, second = event.source, event.buffer
     if first.is_suspect or second.is_suspect or (common := overlap(first, second)) is None:
         return
