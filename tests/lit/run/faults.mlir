@@ -45,7 +45,7 @@ func.func @arena(%shift: index) {
 // RUN: not memref run %s --entry dim 4000000000000000000 2>&1 | filecheck %s --check-prefix OVERFLOW
 // DIM: error[out-of-bounds]: 'memref.dim' asks for dim 1, which is out of bounds for rank 1
 // NEGATIVE: error[shape-mismatch]: 'memref.alloc' has a negative size in [-3]
-// HUGE: error[limit]: 'memref.alloc' needs 400000000000000000 bytes, which is more than this machine can give
+// HUGE: error[limit]: 'memref.alloc' needs 400000000000000000 bytes, but a run may hold 4294967296
 // OVERFLOW: error[size-overflow]: 'memref.alloc' needs 16000000000000000000 bytes for the sizes [4000000000000000000], which overflows 64 bits
 func.func @dim(%n: index) {
   %m = memref.alloc(%n) : memref<?xf32>

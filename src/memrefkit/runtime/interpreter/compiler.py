@@ -227,8 +227,8 @@ class Compiler:
         self._note_definitions(op.results)
 
     def _handle(self, op: Operation) -> None:
-        for result in () if isinstance(op, OpaqueOp) else op.results:
-            check_type(self.sized(result.type))
+        for value in () if isinstance(op, OpaqueOp) else (*op.operands, *op.results):
+            check_type(self.sized(value.type))
         if self.mode != "serial" and touches_memory(op):
             races = self.program.races
             self.code.line(f"{self.code.constant(races)}.site = {races.site_of(op)}")

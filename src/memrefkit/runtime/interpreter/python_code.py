@@ -9,11 +9,14 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import count
+from types import CodeType
 from typing import Any
 
 from memrefkit.ir.core import Operation
 
+_MOST_CACHED_LINES = 1000
 _INFIX: dict[object, str] = {
     operator.add: "+",
     operator.sub: "-",
@@ -132,4 +135,11 @@ class Code:
         """Put the function in the namespace."""
         for place, statements in self._additions.items():
             self._lines[place] = self._lines[place].replace("pass", "; ".join(statements))
-        exec(compile("\n".join(self._lines), "<memref run>", "exec"), self._namespace.objects)
+        compiled = _compiled if len(self._lines) <= _MOST_CACHED_LINES else _compiled.__wrapped__
+        exec(compiled("\n".join(self._lines)), self._namespace.objects)
+
+
+@lru_cache(maxsize=64)
+def _compiled(text: str) -> CodeType:
+    """For a small function that is run again, this would take longer than the run."""
+    return compile(text, "<memref run>", "exec")

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from memrefkit.ir.builtin.types import F32, F64, IndexType, IntegerType
+from memrefkit.ir.builtin.types import IndexType, IntegerType
 from memrefkit.runtime.dtypes import Array, raw_dtype
 from memrefkit.runtime.interpreter.operators.array_floats import TYPES, Floats, doubles, to_integers
 from memrefkit.runtime.interpreter.operators.array_integers import DIVISIONS, Integers
@@ -140,7 +140,7 @@ def folded(operator: Any, type: Any, values: Array) -> Any:
     """Combine along the first dim, which is not empty. Floats are added or multiplied in order."""
     combine = array_function(TypedOperator.on(operator, type))
     if isinstance(combine, np.ufunc):
-        if type in (F32, F64):  # `reduce` would take them in pairs
+        if type in TYPES:  # `reduce` would take them in pairs
             return combine.accumulate(values)[-1]
         return combine.reduce(values, dtype=values.dtype)
     if operator in ("addf", "mulf"):

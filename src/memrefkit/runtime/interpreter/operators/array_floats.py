@@ -53,6 +53,8 @@ _EXACT: dict[str, Function] = {
     "minnumf": _extreme(False, False),
     "clampf": lambda value, low, high: _maximum(_minimum(value, high), low),
 }
+#: ml_dtypes computes these in `f32`, which has digits enough to be rounded once more.
+_NATIVE_BF16 = "addf", "subf", "mulf"
 _TESTS = "isnan", "isinf", "isfinite"
 _SAME_NAMES = "cbrt sin cos tan sinh cosh tanh exp exp2 expm1 log log2 log10 log1p"
 #: In doubles, these may be a last bit away from the C library's, which a narrower type rounds off.
@@ -116,7 +118,8 @@ class Floats:
         """For an operator whose operands are all of this type. None if it has no such form."""
         if name in _EXACT:
             exact = _EXACT[name]
-            return exact if self._type in (F32, F64) else self._in_doubles(exact)
+            is_native = self._type in (F32, F64) or (self._type == BF16 and name in _NATIVE_BF16)
+            return exact if is_native else self._in_doubles(exact)
         if name in _TESTS:
             test: Function = getattr(np, name)
             return test
@@ -133,6 +136,8 @@ class Floats:
         return self._on_sign(name) if name in ("negf", "absf", "copysign") else None
 
     def _in_doubles(self, function: Function) -> Function:
+        if self._type == F16 and function in (np.add, np.subtract, np.multiply):
+            return lambda *stored: function(*stored, dtype=np.float64).astype(np.float16)
         return lambda *stored: self.rounded(function(*map(doubles, stored)))
 
     def _on_sign(self, name: str) -> Function:
