@@ -8,13 +8,12 @@ import sys
 from pathlib import Path
 
 from memrefkit.cli.process import COULD_NOT_RUN, CannotRun, add_load_option, load_modules
-from memrefkit.cli.run import number_in
-from memrefkit.comparing import TIMEOUT, Settings
+from memrefkit.cli.run import import_runtime, number_in
+from memrefkit.comparing import TIMEOUT, Settings, sources_at
 from memrefkit.ir.diagnostics import MemrefkitError
 from memrefkit.report.formats import FORMATS, write_diagnostics
 from memrefkit.report.terminal import Terminal
 from memrefkit.report.text_safety import printable
-from memrefkit.syntax.files import load_source
 
 EXAMPLE = """\
 memref compare before.mlir after.mlir
@@ -25,7 +24,12 @@ _BAR_WIDTH = 24
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="+", metavar="FILE", help="each stage in turn, or a pass log; - for stdin")
+    add(
+        "paths",
+        nargs="+",
+        metavar="FILE",
+        help="each stage in turn, a pass log or a folder of dumps; - for stdin",
+    )
     add(
         "--entry",
         action="append",
@@ -61,27 +65,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    try:
-        import memrefkit.runtime  # noqa: F401 - it says what to install if NumPy is missing
-        from memrefkit.comparing.comparison import compare_all
-    except ModuleNotFoundError as error:
-        raise CannotRun(str(error)) from None
+    import_runtime()
+    from memrefkit.comparing.comparison import compare_all
+
     words = options.inputs
     inputs = words and [Path(one) if number_in(one) is None else number_in(one) for one in words]
     settings = Settings(
-        options.entry,
-        options.seed,
-        options.rtol,
-        options.atol,
-        inputs,
-        options.timeout,
-        {},
-        options.save_inputs,
+        entries=options.entry,
+        seed=options.seed,
+        rtol=options.rtol,
+        atol=options.atol,
+        inputs=inputs,
+        timeout=options.timeout,
+        save_inputs=options.save_inputs,
     )
     has_bar = sys.stderr.isatty()
     try:
         load_modules(options.load)
-        sources = [load_source(path) for path in options.paths]
+        sources = [source for path in options.paths for source in sources_at(path)]
+        gc.freeze()
         gc.enable()  # IR and the memory of runs are in reference cycles
         outcome = compare_all(sources, settings, _show_progress if has_bar else None)
     except MemrefkitError as error:

@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from memrefkit import limits
 from memrefkit.cli.process import COULD_NOT_RUN, CannotRun, add_load_option, load_modules
-from memrefkit.ir.builtin.types import I1, FunctionType
+from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError
-from memrefkit.ir.element import Type
 from memrefkit.report.formats import FORMATS, write_diagnostics
 from memrefkit.report.text_safety import printable
 from memrefkit.syntax.files import load_source
@@ -57,12 +56,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--format", choices=FORMATS, default="text", help="how to write errors")
 
 
-def run(options: argparse.Namespace) -> int:
+def import_runtime() -> None:
+    """Not before it is needed, so that `--help` works without NumPy."""
     try:
-        from memrefkit.runtime import InvalidArgumentError, UnsupportedError
-        from memrefkit.runtime.interpreter import find_entry
+        import memrefkit.runtime  # noqa: F401
     except ModuleNotFoundError as error:
         raise CannotRun(str(error)) from None
+
+
+def run(options: argparse.Namespace) -> int:
+    import_runtime()
+    from memrefkit.runtime import InvalidArgumentError, UnsupportedError
+    from memrefkit.runtime.interpreter import find_entry
+
     load_modules(options.load)
     try:
         reading = read(load_source(options.file))
@@ -100,9 +106,10 @@ class _Output(io.StringIO):
 
 
 def _execute(function: FunctionLike, options: argparse.Namespace) -> None:
-    from memrefkit.ir.builtin.memref_type import BaseMemRefType
     from memrefkit.runtime.interpreter.budget import Budget
+    from memrefkit.runtime.interpreter.faults import Fault, error_at
     from memrefkit.runtime.interpreter.host.npy import load_array, save_array
+    from memrefkit.runtime.interpreter.host.printing import result_text
     from memrefkit.runtime.interpreter.host.results import as_array
     from memrefkit.runtime.interpreter.program import Options, Program
 
@@ -118,6 +125,7 @@ def _execute(function: FunctionLike, options: argparse.Namespace) -> None:
         if arguments[at] is None:
             arguments[at] = load_array(word, type)
     output = _Output()
+    gc.freeze()
     gc.enable()  # memory that a program loses is in reference cycles
     budget = None if options.timeout is None else Budget(seconds=options.timeout)
     settings = Options(
@@ -131,8 +139,10 @@ def _execute(function: FunctionLike, options: argparse.Namespace) -> None:
     arrays = [*map(as_array, results[:saved], outputs), *(arguments[at] for at in memrefs)]
     for path, array in zip(options.output, arrays, strict=False):
         save_array(path, array)
-    for value, type in zip(results[saved:], outputs[saved:], strict=True):
-        output.write(_result_text(function, value, type))
+    try:
+        output.writelines(map(result_text, results[saved:], outputs[saved:]))
+    except Fault as fault:
+        raise error_at(function, fault) from None
 
 
 def number_in(word: str) -> Any:
@@ -145,24 +155,3 @@ def number_in(word: str) -> Any:
         except ValueError:
             continue
     return None
-
-
-def _result_text(function: FunctionLike, value: Any, type: Type) -> str:
-    from memrefkit.runtime.interpreter.faults import Fault, error_at
-    from memrefkit.runtime.interpreter.host.library import memref_text, number_text
-    from memrefkit.runtime.interpreter.values.memrefs import MemRef
-    from memrefkit.runtime.interpreter.values.numbers import lane_type
-    from memrefkit.runtime.interpreter.values.tensors import Tensor, written_scalars
-
-    try:
-        if isinstance(value, MemRef):
-            return memref_text(value)
-        if isinstance(value, Tensor):
-            value = tuple(written_scalars(value, lane_type(type)))
-    except Fault as fault:
-        raise error_at(function, fault) from None
-    if isinstance(type, FunctionType):
-        return f"{type}\n"
-    if isinstance(value, float):  # as mlir-runner prints the result of its entry point
-        return f"{value:e}\n".replace("inf", "INF")
-    return f"{number_text(-value if type == I1 else value)}\n"

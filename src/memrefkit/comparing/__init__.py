@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from itertools import takewhile
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -58,14 +59,32 @@ def compare(
     entries = [entry] if isinstance(entry, str) else entry
     folder = None if save_inputs is None else os.fspath(save_inputs)
     settings = Settings(entries, seed, rtol, atol, inputs, timeout, externals or {}, folder)
-    return compare_all(list(map(_loaded, given, names)), settings)
+    return compare_all(
+        [one for pair in zip(given, names, strict=True) for one in _loaded(*pair)], settings
+    )
 
 
-def _loaded(program: Program, name: str) -> Source | Operation:
+def _loaded(program: Program, name: str) -> Sequence[Source | Operation]:
     if isinstance(program, Operation):
-        return program
+        return [program]
     if isinstance(program, str):
-        return Source(program, f"<{name}>")
+        return [Source(program, f"<{name}>")]
     if not isinstance(program, os.PathLike):
         raise MemrefkitError(f"expected a module, its text or its path, but got {program!r}")
-    return load_source(os.fspath(program))
+    return sources_at(os.fspath(program))
+
+
+def sources_at(path: str) -> list[Source]:
+    """A file; or the dumps that `--mlir-print-ir-tree-dir` has put in a folder, in their order."""
+    if not os.path.isdir(path):
+        return [load_source(path)]
+    # A dump's name starts with a count of the passes so far for each op around it, and for itself.
+    dumps = [
+        (list(map(int, takewhile(str.isdecimal, name.split("_")))), os.path.join(folder, name))
+        for folder, _, names in os.walk(path)
+        for name in names
+        if name.endswith(".mlir")
+    ]
+    if not dumps or not all(counts for counts, _ in dumps):
+        raise MemrefkitError(f"{path} is a folder, but not one of numbered dumps; name its files")
+    return [load_source(file) for _, file in sorted(dumps)]

@@ -17,6 +17,7 @@ from memrefkit.comparing.search import Failure, Point, Variable, furthest, settl
 from memrefkit.comparing.sizes import Group, groups_of, shifted, varied
 from memrefkit.comparing.traits import Traits
 from memrefkit.comparing.trials import Allowance, CannotCompare, Case, Trials, reason_of
+from memrefkit.comparing.vector_elements import as_lanes
 from memrefkit.ir.builtin.types import INDEX
 from memrefkit.report.wording import counted
 from memrefkit.runtime.errors import InvalidArgumentError
@@ -64,7 +65,9 @@ class CaseMaker:
             if isinstance(outcome, Case):
                 cases.append(outcome)
         cases += [first] * (len(cases) < _USUAL)
-        return _distinct([*cases, *self._empty_cases(points[0], groups)])
+        # Early, as they cost nothing; but a difference is easier to follow on another input.
+        cases[_FEWEST + 1 : _FEWEST + 1] = self._empty_cases(points[0], groups)
+        return _distinct(cases)
 
     def _empty_cases(self, point: Point, groups: Sequence[Group]) -> Iterator[Case]:
         """With one of the sizes at 0, so that some loop has no trips."""
@@ -166,7 +169,7 @@ def given_case(executable: Executable, given: Sequence[Any], allowance: Allowanc
         arrays = []
         for one, type in zip(given, types, strict=True):
             one = load_array(os.fspath(one), type) if isinstance(one, str | os.PathLike) else one
-            arrays.append(np.array(as_array(imported(one, type, function), type)))
+            arrays.append(np.array(as_lanes(as_array(imported(one, type, function), type), type)))
         inputs = Inputs(arrays)
         return Case(inputs, executable.run(inputs, allowance.seconds()))
     except (ExecutionError, InvalidArgumentError) as error:

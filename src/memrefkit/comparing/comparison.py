@@ -60,7 +60,7 @@ class _Comparison:
             if not number and stage.is_dump and stage.name.startswith("After "):
                 outcome.starts_after = f"after {stage.name.removeprefix('After ')}"
             if time.monotonic() > self._deadline:
-                name = stage.name + f" and the {counted(later, 'stage')} after it" * bool(later)
+                name = stage.name + f" and {counted(later, 'later stage')}" * bool(later)
                 outcome.skipped.append(Skipped(name, None, "the time is used up"))
                 break
             if stage.problem:

@@ -13,6 +13,7 @@ from memrefkit import limits
 from memrefkit.comparing import Externals
 from memrefkit.comparing.data import can_fill
 from memrefkit.comparing.probes import GARBAGE
+from memrefkit.comparing.vector_elements import as_elements, as_lanes, lane_dims
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.element import Type
@@ -149,7 +150,7 @@ class Executable:
         signature = self.function.signature
         self._reset(inputs)
         given = [
-            _own_copy(array, type, inputs.has_gaps)
+            _own_copy(as_elements(array, type), type, inputs.has_gaps)
             for array, type in zip(inputs.arguments, signature.inputs, strict=True)
         ]
         self.budget.restart(steps, seconds, trips)
@@ -176,7 +177,12 @@ class Executable:
             allocation.note_written(is_written)
         for name, array in inputs.globals.items():
             memref = self._globals.get(name)
-            if memref and name in self.declared and array.shape == memref.layout.sizes:
+            if (
+                memref
+                and name in self.declared
+                and array.shape == memref.layout.sizes
+                and can_fill(memref.window.element)
+            ):
                 memory = memref.window.allocation.memory
                 is_writable, memory.flags.writeable = memory.flags.writeable, True
                 memory[:] = np.frombuffer(array.tobytes(), np.uint8)
@@ -186,7 +192,10 @@ class Executable:
 
 def _output(value: Any, type: Type) -> Output:
     memref = value if isinstance(value, MemRef) else None
-    return Output(as_array(value, type), unwritten_in(value), memref)
+    values, unwritten = as_lanes(as_array(value, type), type), unwritten_in(value)
+    if unwritten is not None and (dims := lane_dims(type)):
+        unwritten = np.broadcast_to(unwritten[..., *[None] * len(dims)], values.shape)
+    return Output(values, unwritten, memref)
 
 
 def _left_in(given: Array, value: Any, type: Type) -> Output | None:

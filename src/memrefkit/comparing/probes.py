@@ -86,7 +86,7 @@ class LastWriter(Probe):
     def __init__(self, memref: MemRef, indices: Sequence[int]) -> None:
         """The `memref` is what an earlier run on the same inputs has given."""
         window = memref.window
-        start = window.start + memref.position(indices) * window.size
+        start = window.start + memref.position(indices[: memref.layout.rank]) * window.size
         self._birth, self._bytes = window.allocation.birth, slice(start, start + window.size)
         self._seen: WeakKeyDictionary[Allocation, tuple[bytes, Operation | None]]
         self._seen = WeakKeyDictionary()

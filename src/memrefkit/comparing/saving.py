@@ -13,6 +13,7 @@ from memrefkit.comparing.execution import Inputs
 from memrefkit.comparing.findings import number_text
 from memrefkit.comparing.signatures import Slot
 from memrefkit.comparing.stages import Stage
+from memrefkit.comparing.vector_elements import as_elements
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.runtime.interpreter.host.npy import save_array
@@ -64,7 +65,7 @@ def _command(
     for at, (array, type) in enumerate(zip(inputs.arguments, signature.inputs, strict=True)):
         if hasattr(type, "element_type"):
             words.append(f"{stem}-in{at + 1}.npy")
-            save_array(words[-1], array)
+            save_array(words[-1], as_elements(array, type))
         else:
             words.append(repr(float(array)) if is_float(array) else number_text(array[()]))
     options = [f"--entry={name}", *[f"--vscale={vscale}"] * (vscale > 1)]

@@ -12,6 +12,7 @@ import numpy as np
 
 from memrefkit.comparing.execution import Inputs, Observation, Output
 from memrefkit.comparing.probes import GARBAGE
+from memrefkit.comparing.vector_elements import lane_dims
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.builtin.types import ComplexType, IndexType, IntegerType
 from memrefkit.ir.element import Type
@@ -181,6 +182,8 @@ def _placements(old: Type, new: Type) -> list[Placement]:
     found = []
     if len(before) == len(after) and all(map(may_equal, before, after)):
         found.append(Placement(new))
+    if lane_dims(old):
+        return found
     if isinstance(old, MemRefType) and isinstance(new, MemRefType) and not old.has_identity_layout:
         found += _by_layout(old, new)
     if len(before) != len(after) and _is_regrouping(before, after):

@@ -10,6 +10,7 @@ from memrefkit.dialects.builtin import ModuleOp
 from memrefkit.ir.builtin.attributes import SymbolRefAttr
 from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces.symbols import FunctionLike
+from memrefkit.ir.interfaces.threads import is_kernel
 
 
 class _Summary(NamedTuple):
@@ -71,7 +72,7 @@ class Symbols:
         self._borrowed = {op for ops in self._by_name.values() for op in ops}
 
     def entries(self) -> list[str]:
-        """The public functions; with none, those that no other calls.
+        """The public functions; with none, those that no other calls; or else the kernels.
 
         A pass may change a private function in any way that its callers do not notice.
         """
@@ -87,6 +88,9 @@ class Symbols:
                 use for name, op in functions.items() for use in self._summary(op).uses - {name}
             }
             chosen = [name for name in functions if name not in used]
+        chosen = chosen or [
+            name for name, (op, *_) in self._by_name.items() if name and is_kernel(op)
+        ]
         return [name for name in chosen if self.is_known(name)]
 
     def is_known(self, name: str) -> bool:

@@ -45,7 +45,7 @@ def traits_of(roots: Iterable[Operation]) -> Traits:
     ops = [op for root in roots for op in root.walk()]
     ops += [one for op in ops if isinstance(op, StructuredOp) and not op.regions for one in op.body]
     types = {type for op in ops for type in _types_in(op)}
-    elements = set(map(element_of, types))
+    elements = set(map(_number_type, types))
     floats = [
         dtype_of(one) for one in elements if isinstance(one, FloatType) and one in DTYPE_NAMES
     ]
@@ -53,7 +53,7 @@ def traits_of(roots: Iterable[Operation]) -> Traits:
     operators = {op.computes for op in arithmetic}
     has_flags = any(op.attributes.get("overflowFlags", _NO_FLAGS) != _NO_FLAGS for op in arithmetic)
     makes_indices = any(
-        op.computes in ("casts", "castu") and element_of(op.results[0].type) == INDEX
+        op.computes in ("casts", "castu") and _number_type(op.results[0].type) == INDEX
         for op in arithmetic
     )
     # A shift of one number is checked as it runs, unless it is in the body of a whole-array op.
@@ -63,10 +63,8 @@ def traits_of(roots: Iterable[Operation]) -> Traits:
         for op in arithmetic
         if is_shift(op) and not isinstance(op.operands[1].op, ConstantLike)
     )
-    shaped: list[Any] = [
-        value.type for op in ops for value in op.results if hasattr(value.type, "shape")
-    ]
-    shaped += [type for type in types if hasattr(type, "shape")]
+    made = [value.type for op in ops for value in op.results]
+    shaped: list[Any] = [type for type in (*made, *types) if hasattr(type, "shape")]
     constants = {number for op in ops for number in _numbers_in(op)}
     return Traits(
         min(map(precision_of, floats), default=None),
@@ -109,7 +107,7 @@ def largest_of(dtype: DType) -> float:
     return float(float_info(dtype).max)
 
 
-def element_of(type: Type) -> Type:
+def _number_type(type: Type) -> Type:
     """The type of the numbers in a value."""
     while inner := getattr(type, "element_type", None):
         type = inner

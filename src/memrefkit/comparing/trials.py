@@ -14,12 +14,14 @@ from memrefkit.comparing.data import Flavour, can_fill, filled, spanning, wrappe
 from memrefkit.comparing.execution import Executable, Inputs, Observation
 from memrefkit.comparing.search import Failure, Point, Variable
 from memrefkit.comparing.traits import Traits
+from memrefkit.comparing.vector_elements import lane_dims
 from memrefkit.ir.builtin.types import I1, IndexType, IntegerType
 from memrefkit.ir.core import Value
 from memrefkit.ir.element import Type
 from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter import ExecutionError
+from memrefkit.runtime.interpreter.values.numbers import lane_type
 
 #: What the optional runs of one function may cost together, in steps and in elements of input.
 STEPS, _ELEMENTS = 1_000_000, 2**23
@@ -81,7 +83,7 @@ class Trials:
         self._executable, self._traits = executable, traits
         self._seed, self._allowance = seed % 2**64, allowance
         arguments = executable.function.arguments
-        self._shapes = [_shape_of(value) for value in arguments]
+        self._shapes = [(*_shape_of(value), *lane_dims(value.type)) for value in arguments]
         self.elements = [
             _element_of(value.type, f"argument {n + 1}") for n, value in enumerate(arguments)
         ]
@@ -207,6 +209,7 @@ def _least_count(shape: Sequence[Any]) -> int:
 
 def _element_of(type: Type, what: str) -> Type:
     element: Type = type if can_fill(type) else getattr(type, "element_type", type)
+    element = lane_type(element) if lane_dims(type) else element
     if not can_fill(element):
         raise CannotCompare(f"{what} is a '{type}', which is not made of plain numbers")
     return element

@@ -29,7 +29,7 @@ func.func @main() {
   %wide = arith.extf %x : f32 to f128
   // CHECK: note: cannot run 'arith.constant': the number of elements of {{.*}} exceeds the limit of 16777216
   %huge = arith.constant dense<1.0> : vector<99999999999xf32>
-  // CHECK: note: cannot run 'arith.constant': only numbers and dense elements of a vector or a tensor are supported
+  // CHECK: note: cannot run 'arith.constant': its value is not in the file as dense elements
   %resource = arith.constant dense_resource<weights> : tensor<4xf32>
   // CHECK: note: cannot run 'arith.index_cast': casts of whole memrefs are not supported
   %indices = arith.index_cast %m : memref<4xi32> to memref<4xindex>

@@ -349,7 +349,7 @@ def test_what_cannot_be_compared_says_why(after, reason):
 
 
 def test_a_result_that_is_no_array_of_numbers_is_not_compared():
-    type = "memref<2xvector<4xf32>>"
+    type = "memref<2xmemref<4xf32>>"
     text = function(f"() -> {type}", f"%m = memref.alloc() : {type}\n return %m : {type}")
     assert "not made of plain numbers" in compare(text, text).summary()
 
@@ -393,3 +393,41 @@ def test_the_examples_of_the_rules_of_a_run(name):
 
     rule = load_rule(name)
     assert (rules_in(rule.bad), rules_in(rule.good)) == ([name], [])
+
+
+def test_a_memref_of_vectors_is_compared_lane_by_lane(tmp_path):
+    type = "memref<?xvector<3xf32>>"
+    text = function(
+        f"(%m: {type})",
+        f"""%v = memref.load %m[%c1] : {type}
+        %w = vector.shuffle %v, %v [0, 2, 1] : vector<3xf32>, vector<3xf32>
+        memref.store %w, %m[%c1] : {type}
+        return""",
+    )
+    assert compare(*edited(text, "[0, 2, 1]", "[3, 2, 4]"))
+    (finding,) = compare(*edited(text, "[0, 2, 1]", "[0, 2, 0]"), save_inputs=tmp_path).findings
+    assert finding.message.startswith("element [1, 2] of argument 1")
+    assert finding.op.name == "memref.store"
+    assert run(text, np.load(tmp_path / "f-before-in1.npy"), entry="f") is None
+
+
+def test_kernels_are_compared_if_there_is_nothing_else():
+    text = """gpu.module @kernels { gpu.func @k(%m: memref<8xi32>) kernel attributes {
+        known_block_size = array<i32: 8, 1, 1>, known_grid_size = array<i32: 1, 1, 1>} {
+      %i = gpu.thread_id x
+      %x = memref.load %m[%i] : memref<8xi32>
+      %y = arith.addi %x, %x : i32
+      memref.store %y, %m[%i] : memref<8xi32>
+      gpu.return } }"""
+    assert compare(*edited(text, "addi", "muli")).findings
+
+
+@pytest.mark.parametrize(
+    ("type", "right", "wrong"), [("f32", "erff", "expf"), ("f64", "erf", "sin")]
+)
+def test_calls_of_the_math_library_are_run(type, right, wrong):
+    before = scalar(type, f"%r = math.erf %a : {type}")
+    for name in right, wrong:
+        after = scalar(type, f"%r = call @{name}(%a) : ({type}) -> {type}")
+        outcome = compare(before, f"func.func private @{name}({type}) -> {type}{after}")
+        assert (outcome.agrees, bool(outcome.findings)) == (name == right, name == wrong)

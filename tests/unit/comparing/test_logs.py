@@ -140,3 +140,12 @@ def test_a_terminal_gets_a_progress_bar():
     assert b"\r[####" in os.read(ours, 10_000)
     os.close(ours)
     os.close(theirs)
+
+
+def test_a_folder_of_dumps_is_read_in_the_order_of_its_numbers(tmp_path):
+    dumps = {"2_a": GOOD, "f/2_9_b": callee("muli"), "f/2_10_c": callee("subi"), "10_d": BAD}
+    (tmp_path / "f").mkdir()
+    for name, text in dumps.items():
+        (tmp_path / f"{name}.mlir").write_text(log(text).replace("P0", name[-1]))
+    (finding,) = compare(tmp_path).findings
+    assert finding.after_pass == "After b"

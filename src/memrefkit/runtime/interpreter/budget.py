@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import time
 
+from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter.faults import Fault
 
 _MOST_STEPS_BETWEEN_LOOKS = 256
@@ -18,6 +19,8 @@ class Budget:
     """
 
     def __init__(self, steps: float | None = None, seconds: float | None = None) -> None:
+        if not ((steps or 0) >= 0 and (seconds or 0) >= 0):
+            raise InvalidArgumentError("the timeout and the steps must not be negative")
         self.restart(steps, seconds)
 
     def restart(self, steps: float | None, seconds: float | None, trips: int | None = None) -> None:

@@ -1,15 +1,10 @@
-"""Turning a function into a Python function, in which each value is a variable.
-
-An op is written by the handlers of the classes and interfaces that it has, the most general first.
-"""
+"""Turning a function into a Python function, in which each value is a variable."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, cast
 from weakref import WeakSet
 
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
@@ -24,6 +19,9 @@ from memrefkit.ir.verification.dominance import reverse_postorder
 from memrefkit.layout.strided import Layout
 from memrefkit.runtime.interpreter.endless_loops import LoopWatch, watches_of_cycles
 from memrefkit.runtime.interpreter.faults import STOPS, Unsupported, error_at
+from memrefkit.runtime.interpreter.handlers import (
+    handlers_of,
+)
 from memrefkit.runtime.interpreter.python_code import Code, listed
 from memrefkit.runtime.interpreter.values.cells import check_type
 from memrefkit.runtime.interpreter.values.memory import release_all
@@ -34,39 +32,11 @@ if TYPE_CHECKING:
     from memrefkit.runtime.interpreter.device import Device
     from memrefkit.runtime.interpreter.program import Program
 
-Handler = Callable[["Compiler", Any], None]
 #: What runs an op: the program alone, an iteration of a parallel loop, or a thread of a launch.
 Mode = Literal["serial", "parallel", "thread"]
-HandlerT = TypeVar("HandlerT", bound=Handler)
 
 #: Python compiles at most 20 loops inside each other. A deeper op gets a function of its own.
 _MOST_DEPTH = 16
-#: The handlers of these dialects are imported when one of their ops is first met.
-_DIALECTS = frozenset(["bufferization", "gpu", "linalg", "memref", "tensor", "ub", "vector"])
-_handlers: dict[type[Operation], tuple[Handler, bool]] = {}
-
-
-def runs(kind: type[Operation], *, alone: bool = False) -> Callable[[HandlerT], HandlerT]:
-    """Decorator for the handler of a class. If it runs `alone`, those of its bases do not."""
-
-    def register(handler: HandlerT) -> HandlerT:
-        _handlers[kind] = handler, alone
-        _handlers_of.cache_clear()
-        return handler
-
-    return register
-
-
-@lru_cache(maxsize=1024)
-def _handlers_of(kind: Any) -> list[Handler]:
-    if (dialect := str(getattr(kind, "name", "")).partition(".")[0]) in _DIALECTS:
-        import_module(f"memrefkit.runtime.interpreter.dialects.{dialect}")
-    found: list[Handler] = []
-    for handler, is_alone in (_handlers[base] for base in kind.__mro__ if base in _handlers):
-        found.insert(0, handler)
-        if is_alone:
-            break
-    return found
 
 
 class Probe:
@@ -230,9 +200,8 @@ class Compiler:
         for value in () if isinstance(op, OpaqueOp) else (*op.operands, *op.results):
             check_type(self.sized(value.type))
         if self.mode != "serial" and touches_memory(op):
-            races = self.program.races
-            self.code.line(f"{self.code.constant(races)}.site = {races.site_of(op)}")
-        for handler in _handlers_of(cast("Any", type(op))):
+            self.note_site(op)
+        for handler in handlers_of(cast("Any", type(op))):
             handler(self, op)
         # The regions of a terminator are for the op around it to run.
         regions = [one for one in op.regions if one.blocks and not op.is_terminator]
@@ -240,6 +209,12 @@ class Compiler:
             result not in self._names for result in op.results
         ):
             raise Unsupported
+
+    def note_site(self, op: Operation) -> None:
+        """A race names the op that was noted last."""
+        if self.mode != "serial":
+            races = self.program.races
+            self.code.line(f"{self.code.constant(races)}.site = {races.site_of(op)}")
 
     # Regions
 

@@ -9,8 +9,9 @@ from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.builtin.types import TensorType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces.effects import Allocate
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
+from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.interfaces.quantities import sequence
 from memrefkit.runtime.interpreter.values.arrays import read_array, write_array
 from memrefkit.runtime.interpreter.values.layouts import layout_for

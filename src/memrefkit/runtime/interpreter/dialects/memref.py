@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from memrefkit.dialects.memref import AtomicRMWOp, GenericAtomicRMWOp, ReallocOp
 from memrefkit.layout.strided import Layout
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
+from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.interfaces.accesses import (
     write_load,
     write_store,

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from memrefkit.dialects import ub
 from memrefkit.ir.builtin.types import FloatType, IndexType, IntegerType, TensorType, VectorType
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.faults import Unsupported
+from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.values import numbers
 from memrefkit.runtime.interpreter.values.tensors import empty_tensor
 

@@ -1,12 +1,11 @@
-"""The functions of mlir-runner's support libraries, which print just as they do."""
+"""The functions of mlir-runner's support libraries, and of C's math library."""
 
 from __future__ import annotations
 
-import math
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TextIO
 
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, element_bytes
@@ -26,28 +25,21 @@ from memrefkit.ir.builtin.types import (
     IntegerType,
 )
 from memrefkit.ir.element import Type
-from memrefkit.layout.strided import Layout
 from memrefkit.runtime.interpreter.faults import Unsupported
-from memrefkit.runtime.interpreter.values.memory import WRITTEN
+from memrefkit.runtime.interpreter.host.printing import (
+    PUNCTUATION,
+    memref_header,
+    memref_text,
+    number_text,
+)
+from memrefkit.runtime.interpreter.operators.scalar import TypedOperator, scalar_function
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
 
 Call = Callable[[Sequence[Any]], Sequence[Any]]
 
 
-def _float_text(value: float) -> str:
-    return "-nan" if value != value and math.copysign(1, value) < 0 else f"{value:g}"
-
-
 def _character(value: int) -> str:
     return bytes([value % 256]).decode(errors="surrogateescape")
-
-
-def number_text(value: Any) -> str:
-    if isinstance(value, complex):
-        return f"({_float_text(value.real)},{_float_text(value.imag)})"
-    if isinstance(value, tuple):
-        return f"({', '.join(map(number_text, value[0].ravel().tolist()))})"
-    return _float_text(value) if isinstance(value, float) else str(value)
 
 
 #: By the end of a function's name: the type that it prints, and how. C++ has `i8` for a character.
@@ -63,13 +55,16 @@ _SCALARS: dict[str, tuple[tuple[Type, ...], Callable[[Any], str]]] = {
     "printi64": ((I64, INDEX), number_text),
     "printu64": ((I64, INDEX, IntegerType(64, "u")), lambda value: str(value % 2**64)),
 }
-PUNCTUATION = {"newline": "\n", "open": "( ", "close": " )", "comma": ", "}
 _TEXTS = {f"print{name}": text for name, text in PUNCTUATION.items()}
 #: The type of each, and what it makes of nanoseconds.
 _CLOCKS: dict[str, tuple[Type, Callable[[int], float]]] = {
     "rtclock": (F64, lambda time: time / 1e9),
     "nanotime": (I64, int),
 }
+_SAME_NAMES = """acos acosh asin asinh atan atan2 atanh cbrt ceil cos cosh erf erfc exp exp2 expm1
+    floor fma log log10 log1p log2 round roundeven rsqrt sin sinh sqrt tan tanh trunc"""
+_C_FUNCTIONS = {"fabs": "absf", "pow": "powf", **{name: name for name in _SAME_NAMES.split()}}
+_OPERAND_COUNTS = {"atan2": 2, "powf": 2, "fma": 3}
 
 
 def library_function(
@@ -102,9 +97,21 @@ def library_function(
         _expect(name, fits, f"(memref<*x{'index' if match[3] == 'ind' else element}>) -> ()")
         title = "Memref" if match[2] else "Unranked Memref"
         if match[1]:
-            return _printing(output, lambda memref: _header(title, memref))
+            return _printing(output, lambda memref: memref_header(title, memref))
         return _printing(output, lambda memref: memref_text(_seen_as(memref, element), title, text))
+    if call := _math_function(name, signature):
+        return call
     raise Unsupported(f"@{name} has no body, and is none of the runner's functions")
+
+
+def _math_function(name: str, signature: FunctionType) -> Call | None:
+    """One of C's, as `convert-math-to-libm` calls them."""
+    type, stem = (F32, name[:-1]) if name[:-1] in _C_FUNCTIONS and name[-1] == "f" else (F64, name)
+    count = _OPERAND_COUNTS.get(operator := _C_FUNCTIONS.get(stem, ""), 1)
+    if not operator or signature != FunctionType((type,) * count, (type,)):
+        return None
+    function = scalar_function(TypedOperator.on(operator, type, count))
+    return lambda arguments: (function(*arguments),)
 
 
 def _is_like(type: Type, other: Type) -> bool:
@@ -130,41 +137,3 @@ def _seen_as(memref: MemRef, element: Type) -> MemRef:
     window = memref.window
     end = window.start + window.readable * window.size
     return MemRef(window.allocation.window(element, window.start, end), memref.layout)
-
-
-def _header(title: str, memref: MemRef) -> str:
-    sizes, strides, offset = memref.layout
-    return (
-        f"{title} base@ = {memref.address:#x} rank = {len(sizes)} offset = {offset} "
-        f"sizes = {list(sizes)} strides = {list(strides)}"
-    )
-
-
-def memref_text(
-    memref: MemRef, title: str = "Unranked Memref", text: Callable[[Any], str] = number_text
-) -> str:
-    memref.check_all()
-    rows = "".join(_rows(memref, text, ()))
-    return f"{_header(title, memref)} data = \n{rows if memref.layout.rank else f'[{rows}]'}\n"
-
-
-def _rows(memref: MemRef, text: Callable[[Any], str], outer: tuple[int, ...]) -> Iterator[str]:
-    layout, depth = memref.layout, len(outer)
-    if depth == layout.rank:
-        yield text(_element(memref, layout, outer))
-        return
-    separator = ", " + "\n" * (depth + 1 < layout.rank) + " " * (depth + 1)
-    for index in range(max(layout.sizes[depth], 1)):
-        yield separator if index else "["
-        yield from _rows(memref, text, (*outer, index))
-    yield "]"
-
-
-def _element(memref: MemRef, layout: Layout, indices: tuple[int, ...]) -> Any:
-    """The runner prints an element even for a dim of size 0. That is no fault of the program."""
-    window, position = memref.window, layout.address(indices)
-    if 0 <= position < window.readable and window.marks[position] == WRITTEN:
-        return window.cells[position]
-    if 0 not in layout.sizes:
-        memref.refuse_unwritten(indices)
-    return 0

@@ -12,8 +12,9 @@ from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.effects import Read, UnknownEffect, Write
 from memrefkit.ir.interfaces.running import Runnable
 from memrefkit.runtime.errors import InvalidArgumentError
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.faults import Fault
+from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.host.arguments import imported
 from memrefkit.runtime.interpreter.host.results import exported, mark_bytes, unwritten_in
 from memrefkit.runtime.interpreter.python_code import listed

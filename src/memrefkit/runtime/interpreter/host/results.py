@@ -19,6 +19,7 @@ from memrefkit.runtime.buffer import Buffer
 from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter.faults import Fault, error_at
+from memrefkit.runtime.interpreter.values.arrays import either
 from memrefkit.runtime.interpreter.values.cells import cells_in
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
 from memrefkit.runtime.interpreter.values.tensors import Tensor
@@ -58,7 +59,7 @@ def unwritten_in(value: Any) -> Array | None:
         unwritten = (mark_bytes(value) == 0).any(axis=-1)
     else:
         return None
-    return unwritten if unwritten is not None and unwritten.any() else None
+    return either(unwritten)
 
 
 def mark_bytes(memref: MemRef) -> Array:

@@ -8,8 +8,9 @@ from typing import Any
 
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike, GlobalLike, SymbolReference
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.faults import Unsupported
+from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.host.library import Call, library_function
 from memrefkit.runtime.interpreter.host.python_functions import PythonFunction
 from memrefkit.runtime.interpreter.interfaces.allocations import belongs_to_block

@@ -19,9 +19,10 @@ from memrefkit.ir.interfaces.control import (
     WhileLike,
     passed_by,
 )
-from memrefkit.runtime.interpreter.compiler import Compiler, runs, touches_memory
+from memrefkit.runtime.interpreter.compiler import Compiler, touches_memory
 from memrefkit.runtime.interpreter.endless_loops import watch_of_while
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
+from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.interfaces.elementwise import combine
 from memrefkit.runtime.interpreter.interfaces.quantities import number, numbers
 from memrefkit.runtime.interpreter.operators.scalar import neutral

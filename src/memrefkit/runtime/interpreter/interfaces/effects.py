@@ -21,8 +21,9 @@ from memrefkit.ir.interfaces.effects import (
     Unreachable,
     Write,
 )
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
+from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.interfaces import accesses, allocations, copies
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
 

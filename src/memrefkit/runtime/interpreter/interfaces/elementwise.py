@@ -14,8 +14,9 @@ from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.builtin.types import F32, F64, I1, BaseTensorType, FloatType, VectorType
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
+from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.operators.array import lanes_function
 from memrefkit.runtime.interpreter.operators.scalar import (
     MOVES,
@@ -101,12 +102,13 @@ def assign_fitted(code: Code, name: str, expression: str, type: Any) -> None:
 def _constant(compiler: Compiler, op: ConstantLike) -> None:
     attribute, result = op.constant, op.results[0]
     if isinstance(attribute, IntegerAttr | FloatAttr):
-        bits = attribute.value if isinstance(attribute, IntegerAttr) else attribute.bits
-        compiler.define_constant(result, numbers.decoder(result.type)(bits))
+        compiler.define_constant(result, numbers.number_of(attribute, result.type))
         return
     elements = compiler.program.resources.elements(attribute)
-    if elements is None or isinstance(result.type, BaseMemRefType):
-        raise Unsupported("only numbers and dense elements of a vector or a tensor are supported")
+    if elements is None:
+        raise Unsupported("its value is not in the file as dense elements")
+    if isinstance(result.type, BaseMemRefType):
+        raise Unsupported("a constant memref is not supported")
     values, type = dense_array(elements), compiler.sized(result.type)
     if not isinstance(type, VectorType):
         compiler.define_constant(result, Tensor(values))

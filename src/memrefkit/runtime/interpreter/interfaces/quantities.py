@@ -25,8 +25,9 @@ from memrefkit.ir.interfaces.quantities import (
 )
 from memrefkit.ir.interfaces.values import Computation
 from memrefkit.layout.affine_expr import ARITHMETIC
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
+from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.interfaces.elementwise import assign_fitted
 from memrefkit.runtime.interpreter.python_code import listed
 from memrefkit.runtime.interpreter.values.memrefs import MemRef, checked_dim

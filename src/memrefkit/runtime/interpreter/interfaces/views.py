@@ -14,8 +14,9 @@ from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout import strided
 from memrefkit.layout.dynamic import DYNAMIC, may_equal
 from memrefkit.layout.strided import Layout
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
+from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.interfaces.quantities import sequence
 from memrefkit.runtime.interpreter.values.layouts import layout_conflict, strided_reading
 from memrefkit.runtime.interpreter.values.memory import Window

@@ -20,6 +20,7 @@ from memrefkit.runtime.interpreter.operators.scalar_floats import Function
 from memrefkit.runtime.interpreter.values.arrays import (
     Lanes,
     array_of,
+    either,
     element_dtype,
     scalar_array,
     scalars_of,
@@ -127,13 +128,6 @@ def lanes_function(op: TypedOperator) -> Function:
         return function(*[values for values, _ in operands]), None
 
     return compute if op.targets[1:] else of_two if len(op.sources) == 2 else of_any
-
-
-def either(*flags: Array | None) -> Array | None:
-    """The lanes that are flagged in any of them; None if there are none."""
-    given = [one for one in flags if one is not None]
-    joined = reduce(np.logical_or, given) if given else None
-    return joined if joined is not None and np.count_nonzero(joined) else None
 
 
 def folded(operator: Any, type: Any, values: Array) -> Any:

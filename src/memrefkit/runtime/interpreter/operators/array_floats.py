@@ -9,7 +9,11 @@ import numpy as np
 
 from memrefkit.ir.builtin.types import BF16, F16, F32, F64, FloatType
 from memrefkit.runtime.dtypes import Array, dtype_of
-from memrefkit.runtime.interpreter.operators.scalar_floats import Function, float_functions
+from memrefkit.runtime.interpreter.operators.scalar_floats import (
+    Function,
+    float_functions,
+    read_predicate,
+)
 
 TYPES = F16, BF16, F32, F64
 
@@ -173,10 +177,8 @@ class Floats:
         return result
 
     def comparison(self, predicate: str) -> Function:
-        if_unordered = predicate[0] == "u" or predicate == "true"
-        fixed = {"false": False, "uno": False, "true": True, "ord": True}.get(predicate)
-        holds: Function = getattr(operator, predicate[1:]) if fixed is None else lambda *_: fixed
-        if fixed is None and holds(np.nan, np.nan) == if_unordered:
+        holds, if_unordered = read_predicate(predicate)
+        if hasattr(operator, predicate[1:]) and holds(np.nan, np.nan) == if_unordered:
             return holds
         return lambda left, right: np.where(
             (left == left) & (right == right), holds(left, right), if_unordered

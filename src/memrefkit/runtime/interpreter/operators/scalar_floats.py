@@ -135,10 +135,16 @@ def _least_normal(type: FloatType) -> float:
     return spacing
 
 
-def float_comparison(predicate: str) -> Callable[[float, float], bool]:
+def read_predicate(predicate: str) -> tuple[Function, bool]:
+    """What `cmpf` tests of two numbers, and what it gives if one is a NaN."""
     if_unordered = predicate[0] == "u" or predicate == "true"
     fixed = {"false": False, "uno": False, "true": True, "ord": True}.get(predicate)
     holds: Function = getattr(operator, predicate[1:]) if fixed is None else lambda *values: fixed
+    return holds, if_unordered
+
+
+def float_comparison(predicate: str) -> Callable[[float, float], bool]:
+    holds, if_unordered = read_predicate(predicate)
     if holds(math.nan, math.nan) == if_unordered:
         return holds
     return lambda left, right: (

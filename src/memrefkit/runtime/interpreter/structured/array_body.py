@@ -19,10 +19,10 @@ from memrefkit.ir.interfaces.structured import LoopIndex
 from memrefkit.ir.interfaces.values import Computation
 from memrefkit.layout.affine import AffineBinary, AffineConstant
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
-from memrefkit.runtime.interpreter.operators.array import either, lanes_function
+from memrefkit.runtime.interpreter.operators.array import lanes_function
 from memrefkit.runtime.interpreter.operators.scalar import TypedOperator
 from memrefkit.runtime.interpreter.values import numbers
-from memrefkit.runtime.interpreter.values.arrays import Lanes, scalar_array
+from memrefkit.runtime.interpreter.values.arrays import Lanes, either, scalar_array
 
 #: With these, the order of the two operands does not matter, and `folded` keeps that of floats.
 _COMBINERS = frozenset(
@@ -75,8 +75,7 @@ class ArrayBody:
         elif isinstance(op, LoopIndex):
             self.counters[result] = op.loop
         elif isinstance(op, ConstantLike) and isinstance(op.constant, IntegerAttr | FloatAttr):
-            bits = op.constant.value if isinstance(op.constant, IntegerAttr) else op.constant.bits
-            number = numbers.decoder(result.type)(bits)
+            number = numbers.number_of(op.constant, result.type)
             self.constants[result] = scalar_array(number, result.type), None
         elif isinstance(op, Arithmetic) and all(is_number(one.type) for one in op.operands):
             self.steps.append(Step(op, lanes_function(TypedOperator.of(op)), op.operands))

@@ -11,8 +11,9 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces.effects import SameSize, UnknownEffect
 from memrefkit.ir.interfaces.quantities import SizeOf
 from memrefkit.ir.interfaces.structured import LoopIndex, StructuredOp
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
+from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.interfaces.quantities import number, numbers
 from memrefkit.runtime.interpreter.python_code import listed
 from memrefkit.runtime.interpreter.structured.indexing import Indexing
@@ -22,8 +23,8 @@ from memrefkit.runtime.interpreter.values.memrefs import MemRef
 from memrefkit.runtime.interpreter.values.tensors import Tensor
 
 
-def check_sizes(compiler: Compiler, op: Operation) -> None:
-    """Write the checks of the sizes that an op needs to agree."""
+def write_size_checks(compiler: Compiler, op: Operation) -> None:
+    """Of the sizes that an op needs to agree."""
     code = compiler.code
     for effect in op.effects():
         if isinstance(effect, UnknownEffect):
@@ -45,7 +46,7 @@ def _refuse(op: Operation, effect: SameSize, size: int, needed: int) -> None:
 
 @runs(StructuredOp, alone=True)
 def _structured(compiler: Compiler, op: StructuredOp) -> None:
-    check_sizes(compiler, op)
+    write_size_checks(compiler, op)
     regions = op.regions or op.implicit_regions()
     if not regions:
         raise Unsupported("its body is not known")
@@ -81,17 +82,10 @@ def _structured(compiler: Compiler, op: StructuredOp) -> None:
                 if isinstance(inner, LoopIndex):
                     compiler.define(inner.results[0], f"{point}[{inner.loop}]")
             compiler.region(regions[0], yielded)
-            _restore_site(compiler, op)
+            compiler.note_site(op)  # which the ops of the body have changed
             code.line(code.call(points.store, held, point, *yielded))
         code.line(f"{results} = {code.call(points.results, held)}")
         code.forget([held])
     if op.results:
         code.line(f"{listed(compiler.names(op.results))} = {results}")
         code.forget([operands, results])
-
-
-def _restore_site(compiler: Compiler, op: Operation) -> None:
-    """A race names the op that ran last, which may be one in the body."""
-    if compiler.mode != "serial":
-        races = compiler.program.races
-        compiler.code.line(f"{compiler.code.constant(races)}.site = {races.site_of(op)}")

@@ -15,15 +15,16 @@ import numpy as np
 
 from memrefkit.ir.core import Block, Value
 from memrefkit.ir.interfaces.structured import StructuredOp
-from memrefkit.layout.strided import Layout
+from memrefkit.layout.packing import may_repeat
 from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.interpreter.budget import Budget
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
-from memrefkit.runtime.interpreter.operators.array import either, folded
+from memrefkit.runtime.interpreter.operators.array import folded
 from memrefkit.runtime.interpreter.structured.array_body import ArrayBody
 from memrefkit.runtime.interpreter.structured.indexing import Indexing, counters
 from memrefkit.runtime.interpreter.values.arrays import (
     Lanes,
+    either,
     element_dtype,
     read_array,
     scalar_array,
@@ -107,7 +108,7 @@ class ArrayRun:
                 views[at] = self._indexings[at].of_memref(operands[at], sizes, self._order)
             elif isinstance(operands[at], MemRef):
                 gathered.append(operands[at])
-        if gathered and (running_in_parallel() or not all(map(_is_readable, gathered))):
+        if gathered and (running_in_parallel() or not all(one.is_in_memory for one in gathered)):
             return None
         points = prod(sizes)
         for at in self._outputs if views else ():
@@ -115,7 +116,7 @@ class ArrayRun:
             others = [one for position, one in views.items() if position != at]
             if prod(output.layout.sizes) == points == prod([sizes[loop] for loop in self._free]):
                 others = [one for one in others if one != output]  # each point has its own element
-            if _may_repeat(output.layout) or any(
+            if may_repeat(output.layout) or any(
                 _may_meet(output, one) for one in others + gathered
             ):
                 return None
@@ -240,24 +241,9 @@ def _chunks(sizes: Sequence[int], most: int) -> Iterator[tuple[slice, ...]]:
     return product(*runs)
 
 
-def _is_readable(memref: MemRef) -> bool:
-    low, high = memref.layout.bounds
-    return bool(0 <= low < high <= memref.window.readable)
-
-
-def _may_repeat(layout: Layout) -> bool:
-    """Whether two lists of indices may have one element."""
-    reach = 0
-    for stride, size in sorted(zip(map(abs, layout.strides), layout.sizes, strict=True)):
-        if size > 1 and stride <= reach:
-            return True
-        reach += stride * (size - 1)
-    return False
-
-
 def _may_meet(first: MemRef, second: MemRef) -> bool:
     if first.window.allocation is not second.window.allocation:
         return False
-    if not (_is_readable(first) and _is_readable(second)):
+    if not (first.is_in_memory and second.is_in_memory):
         return True
     return share_bytes(first.buffer(), second.buffer()) is not False

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from memrefkit.ir.builtin.dense import DenseElementsAttr
 from memrefkit.ir.builtin.types import F32, F64, I8, I16, I32, I64, INDEX
 from memrefkit.ir.element import Type
-from memrefkit.runtime.dtypes import Array, DType, dtype_of
+from memrefkit.runtime.dtypes import Array, dtype_of
 from memrefkit.runtime.interpreter.values.cells import cells_in, codec_of, dense_values
 from memrefkit.runtime.interpreter.values.memory import WRITTEN
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
@@ -76,26 +76,18 @@ def dense_array(elements: DenseElementsAttr) -> Array:
     return stored.reshape(elements.shape)
 
 
-def _view(memref: MemRef, memory: Array, dtype: DType) -> Array:
-    window, (sizes, strides, offset) = memref
-    if 0 in sizes:
-        return np.empty(sizes, dtype)
-    steps = [stride * window.size * (size > 1) for size, stride in zip(sizes, strides, strict=True)]
-    return np.ndarray(sizes, dtype, memory.data, window.start + offset * window.size, steps)
-
-
 def _marks(memref: MemRef) -> Array:
     """With a last dim for the words that an element's marks take."""
     size = memref.window.size
     word = min(size & -size, 8)
-    return _view(memref, memref.window.allocation.marks, np.dtype((f"i{word}", (size // word,))))
+    return memref.array(np.dtype((f"i{word}", (size // word,))), of_marks=True)
 
 
 def read_array(memref: MemRef) -> tuple[Array, Array | None]:
     """A view of the elements, which a later write changes; and which are unwritten, if any is."""
     memref.check_all()
     window = memref.window
-    values = _view(memref, window.allocation.memory, element_dtype(window.element))
+    values = memref.array(element_dtype(window.element))
     if (races := running_in_parallel()) and values.size:
         races.read_all(*memref.stamps())
     if window.is_written:
@@ -108,7 +100,7 @@ def write_array(memref: MemRef, values: Array, unwritten: Array | None = None) -
     """`values` must broadcast to the memref's sizes."""
     memref.check_all(is_write=True)
     window = memref.window
-    target = _view(memref, window.allocation.memory, element_dtype(window.element))
+    target = memref.array(element_dtype(window.element))
     if (races := running_in_parallel()) and target.size:
         races.write_all(*memref.stamps(), target, values)
     target[...] = values
@@ -117,3 +109,10 @@ def write_array(memref: MemRef, values: Array, unwritten: Array | None = None) -
         _marks(memref)[...] = np.where(unwritten, 0, WRITTEN)[..., None]
     elif not window.is_written:
         _marks(memref)[...] = WRITTEN
+
+
+def either(*flags: Array | None) -> Array | None:
+    """The lanes that are flagged in any of them; None if there are none."""
+    given = [one for one in flags if one is not None]
+    joined = reduce(np.logical_or, given) if given else None
+    return joined if joined is not None and np.count_nonzero(joined) else None

@@ -9,12 +9,13 @@ import numpy as np
 
 from memrefkit.ir.core import Operation
 from memrefkit.ir.element import Type
+from memrefkit.layout.packing import may_repeat
 from memrefkit.layout.strided import Layout
 from memrefkit.runtime.buffer import Buffer
 from memrefkit.runtime.copying import copy
-from memrefkit.runtime.dtypes import Array
+from memrefkit.runtime.dtypes import Array, DType, raw_dtype
 from memrefkit.runtime.interpreter.faults import Fault
-from memrefkit.runtime.interpreter.values.cells import codec_of
+from memrefkit.runtime.interpreter.values.cells import MOST_DIMS, codec_of
 from memrefkit.runtime.interpreter.values.memory import (
     WRITTEN,
     Allocation,
@@ -26,6 +27,8 @@ from memrefkit.runtime.interpreter.values.memory import (
 from memrefkit.runtime.interpreter.values.quota import check_sizes, zeroed_bytes
 from memrefkit.runtime.interpreter.values.races import running_in_parallel
 
+#: To copy fewer takes less than to make a `Buffer`.
+_FEW_ELEMENTS = 2**14
 _MOST_WORK = 100_000
 
 
@@ -39,6 +42,12 @@ class MemRef(NamedTuple):
     def address(self) -> int:
         """The aligned pointer."""
         return self.window.allocation.address + self.window.start
+
+    @property
+    def is_in_memory(self) -> bool:
+        """It has elements, and all of them lie in its window."""
+        low, high = self.layout.bounds
+        return bool(0 <= low < high <= self.window.readable)
 
     def describe(self) -> str:
         sizes, strides, offset = self.layout
@@ -110,11 +119,8 @@ class MemRef(NamedTuple):
 
     def overlaps(self, other: MemRef) -> bool:
         """Whether they are seen to share a byte. One that is not all in its memory shares none."""
-        for window, layout in self, other:
-            low, high = layout.bounds
-            if not 0 <= low < high <= window.readable:
-                return False
-        return share_bytes(self.buffer(), other.buffer()) is True
+        is_inside = self.is_in_memory and other.is_in_memory
+        return is_inside and share_bytes(self.buffer(), other.buffer()) is True
 
     def load(self, indices: Sequence[int]) -> Any:
         window, position = self.window, self.position(indices)
@@ -146,6 +152,16 @@ class MemRef(NamedTuple):
             np.ndarray(sizes, np.int64, window.writes, 8 * offset, steps),
         )
 
+    def array(self, dtype: DType | None = None, *, of_marks: bool = False) -> Array:
+        """A view of its elements or their marks, by default as raw bytes. All must be in bounds."""
+        window, (sizes, strides, offset) = self
+        dtype = raw_dtype(window.size) if dtype is None else dtype
+        if 0 in sizes:
+            return np.empty(sizes, dtype)
+        memory = window.allocation.marks if of_marks else window.allocation.memory
+        steps = [one * window.size * (size > 1) for size, one in zip(sizes, strides, strict=True)]
+        return np.ndarray(sizes, dtype, memory.data, window.start + offset * window.size, steps)
+
     def buffer(self, *, of_marks: bool = False) -> Buffer:
         window = self.window
         memory = window.allocation.marks if of_marks else window.allocation.memory
@@ -160,12 +176,23 @@ class MemRef(NamedTuple):
         if races := running_in_parallel():
             races.read_all(*self.stamps())
             races.write_all(*target.stamps(), target.buffer().to_numpy(), self.buffer().to_numpy())
-        copy(self.buffer(), target.buffer())
+        self._copy(target, of_marks=False)
         target.window.allocation.held.update(self.window.allocation.held)
         if not self.window.is_written:
             target.window.allocation.note_written(False)
         if not target.window.is_written:
-            copy(self.buffer(of_marks=True), target.buffer(of_marks=True))
+            self._copy(target, of_marks=True)
+
+    def _copy(self, target: MemRef, of_marks: bool) -> None:
+        layout = target.layout
+        if (
+            layout.num_elements < _FEW_ELEMENTS
+            and layout.rank < MOST_DIMS
+            and not may_repeat(layout)
+        ):
+            target.array(of_marks=of_marks)[...] = self.array(of_marks=of_marks).copy()
+        else:
+            copy(self.buffer(of_marks=of_marks), target.buffer(of_marks=of_marks))
 
 
 def checked_dim(dim: int, rank: int) -> int:

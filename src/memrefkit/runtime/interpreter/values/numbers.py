@@ -15,6 +15,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, TypeVar, cast
 
+from memrefkit.ir.builtin.attributes import FloatAttr, IntegerAttr
 from memrefkit.ir.builtin.floats import from_bits, to_bits
 from memrefkit.ir.builtin.types import (
     F32,
@@ -145,6 +146,10 @@ def decoder(type: Any) -> Callable[[int], Any]:
     if isinstance(type, FloatType):
         return lambda bits: float_from_bits(bits % 2**type.width, type)
     return wrapper(type)
+
+
+def number_of(attribute: IntegerAttr | FloatAttr, type: Type) -> Any:
+    return decoder(type)(attribute.value if isinstance(attribute, IntegerAttr) else attribute.bits)
 
 
 def encoder(type: Any) -> Callable[[Any], int]:

@@ -7,8 +7,9 @@ from functools import partial
 from memrefkit.dialects import gpu
 from memrefkit.dialects.gpu.asynchronous import AsyncOp
 from memrefkit.dialects.memref.base import ranked_type
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.faults import Unsupported
+from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.values.arrays import scalar_array, write_array
 
 

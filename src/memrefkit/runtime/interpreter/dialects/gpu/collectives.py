@@ -8,8 +8,9 @@ from functools import partial
 
 from memrefkit.dialects import gpu
 from memrefkit.dialects.gpu.collectives import SHUFFLE_MODE, ReductionOp
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.device import Values, meet
+from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.interfaces.elementwise import combine
 from memrefkit.runtime.interpreter.python_code import listed
 

@@ -20,10 +20,11 @@ from memrefkit.ir.interfaces.threads import (
     owner_of,
 )
 from memrefkit.layout.strided import Layout
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.device import COORDINATES, Sizes
 from memrefkit.runtime.interpreter.dialects.gpu.asynchronous import define_token
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
+from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.python_code import listed
 from memrefkit.runtime.interpreter.values.memrefs import MemRef, new_memref
 

@@ -13,9 +13,10 @@ from memrefkit.dialects.gpu.matrices import ELEMENTWISE, MatrixAccessOp, matrix_
 from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces.effects import Access, Burst
 from memrefkit.runtime.dtypes import Array
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.device import Values, meet
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
+from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.interfaces.copies import burst_of
 from memrefkit.runtime.interpreter.python_code import listed
 from memrefkit.runtime.interpreter.values.arrays import element_dtype, read_array, write_array
@@ -47,8 +48,7 @@ def _together(compiler: Compiler, op: Operation, function: Callable[..., Any], *
     """The subgroup does it once, with the operands of its first lane."""
 
     def answer(values: Values) -> Values:
-        with np.errstate(all="ignore"):
-            return dict.fromkeys(values, function(*next(iter(values.values()))))
+        return dict.fromkeys(values, function(*next(iter(values.values()))))
 
     waiting = meet(compiler, op, answer, listed(given))
     compiler.code.line(f"{compiler.name(op.results[0])} = {waiting}" if op.results else waiting)

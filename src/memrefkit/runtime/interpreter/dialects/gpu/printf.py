@@ -9,8 +9,9 @@ from typing import Any
 from memrefkit.dialects import gpu
 from memrefkit.ir.builtin.types import I1, FloatType
 from memrefkit.ir.element import Type
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.faults import Unsupported
+from memrefkit.runtime.interpreter.handlers import runs
 
 _CONVERSION = re.compile(r"%([-+ #0]*\d{0,3}(?:\.\d{0,3})?)(hh|h|ll|l|z|j|t|)(.?)", re.S)
 _BITS = {"hh": 8, "h": 16, "": 32}

@@ -12,10 +12,12 @@ from memrefkit.dialects import gpu
 from memrefkit.dialects.common import types_of
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.control import passed_by
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.device import SUBGROUP_SIZE, Values, meet
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
+from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.values.arrays import either
 
 #: The type of a value in the region, and outside it.
 Distribution = tuple[Any, Any]
@@ -34,7 +36,7 @@ def _joined(parts: Sequence[Any], whole: Any, part: Any) -> Any:
     for lane, (own, lacking) in enumerate(parts):
         block = _block_of(lane, whole, part)
         values[block], unwritten[block] = own, False if lacking is None else lacking
-    return values, unwritten if unwritten.any() else None
+    return values, either(unwritten)
 
 
 def _part_of(value: Any, lane: int, whole: Any, part: Any) -> Any:

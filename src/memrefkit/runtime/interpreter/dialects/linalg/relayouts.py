@@ -10,10 +10,11 @@ import numpy as np
 from memrefkit.dialects import linalg
 from memrefkit.dialects.linalg.indexing import element_of
 from memrefkit.runtime.dtypes import Array
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.faults import Unsupported
-from memrefkit.runtime.interpreter.structured.handler import check_sizes
-from memrefkit.runtime.interpreter.values.arrays import scalar_array
+from memrefkit.runtime.interpreter.handlers import runs
+from memrefkit.runtime.interpreter.structured.handler import write_size_checks
+from memrefkit.runtime.interpreter.values.arrays import either, scalar_array
 from memrefkit.runtime.interpreter.values.tensors import Tensor
 
 
@@ -37,7 +38,7 @@ def _padded_shape(op: linalg.RelayoutOp, packed: Sequence[int]) -> list[int]:
 def _check_relayout(compiler: Compiler, op: linalg.RelayoutOp) -> None:
     if element_of(op.source.type) != element_of(op.dest.type):
         raise Unsupported("the element types of its source and its result differ")
-    check_sizes(compiler, op)
+    write_size_checks(compiler, op)
 
 
 @runs(linalg.PackOp, alone=True)
@@ -72,9 +73,8 @@ def _unpack(compiler: Compiler, op: linalg.UnPackOp) -> None:
         return np.asarray(padded[tuple(map(slice, shape))])
 
     def unpack(source: Tensor, dest: Tensor) -> Tensor:
-        values, unwritten = source.arrays()
-        flags = None if unwritten is None else plain(unwritten, dest.shape)
-        return Tensor(plain(values, dest.shape), flags if flags is None or flags.any() else None)
+        values, unwritten = source.rearranged(lambda array: plain(array, dest.shape)).arrays()
+        return Tensor(values, either(unwritten))
 
     _check_relayout(compiler, op)
     compiler.apply(op, unpack, *compiler.names(op.operands[:2]))

@@ -6,10 +6,11 @@ import numpy as np
 
 from memrefkit.dialects import linalg
 from memrefkit.dialects.linalg.indexing import element_of
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
+from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.operators.array import array_function, folded
 from memrefkit.runtime.interpreter.operators.scalar import TypedOperator
-from memrefkit.runtime.interpreter.structured.handler import check_sizes
+from memrefkit.runtime.interpreter.structured.handler import write_size_checks
 from memrefkit.runtime.interpreter.values.arrays import read_array, write_array
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
 from memrefkit.runtime.interpreter.values.tensors import Tensor
@@ -17,7 +18,7 @@ from memrefkit.runtime.interpreter.values.tensors import Tensor
 
 @runs(linalg.SoftmaxOp, alone=True)
 def _softmax(compiler: Compiler, op: linalg.SoftmaxOp) -> None:
-    check_sizes(compiler, op)
+    write_size_checks(compiler, op)
     type, dim = element_of(op.input.type), op.dimension.value
     subtract, divide = (array_function(TypedOperator.on(one, type)) for one in ("subf", "divf"))
     exp = array_function(TypedOperator.on("exp", type, 1))

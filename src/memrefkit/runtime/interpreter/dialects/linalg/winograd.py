@@ -14,8 +14,9 @@ from memrefkit.dialects.linalg.indexing import element_of
 from memrefkit.ir.builtin.types import F64, FloatType
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.runtime.dtypes import Array
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
+from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.operators.array import array_function
 from memrefkit.runtime.interpreter.operators.scalar import TypedOperator
 from memrefkit.runtime.interpreter.values.tensors import Tensor, written_values

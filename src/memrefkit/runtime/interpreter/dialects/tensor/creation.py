@@ -9,7 +9,8 @@ from typing import Any
 from memrefkit.dialects import tensor
 from memrefkit.dialects.tensor.creation import ElementRegionOp
 from memrefkit.ir.element import Type
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
+from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.interfaces.quantities import sequence
 from memrefkit.runtime.interpreter.python_code import listed
 from memrefkit.runtime.interpreter.values import arrays

@@ -8,8 +8,9 @@ from memrefkit.dialects import tensor
 from memrefkit.dialects.tensor.base import tensor_type
 from memrefkit.dialects.tensor.reshapes import TensorViewOp
 from memrefkit.ir.interfaces.transforms import Factors
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.faults import Fault
+from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.interfaces.quantities import sequence
 from memrefkit.runtime.interpreter.values import arrays, numbers
 from memrefkit.runtime.interpreter.values.numbers import Ints

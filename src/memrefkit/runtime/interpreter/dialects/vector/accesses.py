@@ -17,10 +17,11 @@ from memrefkit.ir.builtin.types import I1, INDEX
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces.effects import Access, Elements
 from memrefkit.runtime.dtypes import Array
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.dialects.vector.blocks import Block, may_spill
 from memrefkit.runtime.interpreter.dialects.vector.scalars import lanes_of, shape_of, written
 from memrefkit.runtime.interpreter.faults import Unsupported
+from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.operators.array import array_function, lanes_function
 from memrefkit.runtime.interpreter.operators.scalar import TypedOperator
 from memrefkit.runtime.interpreter.python_code import listed

@@ -15,9 +15,8 @@ from memrefkit.layout.strided import Layout, row_major_strides
 from memrefkit.runtime.dtypes import Array, raw_dtype
 from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
-from memrefkit.runtime.interpreter.operators.array import either
 from memrefkit.runtime.interpreter.python_code import listed
-from memrefkit.runtime.interpreter.values.arrays import Lanes, element_dtype
+from memrefkit.runtime.interpreter.values.arrays import Lanes, either, element_dtype
 from memrefkit.runtime.interpreter.values.memory import Window
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
 from memrefkit.runtime.interpreter.values.numbers import Ints

@@ -14,16 +14,16 @@ from memrefkit.dialects.vector.base import vector_type
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces.lanes import LaneNumbers, LaneSource, PrefixMask, Rearrangement
 from memrefkit.runtime.dtypes import Array
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.dialects.vector.scalars import (
     define_from_lanes,
     lanes_of,
     shape_of,
 )
+from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.interfaces.quantities import numbers
-from memrefkit.runtime.interpreter.operators.array import either
 from memrefkit.runtime.interpreter.python_code import listed
-from memrefkit.runtime.interpreter.values.arrays import Lanes
+from memrefkit.runtime.interpreter.values.arrays import Lanes, either
 from memrefkit.runtime.interpreter.values.vector_bytes import VectorBytes
 
 #: What the tables that one op keeps may hold together.

@@ -8,9 +8,10 @@ from typing import Any
 from memrefkit.dialects.vector import PrintOp
 from memrefkit.ir.builtin.types import I1, INDEX, VectorType
 from memrefkit.ir.element import Type
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.dialects.vector.scalars import written
-from memrefkit.runtime.interpreter.host.library import PUNCTUATION, number_text
+from memrefkit.runtime.interpreter.handlers import runs
+from memrefkit.runtime.interpreter.host.printing import PUNCTUATION, number_text
 from memrefkit.runtime.interpreter.values.arrays import scalars_of
 
 

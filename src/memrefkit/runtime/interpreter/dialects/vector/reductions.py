@@ -12,7 +12,7 @@ from memrefkit.dialects.vector import ScanOp
 from memrefkit.ir.builtin.types import FloatType
 from memrefkit.ir.interfaces.lanes import Contraction
 from memrefkit.runtime.dtypes import Array
-from memrefkit.runtime.interpreter.compiler import Compiler, runs
+from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.dialects.vector.scalars import (
     define_from_lanes,
     lanes_of,
@@ -20,15 +20,11 @@ from memrefkit.runtime.interpreter.dialects.vector.scalars import (
     written,
 )
 from memrefkit.runtime.interpreter.faults import Unsupported
-from memrefkit.runtime.interpreter.operators.array import (
-    array_function,
-    either,
-    folded,
-    lanes_function,
-)
+from memrefkit.runtime.interpreter.handlers import runs
+from memrefkit.runtime.interpreter.operators.array import array_function, folded, lanes_function
 from memrefkit.runtime.interpreter.operators.scalar import TypedOperator, neutral
 from memrefkit.runtime.interpreter.operators.scalar_floats import Function
-from memrefkit.runtime.interpreter.values.arrays import Lanes, scalar_array
+from memrefkit.runtime.interpreter.values.arrays import Lanes, either, scalar_array
 from memrefkit.runtime.interpreter.values.numbers import lane_type
 from memrefkit.runtime.interpreter.values.quota import check_byte_count
 
