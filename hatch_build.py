@@ -16,17 +16,19 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 # Compiled code enforces its annotations, and mypy's narrowing of them too. CI tests both forms.
 HOT_MODULES = {
     "": "frozen",
-    "layout": "affine affine_expr dynamic symbolic terms",
+    "layout": "affine affine_expr dynamic strided symbolic terms",
     "ir": "accessors constraints core directives draft element enums origin "
-    "schema_checks unresolved",
+    "schema_checks symbols unresolved",
     "ir/builtin": "attributes memref_layouts memref_parts memref_type sizes types view_rules",
     "ir/verification": "verifier",
-    "syntax": "actions affine_actions aliases custom_forms cuts forms kinds literals mixed names "
-    "outline reader scanner statements",
+    "syntax": "actions affine_actions aliases custom_forms cuts forms generic kinds literals mixed "
+    "names outline reader scanner statements",
     "syntax/cache": "fragments plans",
     "syntax/printer": "aliases names ops",
     "syntax/formats": "directives elements parser printer",
     "syntax/opaque": "boundaries mentions statements",
+    "dialects": "signatures",
+    "dialects/linalg": "indexing operands",
     "dialects/shaped": "mixed",
     "dialects/memref": "subview_rules",
 }

@@ -7,6 +7,7 @@ from typing import Self
 
 from memrefkit.ir.builtin.types import FunctionType
 from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.core import types_of as types_of
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.schema import VariadicOperand
@@ -27,10 +28,6 @@ def typed_operands(typed: TypedValues | None) -> TypedValues:
     names, types = typed or ((), ())
     check_type_count(names, types)
     return names, types
-
-
-def types_of(values: Iterable[Value]) -> tuple[Type, ...]:
-    return tuple([value.type for value in values])
 
 
 def show_signature(printer: OpPrinter, inputs: Iterable[Value], results: Iterable[Value]) -> str:

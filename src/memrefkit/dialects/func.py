@@ -10,13 +10,19 @@ from memrefkit.dialects.common import (
     Attributes,
     ReturnLike,
     types_of,
-    with_inherent,
+)
+from memrefkit.dialects.signatures import (
+    Parameter,
+    Results,
+    function_draft,
+    show_entries,
+    signature_attributes,
+    verify_entry_block,
 )
 from memrefkit.ir import registry
 from memrefkit.ir.builtin.attributes import (
     ArrayAttr,
     DictionaryAttr,
-    StringAttr,
     SymbolRefAttr,
     TypeAttr,
 )
@@ -25,7 +31,7 @@ from memrefkit.ir.constraints import FLAT_SYMBOL_ATTR, STRING_ATTR, UNIT_ATTR, C
 from memrefkit.ir.core import Block, Region, Value
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.directives import Derived
-from memrefkit.ir.draft import Argument, Draft, SyntaxFault
+from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike, SymbolReference
 from memrefkit.ir.opaque import OpaqueOp
@@ -41,10 +47,6 @@ from memrefkit.ir.schema import (
     VariadicResult,
 )
 from memrefkit.ir.symbols import SymbolTables, verify_symbol
-
-#: `%name: type {attributes} loc(...)`
-Parameter = tuple[str | None, Type, Attributes | None, object]
-Results = Type | Sequence[tuple[Type, Attributes | None]] | None
 
 _FUNCTION_TYPE_ATTR = Constraint(
     "type attribute of function type", TypeAttr, lambda attr: isinstance(attr.type, FunctionType)
@@ -77,35 +79,6 @@ class FunctionOp(FunctionLike):
         return cast("FunctionType", self.function_type.type)
 
     @classmethod
-    def parse_signature(
-        cls,
-        visibility: str | None,
-        name: str,
-        parameters: Sequence[Parameter],
-        results: Results,
-        written: Attributes | None,
-        body: int | None,
-    ) -> Draft:
-        outputs = [(results, None)] if isinstance(results, Type) else results or ()
-        named = [Argument(value, type) for value, type, _, _ in parameters if value]
-        if 0 < len(named) < len(parameters):
-            if parameters[0][0]:
-                raise SyntaxFault("expected SSA identifier", in_op=True)
-            raise SyntaxFault("expected type instead of SSA identifier", named[0].name, in_op=True)
-        for argument in named:
-            if "#" in argument.name:
-                raise SyntaxFault("result number not allowed in argument list", argument.name)
-        attributes = with_inherent(
-            written,
-            arg_attrs=dictionaries_of(parameters),
-            res_attrs=_dictionaries([entry[1] for entry in outputs]),
-            **signature_attributes(
-                name, [entry[1] for entry in parameters], [out[0] for out in outputs], visibility
-            ),
-        )
-        return Draft(attributes=attributes, regions=(body,), arguments=named)
-
-    @classmethod
     def complete_generic(cls, draft: Draft) -> Draft:
         """Before release 15 the signature was the attribute `type`."""
         if "function_type" in draft.attributes or "type" not in draft.attributes:
@@ -115,6 +88,8 @@ class FunctionOp(FunctionLike):
         return draft.replace(attributes=attributes)
 
     def verify_types(self) -> None:
+        if self.arg_attrs is None and self.res_attrs is None:
+            return
         signature = self.signature
         for noun, attributes, count in (
             ("argument", self.arg_attrs, len(signature.inputs)),
@@ -208,7 +183,7 @@ class FuncOp(FunctionOp):
                     "attributes",
                     in_op=True,
                 )
-        return cls.parse_signature(visibility, name, parameters, results, written, body)
+        return function_draft(visibility, name, parameters, results, written, body)
 
     def finish_parsing(self) -> None:
         if self.body.end and not self.body.blocks:
@@ -217,57 +192,13 @@ class FuncOp(FunctionOp):
     def verify_context(self) -> None:
         verify_symbol(self, is_declaration=self.is_declaration)
         self.verify_argument_attributes()
-        if self.is_declaration:
-            return
-        inputs = self.signature.inputs
-        if len(self.arguments) != len(inputs):
-            raise self.error(
-                f"entry block must have {len(inputs)} arguments to match function signature"
-            )
-        for position, (argument, type) in enumerate(zip(self.arguments, inputs, strict=True)):
-            if argument.type != type:
-                raise self.error(
-                    f"type of entry block argument #{position}('{argument.type}') must match the "
-                    f"type of the corresponding argument in function signature('{type}')"
-                )
+        if not self.is_declaration:
+            verify_entry_block(self, self.signature.inputs)
 
     def print(self, printer: OpPrinter) -> None:
         printer.write(f" {self.sym_visibility.value}" if self.sym_visibility else "")
         self.print_signature(printer)
         self.print_body(printer, ("sym_visibility",))
-
-
-def signature_attributes(
-    name: str, inputs: Sequence[Type], results: Sequence[Type], visibility: str | None
-) -> Attributes:
-    return with_inherent(
-        None,
-        sym_name=StringAttr(name),
-        function_type=TypeAttr(FunctionType(tuple(inputs), tuple(results))),
-        sym_visibility=StringAttr(visibility) if visibility else None,
-    )
-
-
-def dictionaries_of(parameters: Sequence[Parameter]) -> ArrayAttr | None:
-    return _dictionaries([entry[2] for entry in parameters])
-
-
-def _dictionaries(written: Sequence[Attributes | None]) -> ArrayAttr | None:
-    if not any(written):
-        return None
-    return ArrayAttr(tuple(DictionaryAttr(one or {}) for one in written))
-
-
-def show_entries(
-    printer: OpPrinter, types: Sequence[Type], attributes: ArrayAttr | None
-) -> list[str]:
-    if attributes is None:
-        return [printer.show(type) for type in types]
-    dictionaries = cast("Sequence[DictionaryAttr]", attributes.items)
-    return [
-        printer.show(type) + printer.dictionary(dict(entries.items()))
-        for type, entries in zip(types, dictionaries, strict=False)
-    ]
 
 
 @register_op

@@ -428,6 +428,10 @@ class Operation:
         self.detach()
 
 
+def types_of(values: Iterable[Value]) -> tuple[Type, ...]:
+    return tuple([value.type for value in values])
+
+
 def log_operands(op: Operation, operands: tuple[Value, ...], log: list[Operation]) -> None:
     """Give a new op its operands, and only note it in a `log` that many ops share.
 

@@ -71,4 +71,5 @@ class OpaqueOp(Operation):
 
 
 OpaqueOp.schema = Schema(OpaqueOp)
+OpaqueOp.schema.is_opaque = True
 OpaqueOp.schema.needs_context = True  # so that the verifier counts it

@@ -85,6 +85,8 @@ class Schema:
         }
         values = self.fields["operands"] + self.fields["results"]
         self._checked_types = [one for one in values if one.derived and one.derived.check]
+        #: For hot loops, since a failing `isinstance` with an op class is slow.
+        self.is_opaque = False
         self.has_parse = "parse" in members
         self.has_custom_form = "print" in members or definition.assembly_format is not None
         self.completes_custom = "complete_custom" in members

@@ -139,7 +139,8 @@ class Form(Origin):
 
 
 def _mix(mixed: int, part: object) -> int:
-    return (mixed * 31 + id(part)) & 0xFF_FFFF_FFFF_FFFF
+    # Compiled code multiplies numbers of this size as objects.
+    return ((mixed << 5) + mixed + id(part)) & 0xFF_FFFF_FFFF_FFFF
 
 
 def _outline(draft: Draft) -> object:

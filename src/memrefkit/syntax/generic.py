@@ -32,11 +32,13 @@ def generic_draft(
         raise SyntaxFault(
             f"expected {len(operands)} operand type{plural} but had {len(type.inputs)}", ":"
         )
+    if definition is not OpaqueOp:
+        attributes = _with_properties(attributes, properties, definition)
     draft = Draft(
-        operands, type.inputs, type.results, attributes or {}, regions or (), (), successors or ()
+        operands, type.inputs, type.results, attributes, regions or (), (), successors or ()
     )
     if definition is not OpaqueOp:
-        draft = definition.complete_generic(_with_properties(draft, properties, definition))
+        draft = definition.complete_generic(draft)
         if properties and (problem := _inconvertible(properties, draft, definition)):
             message = f"invalid properties {DictionaryAttr(properties)} for op {definition.name}"
             raise SyntaxFault(f"{message}: {problem}", rule="verify")
@@ -62,19 +64,21 @@ def _inconvertible(properties: Attributes, draft: Draft, op: type[Operation]) ->
     return None
 
 
-def _with_properties(draft: Draft, properties: Attributes | None, op: type[Operation]) -> Draft:
+def _with_properties(
+    written: Attributes | None, properties: Attributes | None, op: type[Operation]
+) -> Attributes:
     """Merge a modelled op's properties into its attributes. MLIR drops those it does not know."""
-    attributes, inherent = dict(draft.attributes), op.schema.attribute_names
+    attributes, inherent = dict(written) if written else {}, op.schema.attribute_names
     if properties:
         earlier = op.earlier_properties
-        if not properties.keys().isdisjoint(op.later_properties):
+        if any(name in properties for name in op.later_properties):
             raise IsOpaque
         for name, value in properties.items():
             if name in inherent or name in earlier or name == "operand_segment_sizes":
                 attributes[name] = value
     if SEGMENT_SIZES in inherent and "operand_segment_sizes" in attributes:
         attributes[SEGMENT_SIZES] = _as_array(attributes.pop("operand_segment_sizes"))
-    return draft.replace(attributes=attributes)
+    return attributes
 
 
 def _as_array(sizes: Attribute) -> Attribute:

@@ -43,12 +43,22 @@ def outline(text: str, start: int, end: int) -> list[FunctionText]:
             continue
         limit = end if following < 0 else following
         opening = find_opening(text, start, limit)
-        closing = text.find(f"\n{indent}}}", opening.start(), limit) if opening else -1
+        closing = _after_closing(text, indent, opening.start(), limit) if opening else -1
         if opening and closing >= 0:
-            closing += len(indent) + 2
             last = text.find("\n", closing, end)
             found.append(FunctionText(first, end if last < 0 else last, opening.start(), closing))
     return found
+
+
+def _after_closing(text: str, indent: str, start: int, end: int) -> int:
+    """The offset after the first `}` that begins a line with this indentation, or -1."""
+    # Searching for one character is much quicker than for several, most of which are spaces.
+    while (brace := text.find("}", start, end)) >= 0:
+        line = brace - len(indent)
+        if line > start and ord(text[line - 1]) == ord("\n") and text[line:brace] == indent:
+            return brace + 1
+        start = brace + 1
+    return -1
 
 
 def function_at(functions: Sequence[FunctionText], offset: int) -> FunctionText | None:

@@ -182,7 +182,7 @@ class _Reader:
         if draft.successors:
             self._blocks = self._blocks or BlockNames()
             op.successors = tuple([self._blocks.use(name, op) for name in draft.successors])
-        if isinstance(op, OpaqueOp):
+        if op.schema.is_opaque and isinstance(op, OpaqueOp):
             self._opaque_results += len(draft.result_types)
             if self._opaque_results > self._most_results:
                 what = "the number of results of unknown ops"

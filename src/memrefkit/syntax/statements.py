@@ -18,7 +18,7 @@ from memrefkit.syntax import kinds as kind
 from memrefkit.syntax.aliases import Aliases
 from memrefkit.syntax.cache.fragments import Fragments
 from memrefkit.syntax.cache.plans import BracesAreDictionary
-from memrefkit.syntax.custom_forms import custom_form
+from memrefkit.syntax.custom_forms import CustomForm, custom_form
 from memrefkit.syntax.forms import Form, Label, find_tokens
 from memrefkit.syntax.generic import generic_draft
 from memrefkit.syntax.hints import Unexpected
@@ -42,6 +42,7 @@ class Statements:
         self._aliases = Aliases(self.fragments, len(source.text), may_redefine=is_dump)
         self._definitions: dict[str, type[Operation]] = {}
         self._forms: dict[tuple[str, ...], Form] = {}
+        self._customs: dict[type[Operation], CustomForm | None] = {}
         self._models: dict[int, Form] = {}
         self._op_skeletons: dict[str, str] = {}
         self._bare_names = BareNames()
@@ -247,6 +248,12 @@ class Statements:
             return (tokens[0],)
         return tuple(self.fragments.parse("results", tokens[:position]))
 
+    def _custom(self, definition: type[Operation]) -> CustomForm | None:
+        custom = self._customs.get(definition)
+        if custom is None:
+            custom = self._customs[definition] = custom_form(definition)
+        return custom
+
     def _parse_op(
         self,
         tokens: list[str],
@@ -264,7 +271,7 @@ class Statements:
         if skeleton.endswith(_LOCATED):
             fragments.check_location(rest.pop())
             skeleton = skeleton.removesuffix(_LOCATED)
-        custom = None if written[0] == '"' else custom_form(other.reader if other else definition)
+        custom = None if written[0] == '"' else self._custom(other.reader if other else definition)
         if custom is None and written[0] != '"':
             raise IsOpaque
         try:

@@ -42,6 +42,8 @@ def _balanced(depth: int) -> str:
 
 _TOKEN = re.compile(
     rf"""\s*+({VALUE}|[=,:]"""
+    # Hex data may be huge, and a run of all but one character is the quickest to match.
+    rf"""|dense<"0x[^"]*+(?<!\\)">"""
     rf"""|(?:(?:{"|".join(sorted(ANGLED))})\s*+|{ALIAS})<(?:{_balanced(3)}>)?"""
     rf"""|(?:\[|\((?!\s*\{{)|loc\(|\{{(?=\s*+(?:{BARE_NAME}|{STRING})\s*+[=,]))"""
     rf"""{_balanced(4)}[)\]}}]"""

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from memrefkit.dialects.common import types_of
-from memrefkit.dialects.func import Parameter, show_entries
 from memrefkit.dialects.gpu.types import PRIVATE, WORKGROUP
+from memrefkit.dialects.signatures import Parameter, show_entries
 from memrefkit.ir.builtin.attributes import ArrayAttr, DialectAttr, IntegerAttr
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Value

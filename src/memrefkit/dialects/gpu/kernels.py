@@ -9,13 +9,16 @@ from memrefkit.dialects.common import Attributes, ReturnLike, with_inherent
 from memrefkit.dialects.func import (
     DICTIONARIES,
     FunctionOp,
-    Parameter,
-    Results,
     SignatureMismatch,
-    dictionaries_of,
-    signature_attributes,
 )
 from memrefkit.dialects.gpu.attributions import WORKGROUP_COUNT, AttributingOp, attributions
+from memrefkit.dialects.signatures import (
+    Parameter,
+    Results,
+    dictionaries_of,
+    function_draft,
+    signature_attributes,
+)
 from memrefkit.ir import registry
 from memrefkit.ir.builtin.attributes import (
     UNIT,
@@ -158,7 +161,7 @@ class FuncOp(FunctionOp, AttributingOp):
             workgroup_attrib_attrs=dictionaries_of(workgroup),
             private_attrib_attrs=dictionaries_of(private),
         )
-        draft = cls.parse_signature(None, name, parameters, results, own, body)
+        draft = function_draft(None, name, parameters, results, own, body)
         for key in written or ():
             if key in draft.attributes:
                 message = f"attribute '{key}' occurs more than once in the attribute list"

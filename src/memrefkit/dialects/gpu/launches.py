@@ -6,12 +6,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from memrefkit.dialects.common import Attributes, types_of, with_inherent
-from memrefkit.dialects.func import Parameter, SignatureMismatch
+from memrefkit.dialects.func import SignatureMismatch
 from memrefkit.dialects.gpu import kernels
 from memrefkit.dialects.gpu.asynchronous import ASYNC, AsyncOp, parse_async, show_async
 from memrefkit.dialects.gpu.attributions import WORKGROUP_COUNT, AttributingOp, attributions
 from memrefkit.dialects.gpu.older import with_later_word, with_segments
 from memrefkit.dialects.gpu.types import ASYNC_TOKEN, ASYNC_TOKEN_TYPE
+from memrefkit.dialects.signatures import Parameter
 from memrefkit.dialects.structured import Assignments, new_body, show_assignments
 from memrefkit.ir.builtin.attributes import UNIT, IntegerAttr, SymbolRefAttr
 from memrefkit.ir.builtin.types import I32, I64, INDEX

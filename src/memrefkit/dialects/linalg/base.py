@@ -1,133 +1,21 @@
-"""What the ops of the dialect share: `ins(...) outs(...)`, and the checks of a structured op."""
+"""The bases of the dialect's structured ops."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
-from memrefkit.dialects.common import Attributes, check_type_count, types_of
-from memrefkit.dialects.linalg import indexing
 from memrefkit.dialects.linalg.attributes import SHAPED
-from memrefkit.dialects.linalg.causes import UntiedResult
-from memrefkit.dialects.linalg.indexing import element_of, shape_of
-from memrefkit.ir.builtin.memref_type import BaseMemRefType
-from memrefkit.ir.builtin.types import BaseTensorType, DialectType, TensorType, format_results
+from memrefkit.dialects.linalg.operands import verify_arguments, verify_structure
+from memrefkit.ir.builtin.types import DialectType
 from memrefkit.ir.constraints import RANKED_TENSOR
-from memrefkit.ir.core import Block, Operation, Region, Value
+from memrefkit.ir.core import Value
 from memrefkit.ir.diagnostics import Note
-from memrefkit.ir.draft import Draft, SyntaxFault
-from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.effects import Effect, UnknownEffect
 from memrefkit.ir.interfaces.structured import StructuredOp
-from memrefkit.ir.interfaces.values import DestinationStyle
 from memrefkit.ir.opaque import OpaqueOp
-from memrefkit.ir.printing import OpPrinter
-from memrefkit.ir.schema import SEGMENT_SIZES, VariadicOperand, VariadicResult, segment_sizes
+from memrefkit.ir.schema import VariadicOperand, VariadicResult
 
 YIELD = "linalg.yield"
-
-#: What the grammar gives for `(%a, %b : f32, f32)`: a name, a type or both for each item.
-Items = Sequence[tuple[str | None, Type | None]]
-
-
-class Operands:
-    """The names and types of `ins(...)` and then `outs(...)`."""
-
-    def __init__(self, groups: Sequence[Items | None]) -> None:
-        self.names: list[str] = []
-        self.types: list[Type] = []
-        self.input_count = self._add(groups[0] if len(groups) == 2 else None)
-        self.output_count = self._add(groups[-1] if groups else None)
-
-    def _add(self, items: Items | None) -> int:
-        names: list[str] = []
-        types: list[Type] = []
-        for item in items or ():
-            name, type = (None, item) if isinstance(item, Type) else item
-            if name is not None and types:
-                raise SyntaxFault("expected non-function type", name)
-            if name is None and not types:
-                raise SyntaxFault("expected SSA operand" if names else "expected ':'", str(type))
-            names += [name] if name is not None else ()
-            types += [type] if type is not None else ()
-        if items is not None and not types:
-            raise SyntaxFault("expected ':'", names[-1] if names else "(")
-        check_type_count(names, types)
-        self.names += names
-        self.types += types
-        return len(names)
-
-    @property
-    def tensor_outputs(self) -> list[Type]:
-        return [type for type in self.types[self.input_count :] if isinstance(type, TensorType)]
-
-    def draft(self, results: Sequence[Type] | None, attributes: Attributes, **rest: Any) -> Draft:
-        """For an op that says in `operandSegmentSizes` where its outputs begin."""
-        sizes = segment_sizes(self.input_count, self.output_count)
-        attributes = {**attributes, SEGMENT_SIZES: sizes}
-        return Draft(self.names, self.types, results or (), attributes, **rest)
-
-
-def merged(*dictionaries: Attributes | None) -> Attributes:
-    attributes: dict[str, Any] = {}
-    for dictionary in filter(None, dictionaries):
-        for name in dictionary.keys() & attributes.keys():
-            message = f"attribute '{name}' occurs more than once in the attribute list"
-            raise SyntaxFault(message, in_op=True, rule="verify")
-        attributes.update(dictionary)
-    return attributes
-
-
-def show_operands(printer: OpPrinter, op: StructuredOp) -> str:
-    groups = ("ins", op.inputs), ("outs", op.destinations)
-    return "".join(
-        [
-            f" {word}({printer.values(some)} : {printer.types(some)})"
-            for word, some in groups
-            if some
-        ]
-    )
-
-
-def show_results(printer: OpPrinter, op: Operation) -> str:
-    return f" -> {format_results(types_of(op.results), printer.show)}" if op.results else ""
-
-
-def tensor_types(outputs: Iterable[Value]) -> list[Type]:
-    """The result types of an op with these outputs."""
-    return [value.type for value in outputs if isinstance(value.type, TensorType)]
-
-
-def new_region(operands: Iterable[Value]) -> Region:
-    """An empty block, with an argument for the element of each operand."""
-    return Region([Block([element_of(value.type) for value in operands])])
-
-
-def verify_destinations(op: DestinationStyle) -> None:
-    destinations, tensors = op.destinations, []
-    for value in destinations:
-        if isinstance(value.type, BaseTensorType):
-            tensors.append(value)
-        elif not isinstance(value.type, BaseMemRefType):
-            position = _position(op, value)
-            raise op.error(f"expected that operand #{position} is a tensor or a memref")
-    results = [result for result in op.results if isinstance(result.type, BaseTensorType)]
-    if len(results) != len(tensors):
-        raise op.error(
-            f"expected the number of tensor results ({len(results)}) to be equal to the number "
-            f"of output tensors ({len(tensors)})"
-        )
-    for result, value in zip(op.results, tensors, strict=False):
-        if result.type != value.type:
-            raise op.error(
-                f"expected type of operand #{_position(op, value)} ('{value.type}') to match type "
-                f"of corresponding result ('{result.type}')",
-                cause=UntiedResult(result.position, _position(op, value)),
-            )
-
-
-def _position(op: DestinationStyle, destination: Value) -> int:
-    return len(op.operands) - len(op.destinations) + list(op.destinations).index(destination)
 
 
 class LinalgOp(StructuredOp):
@@ -152,10 +40,10 @@ class LinalgOp(StructuredOp):
             raise self.error(message, Note(hint, self.span))
         if self.has_foreign_output:
             return
-        self.verify_structure()
+        verify_structure(self)
         if not blocks:
             raise self.error("expects to have 1 region with 1 block")
-        self._verify_arguments(blocks[0].arguments)
+        verify_arguments(self, blocks[0].arguments)
 
     @property
     def has_foreign_output(self) -> bool:
@@ -164,31 +52,6 @@ class LinalgOp(StructuredOp):
 
     def effects(self) -> Iterable[Effect]:
         return (UnknownEffect(),) if self.has_foreign_output else super().effects()
-
-    def verify_structure(self) -> None:
-        """All that MLIR checks of a structured op once its body has verified, but for that body."""
-        verify_destinations(self)
-        types = types_of(self.operands)
-        has_tensor = any(isinstance(type, BaseTensorType) for type in types)
-        if types and has_tensor == any(isinstance(type, BaseMemRefType) for type in types):
-            raise self.error("expected to have pure tensor or buffer semantics")
-        shapes = tuple(map(shape_of, types))
-        fault = indexing.first_fault(tuple(self.indexing_maps), len(self.iterator_types), shapes)
-        if fault is not None:
-            raise self.error(fault.message, cause=fault.cause)
-
-    def _verify_arguments(self, arguments: Sequence[Value]) -> None:
-        if len(arguments) != len(self.operands):
-            raise self.error(
-                "expected as many non-induction variable region arguments as the number of "
-                "input/output operands"
-            )
-        for position, (argument, operand) in enumerate(zip(arguments, self.operands, strict=True)):
-            if argument.type != (element := element_of(operand.type)):
-                raise self.error(
-                    f"expected type of bb argument #{position} ('{argument.type}') to match "
-                    f"element or self type of the corresponding operand ('{element}')"
-                )
 
 
 class SegmentedOp(LinalgOp):

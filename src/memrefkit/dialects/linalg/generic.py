@@ -15,8 +15,17 @@ from memrefkit.dialects.linalg.attributes import (
     maps_attribute,
     maps_in,
 )
-from memrefkit.dialects.linalg.base import Items, LinalgOp, Operands, SegmentedOp
+from memrefkit.dialects.linalg.base import LinalgOp, SegmentedOp
 from memrefkit.dialects.linalg.indexing import element_of
+from memrefkit.dialects.linalg.operands import (
+    Items,
+    Operands,
+    merged,
+    new_region,
+    show_operands,
+    show_results,
+    tensor_types,
+)
 from memrefkit.ir.builtin.attributes import ArrayAttr, DictionaryAttr, IntegerAttr, StringAttr
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.builtin.types import I64, INDEX, DialectType, TensorType
@@ -84,7 +93,7 @@ class GenericOp(SegmentedOp):
             "iterator_types": _as_enums(ArrayAttr(map(StringAttr, iterator_types))),
             SEGMENT_SIZES: segment_sizes(len(inputs), len(outputs)),
         }
-        return cls(operands, base.tensor_types(outputs), attributes, [base.new_region(operands)])
+        return cls(operands, tensor_types(outputs), attributes, [new_region(operands)])
 
     @property
     def indexing_maps(self) -> Sequence[AffineMap]:
@@ -110,7 +119,7 @@ class GenericOp(SegmentedOp):
         iterators = traits.get("iterator_types")
         if not isinstance(iterators, ArrayAttr):
             raise SyntaxFault('expected "iterator_types" array attribute', "{", in_op=True)
-        attributes = base.merged({**traits, "iterator_types": _as_enums(iterators)}, others)
+        attributes = merged({**traits, "iterator_types": _as_enums(iterators)}, others)
         outdated = 'calls a "window" loop a "reduction"' if _WINDOW in iterators.items else ""
         return Operands(groups or ()).draft(results, attributes, regions=[body], outdated=outdated)
 
@@ -139,11 +148,11 @@ class GenericOp(SegmentedOp):
     def print(self, printer: OpPrinter) -> None:
         traits = {name: self.attributes[name] for name in _TRAITS if name in self.attributes}
         traits["iterator_types"] = ArrayAttr(map(StringAttr, self.iterator_types))
-        printer.write(printer.dictionary(traits) + base.show_operands(printer, self))
+        printer.write(printer.dictionary(traits) + show_operands(printer, self))
         others = printer.attributes(self, _TRAITS)
         printer.write(f" attrs = {others} " if others else " ")
         printer.region(self.region)
-        printer.write(base.show_results(printer, self))
+        printer.write(show_results(printer, self))
 
 
 def yield_fault(yielded: Sequence[Type], outputs: Sequence[Type]) -> str | None:

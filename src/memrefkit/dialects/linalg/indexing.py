@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memrefkit.dialects.linalg.causes import RankConflict, SizeConflict
 from memrefkit.ir.builtin.memref_type import MemRefType
@@ -18,7 +18,7 @@ Shape = tuple[Size, ...]
 
 class Fault(NamedTuple):
     message: str
-    cause: object = None
+    cause: Any = None
 
 
 def shape_of(type: Type) -> Shape:

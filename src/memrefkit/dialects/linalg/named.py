@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 
 from memrefkit.dialects.arith.traits import is_undecidable
 from memrefkit.dialects.common import Attributes, types_of
-from memrefkit.dialects.linalg import base, bodies, indexing
+from memrefkit.dialects.linalg import bodies, indexing
 from memrefkit.dialects.linalg.attributes import (
     ELEMENTWISE_KIND,
     MAPS,
@@ -17,10 +17,19 @@ from memrefkit.dialects.linalg.attributes import (
     maps_attribute,
     maps_in,
 )
-from memrefkit.dialects.linalg.base import Items, LinalgOp, Operands, SegmentedOp
+from memrefkit.dialects.linalg.base import LinalgOp, SegmentedOp
 from memrefkit.dialects.linalg.bodies import Body, Survey
 from memrefkit.dialects.linalg.causes import ElementConflict
 from memrefkit.dialects.linalg.indexing import element_of, shape_of
+from memrefkit.dialects.linalg.operands import (
+    Items,
+    Operands,
+    merged,
+    show_operands,
+    show_results,
+    tensor_types,
+    verify_structure,
+)
 from memrefkit.ir.builtin.attributes import ArrayAttr, DialectAttr
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.builtin.types import BaseTensorType
@@ -32,7 +41,6 @@ from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import SEGMENT_SIZES, Attr, OptionalAttr, VariadicRegion, segment_sizes
 from memrefkit.ir.syntax_fault import IsOpaque
-from memrefkit.ir.verification.verifier import run_memo
 from memrefkit.layout.affine import AffineMap
 from memrefkit.syntax.formats.parser import check_inherent
 
@@ -103,13 +111,6 @@ class ImplicitBodyOp(LinalgOp):
         """What it checks last of all."""
 
     def verify_types(self) -> None:
-        # Tiled code has many ops that differ only in their operands' names.
-        values = self.operands + self.results
-        key = (type(self), len(self.regions), *self.attributes.items())
-        key += tuple([id(value.type) for value in values])
-        verified = run_memo()
-        if key in verified:
-            return
         if self.has_foreign_output:
             return
         self.verify_own()
@@ -120,10 +121,9 @@ class ImplicitBodyOp(LinalgOp):
                     raise self.error(survey.refusal)
                 if survey.error:
                     raise self.error(survey.error, prefixed=False, cause=self._odd_element())
-            self.verify_structure()
+            verify_structure(self)
             if not survey.refusal:
                 self.verify_body(survey)
-        verified[key] = True
 
     def _odd_element(self) -> ElementConflict | None:
         """The last input whose elements are not the output's."""
@@ -148,7 +148,7 @@ class NamedOp(SegmentedOp, ImplicitBodyOp):
         """Attributes are given plainly, as in `strides=[2, 2]` or `cast="cast_unsigned"`."""
         given = {name: cls.attribute_for(name, value) for name, value in attributes.items()}
         given[SEGMENT_SIZES] = segment_sizes(len(inputs), len(outputs))
-        return cls([*inputs, *outputs], base.tensor_types(outputs), given)
+        return cls([*inputs, *outputs], tensor_types(outputs), given)
 
     @classmethod
     def attribute_for(cls, name: str, value: Any) -> Attribute:
@@ -178,7 +178,7 @@ class NamedOp(SegmentedOp, ImplicitBodyOp):
     ) -> Draft:
         """`spelt` has the attributes for which the op has syntax of its own."""
         operands = Operands(groups)
-        attributes = base.merged(spelt, properties, before, after)
+        attributes = merged(spelt, properties, before, after)
         if before and not properties:
             check_inherent(cls, before)
         cls.check_body(operands, attributes)
@@ -190,8 +190,8 @@ class NamedOp(SegmentedOp, ImplicitBodyOp):
     def print_rest(self, printer: OpPrinter, elided: Collection[str] = ()) -> None:
         printer.write(
             printer.attributes(self, (MEMOIZED_MAPS, *elided))
-            + base.show_operands(printer, self)
-            + base.show_results(printer, self)
+            + show_operands(printer, self)
+            + show_results(printer, self)
         )
 
 

@@ -15,11 +15,11 @@ from memrefkit.dialects.linalg.attributes import (
     UNARY_FN,
     maps_attribute,
 )
-from memrefkit.dialects.linalg.base import Operands, merged
 from memrefkit.dialects.linalg.contractions import BatchMatmulOp, MatmulOp
 from memrefkit.dialects.linalg.indexing import element_of, shape_of
 from memrefkit.dialects.linalg.loop_nests import LoopNest
 from memrefkit.dialects.linalg.named import CopyOp, ElementwiseOp, FillOp, NamedOp
+from memrefkit.dialects.linalg.operands import Operands, merged
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Type
 from memrefkit.ir.enums import DialectEnum

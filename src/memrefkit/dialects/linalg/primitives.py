@@ -6,13 +6,21 @@ from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Self
 
 from memrefkit.dialects.common import Attributes
-from memrefkit.dialects.linalg import base, bodies, indexing
+from memrefkit.dialects.linalg import bodies, indexing
 from memrefkit.dialects.linalg.attributes import RANKED
-from memrefkit.dialects.linalg.base import Items, LinalgOp, Operands
+from memrefkit.dialects.linalg.base import LinalgOp
 from memrefkit.dialects.linalg.causes import SizeConflict
 from memrefkit.dialects.linalg.generic import YieldOp
 from memrefkit.dialects.linalg.indexing import Shape, element_of, shape_of, stored_sizes
 from memrefkit.dialects.linalg.named import ImplicitBodyOp
+from memrefkit.dialects.linalg.operands import (
+    Items,
+    Operands,
+    merged,
+    new_region,
+    show_operands,
+    tensor_types,
+)
 from memrefkit.ir.builtin.attributes import ArrayAttr, DenseArrayAttr, DictionaryAttr, StringAttr
 from memrefkit.ir.builtin.types import I64
 from memrefkit.ir.constraints import ANY_TENSOR, I64_ARRAY_ATTR, Constraint
@@ -57,7 +65,7 @@ class PayloadOp(LinalgOp):
         """`form` is the short one or the long one, less any list of dims."""
         if isinstance(form[-1], int):
             groups, attributes, arguments, body = form
-            attributes = base.merged(listed, attributes)
+            attributes = merged(listed, attributes)
         else:
             payloads, before, groups, after = form
             if not payloads:
@@ -66,7 +74,7 @@ class PayloadOp(LinalgOp):
                 raise SyntaxFault("expected '}'", "{")
             ((name, own),) = payloads
             payload = ArrayAttr([StringAttr(name), DictionaryAttr(own or {})])
-            attributes = base.merged(listed, before, after, {_PAYLOAD: payload})
+            attributes = merged(listed, before, after, {_PAYLOAD: payload})
             arguments, body = (), None
         operands = Operands(groups)
         results = operands.tensor_outputs
@@ -105,7 +113,7 @@ class PayloadOp(LinalgOp):
             if str(attributes.get("fastmath")) == "#arith.fastmath<none>":
                 del attributes["fastmath"]
             printer.write(f" {{ {payload.name}{printer.dictionary(attributes)} }}")
-        printer.write(base.show_operands(printer, self) + listed)
+        printer.write(show_operands(printer, self) + listed)
         printer.write(printer.attributes(self, self.schema.attribute_names))
         if payload is None:
             arguments = self.body.arguments
@@ -136,7 +144,7 @@ class MapOp(PayloadOp):
     def build(cls, inputs: Sequence[Value], output: Value) -> Self:
         """Its body is empty: fill it, and end it with a `linalg.yield`."""
         operands = [*inputs, output]
-        return cls(operands, base.tensor_types([output]), None, [base.new_region(operands)])
+        return cls(operands, tensor_types([output]), None, [new_region(operands)])
 
     @property
     def destinations(self) -> Sequence[Value]:
@@ -226,7 +234,7 @@ class ReduceOp(PayloadOp):
     ) -> Self:
         """Its body is empty: fill it, and end it with a `linalg.yield`."""
         operands, attributes = [*inputs, *outputs], {"dimensions": DenseArrayAttr(I64, dimensions)}
-        return cls(operands, base.tensor_types(outputs), attributes, [base.new_region(operands)])
+        return cls(operands, tensor_types(outputs), attributes, [new_region(operands)])
 
     @property
     def inputs(self) -> Sequence[Value]:
@@ -324,7 +332,7 @@ class RearrangingOp(ImplicitBodyOp):
     @classmethod
     def build(cls, input: Value, output: Value, dims: Iterable[int]) -> Self:
         attributes = {cls.keyword: DenseArrayAttr(I64, dims)}
-        return cls([input, output], base.tensor_types([output]), attributes)
+        return cls([input, output], tensor_types([output]), attributes)
 
     @property
     def destinations(self) -> Sequence[Value]:
@@ -344,12 +352,12 @@ class RearrangingOp(ImplicitBodyOp):
     ) -> Draft:
         operands = Operands(groups)
         check_inherent(cls, before or {})
-        attributes = base.merged(before, {cls.keyword: DenseArrayAttr(I64, dims)}, after)
+        attributes = merged(before, {cls.keyword: DenseArrayAttr(I64, dims)}, after)
         return Draft(operands.names, operands.types, operands.tensor_outputs, attributes)
 
     def print(self, printer: OpPrinter) -> None:
         dims: Any = self.attributes[self.keyword]
-        printer.write(f"{base.show_operands(printer, self)} {self.keyword} = {list(dims.values)} ")
+        printer.write(f"{show_operands(printer, self)} {self.keyword} = {list(dims.values)} ")
         printer.write(printer.attributes(self, [self.keyword]))
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Self
 
-from memrefkit.dialects.linalg import base
 from memrefkit.dialects.linalg.attributes import RANKED, SHAPED
 from memrefkit.dialects.linalg.causes import WrongShape
+from memrefkit.dialects.linalg.operands import tensor_types, verify_destinations
 from memrefkit.ir.builtin.attributes import IntegerAttr
 from memrefkit.ir.builtin.types import DialectType
 from memrefkit.ir.constraints import I64_ATTR, RANKED_TENSOR
@@ -37,7 +37,7 @@ class SoftmaxOp(DestinationStyle):
     @classmethod
     def build(cls, input: Value, output: Value, dimension: int) -> Self:
         attributes = {"dimension": IntegerAttr(dimension)}
-        return cls([input, output], base.tensor_types([output]), attributes)
+        return cls([input, output], tensor_types([output]), attributes)
 
     @property
     def destinations(self) -> Sequence[Value]:
@@ -65,4 +65,4 @@ class SoftmaxOp(DestinationStyle):
             raise self.error("incompatible output shape", cause=cause)
         if not 0 <= self.dimension.value < len(source):
             raise self.error("incorrect dimension specified")
-        base.verify_destinations(self)
+        verify_destinations(self)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import ClassVar, Self
 
-from memrefkit.dialects.linalg import base
 from memrefkit.dialects.linalg.causes import WrongShape
 from memrefkit.dialects.linalg.indexing import Shape, element_of, shape_of
+from memrefkit.dialects.linalg.operands import verify_destinations
 from memrefkit.ir.builtin.types import I32, TensorType
 from memrefkit.ir.constraints import Constraint
 from memrefkit.ir.core import Value
@@ -78,7 +78,7 @@ class WinogradOp(DestinationStyle):
         expected = self.output_shape(shape_of(self.input.type), written)
         if not all(map(may_equal, expected, written)):
             raise self.error("the output shape is not expected", cause=WrongShape(1, 0, expected))
-        base.verify_destinations(self)
+        verify_destinations(self)
 
 
 @register_op

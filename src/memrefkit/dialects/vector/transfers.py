@@ -104,6 +104,7 @@ def _in_base_order(map: AffineMap) -> list[int]:
     return [at for _, at in sorted(moved.items())]
 
 
+@lru_cache(maxsize=1024)
 def _mask_type(vector: VectorType, map: AffineMap) -> VectorType:
     dims = dims_of(vector)
     kept = [dims[at] for at in _in_base_order(map) if at < len(dims)]

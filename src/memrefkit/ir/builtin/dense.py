@@ -299,6 +299,8 @@ def _without_strings_and_comments(body: str) -> tuple[str, list[slice]]:
 
     if '"' not in body and "/" not in body:
         return body, strings
+    if body[0] == '"' and body.find('"', 1) == len(body) - 1 and not ("\\" in body or "\n" in body):
+        return '"', [slice(0, len(body))]  # the usual hex data, which may be huge
     text = re.sub(_STRING_OR_COMMENT, lift, body)
     if text.count('"') != len(strings):
         raise VerifyError("expected '\"' in string literal")

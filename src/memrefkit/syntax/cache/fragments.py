@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Any, Final
 
 from memrefkit.ir import registry
@@ -16,20 +15,17 @@ from memrefkit.ir.builtin.types import DialectType, scalar_type
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.element import Element, Foreign
-from memrefkit.syntax.actions import ACTIONS, dimensions
-from memrefkit.syntax.cache.plans import Plans, plans
+from memrefkit.syntax.actions import dimensions
+from memrefkit.syntax.cache.plans import NotByItems, Plans, list_plans, plans
 from memrefkit.syntax.cuts import Cuts
 from memrefkit.syntax.grammar import Grammar, grammar_of_rule, index
 from memrefkit.syntax.hints import Unexpected
-from memrefkit.syntax.kinds import WORD, Kinds
+from memrefkit.syntax.kinds import Kinds
 from memrefkit.syntax.tokens import ALIAS, COMMENT, DIMENSIONS, GAP, STRING
 
 _SIZES: Final = DIMENSIONS.replace(r"\s*", GAP)
 _type_opening: Final = re.compile(rf"(\w*+){GAP}<{GAP}({_SIZES})?", re.ASCII).match
 _gap: Final = re.compile(GAP).match
-#: Before a list's rule: a list of one item, which means the tuple of that item.
-_ITEM: Final = "item of "
-_BRACKETS: Final = frozenset("()[]{}<>")
 
 
 def _placed_in(text: str, fault: SyntaxFault) -> SyntaxFault:
@@ -53,6 +49,7 @@ class Fragments:
         self.definitions: dict[str, list[tuple[int, list[str]]]] = {}
         self._meanings: dict[str, dict[str, Any]] = {"type": {}, "named_attribute": {}}
         self._plans: dict[str, Plans] = {}
+        self._list_plans: dict[str, Plans] = {}
         self._cuts = Cuts(self.kinds)
 
     def read(self, rule: str, text: str) -> Any:
@@ -94,8 +91,7 @@ class Fragments:
         """What tokens of this skeleton mean as a rule of the grammar."""
         found = self._plans.get(rule)
         if found is None:
-            whole = rule.removeprefix(_ITEM)
-            found = self._plans[rule] = plans(grammar_of_rule(whole), whole, whole != rule)
+            found = self._plans[rule] = plans(grammar_of_rule(rule), rule)
         return found.run(skeleton, self, tokens)
 
     def parse(self, rule: str, tokens: list[str], start: int = 0) -> Any:
@@ -212,54 +208,14 @@ class Fragments:
         self._whole("location", text)
 
     def _list(self, rule: str, text: str) -> Any:
-        """Lists differ far more often than their items do, so each item is read once."""
-        item_rule = _ITEM + rule
-        known = self._known(item_rule)
-        written = text[1:-1].split(",")
-        values = [known.get(item) for item in written]
-        if any(value is None for value in values):
-            tokens, skeleton = self.split(rule, text)
-            items = list_items(text[0], skeleton[2:-2], text[-1])
-            # Else some of the commas are inside items, or in a comment.
-            is_split = len(items) == len(written) and "//" not in text
-            values = values if is_split else [None] * len(items)
-            try:
-                for number, (start, stop, item) in enumerate(items):
-                    if values[number] is None:
-                        alone = tokens[start : stop + 2]
-                        alone[0], alone[-1] = tokens[0], tokens[-1]
-                        found = self.run(item_rule, item, alone)
-                        if len(found) != 1:
-                            return self._whole(rule, text)
-                        values[number] = found[0]
-            except Unexpected:
-                items = []  # reading the whole list places the error
-            if not items:
-                return self._whole(rule, text)
-            for number in range(len(written) if is_split else 0):
-                known[written[number]] = values[number]
-        action = ACTIONS.get(rule)
-        return tuple(values) if action is None else action(*values)
-
-
-@lru_cache(maxsize=4096)
-def list_items(opener: str, skeleton: str, closer: str) -> list[tuple[int, int, str]]:
-    """The tokens of each item between two brackets, and the skeleton of a list of just that item.
-
-    A list is read one item at a time, so that skeletons do not multiply with the mix of items. One
-    with further brackets among its tokens is read whole, and has no items here.
-    """
-    words = skeleton.split(" ")
-    if not skeleton or not _BRACKETS.isdisjoint(words):
-        return []
-    commas = [position for position, word in enumerate(words) if word == ","]
-    items = []
-    for start, stop in zip([0, *[at + 1 for at in commas]], [*commas, len(words)], strict=True):
-        item = words[start:stop]
-        if opener == "{" and item and item[0][0].isalpha():  # a key may be a keyword
-            item[0] = WORD
-        items.append((start, stop, " ".join([opener, *item, closer])))
-    return items
+        found = self._list_plans.get(rule)
+        if found is None:
+            found = self._list_plans[rule] = list_plans(grammar_of_rule(rule), rule)
+        tokens, skeleton = self.split(rule, text)
+        try:
+            return found.run(skeleton, self, tokens)
+        except NotByItems:
+            return self._whole(rule, text)  # which also places an error
 
 
 def token_offsets(text: str, offset: int, tokens: Iterable[str]) -> list[int]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, Final
 
 from memrefkit.ir.builtin import attributes as attrs
@@ -25,18 +25,15 @@ def _show(printer: OpPrinter, attribute: Attribute) -> str:
 def _print_mixed(
     printer: OpPrinter, values: tuple[Value, ...], static: attrs.DenseArrayAttr
 ) -> str:
-    pattern, count = _mixed_pattern(static.values)
-    if not count:
-        return pattern
-    # An op that does not verify may have too few values.
-    names = [printer.value(value) for value in values] + [str(DYNAMIC_SENTINEL)] * count
-    return pattern.format(*names)
-
-
-@lru_cache(maxsize=4096)
-def _mixed_pattern(numbers: tuple[int, ...]) -> tuple[str, int]:
-    entries = ["{}" if number == DYNAMIC_SENTINEL else str(number) for number in numbers]
-    return f"[{', '.join(entries)}]", entries.count("{}")
+    entries, used = [], 0
+    for number in static.values:
+        # An op that does not verify may have too few values.
+        if number == DYNAMIC_SENTINEL and used < len(values):
+            entries.append(printer.value(values[used]))
+            used += 1
+        else:
+            entries.append(str(number))
+    return f"[{', '.join(entries)}]"
 
 
 def _print_paren_mixed(

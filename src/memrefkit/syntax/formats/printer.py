@@ -42,7 +42,9 @@ class _Getter:
         if self._segment >= 0:
             segments: Any = op.attributes[SEGMENT_SIZES]
             sizes: tuple[int, ...] = segments.values
-            start = sum(sizes[: self._segment])
+            start = 0
+            for earlier in range(self._segment):
+                start += sizes[earlier]
             return op.operands[start : start + sizes[self._segment]]
         items: tuple[Any, ...] = op.operands if self._is_operand else getattr(op, self._part)
         return items[self._key]
@@ -169,8 +171,10 @@ class _Group(_Step):
 def _run(steps: list[_Step], op: Operation, printer: Printer) -> None:
     pieces = printer.pieces
     for step in steps:
-        pieces.append(step.before)
-        pieces.append(step.text(op, printer))
+        if step.before:
+            pieces.append(step.before)
+        if text := step.text(op, printer):
+            pieces.append(text)
 
 
 class FormatPrinter:

@@ -12,8 +12,8 @@ from memrefkit.ir.element import Element
 from memrefkit.ir.source import Source, Span
 from memrefkit.syntax import kinds as kind
 from memrefkit.syntax.actions import ACTIONS, dimensions
-from memrefkit.syntax.cache.fragments import Fragments, list_items, token_offsets
-from memrefkit.syntax.cache.plans import LIFTED_TERMINALS
+from memrefkit.syntax.cache.fragments import Fragments, token_offsets
+from memrefkit.syntax.cache.plans import LIFTED_TERMINALS, list_items
 from memrefkit.syntax.grammar import Grammar, Tree, grammar_of_rule
 from memrefkit.syntax.tokens import COMMENT, PastLimit, tokens_at, unfold
 

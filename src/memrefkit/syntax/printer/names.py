@@ -46,7 +46,7 @@ class Names:
             if isinstance(item, Region):
                 inner = self._name_region(item)
             else:
-                self._name_arguments(item.bindings if isinstance(item, OpaqueOp) else ())
+                self._name_arguments(_bindings(item))
                 inner = item.regions or self._implicit_regions(item)
             if inner:
                 counters, taken = self._scope()
@@ -68,18 +68,18 @@ class Names:
                     self.values[argument] = self._numbered()
             op = block.first
             while op is not None:
-                results = op.results
-                if len(results) == 1 and not op.schema.suggests_names:
+                results, schema = op.results, op.schema
+                if len(results) == 1 and not schema.suggests_names:
                     self.values[results[0]] = self._numbered()
                 elif results:
                     self._name_results(op)
-                if isinstance(op, OpaqueOp) and not op.name:  # the header of this region
-                    self._name_arguments(op.bindings)
-                elif isinstance(op, OpaqueOp) and op.bindings:
+                if schema.is_opaque and not op.name:  # the header of this region
+                    self._name_arguments(_bindings(op))
+                elif schema.is_opaque and _bindings(op):
                     inner.append(op)
                 elif op.regions:
                     inner += op.regions
-                elif op.schema.has_implicit_regions:
+                elif schema.has_implicit_regions:
                     inner += self._implicit_regions(op)
                 op = op.next
         return inner
@@ -97,12 +97,12 @@ class Names:
         return list(op.argument_names()) if self._is_custom(op) else []
 
     def _name_arguments(self, arguments: Sequence[Value], hints: Sequence[str] = ()) -> None:
-        for argument, hint in zip(arguments, hints, strict=False):
-            self.values[argument] = self._unique(hint)
-        for argument in arguments[len(hints) :] if hints else arguments:
-            name = f"arg{self._next_argument}"
-            self._next_argument += 1
-            self.values[argument] = self._unique(name)
+        for position, argument in enumerate(arguments):
+            if position < len(hints):
+                self.values[argument] = self._unique(hints[position])
+            else:
+                self.values[argument] = self._unique(f"arg{self._next_argument}")
+                self._next_argument += 1
 
     def _name_results(self, op: Operation) -> None:
         results = op.results
@@ -137,6 +137,10 @@ class Names:
             self._next_conflict += 1
         self._taken[name] = None
         return "%" + name
+
+
+def _bindings(op: Operation) -> tuple[Value, ...]:
+    return op.bindings if isinstance(op, OpaqueOp) else ()
 
 
 def _sanitized(hint: str) -> str:

@@ -89,6 +89,13 @@ class _LatePiece(NamedTuple):
     attribute: Attribute
 
 
+class _Printed:
+    """The text of an op with these operand `names`, where `dialect` needs no prefix."""
+
+    def __init__(self, dialect: str, names: list[str], text: str) -> None:
+        self.dialect, self.names, self.text = dialect, names, text
+
+
 class Printer:
     """Implements `memrefkit.ir.printing.OpPrinter`."""
 
@@ -99,8 +106,9 @@ class Printer:
         self._names = Names(_naming_scope(op), generic, self._is_custom)
         self._value_names = self._names.values
         self.aliases = AliasState(inline)
-        self._printed: dict[object, str] = {}
+        self._printed: dict[object, _Printed] = {}
         self.pieces: list[str] = [""]  # the aliases will stand first
+        self._syntaxes: dict[type[Operation], _Syntax] = {}
         self._late: list[_LatePiece] = []
         self._line_start = "\n"
         self._default_dialect = "builtin"
@@ -186,31 +194,33 @@ class Printer:
 
     def _up_to_location(self, op: Operation) -> None:
         results = op.results
-        if not results:
-            start = ""
-        elif len(results) == 1:
-            start = f"{self._value_names[results[0]]} = "
-        else:
-            start = f"{self._names.definitions[op]} = "
-        self.pieces.append(start)
+        if results:
+            is_single = len(results) == 1
+            self.write(self._value_names[results[0]] if is_single else self._names.definitions[op])
+            self.write(" = ")
         is_simple = op.is_as_written and not (op.regions or op.successors or self._generic)
         if is_simple and op.schema.has_custom_form and op not in self._names.implicit_regions:
-            # Equal statements print alike, if their operands have the same names.
-            names = self._value_names
-            key = (op.origin, self._default_dialect, *[names.get(value) for value in op.operands])
-            text = self._printed.get(key)
-            if text is None:
-                first = len(self.pieces)
-                self.op_after_results(op)
-                self._printed[key] = "".join(self.pieces[first:])
-            else:
-                self.pieces.append(text)
+            self._simple_op(op)
         else:
             self.op_after_results(op)
 
+    def _simple_op(self, op: Operation) -> None:
+        """Equal statements print alike, if their operands have the same names."""
+        names = [self.value(value) for value in op.operands]
+        last = self._printed.get(op.origin)
+        if last is not None and last.dialect == self._default_dialect and last.names == names:
+            self.write(last.text)
+            return
+        first = len(self.pieces)
+        self.op_after_results(op)
+        text = "".join(self.pieces[first:])
+        self._printed[op.origin] = _Printed(self._default_dialect, names, text)
+
     def op_after_results(self, op: Operation) -> None:
         if self._is_custom(op):
-            syntax = _syntax_of(type(op))
+            syntax = self._syntaxes.get(type(op))
+            if syntax is None:
+                syntax = self._syntaxes[type(op)] = _syntax_of(type(op))
             is_short = syntax.dialect == self._default_dialect
             self.pieces.append(syntax.short_name if is_short else op.name)
             if syntax.format is None:
