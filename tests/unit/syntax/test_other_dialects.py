@@ -12,6 +12,7 @@ STYLES = [
     'hw.module.extern @adder<W: i32 = 4>(out sum : i32, in %a "a.0" : i32)',
     '%r = sdy.all_reduce {"x":(1)2, "y"} %m : tensor<4xf32>',
     "acc.parallel num_gangs({%i : index, %i : index}) { acc.yield }",
+    "x.odd (%i[] [<)\n ]",
     "%r.in, %r.out = calyx.register @r : i32, i32",
     "cuf.kernel<<<*, (%i, %i)>>> (%j : index) = (%i : index) to (%i : index) { x.use %j }",
     "%r = stablehlo.while(%k = %i) : index\n cond { x.yield %k } do {\n x.yield %k\n}",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from memrefkit import limits
@@ -21,7 +22,14 @@ from memrefkit.syntax.opaque import boundaries
 from memrefkit.syntax.opaque.mentions import OpaqueForm
 from memrefkit.syntax.scanner import Braces, Piece, cut_piece
 from memrefkit.syntax.spellings import FULL_NAMES
-from memrefkit.syntax.tokens import TOO_MANY_BRACKETS, PastLimit, is_too_deep, unfold
+from memrefkit.syntax.tokens import (
+    COMMENT,
+    STRING,
+    TOO_MANY_BRACKETS,
+    PastLimit,
+    is_too_deep,
+    unfold,
+)
 
 
 class OpaqueStatements:
@@ -101,7 +109,11 @@ class OpaqueStatements:
         if is_too_deep(tokens):
             raise SyntaxFault(TOO_MANY_BRACKETS)
         for opener, closer in "()", "[]":
-            if (excess := tokens.count(opener) - tokens.count(closer)) > 0:
+            excess = tokens.count(opener) - tokens.count(closer)
+            # Which brackets fold into one token depends on line breaks, and `[0, 1)` is one.
+            if excess and _are_balanced(tokens, opener, closer):
+                continue
+            if excess > 0:
                 raise SyntaxFault(f"expected '{closer}' to close this '{opener}'", opener)
             if excess < 0:
                 raise SyntaxFault(f"unexpected '{closer}'", closer)
@@ -195,6 +207,11 @@ def spell_out(
             token = kind.EMPTY_DICTIONARY if token == kind.BRACES else token
         spelt.append(token)
     return spelt, [one for one in braces if one not in chosen]
+
+
+def _are_balanced(tokens: list[str], opener: str, closer: str) -> bool:
+    code = re.sub(f"{STRING}|{COMMENT}", "", "\n".join(tokens))
+    return code.count(opener) == code.count(closer)
 
 
 def _surely_ends(pieces: list[Piece], stop: int) -> bool:
