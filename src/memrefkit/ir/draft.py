@@ -6,8 +6,6 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Final, NamedTuple
 
-from mypy_extensions import mypyc_attr
-
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.syntax_fault import SyntaxFault as SyntaxFault
 
@@ -32,7 +30,6 @@ _DRAFT_FIELDS = (
 )
 
 
-@mypyc_attr(acyclic=True)
 class Draft:
     """An op with names in place of its values and blocks. Ops written alike share one."""
 

@@ -12,8 +12,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Final
 
-from mypy_extensions import mypyc_attr
-
 from memrefkit import limits
 from memrefkit.syntax import kinds as kind
 from memrefkit.syntax.cuts import LONGEST_KEPT_TEXT, Cuts
@@ -47,7 +45,6 @@ _gap: Final = re.compile(GAP).match
 _lone_value: Final = re.compile(r"\s*+%[\w$.#-]++\s*+,[^=]*+\Z").match
 
 
-@mypyc_attr(acyclic=True)
 class Phrase:
     """The tokens of a piece. Equal lines share one, and with it the `form` that it was read as."""
 
@@ -63,7 +60,6 @@ class Phrase:
         self.form: Form | None = None
 
 
-@mypyc_attr(acyclic=True)
 class Braces:
     """What stands between two braces: mostly a region, but maybe a dictionary of several lines."""
 
@@ -77,7 +73,6 @@ class Braces:
         self.pieces: list[Piece] = []
 
 
-@mypyc_attr(acyclic=True)
 class Piece:
     """A phrase, an offset with only space between it and the first token, and its braces."""
 

@@ -37,6 +37,7 @@ from memrefkit.ir.element import Attribute, Show, Type
 from memrefkit.layout import rank_reduction, strided, symbolic
 from memrefkit.layout.affine import AffineMap
 from memrefkit.layout.dynamic import DYNAMIC, Size
+from memrefkit.layout.rank_reduction import Dims
 from memrefkit.layout.strided import Groups, Layout
 
 if TYPE_CHECKING:
@@ -355,12 +356,14 @@ class MemRefType(BaseMemRefType):
         full = self._subview_layout(offsets, sizes, strides)
         wanted: Any = None if rank is None else as_sizes([rank], "the rank")[0]
         choices = rank_reduction.rank_reductions(full, None if wanted is DYNAMIC else wanted)
-        reduced = (strided.drop_dims(full, dropped) for dropped in choices)
-        return (
-            self.with_layout(layout)
-            for layout in reduced
-            if rank_reduction.mlir_dropped_dims(full, layout) is not None
-        )
+        return self._reduced_types(full, choices)
+
+    def _reduced_types(self, full: Layout, choices: Iterable[Dims]) -> Iterator[MemRefType]:
+        """There may be exponentially many, and a compiled generator expression is a list."""
+        for dropped in choices:
+            layout = strided.drop_dims(full, dropped)
+            if rank_reduction.mlir_dropped_dims(full, layout) is not None:
+                yield self.with_layout(layout)
 
     def dropped_dims(
         self, offsets: Sizes, sizes: Sizes, strides: Sizes, result: Unchecked[MemRefType]
