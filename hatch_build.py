@@ -14,6 +14,7 @@ from pathlib import Path
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # Compiled code enforces its annotations, and mypy's narrowing of them too. CI tests both forms.
+# It makes a list of a generator expression, and crashes as it frees deep `acyclic` classes.
 HOT_MODULES = {
     "": "frozen",
     "layout": "affine affine_expr dynamic strided symbolic terms",

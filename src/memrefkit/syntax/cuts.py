@@ -38,6 +38,8 @@ class Cuts:
 
     def __init__(self, kinds: Kinds) -> None:
         self._kinds = kinds
+        #: One object for equal tokens, which saves memory and makes them quick to look up.
+        self._tokens: dict[str, str] = {}
         self._cuts: dict[bytes, _Cut] = {}
 
     def note(self, text: str, tokens: list[str], skeleton: str) -> None:
@@ -58,7 +60,7 @@ class Cuts:
             if token != tokens[one.index]:
                 if one.kind and self._kinds.of(token) != one.kind:
                     return [], ""
-                tokens[one.index] = token
+                tokens[one.index] = self._tokens.setdefault(token, token)
         return tokens, cut.skeleton
 
     def _numbered(self, cut: _Cut) -> list[_Numbered]:
