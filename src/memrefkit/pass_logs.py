@@ -18,7 +18,8 @@ from memrefkit.rechecking import Rechecker
 from memrefkit.report.wording import counted
 from memrefkit.syntax.chunks import Chunk, split_for_checking
 
-_OBJECTS_BEFORE_COLLECTING = 50_000
+#: Garbage is freed fastest while the processor still has it in its cache.
+_OBJECTS_BEFORE_COLLECTING = 3000
 _OUTPUT = "the output"
 
 
