@@ -32,6 +32,14 @@ HOT_MODULES = {
     "dialects/linalg": "indexing operands",
     "dialects/shaped": "mixed",
     "dialects/memref": "subview_rules",
+    "analysis": "buffers events log state walk",
+    "analysis/calls": "callees following",
+    "analysis/control": "branches carried counters loops",
+    "analysis/integers": "arithmetic atoms conditions path ranges sizes terms wrapping",
+    "analysis/ops": "effects opaque quantities scalars structured tensors vectors views",
+    "analysis/solving": "points questions",
+    "rules": "bad_cast context engine misaligned reports shape_mismatch write_to_constant",
+    "rules/bounds": "accesses tiles verdicts views",
 }
 
 PRECOMPILE = """
