@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from memrefkit.checking import add_locs
@@ -47,6 +48,8 @@ class _Comparison:
         self._deadline = time.monotonic() + settings.timeout
         self._wanted = [name.removeprefix("@") for name in settings.entries]
         self._stages_done = 0
+        #: By the name of a symbol, the entries that have depended on it, in order.
+        self._users: defaultdict[str, dict[str, None]] = defaultdict(dict)
         self.outcome = Outcome()
         #: The entries that no stage has had so far.
         self.missing = set(self._wanted)
@@ -69,7 +72,7 @@ class _Comparison:
                     history.skipped.append(stage.name)
             else:
                 for name in self._entries_of(stage):
-                    histories.setdefault(name, History(name, shared))
+                    histories[name] = histories.get(name) or History(name, shared)
                 outcome.stages_compared += self._visit(stage, histories, is_last=not later)
             self._stages_done += 1
         for history in histories.values():
@@ -77,21 +80,30 @@ class _Comparison:
 
     def _entries_of(self, stage: Stage) -> list[str]:
         symbols, self.is_readable = stage.symbols, True
-        names = list(filter(symbols.is_known, self._wanted)) if self._wanted else symbols.entries()
+        if self._wanted:
+            names = list(filter(symbols.is_known, self._wanted))
+        elif stage.function:
+            names = [stage.function] if symbols.is_entry(stage.function) else []
+        else:
+            names = symbols.entries()
         self.missing.difference_update(names)
         return names
 
     def _visit(self, stage: Stage, histories: dict[str, History], is_last: bool) -> bool:
         """Whether the stage counts as compared: some function of it was, or it shows none."""
-        open = [history for history in histories.values() if not history.has_changed]
-        done, total, verdicts = self._stages_done, self.outcome.stages, []
+        # A log of many functions has a dump of each, which must not cost a look at all the others.
+        names = [stage.function, *self._users[stage.function]] if stage.function else histories
+        shown = [histories[n] for n in dict.fromkeys(names) if n in histories and stage.shows(n)]
+        open = [history for history in shown if not history.has_changed]
+        done, total, is_compared = self._stages_done, self.outcome.stages, not shown
         for at, history in enumerate(open):
-            if stage.shows(history.name):
-                if self._on_progress:
-                    part = (done + at / len(open)) / total
-                    self._on_progress(part, f"@{history.name} in {stage.name}")
-                allowance = Allowance.until(self._deadline, (total - done) * len(open) - at)
-                verdicts.append(history.visit(stage, allowance, is_last))
+            if self._on_progress:
+                part = (done + at / len(open)) / total
+                self._on_progress(part, f"@{history.name} in {stage.name}")
+            allowance = Allowance.until(self._deadline, (total - done) * len(open) - at)
+            is_compared |= history.visit(stage, allowance, is_last)
+            for name in stage.symbols.names_needed_by(history.name):
+                self._users[name][history.name] = None
             if not stage.symbols.named(history.name):  # a later one of that name is another
                 histories.pop(history.name).close()
-        return any(verdicts) or not histories or bool(open and not verdicts)
+        return is_compared

@@ -30,7 +30,7 @@ class Place(NamedTuple):
 
 
 def output_at(slot: Slot | str, observation: Observation) -> Output | None:
-    return observation.globals[slot] if isinstance(slot, str) else slot.of(observation)
+    return observation.globals.get(slot) if isinstance(slot, str) else slot.of(observation)
 
 
 class Changed(NamedTuple):

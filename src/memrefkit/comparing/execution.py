@@ -109,10 +109,15 @@ class Executable:
             for op in self._program.globals
             if isinstance(op, GlobalLike) and op.is_declaration
         }
-        self._globals = dict(self._variables(function))
+        #: The globals that it uses, but for the constants of the module.
+        self.variables = {
+            str(op.symbol_name): memref
+            for op, memref in self._program.globals.items()
+            if isinstance(op, GlobalLike) and (op.is_declaration or not op.is_constant)
+        }
         self._initial = [
             (one, one.memory.copy(), one.marks.copy(), one.is_written)
-            for one in (memref.window.allocation for memref in self._globals.values())
+            for one in (memref.window.allocation for memref in self.variables.values())
             if one.memory.flags.writeable
         ]
 
@@ -131,17 +136,18 @@ class Executable:
         self._looks += 1
         return self._looks * 10**6
 
-    def _variables(self, function: Operation) -> list[tuple[str, MemRef]]:
-        """Also those that it leaves alone, which the other side may not."""
-        for op in function.parent or ():
-            if isinstance(op, GlobalLike) and not op.is_constant and op.is_well_formed:
+    def untouched(self, definitions: Sequence[Operation]) -> Output | None:
+        """What a variable that it does not use holds after each run, if that is known."""
+        for op in definitions:
+            if (
+                isinstance(op, GlobalLike)
+                and op.is_well_formed
+                and not (op.is_declaration or op.is_constant)
+            ):
                 with suppress(Unsupported, Fault):
-                    self._program.memory_of(op)
-        return [
-            (str(op.symbol_name), memref)
-            for op, memref in self._program.globals.items()
-            if isinstance(op, GlobalLike) and (op.is_declaration or not op.is_constant)
-        ]
+                    memref = self._program.memory_of(op)
+                    return _kept(memref) if can_fill(memref.window.element) else None
+        return None
 
     def run(
         self, inputs: Inputs, seconds: float, steps: int | None = None, trips: int | None = None
@@ -160,7 +166,7 @@ class Executable:
             list(map(_left_in, inputs.arguments, values, signature.inputs)),
             {
                 name: _kept(one)
-                for name, one in self._globals.items()
+                for name, one in self.variables.items()
                 if can_fill(one.window.element)
             },
             self._printed.getvalue(),
@@ -176,7 +182,7 @@ class Executable:
             allocation.memory[:], allocation.marks[:] = memory, marks
             allocation.note_written(is_written)
         for name, array in inputs.globals.items():
-            memref = self._globals.get(name)
+            memref = self.variables.get(name)
             if (
                 memref
                 and name in self.declared

@@ -110,7 +110,7 @@ class History:
         has_poison = any(op.walk(PoisonOp) for op in reached)
         twin = executable.with_probe(OtherPoison()) if has_poison else executable
         tolerance = Tolerance(traits.precision, settings.rtol, settings.atol)
-        self._reference = Reference(executable, twin, tolerance, traits.volume)
+        self._reference = Reference(executable, twin, tolerance, traits.volume, stage.symbols)
         self._first = Side.of(stage, function, settings.save_inputs)
 
     def _first_cases(
@@ -137,7 +137,7 @@ class History:
             raise CannotCompare(f"its signature {new} cannot be matched to {old}")
         if unknown := second.declared.keys() - first.declared.keys():
             raise CannotCompare(f"@{min(unknown)} is defined elsewhere")
-        sides = Sides(reference, second, stage.symbols.reached(function), allowance)
+        sides = Sides(reference, second, stage.symbols, allowance)
         found: list[tuple[int, Difference]] = []
         for match in ways:
             agreed, difference, left_out = sides.test(match, self._cases)

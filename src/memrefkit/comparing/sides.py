@@ -14,6 +14,7 @@ from memrefkit.comparing.differences import Changed, Difference, Place, Printed,
 from memrefkit.comparing.execution import Executable, Observation, Output
 from memrefkit.comparing.probes import GARBAGE, Garbage
 from memrefkit.comparing.signatures import Match, Placement, Slot
+from memrefkit.comparing.symbols import Symbols
 from memrefkit.comparing.tolerance import (
     Tolerance,
     beyond,
@@ -26,7 +27,6 @@ from memrefkit.comparing.tolerance import (
 from memrefkit.comparing.traits import LARGEST_TILE, largest_integer
 from memrefkit.comparing.trials import STEPS, Allowance, Case, reason_of
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
-from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.errors import InvalidArgumentError
@@ -49,6 +49,7 @@ class Reference(NamedTuple):
     tolerance: Tolerance
     #: The most elements that one of its types has.
     volume: int
+    symbols: Symbols
 
 
 class Verdict(NamedTuple):
@@ -64,13 +65,14 @@ class Sides:
         self,
         reference: Reference,
         second: Executable,
-        symbols: Sequence[Operation],
+        symbols: Symbols,
         allowance: Allowance,
     ) -> None:
-        """The `symbols` are those that the second side uses."""
         self._reference, self._first, self._second = reference, reference.executable, second
         self._tolerance, self._allowance = reference.tolerance, allowance
         self._symbols, self._garbage = symbols, Garbage()
+        self._left_by_first = _left_alone(self._first, reference.symbols, second)
+        self._left_by_second = _left_alone(second, symbols, self._first)
 
     def test(self, match: Match, cases: Sequence[Case]) -> Verdict:
         verdict = self._test(match, cases)
@@ -157,7 +159,7 @@ class Sides:
 
     @cached_property
     def _largest_integer(self) -> int:
-        return largest_integer(self._symbols)
+        return largest_integer(self._symbols.reached(self._second.function))
 
     def _judged(
         self, second: Executable, case: Case, match: Match, steps: int
@@ -169,6 +171,8 @@ class Sides:
             if error.diagnostic.rule == "limit":
                 raise
             return error.diagnostic
+        case = case._replace(expected=_with_globals(case.expected, self._left_by_first))
+        actual = _with_globals(actual, self._left_by_second)
         reruns = _Reruns(self._reference, second, case, match, self._allowance)
         for place in self._places(match, case.expected, actual):
             if changed := self._changed(place, case, actual, reruns):
@@ -236,6 +240,16 @@ class Sides:
                 beyond(old, new, allowed + _NOISE_FACTOR * noise) if is_float(old) else noise == 0
             )
         return wrong
+
+
+def _left_alone(side: Executable, symbols: Symbols, other: Executable) -> dict[str, Output]:
+    """The globals that only the other side uses, as they are in this side's module."""
+    names = [name for name in other.variables if name not in side.variables]
+    return {name: one for name in names if (one := side.untouched(symbols.named(name)))}
+
+
+def _with_globals(observation: Observation, more: dict[str, Output]) -> Observation:
+    return observation._replace(globals={**observation.globals, **more})
 
 
 def _are_of_a_kind(old: Output, new: Output) -> bool:

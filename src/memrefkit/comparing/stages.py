@@ -8,6 +8,7 @@ from typing import NamedTuple
 from memrefkit.comparing.symbols import Symbols
 from memrefkit.dialects.builtin import ModuleOp
 from memrefkit.ir.core import Operation
+from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.ir.source import Source
 from memrefkit.syntax.chunks import Chunk, may_be_log, split_as_mlir_does, split_for_checking
 from memrefkit.syntax.logs import as_log
@@ -30,14 +31,23 @@ class Stage(NamedTuple):
     #: Why it cannot be compared at all.
     problem: str | None = None
 
+    @property
+    def function(self) -> str | None:
+        """The name of the function of the outermost module, if it is a dump of just that."""
+        is_outermost = self.shown and self.shown.parent_op is self.symbols.module
+        return (
+            self.shown.symbol_name
+            if is_outermost and isinstance(self.shown, FunctionLike)
+            else None
+        )
+
     def shows(self, name: str) -> bool:
         """Whether it has anything to say of a function: a dump of another one has not."""
         functions = self.symbols.named(name)
         if not (functions and self.shown) or self.shown in functions[0].ancestors():
             return True
-        return not {self.shown, *self.shown.ancestors()}.isdisjoint(
-            self.symbols.reached(functions[0])
-        )
+        around = {self.shown, *self.shown.ancestors()}
+        return not around.isdisjoint(self.symbols.reached(functions[0]))
 
 
 class _Text(NamedTuple):

@@ -76,12 +76,7 @@ class Symbols:
 
         A pass may change a private function in any way that its callers do not notice.
         """
-        functions = {
-            name: op
-            for name, (op, *_) in self._by_name.items()
-            if name and isinstance(op, FunctionLike) and not op.is_declaration
-            if op.parent is None or isinstance(op.parent_op, ModuleOp)
-        }
+        functions = {str(op.symbol_name): op for op in self._functions()}
         chosen = [name for name, op in functions.items() if _is_public(op)]
         if not chosen:
             used = {
@@ -92,6 +87,24 @@ class Symbols:
             name for name, (op, *_) in self._by_name.items() if name and is_kernel(op)
         ]
         return [name for name in chosen if self.is_known(name)]
+
+    def is_entry(self, name: str) -> bool:
+        """For a function of the outermost module."""
+        function = self.named(name)[0]
+        if _is_public(function):
+            return isinstance(function, FunctionLike) and not function.is_declaration
+        return not any(map(_is_public, self._functions())) and name in self.entries()
+
+    def _functions(self) -> Iterator[FunctionLike]:
+        for op, *_ in self._by_name.values():
+            is_in_module = op.parent is None or isinstance(op.parent_op, ModuleOp)
+            if isinstance(op, FunctionLike) and not op.is_declaration and is_in_module:
+                yield op
+
+    def names_needed_by(self, name: str) -> set[str]:
+        """Of all symbols that a function depends on, defined or not, and its own."""
+        reached = [op for function in self.named(name)[:1] for op in self.reached(function)]
+        return {name}.union(*(self._summary(op).uses for op in reached))
 
     def is_known(self, name: str) -> bool:
         return any(op not in self._borrowed for op in self.named(name))
