@@ -28,7 +28,7 @@ from memrefkit.runtime.interpreter import ExecutionError, UnsupportedError
 #: After so many stages that fault on every input, the later ones are not tried.
 _MOST_SEARCHES = 3
 #: To find the op that wrote an element may take this long, even if the time is used up.
-_SECONDS_TO_EXPLAIN = 3.0
+_SECONDS_TO_EXPLAIN = 5.0
 
 
 @dataclass
@@ -151,10 +151,10 @@ class History:
             elif not found:
                 raise CannotCompare(left_out)
         _, nearest = max(found, key=lambda one: (one[0], -one[1].extent))
-        self._report(stage, nearest, allowance)
+        self._report(stage, nearest)
 
-    def _report(self, stage: Stage, difference: Difference, allowance: Allowance) -> None:
-        finding = described(difference, max(allowance.seconds(), _SECONDS_TO_EXPLAIN))
+    def _report(self, stage: Stage, difference: Difference) -> None:
+        finding = described(difference, _SECONDS_TO_EXPLAIN)
         if stage.is_dump:
             previous = [self._agreed, *self.skipped][-1]
             # In a log of dumps before each pass, this one shows what the pass before has done.

@@ -14,6 +14,7 @@ from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.builtin.types import IndexType, IntegerType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces.effects import Allocate
+from memrefkit.ir.interfaces.quantities import Quantity
 from memrefkit.ir.interfaces.values import Computation
 from memrefkit.runtime.interpreter.compiler import Compiler, Probe
 from memrefkit.runtime.interpreter.faults import Fault
@@ -35,13 +36,20 @@ def _allocations(op: Operation) -> Iterator[Allocate]:
 class Strict(Probe):
     """Stops where a result would be poison, which the interpreter takes for some number."""
 
+    def watches(self, op: Operation) -> bool:
+        return bool(_promises_of(op))
+
     def before(self, compiler: Compiler, op: Operation) -> None:
-        promises = op.promises() if isinstance(op, Computation) else ()
-        if is_shift(op) and isinstance(type := op.results[0].type, IntegerType | IndexType):
-            promises = [(op.operands[1], type.width)]
-        if promises and not hasattr(op.results[0].type, "shape"):
-            for pair in promises:
-                compiler.code.line(compiler.code.call(_check_promise, *numbers(compiler, pair)))
+        for pair in _promises_of(op):
+            compiler.code.line(compiler.code.call(_check_promise, *numbers(compiler, pair)))
+
+
+def _promises_of(op: Operation) -> Sequence[tuple[Quantity, Quantity]]:
+    """Of a scalar op: each index, and the size that it must be below."""
+    if is_shift(op) and isinstance(type := op.results[0].type, IntegerType | IndexType):
+        return [(op.operands[1], type.width)]
+    promises = op.promises() if isinstance(op, Computation) else ()
+    return () if promises and hasattr(op.results[0].type, "shape") else promises
 
 
 def _check_promise(index: int, size: int) -> None:
@@ -90,6 +98,9 @@ class LastWriter(Probe):
         self._birth, self._bytes = window.allocation.birth, slice(start, start + window.size)
         self._seen: WeakKeyDictionary[Allocation, tuple[bytes, Operation | None]]
         self._seen = WeakKeyDictionary()
+
+    def watches(self, op: Operation) -> bool:
+        return True
 
     def writer_of(self, memref: MemRef) -> Operation | None:
         return self._seen.get(memref.window.allocation, (b"", None))[1]

@@ -39,6 +39,14 @@ class Budget:
         """How many have been taken."""
         return self._granted - self.left
 
+    def allows(self, steps: int) -> bool:
+        return self.steps + steps <= self._most_steps
+
+    def take(self, steps: int) -> None:
+        """Many that it `allows`."""
+        self._granted += steps - self.left
+        self.left = 0
+
     def step(self) -> None:
         self.left -= 1
         if self.left < 0:

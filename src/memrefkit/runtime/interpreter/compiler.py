@@ -42,6 +42,10 @@ _MOST_DEPTH = 16
 class Probe:
     """Writes lines of its own around each op that is no terminator, to watch or to steer a run."""
 
+    def watches(self, op: Operation) -> bool:
+        """Whether its lines for a scalar op must run, so that no loop of it runs on arrays."""
+        return False
+
     def before(self, compiler: Compiler, op: Operation) -> None:
         pass
 

@@ -25,6 +25,7 @@ from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.interfaces.elementwise import combine
 from memrefkit.runtime.interpreter.interfaces.quantities import number, numbers
+from memrefkit.runtime.interpreter.loop_nests.running import attempt
 from memrefkit.runtime.interpreter.operators.scalar import neutral
 from memrefkit.runtime.interpreter.python_code import listed
 from memrefkit.runtime.interpreter.values.numbers import wrapper
@@ -139,6 +140,8 @@ def _loop(compiler: Compiler, op: LoopLike) -> None:
             compiler.define(result, compiler.name(reduction.initial))
     with ExitStack() as loops:
         headers, is_watched = _headers(compiler, op), op.is_parallel and _may_race(op)
+        if on_arrays := attempt(compiler, op):
+            loops.enter_context(code.block(f"if not ({on_arrays})"))
         if is_watched:
             loops.enter_context(_in_parallel(compiler, op))
         for header in headers:

@@ -55,7 +55,7 @@ def _structured(compiler: Compiler, op: StructuredOp) -> None:
     touched = [at for at, one in enumerate(body.arguments) if one.is_used or at >= len(op.inputs)]
     arrays, budget = None, compiler.program.options.budget
     with suppress(Unsupported):
-        arrays = ArrayRun(op, body, indexings, budget)
+        arrays = ArrayRun(body, indexings, len(op.destinations), budget, fewest_free=4)
 
     def run_whole(operands: Sequence[Any], sizes: Sequence[int], *captured: Any) -> Any:
         if 0 in sizes:

@@ -14,7 +14,6 @@ from typing import Any
 import numpy as np
 
 from memrefkit.ir.core import Block, Value
-from memrefkit.ir.interfaces.structured import StructuredOp
 from memrefkit.layout.packing import may_repeat
 from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.interpreter.budget import Budget
@@ -37,8 +36,6 @@ from memrefkit.runtime.interpreter.values.tensors import Tensor
 
 #: From so many free points on, a step for each other point costs little beside its arithmetic.
 _MANY_POINTS = 1024
-#: With fewer, single numbers are faster than such steps.
-_FEW_POINTS = 4
 #: How many terms of a reduction are computed at once.
 _CHUNK = 2**17
 
@@ -47,14 +44,21 @@ class ArrayRun:
     """Raises `Unsupported` for an op that always has to run point by point."""
 
     def __init__(
-        self, op: StructuredOp, body: Block, indexings: Sequence[Indexing], budget: Budget | None
+        self,
+        body: Block,
+        indexings: Sequence[Indexing],
+        output_count: int,
+        budget: Budget | None,
+        fewest_free: int,
     ) -> None:
-        self._first_output = len(op.inputs)
-        self.body = ArrayBody(body, len(op.destinations))
-        self._arguments, self._indexings, self._budget = body.arguments, indexings, budget
+        """With less than the `fewest_free` points at once, the caller's own loops are faster."""
+        self._first_output, self._fewest_free = len(indexings) - output_count, fewest_free
+        self.body = ArrayBody(body, output_count)
+        self.arguments, self._indexings, self._budget = body.arguments, indexings, budget
         self._used = [at for at, one in enumerate(body.arguments) if one.is_used]
         self._outputs = range(self._first_output, len(indexings))
-        outputs, loops = indexings[self._first_output :], range(len(op.iterator_types))
+        outputs = indexings[self._first_output :]
+        loops = range(outputs[0].map.num_dims if outputs else 0)
         if len(loops) >= MOST_DIMS or not outputs or not all(one.is_one_to_one for one in outputs):
             raise Unsupported
         self._free = [loop for loop in loops if all(loop in one.loops for one in outputs)]
@@ -71,13 +75,13 @@ class ArrayRun:
         free, serial = (prod([sizes[loop] for loop in some]) for some in (self._free, self._serial))
         folds = self._folds and serial > 1 and free < _MANY_POINTS
         views = self._memref_views(operands, sizes, captured)
-        if views is None or (serial > 1 and free < _FEW_POINTS and not folds):
+        if views is None or (serial > 1 and free < self._fewest_free and not folds):
             return None
         fixed: dict[Value, Any] = dict(self.body.constants)
         for value, given in zip(self.body.captured, captured, strict=True):
             fixed[value] = _as_lanes(given, value)
         varying = {
-            self._arguments[at]: self._elements(at, operands[at], views.get(at), sizes)
+            self.arguments[at]: self._elements(at, operands[at], views.get(at), sizes)
             for at in self._used
         }
         if self.body.counters:
@@ -125,7 +129,7 @@ class ArrayRun:
     def _elements(self, at: int, operand: Any, view: MemRef | None, sizes: Sequence[int]) -> Lanes:
         if view is not None:
             return read_array(view)
-        values, unwritten = _as_lanes(operand, self._arguments[at])
+        values, unwritten = _as_lanes(operand, self.arguments[at])
         if not isinstance(operand, MemRef | Tensor):
             return values[(None,) * len(sizes) + (...,)], None
         seen = self._indexings[at].of_array
@@ -153,7 +157,7 @@ class ArrayRun:
         """Run the body once for each point of the loops that are not free."""
         outputs = []
         for at in self._outputs:
-            argument, shape = self._arguments[at], self._indexings[at].shape(sizes, self._order)
+            argument, shape = self.arguments[at], self._indexings[at].shape(sizes, self._order)
             outputs.append((np.empty(shape, element_dtype(argument.type)), np.zeros(shape, bool)))
             if argument in varying:
                 _put(outputs[-1], (), varying[argument])
@@ -178,7 +182,7 @@ class ArrayRun:
     ) -> list[Lanes]:
         """Compute many terms at once, and then combine them with the outputs."""
         free = [sizes[loop] for loop in self._free]
-        totals = [varying.pop(self._arguments[at]) for at in self._outputs]
+        totals = [varying.pop(self.arguments[at]) for at in self._outputs]
         ones = [1] * len(self._serial)
         for key in _chunks([sizes[loop] for loop in self._serial], _CHUNK // prod(free)):
             values = fixed | {value: _part(lanes, key) for value, lanes in varying.items()}
