@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from memrefkit import limits
-from memrefkit.comparing import Externals
 from memrefkit.comparing.data import can_fill
 from memrefkit.comparing.probes import GARBAGE
 from memrefkit.comparing.vector_elements import as_elements, as_lanes, lane_dims
@@ -83,26 +82,16 @@ class _Printed(io.StringIO):
 class Executable:
     """Making it raises `UnsupportedError` if the function cannot be run."""
 
-    def __init__(
-        self,
-        function: FunctionLike,
-        externals: Externals,
-        probe: Probe | None = None,
-        vscale: int = 1,
-    ) -> None:
-        self.function, self.vscale = function, vscale
-        self._externals, self._probe = externals, probe
+    def __init__(self, function: FunctionLike, options: Options) -> None:
+        self.function, self.vscale = function, options.vscale
         self.budget, self._printed, self._looks = Budget(), _Printed(), 0
-        options = Options(
-            self.budget,
-            externals,
-            probe,
+        self._options = options._replace(
+            budget=self.budget,
             defines_globals=True,
             clock=self._time,
             max_memory=limits.COMPARE_RUN_BYTES,
-            vscale=vscale,
         )
-        self._program = Program(function, self._printed, options)
+        self._program = Program(function, self._printed, self._options)
         #: Those that it reads, and that the inputs must fill.
         self.declared = {
             str(op.symbol_name): op.type
@@ -126,10 +115,10 @@ class Executable:
         return self._program.is_scalable
 
     def with_probe(self, probe: Probe) -> Executable:
-        return Executable(self.function, self._externals, probe, self.vscale)
+        return Executable(self.function, self._options._replace(probe=probe))
 
     def with_vscale(self, vscale: int) -> Executable:
-        return Executable(self.function, self._externals, self._probe, vscale)
+        return Executable(self.function, self._options._replace(vscale=vscale))
 
     def _time(self) -> int:
         """A millisecond passes at each look, so that both sides measure the same times."""

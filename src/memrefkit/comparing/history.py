@@ -23,7 +23,10 @@ from memrefkit.comparing.trials import Allowance, CannotCompare, Case, Trials
 from memrefkit.dialects.ub import PoisonOp
 from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces.symbols import FunctionLike
+from memrefkit.ir.verification.verifier import verify
 from memrefkit.runtime.interpreter import ExecutionError, UnsupportedError
+from memrefkit.runtime.interpreter.compiler import Probe
+from memrefkit.runtime.interpreter.program import Options
 
 #: After so many stages that fault on every input, the later ones are not tried.
 _MOST_SEARCHES = 3
@@ -104,7 +107,7 @@ class History:
 
     def _begin(self, stage: Stage, function: FunctionLike, allowance: Allowance) -> None:
         settings, reached = self._settings, stage.symbols.reached(function)
-        executable, traits = Executable(function, settings.externals, Strict()), traits_of(reached)
+        executable, traits = self._executable(stage, function, Strict()), traits_of(reached)
         self._cases = self._first_cases(executable, traits, allowance)
         self._shared.kept_bytes += sum(case.size for case in self._cases)
         has_poison = any(op.walk(PoisonOp) for op in reached)
@@ -112,6 +115,12 @@ class History:
         tolerance = Tolerance(traits.precision, settings.rtol, settings.atol)
         self._reference = Reference(executable, twin, tolerance, traits.volume, stage.symbols)
         self._first = Side.of(stage, function, settings.save_inputs)
+
+    def _executable(
+        self, stage: Stage, function: FunctionLike, probe: Probe | None = None
+    ) -> Executable:
+        externals, tables = self._settings.externals, stage.symbols.tables
+        return Executable(function, Options(externals=externals, probe=probe, symbols=tables))
 
     def _first_cases(
         self, executable: Executable, traits: Traits, allowance: Allowance
@@ -131,7 +140,7 @@ class History:
         self, stage: Stage, reference: Reference, function: FunctionLike, allowance: Allowance
     ) -> None:
         """It has changed only if it differs in each way in which the signatures can be matched."""
-        first, second = reference.executable, Executable(function, self._settings.externals)
+        first, second = reference.executable, self._executable(stage, function)
         if not (ways := matches(first.function, function)):
             old, new = first.function.signature, function.signature
             raise CannotCompare(f"its signature {new} cannot be matched to {old}")
@@ -182,7 +191,7 @@ def _runnable(stage: Stage, function: Operation | None) -> FunctionLike:
     if not isinstance(function, FunctionLike):
         raise CannotCompare(f"cannot run '{function.name}'")
     for op in stage.symbols.reached(function):
-        if errors := op.verify():
+        if errors := verify(op, stage.symbols.tables).diagnostics:
             raise CannotCompare(str(errors[0]))
     if function.is_declaration:
         raise CannotCompare("it has no body")

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from memrefkit.dialects.builtin import ModuleOp
 from memrefkit.ir.builtin.attributes import SymbolRefAttr
 from memrefkit.ir.core import Operation
-from memrefkit.ir.interfaces.symbols import FunctionLike
+from memrefkit.ir.interfaces.symbols import FunctionLike, GlobalLike
 from memrefkit.ir.interfaces.threads import is_kernel
+from memrefkit.ir.symbols import SymbolTables
 
 
 class _Summary(NamedTuple):
@@ -22,7 +23,7 @@ class Symbols:
     """A module, into which the dumps of single functions can be put back."""
 
     def __init__(self, module: Operation) -> None:
-        self.module = module
+        self.module, self.tables = module, SymbolTables()
         self._summaries: dict[Operation, _Summary] = {}
         #: What a log has not shown yet, and was taken from a later dump.
         self._borrowed: set[Operation] = set()
@@ -57,6 +58,7 @@ class Symbols:
         if block is None:
             return f"the module is @{name} itself"
         block.insert(part, old[0] if old else None)
+        self.tables.replace(part)
         vars(self).pop("text", None)
         for op in (*old, *part.ancestors()):
             self._summaries.pop(op, None)
@@ -130,7 +132,10 @@ class Symbols:
         if op not in self._summaries:
             attributes = (value for inner in op.walk() for value in inner.attributes.values())
             uses = frozenset(one.root for one in attributes if isinstance(one, SymbolRefAttr))
-            self._summaries[op] = _Summary(hash(str(op)), uses)
+            # To print a global would name the values of the whole module.
+            is_global = isinstance(op, GlobalLike)
+            text = [f"{name} = {one}" for name, one in op.attributes.items()] if is_global else op
+            self._summaries[op] = _Summary(hash(str(text)), uses)
         return self._summaries[op]
 
 

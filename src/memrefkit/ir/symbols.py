@@ -48,6 +48,11 @@ class SymbolTables:
                 return OpaqueOp()
         return found
 
+    def replace(self, op: Operation) -> None:
+        """For an op that is new in its table, or has taken the place of the one of its name."""
+        if op.parent_op in self._tables and op.symbol_name is not None:
+            self._tables[op.parent_op][op.symbol_name] = op
+
     def _table(self, scope: Operation) -> dict[str, Operation]:
         if scope not in self._tables:
             table = self._tables[scope] = {}

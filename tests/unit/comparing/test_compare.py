@@ -431,3 +431,12 @@ def test_calls_of_the_math_library_are_run(type, right, wrong):
         after = scalar(type, f"%r = call @{name}(%a) : ({type}) -> {type}")
         outcome = compare(before, f"func.func private @{name}({type}) -> {type}{after}")
         assert (outcome.agrees, bool(outcome.findings)) == (name == right, name == wrong)
+
+
+def test_a_global_that_only_one_side_writes_differs():
+    around = "memref.global @g : memref<f32> = dense<1.0>"
+    store = "%g = memref.get_global @g : memref<f32> memref.store %zero, %g[] : memref<f32>"
+    pair = [function("()", f"{body} return", around) for body in (store, "")]
+    for sides, words in (pair, "is 1.0, but was 0.0"), (pair[::-1], "is 0.0, but was 1.0"):
+        (finding,) = compare(*sides).findings
+        assert finding.message == f"the global @g after @f {words}"

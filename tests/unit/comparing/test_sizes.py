@@ -10,6 +10,7 @@ from memrefkit.comparing.cases import CaseMaker
 from memrefkit.comparing.execution import Executable
 from memrefkit.comparing.traits import traits_of
 from memrefkit.comparing.trials import Allowance, Trials
+from memrefkit.runtime.interpreter.program import Options
 
 V, M, IMAGE = (f"tensor<{'?x' * rank}f32>" for rank in (1, 2, 4))
 CONVOLUTION = f"""func.func @f(%i: {IMAGE}, %k: {IMAGE}, %o: {IMAGE}) -> {IMAGE} {{
@@ -60,7 +61,7 @@ LOOPS = """func.func @f(%a: memref<?x?xf32>, %b: memref<?x?xf32>) {
 def shapes_for(text, seed):
     (function,) = mk.parse(text).body
     traits, late = traits_of([function]), time.monotonic() + 100
-    trials = Trials(Executable(function, {}), traits, seed, Allowance(late, late))
+    trials = Trials(Executable(function, Options()), traits, seed, Allowance(late, late))
     cases = CaseMaker(trials, traits, 4, seed).cases()
     return [[array.shape for array in case.inputs.arguments] for case in cases]
 

@@ -117,5 +117,19 @@ def test_a_nest_takes_the_steps_of_its_loops(attempts):
 def test_a_fault_in_a_nest_is_at_its_op():
     a = np.ones(99 * 99, np.int32)
     a[5000] = 0
-    with pytest.raises(ExecutionError, match="'arith.divsi' divides by zero"):
+    with pytest.raises(ExecutionError, match=r"'arith\.divsi' divides by zero"):
         run(FLAT, a, np.ones(99, np.int32), 99)
+
+
+def test_a_loop_that_carries_a_value_is_left_to_run_by_itself():
+    text = """func.func @main(%m: memref<2000xindex>) {
+      affine.for %i = 0 to 2000 {
+        %sum = affine.for %j = 0 to 3 iter_args(%so_far = %i) -> index {
+          %next = arith.addi %so_far, %j : index
+          affine.yield %next : index
+        }
+        affine.store %sum, %m[%i] : memref<2000xindex>
+      }
+      return }"""
+    run(text, sums := np.zeros(2000, np.int64))
+    assert sums.tolist() == list(range(3, 2003))

@@ -61,6 +61,8 @@ class Options(NamedTuple):
     clock: Callable[[], int] | None = None
     max_memory: int = limits.RUN_BYTES
     vscale: int = 1
+    #: Those of the module, for many programs to share.
+    symbols: SymbolTables | None = None
 
 
 class Return(NamedTuple):
@@ -81,7 +83,7 @@ class Program:
         #: Whether what it does may depend on `vscale`.
         self.is_scalable = False
         self.resources = Resources(entry)
-        self.symbols = SymbolTables()
+        self.symbols = options.symbols or SymbolTables()
         self.globals: dict[Operation, MemRef] = {}
         self.races = Races()
         self._namespace = Namespace()

@@ -120,7 +120,8 @@ class Nest:
             elif not isinstance(op, ConstantLike):
                 self.polynomials.add(op)  # which shows that it cannot fault
         inside = {one for op in self.ops for one in op.walk()}
-        captured = [one for one in used if one.op not in inside and one not in self.variables]
+        owners = {*inside, *(block for op in inside for one in op.regions for block in one.blocks)}
+        captured = [one for one in used if one.owner not in owners and one not in self.variables]
         if not all(is_number(one.type) for one in captured):
             raise Unsupported
         return computing[::-1], captured

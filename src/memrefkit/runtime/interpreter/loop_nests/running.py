@@ -32,6 +32,8 @@ from memrefkit.runtime.interpreter.values.tensors import Tensor
 
 #: With fewer points in all, or at once, compiled lines are faster than NumPy's calls.
 _FEWEST_POINTS, _FEWEST_AT_ONCE = 1024, 64
+#: Of one loop, whose counter may become an array.
+_MOST_TRIPS = 2**25
 #: Below this no bound has wrapped around, and no counter does.
 _FAR = 2**62
 
@@ -115,9 +117,13 @@ class _NestRun:
             return False
         ranges, budget = [range(*one) for one in bounds], self._budget
         sizes = list(map(len, ranges))
-        if prod(sizes) < _FEWEST_POINTS or (arrays := self._arrays) is None:
+        if (
+            prod(sizes) < _FEWEST_POINTS
+            or max(sizes) > _MOST_TRIPS
+            or (arrays := self._arrays) is None
+        ):
             return False
-        views = [self._view(at, *place, ranges) for at, place in enumerate(places)]
+        views = [self._view(at, memref, parts, ranges) for at, (memref, parts) in enumerate(places)]
         steps = sum(accumulate(sizes, mul))
         if None in views or (budget and not budget.allows(steps)):
             return False
