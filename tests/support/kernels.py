@@ -420,8 +420,13 @@ def races(kernel, run):
 
 def unwritten_reads(run):
     """The lines that have one, when the trips of parallel loops run one after another."""
-    written, lines = set(), set()
+    written, lines, moving = set(), set(), []
     for touch in run.touches:
+        if touch.deed == "copy":
+            moving.append(touch.element >= 1000 or touch.element in written)
+        elif moving and not moving.pop(0):
+            written.discard(touch.element)
+            continue
         if (
             touch.element < 1000
             and touch.element not in written

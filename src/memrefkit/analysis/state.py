@@ -24,6 +24,7 @@ from memrefkit.analysis.integers.conditions import (
 from memrefkit.analysis.integers.path import Path
 from memrefkit.analysis.integers.terms import AtomTable, Term
 from memrefkit.analysis.log import Log
+from memrefkit.analysis.solving.questions import Questions
 from memrefkit.ir.builtin.attributes import IntegerAttr
 from memrefkit.ir.builtin.types import INDEX, BaseTensorType, IndexType, IntegerType
 from memrefkit.ir.core import Block, Operation, Value
@@ -110,6 +111,7 @@ class State:
         self.meanings: dict[Value, Meaning] = {}
         self.atoms = AtomTable()
         self.path = Path()
+        self.questions = Questions(self.path)
         #: How many loops lie around the current op, and around each block.
         self.depth = 0
         self.depths: dict[Block | None, int] = {}
@@ -165,16 +167,20 @@ class State:
 
     def forget_inside(self, op: Operation) -> None:
         """Make ready to walk the regions of an op again."""
-        for inner in op.walk():
-            blocks = [block for region in inner.regions for block in region.blocks]
-            arguments = [value for block in blocks for value in block.arguments]
-            results = () if inner is op else (*inner.results, *getattr(inner, "bindings", ()))
-            for value in (*results, *arguments):
+        self.forget([block for region in op.regions for block in region.blocks])
+
+    def forget(self, blocks: list[Block]) -> None:
+        pending = [*blocks]
+        for block in pending:
+            self.depths.pop(block, None)
+            values: list[Value] = [*block.arguments]
+            for op in block:
+                values += [*op.results, *getattr(op, "bindings", ())]
+                pending += [inner for region in op.regions for inner in region.blocks]
+            for value in values:
                 if value in self.meanings:
                     past = self._forgotten.setdefault((value, self.log.call), [])
                     past.append((len(self.log.entries), self.meanings.pop(value)))
-            for block in blocks:
-                self.depths.pop(block, None)
 
     def meaning_at(self, value: Value, entry: Entry) -> Meaning | None:
         """The one that it had when an entry was logged, if it had any."""

@@ -21,7 +21,7 @@ from memrefkit.analysis.integers.conditions import (
 )
 from memrefkit.analysis.integers.path import Step
 from memrefkit.analysis.integers.terms import Symbolic, Term, factors_of, highest, lowest
-from memrefkit.analysis.solving.questions import Questions, Witness
+from memrefkit.analysis.solving.questions import Witness
 from memrefkit.analysis.state import State
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Operation
@@ -50,7 +50,7 @@ class Context:
         self.wants_reasons = wants_reasons
         #: Why nothing can be proved through the results of some ops.
         self.reasons_of_views: dict[Operation, Reason] = {}
-        self.questions = Questions(state.path)
+        self.questions = state.questions
         #: Views that may overhang their allocation, each with the check for an access through it.
         self.overhanging: dict[Buffer, Callable[[Access], None]] = {}
         #: What has been proved on the path up to `_step`. The ops of one body ask much the same.

@@ -23,9 +23,9 @@ RULE = Rule(
     result then depends on which comes first. A barrier orders the threads of one block only. The
     finding names both iterations, and there is one for each nest of loops.
 
-    Atomic updates do not race with each other, nor do reductions, nor stores of one same value;
-    vectors and tiles that overlap count as that only if one number fills them, and those of
-    `parallel_insert_slice` never do.
+    Atomic updates do not race with each other, nor do reductions, nor stores of one same value, as
+    when vectors or copies that overlap compute each element alike. Tiles of a tensor count as that
+    only if one number fills them: bufferization computes others in place, where they do race.
     A race is reported if it happens for every input that gives the loop a second iteration. So
     an index or a test that comes from loaded data gives no finding. An opaque op, or a call to a
     function with no body, may be a barrier or a lock; and a loop in an opaque op's region is not

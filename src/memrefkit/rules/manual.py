@@ -37,13 +37,13 @@ the op. So these are not findings:
 - whatever rests on what an opaque op or a function with no body does. Such a function is taken to
   return, unless it is `@abort`, `@exit`, `@_exit`, `@_Exit`, `@quick_exit` or `@__assert_fail`.
 
-An assertion in a loop guards what follows the loop as far as its first and last trips go. So a
-fault may be reported in code that a failed assertion in another trip keeps every run from reaching.
+An assertion in a loop guards what follows the loop as far as its first and last trips go. If it may
+fail in another trip alone, whatever data is loaded, nothing after the loop is reported.
 
 The summary counts the loads, stores and views that were proved in bounds, and those that were left
-undecided. An op with an error is neither. Whatever goes through a view, a cast or a reshape that is
-not itself proved is undecided. The types of arguments, and of the results of what is not followed,
-are trusted.
+undecided. An op with an error is neither, nor is one in bounds that has a warning. Whatever goes
+through a view, a cast or a reshape that is not itself proved is undecided. The types of arguments,
+and of the results of what is not followed, are trusted.
 
 One cause gives one finding: the accesses through a faulty view are not reported, nor a second
 buffer that the same index overruns in the same way. An op that is right only if the caller passes

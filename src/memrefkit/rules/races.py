@@ -100,7 +100,7 @@ def _witness(context: Context, loop: Scope, conflict: Conflict) -> Witness | Non
     with context.path.extended(steps):
         witness = context.certain(fault, *shown)
         are_stores = first.entry.is_write and second.entry.is_write
-        if witness and are_stores and not first.entry.buffer.is_tensor:
+        if witness and are_stores:
             differ = values_differ(context.state, loop, conflict)
             if differ is not True:
                 witness = context.certain(all_of(fault, differ), *shown)

@@ -82,7 +82,7 @@ class Results:
 
 class Outcome(NamedTuple):
     findings: list[Diagnostic]
-    #: An op with an error is in neither.
+    #: An op with an error is in neither, nor is one with a warning that is in bounds.
     proved: list[Operation]
     #: With the reasons, if those were asked for.
     undecided: dict[Operation, str]
@@ -122,9 +122,8 @@ def outcome_of(walks: Sequence[Results], covered: set[Operation]) -> Outcome:
     verdicts, reasons = _verdicts(walks, covered), _reasons(walks, covered)
     for one in reports:
         if one.op in verdicts and one.diagnostic:
-            least = Verdict.FAULTY if one.rule.severity == "error" else Verdict.UNDECIDED
-            verdicts[one.op] = max(verdicts[one.op], least)
-            reasons.setdefault(one.op, f"it has a finding of {one.rule.name}")
+            is_open = verdicts[one.op] is Verdict.UNDECIDED and one.rule.severity != "error"
+            verdicts[one.op] = Verdict.UNDECIDED if is_open else Verdict.FAULTY
     return Outcome(
         list(findings.values())[::-1],
         [op for op, verdict in verdicts.items() if verdict is Verdict.PROVED],

@@ -87,6 +87,7 @@ def _check_tie(context: Context, event: Tie) -> None:
     cause = None if isinstance(size - needed, int) else (size, needed)
     context.report(_NAME, event.op, witness, message, *dict.fromkeys(notes), cause=cause)
     context.record(event.op, Verdict.FAULTY)
+    buffer.is_suspect = buffer.value.op is event.op
 
 
 def _check_view(context: Context, event: View) -> None:

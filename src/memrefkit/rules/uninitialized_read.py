@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from memrefkit.analysis.buffers import BUFFER_TYPES
 from memrefkit.analysis.events import Access, Allocate, End
-from memrefkit.analysis.integers.conditions import conjuncts
 from memrefkit.analysis.solving.questions import Witness
 from memrefkit.rules.context import Context, history, name_of, note
 from memrefkit.rules.rule import Rule
 
 if TYPE_CHECKING:
     from memrefkit.analysis.memory.footprints import Footprint
+    from memrefkit.analysis.memory.initialization import OpenRead
 
 _NAME = "uninitialized-read"
 #: Of the reads of one allocation.
@@ -30,11 +30,14 @@ def _check(context: Context, event: End) -> None:
     is_untraced = cache(lambda: has_untraced_writes(log))
     with context.path.set_aside():
         for made in blank:
-            for read, witness in _unwritten_reads(context, made):
+            for open_read, witness in _unwritten_reads(context, made):
                 is_unsure = not made.buffer.is_tensor and is_untraced()
-                if is_unsure or any(map(context.is_faulty, log.live_on(made.allocation))):
+                onward = [one.entry for one in open_read.onward]
+                if is_unsure or any(
+                    map(context.is_faulty, [*log.live_on(made.allocation), *onward])
+                ):
                     break
-                _report(context, made, read, witness)
+                _report(context, made, open_read, witness)
                 if context.is_reported(_NAME, made.allocation):
                     break
 
@@ -46,25 +49,31 @@ def _is_blank(made: Allocate) -> bool:
     return not (is_given_one or may_be_sparse) and made.scope.is_live
 
 
-def _unwritten_reads(context: Context, made: Allocate) -> Iterator[tuple[Footprint, Witness]]:
+def _unwritten_reads(context: Context, made: Allocate) -> Iterator[tuple[OpenRead, Witness]]:
     from memrefkit.analysis.memory.initialization import open_reads
 
     reads = open_reads(context.state.log, context.path, made)
-    for read, excuses, first_rank in islice(reads, _MOST_QUESTIONS):
-        with context.path.extended([*read.steps, *conjuncts(read.is_in_bounds)]):
-            witness = context.questions.ask_unless(excuses, first_rank, read.lanes.indices)
+    for one in islice(reads, _MOST_QUESTIONS):
+        shown = [index for read in (one.read, *one.onward[-1:]) for index in read.lanes.indices]
+        with context.path.extended(one.steps):
+            witness = context.questions.ask_unless(one.excuses, one.first_rank, shown)
         if witness is not None:
-            yield read, witness
+            yield one, witness
 
 
-def _report(context: Context, made: Allocate, read: Footprint, witness: Witness) -> None:
-    buffer = read.entry.buffer
-    element = f"{name_of(buffer)}{list(map(witness.value, read.lanes.indices))}"
+def _report(context: Context, made: Allocate, found: OpenRead, witness: Witness) -> None:
+    def element(read: Footprint) -> str:
+        return f"{name_of(read.entry.buffer)}{list(map(witness.value, read.lanes.indices))}"
+
+    buffer, use = found.read.entry.buffer, (found.read, *found.onward)[-1]
     origin = note("it starts empty here" if buffer.is_tensor else "allocated here", made.op)
-    message = f"this reads {element} before anything has written it"
-    notes = origin, *history(buffer)[:-1]
-    with context.state.inside(read.entry.call):
-        context.report(_NAME, read.entry.op, witness, message, *notes, wider_cause=made.allocation)
+    message = f"this reads {element(use)} before anything has written it"
+    if found.onward:
+        message = f"this reads {element(use)}, a copy of the unwritten {element(found.read)}"
+    copies = [note("copied here", one.entry.op) for one in found.onward[::2]]
+    notes = *copies, origin, *history(buffer)[:-1]
+    with context.state.inside(use.entry.call):
+        context.report(_NAME, use.entry.op, witness, message, *notes, wider_cause=made.allocation)
 
 
 RULE = Rule(
@@ -74,7 +83,7 @@ RULE = Rule(
     An op reads an element of the function's own allocation, or of a `tensor.empty`, and no write
     can have reached that element before. A linalg op that adds to its output reads it, and so does
     an atomic update. A plain copy does not, nor a load that is only stored in another local buffer:
-    the target counts as written.
+    the finding is at the op that uses the copy.
 
     Only the first such read of an allocation is reported. Nothing is, once an opaque op or a
     function with no body has had the buffer, or its address has been taken.

@@ -43,6 +43,13 @@ class BlockGraph:
     def leads_back(self, block: Block, target: Block) -> bool:
         return block in self.latches.get(target, ())
 
+    def blocks_of(self, header: Block) -> list[Block]:
+        """Those of a loop that is left only at its header."""
+        blocks = [one for one in self.children[header] if self.around.get(one) is header]
+        for block in blocks:
+            blocks += self.children[block]
+        return [header, *blocks]
+
     def _find_loops(self) -> None:
         outermost: dict[Block, Block] = {}  # so far; inner loops come first
         for header in reversed(self.order):

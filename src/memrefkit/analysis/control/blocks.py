@@ -12,12 +12,14 @@ from typing import NamedTuple
 from memrefkit.analysis.control.block_graph import BlockGraph
 from memrefkit.analysis.control.branches import Arrival, receive, run_if, yielded_by
 from memrefkit.analysis.control.carried import Carried
+from memrefkit.analysis.control.loops import needs_replay, replay
 from memrefkit.analysis.control.while_loops import TestedLoop
 from memrefkit.analysis.integers.conditions import (
     MOST_INEQUALITIES,
     Condition,
     all_of,
     any_of,
+    below,
     conjuncts,
     hidden_condition,
     negation,
@@ -44,7 +46,7 @@ def run_blocks(state: State, region: Region) -> list[Arrival]:
             run_if(state, hidden_condition(), block)
         state.log.close(scope)
         return []
-    scope = state.log.open("unknown" if graph.latches else "once")
+    scope = state.log.open()
     exits = _TreeWalk(state, graph).run()
     state.log.close(scope, ran=True)
     return exits
@@ -61,7 +63,9 @@ class _TreeWalk:
         #: The length of the path at the end of each block.
         self._ends: dict[Block, int] = {}
         #: What the blocks of each loop assert.
-        self._asserted: dict[Block | None, list[Condition]] = defaultdict(list)
+        self._asserted: dict[Block, list[Condition]] = defaultdict(list)
+        #: The length of the path where each loop begins.
+        self._entered: dict[Block, int] = {}
         self._exits: list[Arrival] = []
 
     def run(self) -> list[Arrival]:
@@ -100,12 +104,19 @@ class _TreeWalk:
         steps = self._state.path.steps
         start = len(steps)
         self._state.run(block)
-        self._asserted[loop] += steps[start:]
+        self._note_assertions(loop, start)
         self._ends[block] = len(steps)
         if not successors_of(block):
             goes_back = hidden_condition() if isinstance(block.last, OpaqueOp) else True
             self._exits.append((all_of(self._since(self._start), goes_back), yielded_by(block)))
         return _edges(self._state, block)
+
+    def _note_assertions(self, loop: Block | None, start: int) -> None:
+        """They are the steps of the path from `start` on."""
+        steps = self._state.path.steps
+        if loop is not None and len(steps) > start:
+            is_skipped = negation(all_of(*steps[self._entered[loop] : start]))
+            self._asserted[loop] += [any_of(is_skipped, one) for one in steps[start:]]
 
     def _follow(self, block: Block, edges: Sequence[_Edge]) -> None:
         for target, test, values in edges:
@@ -125,23 +136,50 @@ class _TreeWalk:
     def _visit_loop(self, header: Block) -> Iterator[Block]:
         state, graph = self._state, self._graph
         inside = [one for one in graph.children[header] if graph.around.get(one) is header]
-        loop = self._loop_of(header, inside)
-        loop.enter(header)
-        edges = self._run(header, header)
+        loop, start = self._loop_of(header, inside), len(state.path.steps)
+        scope = state.log.open("unknown" if loop.counter is None else "sequential")
         if loop.counter is None:
             # After it, the values and the tests of its last trip still hold.
-            self._follow(header, edges)
+            loop.enter(header)
+            self._entered[header] = start
+            self._follow(header, self._run(header, header))
             yield from graph.children[header]
+            state.log.close(scope, ran=True)
             return
-        (way_out,) = [one for one in edges if one.target is not header and one.target not in inside]
-        self._follow(header, [one for one in edges if one is not way_out])
+        is_for = _only_tests(header) and not loop.counter.never_runs
+        way_out = self._begin_trip(loop, header, inside, is_for)
         yield from inside
-        loop.leave(self._asserted.pop(header))
+        scope.trips = loop.trips
+        state.log.close(scope)
+        if is_for and needs_replay(state, scope):
+            loop.leave(self._asserted.pop(header, []))
+            state.path.leave(start)
+            state.forget(graph.blocks_of(header))
+            with replay(state):
+                self._begin_trip(loop, header, inside, is_for)
+                scope.ran = below(scope.trips[0], loop.trips[0])
+                yield from inside
+        scope.ran, scope.loop_depth = True, state.depth
+        scope.spans = [loop.counter.span] if is_for else []
+        loop.leave(self._asserted.pop(header, []))
+        self._note_assertions(graph.around.get(header), start)
         state.depths[header], self._ends[header] = state.depth, len(state.path.steps)
         values = [*header.arguments, *[result for op in header for result in op.results]]
         loop.give_last_values(values, values)
         self._follow(header, [way_out._replace(test=True)])
         yield from [one for one in graph.children[header] if one not in inside]
+
+    def _begin_trip(
+        self, loop: TestedLoop, header: Block, inside: Sequence[Block], is_for: bool
+    ) -> _Edge:
+        """Walk the header of a loop that counts. Gives the way out of the loop."""
+        loop.enter(header, includes_end=not is_for)
+        self._entered[header] = len(self._state.path.steps)
+        way_in, way_out = self._run(header, header)
+        if way_in.target is not header and way_in.target not in inside:
+            way_in, way_out = way_out, way_in
+        self._follow(header, [way_in._replace(test=True) if is_for else way_in])
+        return way_out
 
     def _loop_of(self, header: Block, inside: Sequence[Block]) -> TestedLoop:
         """The header's arguments have their first values, which this takes away."""
@@ -167,11 +205,22 @@ class _TreeWalk:
             for argument, value in zip(header.arguments, passed, strict=False)
             if argument in initial and is_followed(argument.type)
         ]
-        if isinstance(branch, BranchLike) and len(edges) == 2 and graph.exits[header] == [header]:
+        if isinstance(branch, BranchLike) and len(edges) == 2 and header in graph.exits[header]:
             test, otherwise = branch.guards()
             if isinstance(test, Value) and otherwise is None:
-                return TestedLoop(state, carried, test, edges[0].block in (header, *inside))
+                goes_on_if = edges[0].block in (header, *inside)
+                return TestedLoop(state, carried, test, goes_on_if, len(graph.exits[header]) > 1)
         return TestedLoop(state, carried)
+
+
+def _only_tests(header: Block) -> bool:
+    """Then nothing comes of its last run, and its loop is like any `for`."""
+    test, *others = header
+    return (
+        len(others) == 1
+        and others[0].operands.count(test.results[0]) == 1
+        and (list(test.results[0].users) == others)
+    )
 
 
 def _any_way(ways: list[Condition]) -> Condition:

@@ -28,7 +28,9 @@ from memrefkit.ir.builtin.types import IndexType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike
 from memrefkit.ir.interfaces.control import Forwarding, LoopLike, RegionChoice
-from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.ir.interfaces.effects import Allocate
+from memrefkit.ir.interfaces.quantities import SizeOf
+from memrefkit.ir.interfaces.values import Computation, ViewLike
 
 _LONGEST_CHAIN: Final = 32
 _DEEPEST_NEST: Final = 6
@@ -107,6 +109,31 @@ def is_view_of(passed: Value, is_argument: Callable[[Value], bool]) -> bool:
     return is_argument(passed)
 
 
+def _keeps_size(state: State, passed: Value, argument: Value, dim: int, size: Term) -> bool:
+    """Whether the tensor for the next trip has the `size` that a dim of the first one has."""
+    for _ in range(_LONGEST_CHAIN):
+        passed = _handed_through(passed)
+        if passed is argument or (op := passed.op) is None:
+            break
+        if isinstance(op, Arithmetic):
+            passed = op.operands[-1]
+            continue
+        made = next((one for one in op.effects() if isinstance(one, Allocate)), None)
+        if made is None or made.value is not passed or made.sizes is None:
+            break
+        if isinstance(given := made.sizes[dim], Value):
+            if (term := invariant(state, given)) is not None:
+                return term == size
+            given = given.op.formulas().get(given, 0) if isinstance(given.op, Computation) else 0
+        if not isinstance(given, SizeOf):
+            break
+        which = invariant(state, given.dim) if isinstance(given.dim, Value) else given.dim
+        if which != dim:
+            break
+        passed = given.value
+    return passed is argument
+
+
 def lasting_places(buffer: Buffer) -> list[Place] | None:
     """The allocation of a buffer that leaves a loop, unless that depends on the trip."""
     is_plain = len(buffer.places) == 1 and buffer.places[0].condition is True
@@ -140,6 +167,12 @@ class Carried:
         self.increment = None if amount is None else wrapped(amount, self._width)
         is_memref = isinstance(argument.type, BaseMemRefType)
         self._keeps_allocation = is_memref and is_view_of(passed, is_argument)
+        #: For a tensor that each trip makes anew, the sizes that stay as they are.
+        self._kept_sizes: dict[int, Term] = {}
+        if isinstance(initial, Buffer) and initial.is_tensor and not self._is_unchanged:
+            for dim, size in enumerate(initial.sizes or ()):
+                if _keeps_size(state, passed, argument, dim, size):
+                    self._kept_sizes[dim] = size
         is_open_index = isinstance(argument.type, IndexType) and self.increment is None
         self.needs_unrolling = is_open_index or (is_memref and not self._is_unchanged)
 
@@ -152,7 +185,11 @@ class Carried:
         if isinstance(self.initial, Buffer) and self.initial.is_tensor:
             # Inside the loop, it may also have the updates that are yet to be walked.
             version = LATEST if value is self.argument else len(self._state.log.entries)
-            return updated(self.initial, value, version) if self._is_unchanged else None
+            if self._is_unchanged:
+                return updated(self.initial, value, version)
+            new = self._state.fresh(value).buffer()
+            sizes = [self._kept_sizes.get(dim, one) for dim, one in enumerate(new.sizes or ())]
+            return Buffer(value, new.places, sizes) if self._kept_sizes else None
         if self._is_unchanged:
             return renamed(self.initial, value)
         if self.increment is not None and trips is not None:

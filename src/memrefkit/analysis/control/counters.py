@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from memrefkit.analysis.integers.arithmetic import ceil_divide
 from memrefkit.analysis.integers.atoms import Trip, UnlessOverflowed, extreme
-from memrefkit.analysis.integers.conditions import Condition, below
+from memrefkit.analysis.integers.conditions import Condition, at_most, below
 from memrefkit.analysis.integers.path import Path
 from memrefkit.analysis.integers.sizes import LARGEST_SIZE
 from memrefkit.analysis.integers.terms import Term, common_factor, divided, highest, linear, lowest
@@ -97,6 +97,14 @@ class Counter:
     def as_signed(self, value: Term) -> Term:
         value = -value if self._is_falling else value
         return wrapped(value, self._width, self._path) if self._is_unsigned else value
+
+    def has_not_turned_back(self, value: Term) -> Condition:
+        """What holds of the variable in every trip, however early the loop is left."""
+        largest = max(highest(self.lower), highest(self.upper + self.step))
+        may_look_negative = self._is_falling or not fits(largest, self._width)
+        if self.overflows is not False or (self._is_unsigned and may_look_negative):
+            return True
+        return at_most(self.lower, -value if self._is_falling else value)
 
     def trips_before(self, trip: Trip) -> Term | None:
         """How many trips have gone before this one, if that has a formula."""

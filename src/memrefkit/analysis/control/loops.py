@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Final
 
 from memrefkit.analysis.buffers import Buffer, merged_places
@@ -11,18 +12,15 @@ from memrefkit.analysis.control.carried import Carried, find_rotations, lasting_
 from memrefkit.analysis.control.counters import Counter
 from memrefkit.analysis.control.unrolling import may_unroll, unroll_for
 from memrefkit.analysis.events import EarlyEnd
-from memrefkit.analysis.integers.atoms import Trip, atoms_in
+from memrefkit.analysis.integers.atoms import Trip
 from memrefkit.analysis.integers.conditions import (
     Condition,
     all_of,
     any_of,
     below,
     hidden_condition,
-    inequalities,
-    negation,
 )
-from memrefkit.analysis.integers.path import MOST_ATOMS, varies
-from memrefkit.analysis.integers.terms import Atom, Term
+from memrefkit.analysis.integers.path import varies
 from memrefkit.analysis.log import Scope, has_trips
 from memrefkit.analysis.ops.quantities import size_of
 from memrefkit.analysis.state import State, is_followed, renamed, width_of
@@ -30,7 +28,6 @@ from memrefkit.ir.core import Block, Value
 from memrefkit.ir.interfaces.control import LoopLike
 
 _MOST_REPLAYS: Final = 32
-_MOST_KEPT_ASSERTIONS: Final = 4
 
 
 def run_loop(state: State, op: LoopLike) -> None:
@@ -65,6 +62,23 @@ def end_trip(state: State, trips: Sequence[Trip], asserted: Sequence[Condition])
     state.emit(EarlyEnd(trips, all_of(*tests)))
 
 
+def needs_replay(state: State, loop: Scope) -> bool:
+    """What a body frees of older buffers is gone in later trips."""
+    return loop.oldest_freed < state.depth and not state.is_replay and state.replays < _MOST_REPLAYS
+
+
+@contextmanager
+def replay(state: State) -> Iterator[None]:
+    """For the second walk of a loop's body."""
+    state.is_replay = True
+    state.replays += 1
+    scope = state.log.open()
+    scope.is_repeat = True
+    yield
+    state.log.close(scope)
+    state.is_replay = False
+
+
 class _Loop:
     def __init__(self, state: State, op: LoopLike, body: Block, counters: list[Counter]) -> None:
         self._state, self._op, self._body, self._counters = state, op, body, counters
@@ -87,47 +101,20 @@ class _Loop:
         scope.op = self._op
         scope.trips = trips = self._run_body()
         state.log.close(scope)
-        if (
-            scope.oldest_freed < state.depth
-            and not state.is_replay
-            and state.replays < _MOST_REPLAYS
-        ):
-            self._replay(scope, trips)
+        if needs_replay(state, scope):
+            state.forget_inside(self._op)
+            with replay(state):
+                self._run_body(scope, trips)
         scope.ran, scope.loop_depth, scope.spans = True, state.depth, self._spans
         if self._asserted:
-            self._keep_assertions(trips)
+            from memrefkit.analysis.control.assertions import keep_assertions
+
+            counts = [counter.count for counter in self._counters]
+            keep_assertions(state, trips, self._spans, counts, self._asserted)
         state.depth -= 1
         for result, carried in self.carried.items():
             self._give_result(result, carried)
         return scope
-
-    def _keep_assertions(self, trips: Sequence[Trip]) -> None:
-        """What follows the loop runs only if its first and its last trip got through."""
-        from memrefkit.analysis.integers.substitution import Substitution
-
-        path, depth, counts = self._state.path, self._state.depth, [c.count for c in self._counters]
-        ends: list[dict[Atom, Term]] = [dict.fromkeys(trips, 0)]
-        if None not in counts:
-            ends.append({trip: (count or 0) - 1 for trip, count in zip(trips, counts, strict=True)})
-        runs = has_trips(self._spans)
-        for end in [Substitution(values.get) for values in ends]:
-            for test in self._asserted[:_MOST_KEPT_ASSERTIONS]:
-                if atoms_in(inequalities(test), MOST_ATOMS) is not None:
-                    kept = any_of(negation(runs), end.condition(test))
-                    if not varies(kept, depth) and not path.refutes(negation(kept)):
-                        path.assume(kept)
-
-    def _replay(self, first: Scope, trips: list[Trip]) -> None:
-        """What the body frees of older buffers is gone in later trips."""
-        state = self._state
-        state.forget_inside(self._op)
-        state.is_replay = True
-        state.replays += 1
-        scope = state.log.open()
-        scope.is_repeat = True
-        self._run_body(first, trips)
-        state.log.close(scope)
-        state.is_replay = False
 
     def _run_body(self, first: Scope | None = None, earlier: Sequence[Trip] = ()) -> list[Trip]:
         """The `first` walk of the body, if there was one, stands for the `earlier` trips."""

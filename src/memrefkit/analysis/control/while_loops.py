@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 from memrefkit.analysis.buffers import Buffer
 from memrefkit.analysis.control.branches import run_if, yielded_by
-from memrefkit.analysis.control.carried import Carried, invariant, lasting_places
+from memrefkit.analysis.control.carried import Carried, find_rotations, invariant, lasting_places
 from memrefkit.analysis.control.counters import Counter
 from memrefkit.analysis.control.loops import end_trip
 from memrefkit.analysis.control.unrolling import may_unroll, unroll_while
 from memrefkit.analysis.integers.atoms import Trip
-from memrefkit.analysis.integers.conditions import HIDDEN, Condition, conjuncts
+from memrefkit.analysis.integers.conditions import HIDDEN, Condition, any_of, conjuncts, negation
 from memrefkit.analysis.integers.path import varies
 from memrefkit.analysis.integers.sizes import as_size
 from memrefkit.analysis.ops.quantities import size_of
@@ -21,6 +21,7 @@ from memrefkit.ir.core import Block, Value
 from memrefkit.ir.interfaces.arithmetic import Arithmetic
 from memrefkit.ir.interfaces.control import WhileLike
 
+_MOST_TESTS = 8
 _NEGATED = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
 
@@ -34,12 +35,18 @@ class TestedLoop:
         carried: Sequence[Carried],
         test: Value | None = None,
         goes_on_if: bool = True,
+        has_other_exits: bool = False,
     ) -> None:
-        """Make it before the loop is entered. `test` must be the only way out."""
+        """Make it before the loop is entered."""
         self._state, self._start = state, len(state.path.steps)
         self._carried = {one.argument: one for one in carried}
+        find_rotations(carried)
         self.trips: list[Trip] = []
-        self.counter = None if test is None else self._counter_of(test, goes_on_if)
+        tests = [] if test is None else _needed_tests(test, goes_on_if)
+        counters = (self._counter_of(one, goes_on_if) for one in tests)
+        #: It bounds the trips; and if nothing else can end the loop, it counts them.
+        self._bound = next(filter(None, counters), None)
+        self.counter = None if has_other_exits or len(tests) > 1 else self._bound
 
     def _counter_of(self, test: Value, goes_on_if: bool) -> Counter | None:
         state, op = self._state, test.op
@@ -69,23 +76,32 @@ class TestedLoop:
             state.path, variable, first, last, step, is_unsigned, order == "le", is_falling
         )
 
-    def enter(self, first: Block) -> None:
+    def enter(self, first: Block, includes_end: bool = True) -> None:
+        """Unless it `includes_end`, the last run of the first block is left out."""
         state, counter = self._state, self.counter
         state.depth += 1
         state.depths[first] = state.depth
         passed = None
         if counter:
-            trip, state.meanings[counter.variable] = counter.begin(state.depth, includes_end=True)
+            trip, state.meanings[counter.variable] = counter.begin(state.depth, includes_end)
             self.trips, passed = [trip], counter.trips_before(trip)
+            state.path.steps += [] if includes_end else self.trips
         for argument, one in self._carried.items():
             if not counter or argument is not counter.variable:
                 one.enter(passed, self.trips)
+        if self._bound and not counter:
+            state.path.assume(self._bound.has_not_turned_back(state.integer(self._bound.variable)))
 
     def leave(self, asserted: Sequence[Condition]) -> None:
-        self._state.path.leave(self._start)
-        if self.trips and asserted:
-            end_trip(self._state, self.trips, asserted)
-        self._state.depth -= 1
+        state, counters = self._state, [self.counter] if self.counter else []
+        state.path.leave(self._start)
+        if asserted:
+            from memrefkit.analysis.control.assertions import keep_assertions
+
+            end_trip(state, self.trips, asserted)
+            spans, counts = [one.span for one in counters], [one.count for one in counters]
+            keep_assertions(state, self.trips, spans, counts, asserted)
+        state.depth -= 1
 
     def give_last_values(self, targets: Sequence[Value], values: Sequence[Value]) -> None:
         """Give the targets what some values of the first block are when the loop has ended."""
@@ -103,6 +119,16 @@ class TestedLoop:
             state.meanings[target] = state.unknown(target, HIDDEN) if meaning is None else meaning
 
 
+def _needed_tests(test: Value, outcome: bool) -> list[Value]:
+    """Those that must all have the outcome, for this one to have it."""
+    tests = [test]
+    for one in tests:
+        joins = isinstance(one.op, Arithmetic) and one.op.computes == ("andi" if outcome else "ori")
+        if joins and one.op and len(tests) < _MOST_TESTS:
+            tests += one.op.operands
+    return tests
+
+
 def run_while(state: State, op: WhileLike) -> None:
     before, after = op.before_block, op.after_block
     test, *forwarded = yielded_by(before)
@@ -115,16 +141,19 @@ def run_while(state: State, op: WhileLike) -> None:
         if is_followed(argument.type)
     ]
     loop = TestedLoop(state, carried, test)
-    start, scope = len(state.path.steps), state.log.open("unknown")
+    scope = state.log.open("unknown")
     loop.enter(before)
     if loop.counter is not None:
         scope.order, scope.op, scope.trips = "sequential", op, loop.trips
+    start = len(state.path.steps)
     state.run(before)
     for argument, value in zip(after.arguments, forwarded, strict=True):
         if is_followed(value.type):
             state.meanings[argument] = state.meaning(value)
-    asserted = run_if(state, state.condition(test), after)
-    loop.leave([*state.path.steps[start:], *conjuncts(True if asserted is None else asserted)])
+    goes_on = state.condition(test)
+    asserted = run_if(state, goes_on, after)
+    survives = True if asserted is None else any_of(negation(goes_on), asserted)
+    loop.leave([*state.path.steps[start:], *conjuncts(survives)])
     state.log.close(scope)
     has_frees = scope.oldest_freed <= state.depth
     loop.give_last_values(op.results, forwarded)

@@ -30,6 +30,8 @@ from memrefkit.analysis.integers.terms import (
     lowest,
 )
 from memrefkit.analysis.solving.points import every_tuple
+from memrefkit.ir.interfaces.effects import Elements
+from memrefkit.ir.interfaces.structured import StructuredOp
 from memrefkit.ir.interfaces.transforms import Expand, Slice, Transform, Transpose
 from memrefkit.layout.strided import Layout
 
@@ -53,11 +55,10 @@ class Footprint(NamedTuple):
         return [*steps_to(self.entry.path), *self.lanes.trips, *conjuncts(self.lanes.is_on)]
 
     @property
-    def is_in_bounds(self) -> Condition:
+    def steps_within_bounds(self) -> Steps:
         pairs = zip(self.lanes.indices, self.entry.buffer.sizes or (), strict=True)
-        return self.entry.may_spill or all_of(
-            *[all_of(at_most(0, n), below(n, size)) for n, size in pairs]
-        )
+        fits = [all_of(at_most(0, n), below(n, size)) for n, size in pairs]
+        return [*self.steps, *conjuncts(self.entry.may_spill or all_of(*fits))]
 
     def listed(self, tests: Sequence[Condition], depth: int) -> set[tuple[int, ...]] | None:
         """All its coordinates where the tests hold, if they are few.
@@ -148,6 +149,24 @@ def lanes_of(entry: Access) -> Lanes | None:
     lanes: list[Term] = [0 if one == 1 else Trip(one, 1, LANE_DEPTH) for one in lengths]
     trips = [lane for lane in lanes if isinstance(lane, Trip)]
     return Lanes(trips, [start + lane for start, lane in zip(indices, lanes, strict=True)])
+
+
+def lanes_by_dim(entry: Access, lanes: Lanes) -> dict[int, Term] | None:
+    """Which lane runs along each dim of what is loaded or stored; of a structured op, each loop."""
+    op, block = entry.op, entry.effect.elements
+    if not isinstance(block, Elements):
+        return dict(enumerate(lanes.indices)) if block is None else None
+    own: Sequence[Term] = entry.lanes.trips if entry.lanes else []
+    if not own and block.extents:
+        pairs = zip(lanes.indices, entry.indices or (), strict=True)
+        own = [index - start for index, start in pairs][-len(block.extents) :]
+    if isinstance(op, StructuredOp):
+        maps = zip(op.operands, op.indexing_maps, strict=True)
+        map, *others = {map for value, map in maps if value is entry.effect.value}
+        return None if others else dict(zip(map.projection or range(len(own)), own, strict=True))
+    rank = len(getattr(getattr(entry.effect.data, "type", None), "shape", own))
+    is_in_order = len(own) == rank and not (block.is_packed or block.is_transposed)
+    return dict(enumerate(own)) if is_in_order else None
 
 
 def indices_in_root(buffer: Buffer, indices: Sequence[Term]) -> Sequence[Term]:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
-from memrefkit.analysis.buffers import Allocation
-from memrefkit.analysis.events import Access, Allocate, Entry, Escape, Expose, Pass
+from memrefkit.analysis.events import Access, Allocate, Entry, Expose, Pass
 from memrefkit.analysis.integers.atoms import Trip, quotient
 from memrefkit.analysis.integers.conditions import (
     INPUT,
@@ -28,10 +27,12 @@ from memrefkit.analysis.integers.substitution import Substitution, independent
 from memrefkit.analysis.integers.terms import Atom, Parts, Term, linear, next_rank
 from memrefkit.analysis.integers.wrapping import is_beyond_isl
 from memrefkit.analysis.log import Log, Scope
+from memrefkit.analysis.memory.copies import copies_of, is_same_lane, scopes_before
 from memrefkit.analysis.memory.digits import own_bands
 from memrefkit.analysis.memory.footprints import (
     Footprint,
     Frame,
+    Steps,
     atoms_of,
     may_be_skipped,
     tests_input,
@@ -44,6 +45,9 @@ from memrefkit.ir.opaque import OpaqueOp
 #: How many of the latest writes are tried alone for a read, and how many all together.
 _MOST_WRITES_ALONE = 8
 _MOST_WRITES = 64
+#: Through how many copies an element is followed, and to how many of the ops after each.
+_MOST_COPIES = 3
+_MOST_USES = 4
 
 
 class OpenRead(NamedTuple):
@@ -52,6 +56,13 @@ class OpenRead(NamedTuple):
     read: Footprint
     excuses: Sequence[Condition]
     first_rank: int
+    #: The copies that take the element to the op that uses it, and that op's read.
+    onward: Sequence[Footprint] = ()
+
+    @property
+    def steps(self) -> Steps:
+        reads = self.read, *self.onward
+        return list(dict.fromkeys(one for read in reads for one in read.steps_within_bounds))
 
 
 def may_write(entry: Entry) -> bool:
@@ -72,7 +83,7 @@ def open_reads(log: Log, path: Path, made: Allocate) -> Iterator[OpenRead]:
     if str(getattr(made.buffer.value.type, "encoding", "")).startswith("#sparse_tensor."):
         return  # a new sparse tensor is all zeros
     entries = log.live_on(made.allocation)
-    if not any(_uses_elements(log, one) for one in entries):
+    if not any(_is_read(one) for one in entries):
         return
     writes = _Writes(made, entries)
     for entry in entries:
@@ -81,54 +92,74 @@ def open_reads(log: Log, path: Path, made: Allocate) -> Iterator[OpenRead]:
                 return
         elif may_write(entry):
             writes.add(entry)
-        elif isinstance(entry, Access) and _uses_elements(log, entry):
+        elif isinstance(entry, Access) and _is_read(entry):
             read = writes.frame.footprint(entry)
             if read and not (
                 writes.plainly_cover(path, read)
                 or writes.together_cover(read)
                 or may_be_skipped(read)
             ):
-                yield from () if _is_only_moved(log, entry) else writes.all_before(path, read)
+                for onward in islice(_ways_to_uses(log, read, _MOST_COPIES), _MOST_USES):
+                    yield from _open_read(path, writes, read, onward)
 
 
-def _is_only_moved(log: Log, read: Access) -> bool:
-    """Whether what it loads is just stored in other memory of the function's: a copy in two ops."""
-    data = read.effect.data
-    users = set(data.users) if data else set()
-    if not users or not all(any(_stores(one, data) for one in op.effects()) for op in users):
-        return False
-    for number in range(read.number + 1, len(log.entries)):
-        entry = log.entries[number]
-        if entry.op in users and isinstance(entry, Access) and entry.is_write:
-            targets = [one for _, one in entry.buffer.places]
-            if not all(_is_scratch(log, one) and not read.buffer.lies_in(one) for one in targets):
-                return False
-            users.remove(entry.op)
-            if not users:
-                break
-    return True
+class _Hop(NamedTuple):
+    """A `copy` leaves an element for a `read`, unless one of the other `writes` comes between."""
+
+    copy: Footprint
+    read: Footprint
+    writes: _Writes
 
 
-def _is_scratch(log: Log, allocation: Allocation) -> bool:
-    return allocation.kind in ("heap", "stack") and not log.on(allocation, Escape)
+def _ways_to_uses(log: Log, read: Footprint, copies_left: int) -> Iterator[list[_Hop]]:
+    """The way is empty for a read that itself uses its elements."""
+    copies = copies_of(log, read.entry)
+    if copies is None:
+        yield []
+    for copy in copies if copies and copies_left else ():
+        for hop in _hops(log, copy):
+            yield from ([hop, *rest] for rest in _ways_to_uses(log, hop.read, copies_left - 1))
 
 
-def _stores(effect: effects.Effect, data: Value | None) -> bool:
-    return isinstance(effect, effects.Write) and effect.data is data
+def _hops(log: Log, write: Access) -> Iterator[_Hop]:
+    """To the first reads of a copy's target, if that is an allocation of the function's."""
+    (is_there, allocation), *_ = write.buffer.places
+    if is_there is not True or not (made := log.on(allocation, Allocate)):
+        return
+    entries = log.live_on(allocation)
+    later = [one for one in entries if one.number > write.number][:_MOST_USES]
+    for entry in (one for one in later if isinstance(one, Access) and _is_read(one)):
+        writes = _Writes(made[0], entries)
+        copy, read = writes.frame.footprint(write), writes.frame.footprint(entry)
+        if copy is None or read is None or may_be_skipped(read) or copy.is_plainly_apart_from(read):
+            continue
+        if (scopes := scopes_before(copy, entry)) is not None:
+            writes.begin_at(scopes[-1].start if scopes else write.number, write)
+            yield _Hop(copy, read, writes)
 
 
-def _uses_elements(log: Log, entry: Entry) -> bool:
-    """Whether it is a read, and not that of a copy."""
+def _open_read(
+    path: Path, writes: _Writes, read: Footprint, hops: Sequence[_Hop]
+) -> Iterator[OpenRead]:
+    """Nothing, if there is too much to ask about."""
+    sources = [read, *[hop.read for hop in hops]]
+    arrives = [
+        all_of(is_same_lane(source, hop.copy), hop.read.is_at(hop.copy.coordinates))
+        for source, hop in zip(sources, hops, strict=False)
+    ]
+    first_rank, excuses = next_rank(), [negation(one) for one in arrives]
+    for others, one in zip([writes, *[hop.writes for hop in hops]], sources, strict=True):
+        if (some := others.excuses_of(path, one)) is None:
+            return
+        excuses += some
+    yield OpenRead(read, excuses, first_rank, [one for hop in hops for one in (hop.copy, hop.read)])
+
+
+def _is_read(entry: Entry) -> bool:
     if not isinstance(entry, Access) or not isinstance(entry.effect, effects.Read):
         return False
-    if isinstance(entry.op, StructuredOp) and _is_left_to_opaque_ops(entry.op, entry.effect.value):
-        return False
-    for number in range(entry.number + 1, len(log.entries)):
-        if (later := log.entries[number]).op is not entry.op:
-            break
-        if isinstance(later, Access) and later.is_write:
-            return later.effect.data is not entry.effect.value
-    return True
+    op = entry.op
+    return not (isinstance(op, StructuredOp) and _is_left_to_opaque_ops(op, entry.effect.value))
 
 
 def _is_left_to_opaque_ops(op: StructuredOp, operand: Value) -> bool:
@@ -220,10 +251,13 @@ class _Writes:
             self._listed += 1
         return elements is not None and elements <= self._elements
 
-    def all_before(self, path: Path, read: Footprint) -> Iterator[OpenRead]:
-        """Nothing, if there is too much to ask about."""
-        first_rank, allocation = next_rank(), self._allocation
-        excuses = [negation(read.entry.buffer.lies_in(allocation))]
+    def begin_at(self, number: int, copy: Entry) -> None:
+        """Leave out a copy, and the writes that it overwrites."""
+        self._all = [one for one in self._all if one.number >= number and one is not copy]
+
+    def excuses_of(self, path: Path, read: Footprint) -> list[Condition] | None:
+        """For each write, that it comes first. None if one surely may, or if they are too many."""
+        excuses = [negation(read.entry.buffer.lies_in(self._allocation))]
         around = [*read.entry.scope.chain()]
         for write in self._all:
             common = [one for one in around if one.holds(write) and self._repeats(one)]
@@ -231,8 +265,8 @@ class _Writes:
                 excuse = self._comes_first(path, write, read, common)
                 excuses += [excuse] * (excuse is not False)
                 if excuse is True or len(excuses) > _MOST_WRITES:
-                    return
-        yield OpenRead(read, excuses, first_rank)
+                    return None
+        return excuses
 
     def _repeats(self, scope: Scope) -> bool:
         """Whether it may run several times in the life of the allocation."""

@@ -93,8 +93,10 @@ def expose(state: State, op: Operation, values: Iterable[Value]) -> None:
 
 
 def expose_operands(state: State, op: Operation) -> None:
-    """For a pure op of which nothing else is known: its results may lead to its operands."""
-    expose(state, op, op.operands)
+    """The results of a pure op may lead to its operands. Its effects say how it updates tensors."""
+    is_declared = type(op).effects is not Operation.effects
+    kinds = BaseMemRefType if is_declared else BUFFER_TYPES
+    expose(state, op, [one for one in op.operands if isinstance(one.type, kinds)])
 
 
 def hand_out(state: State, terminator: Operation) -> None:

@@ -59,6 +59,10 @@ def run_body(state: State, op: StructuredOp) -> None:
         path.leave(entered)
         end_trip(state, scope.trips, asserted)
     path.leave(start)
+    if asserted:
+        from memrefkit.analysis.control.assertions import keep_assertions
+
+        keep_assertions(state, scope.trips, scope.spans, scope.spans, asserted)
     state.log.close(scope, ran=True)
     scope.loop_depth = state.depth
     state.depth -= 1

@@ -26,8 +26,8 @@ from memrefkit.ir.core import Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.draft import Draft
 from memrefkit.ir.element import Attribute
-from memrefkit.ir.interfaces.effects import Allocate, Effect, Read, Write
-from memrefkit.ir.interfaces.quantities import AffineResult, Quantity, sizes_of, stated_or
+from memrefkit.ir.interfaces.effects import Allocate, Effect, Read, SameSize, Write
+from memrefkit.ir.interfaces.quantities import AffineResult, Quantity, SizeOf, sizes_of, stated_or
 from memrefkit.ir.interfaces.transforms import Slice
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import (
@@ -119,8 +119,12 @@ class PadOp(ElementRegionOp):
 
     def effects(self) -> Iterable[Effect]:
         inner = sizes_of(self.source)
-        sizes = map(_total, zip(self.low, inner, self.high, strict=True))
-        yield Allocate(self.result, stated_or(self.result, sizes))
+        sizes = list(map(_total, zip(self.low, inner, self.high, strict=True)))
+        stated = stated_or(self.result, sizes)
+        yield Allocate(self.result, stated)
+        for dim, size in enumerate(sizes):
+            if size != stated[dim]:
+                yield SameSize(SizeOf(self.result, dim), size)
         yield Write(self.result)
         yield Read(self.source)
         yield Write(self.result, Slice(self.low, inner), self.source)

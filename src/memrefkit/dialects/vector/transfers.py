@@ -125,8 +125,9 @@ def _lanes(vector: VectorType, map: AffineMap, in_bounds: ArrayAttr) -> Elements
     """What the transfers of one signature share: all but the indices and the masks."""
     extents, flags = extents_of(vector), zip(_base_dims(map), in_bounds.items, strict=True)
     clipped = tuple([along for along, flag in flags if along is not None and flag != TRUE])
-    lanes = tuple([extents[at] for at in _in_base_order(map)] or [1])
-    return Elements((), lanes, _lane_map(map), (), clipped)
+    order = _in_base_order(map)
+    lanes = tuple([extents[at] for at in order] or [1])
+    return Elements((), lanes, _lane_map(map), (), clipped, is_transposed=order != sorted(order))
 
 
 class TransferOp(Maskable, IndexedAccess):
@@ -168,9 +169,9 @@ class TransferOp(Maskable, IndexedAccess):
             return UnknownEffect()  # MLIR does not say which elements the lanes then are
         lanes = _lanes(vector, self.permutation_map, self.in_bounds_attr)
         masks = [one for one in (self.mask, self.enclosing_mask) if one is not None]
-        return kind(
-            base, Elements(self.indices, lanes.extents, lanes.map, masks, lanes.clipped), data
-        )
+        block = Elements(self.indices, lanes.extents, lanes.map, masks, lanes.clipped)
+        block.is_transposed = lanes.is_transposed
+        return kind(base, block, data)
 
     def outermost(self) -> Operation:
         return self.parent_op if self.parent_op and self.enclosing_mask else self

@@ -23,9 +23,19 @@ class Elements(Record):
 
     A lane is left out if one of the `masks`, vectors of i1 over the lanes, is off for it, or if it
     lies past the end of one of the `clipped` dims. With `is_packed`, it leaves no gap in memory.
+    With `is_transposed`, the vector that is loaded or stored has these dims in another order.
     """
 
-    __slots__ = ("indices", "extents", "map", "masks", "clipped", "offsets", "is_packed")
+    __slots__ = (
+        "indices",
+        "extents",
+        "map",
+        "masks",
+        "clipped",
+        "offsets",
+        "is_packed",
+        "is_transposed",
+    )
 
     def __init__(
         self,
@@ -36,10 +46,11 @@ class Elements(Record):
         clipped: Collection[int] = (),
         offsets: Value | None = None,
         is_packed: bool = False,
+        is_transposed: bool = False,
     ) -> None:
         self.indices, self.extents, self.map = indices, extents, map
         self.masks, self.clipped = masks, clipped
-        self.offsets, self.is_packed = offsets, is_packed
+        self.offsets, self.is_packed, self.is_transposed = offsets, is_packed, is_transposed
 
     @property
     def is_plain(self) -> bool:

@@ -443,3 +443,39 @@ func.func @privatized_by_an_opaque_op(%a: memref<f32>) {
   }) : (memref<f32>) -> ()
   return
 }
+func.func @last_vector_is_shifted_inwards(%a: memref<30xf32>, %b: memref<30xf32>, %c: memref<30xf32>, %x: f32) {
+  scf.forall (%t) in (4) {
+    %i = affine.min affine_map<(t) -> (t * 8, 22)>(%t)
+    %v = vector.transfer_read %a[%i], %x : memref<30xf32>, vector<8xf32>
+    %scale = vector.broadcast %x : f32 to vector<8xf32>
+    %w = arith.mulf %v, %scale : vector<8xf32>
+    vector.store %w, %b[%i] : memref<30xf32>, vector<8xf32>
+    %reversed = vector.shuffle %w, %w [7, 6, 5, 4, 3, 2, 1, 0] : vector<8xf32>, vector<8xf32>
+    vector.store %reversed, %c[%i] : memref<30xf32>, vector<8xf32> // <- data-race
+  }
+  return
+}
+!tile = memref<8xf32, strided<[1], offset: ?>>
+func.func @tiles_overlap_and_agree(%a: memref<30xf32>, %b: memref<30xf32>, %c: memref<30xf32>, %d: memref<30xf32>) {
+  scf.forall (%i) = (0) to (22) step (6) {
+    %from = memref.subview %a[%i] [8] [1] : memref<30xf32> to !tile
+    %copy = memref.subview %b[%i] [8] [1] : memref<30xf32> to !tile
+    memref.copy %from, %copy : !tile to !tile
+    %power = memref.subview %c[%i] [8] [1] : memref<30xf32> to !tile
+    linalg.exp ins(%from : !tile) outs(%power : !tile)
+    %first = memref.subview %a[0] [8] [1] : memref<30xf32> to memref<8xf32, strided<[1]>>
+    %shifted = memref.subview %d[%i] [8] [1] : memref<30xf32> to !tile
+    linalg.exp ins(%first : memref<8xf32, strided<[1]>>) outs(%shifted : !tile) // <- data-race
+  }
+  return
+}
+func.func @one_number_fills_the_tiles(%t: tensor<30xf32>, %x: f32) -> tensor<30xf32> {
+  %r = scf.forall (%i) = (0) to (22) step (6) shared_outs(%out = %t) -> tensor<30xf32> {
+    %old = tensor.extract_slice %out[%i] [8] [1] : tensor<30xf32> to tensor<8xf32>
+    %new = linalg.fill ins(%x : f32) outs(%old : tensor<8xf32>) -> tensor<8xf32>
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %new into %out[%i] [8] [1] : tensor<8xf32> into tensor<30xf32>
+    }
+  }
+  return %r : tensor<30xf32>
+}

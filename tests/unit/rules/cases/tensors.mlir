@@ -35,7 +35,7 @@ func.func @tile_of_other_size(%t: tensor<8xf32>, %x: f32) -> tensor<8xf32> {
 
 func.func @padded_too_little(%t: tensor<6xf32>, %x: f32) -> tensor<8xf32> {
   %c3 = arith.constant 3 : index
-  %r = tensor.pad %t low[%c3] high[0] { // <- out-of-bounds
+  %r = tensor.pad %t low[%c3] high[0] { // <- shape-mismatch
   ^bb0(%i: index):
     tensor.yield %x : f32
   } : tensor<6xf32> to tensor<8xf32>
@@ -133,5 +133,21 @@ func.func @perhaps_retained(%x: f32) {
   %v = func.call @view_of(%m) : (memref<4xf32>) -> memref<4xf32>
   %owned = bufferization.dealloc (%m : memref<4xf32>) if (%true) retain (%v : memref<4xf32>)
   affine.store %x, %m[0] : memref<4xf32>
+  return
+}
+func.func @padding_falls_short(%t: tensor<10xf32>, %x: f32) {
+  affine.for %i = 0 to 10 step 4 {
+    %n = affine.min affine_map<(i) -> (4, 10 - i)>(%i)
+    %rest = affine.apply affine_map<(n) -> (4 - n)>(%n)
+    %part = tensor.extract_slice %t[%i] [%n] [1] : tensor<10xf32> to tensor<?xf32>
+    %whole = tensor.pad %part low[0] high[%rest] {
+    ^bb0(%j: index):
+      tensor.yield %x : f32
+    } : tensor<?xf32> to tensor<4xf32>
+    %wide = tensor.pad %part low[0] high[%rest] { // <- shape-mismatch
+    ^bb0(%j: index):
+      tensor.yield %x : f32
+    } : tensor<?xf32> to tensor<8xf32>
+  }
   return
 }

@@ -119,12 +119,55 @@ func.func @counter(%one: i32) {
   %old = memref.atomic_rmw addi %one, %count[] : (i32, memref<i32>) -> i32 // <- uninitialized-read
   return
 }
-func.func @a_copy_is_no_use() -> f32 {
+func.func @a_copy_is_no_use_but_passes_the_fault_on() -> f32 {
   %a = memref.alloc() : memref<4xf32>
   %b = memref.alloc() : memref<4xf32>
   memref.copy %a, %b : memref<4xf32> to memref<4xf32>
-  %y = affine.load %b[0] : memref<4xf32>
+  %y = affine.load %b[0] : memref<4xf32> // <- uninitialized-read
   return %y : f32
+}
+func.func @only_the_written_part_of_a_copy_is_used(%x: f32) {
+  %a = memref.alloc() : memref<2x2xf32>
+  %b = memref.alloc() : memref<2x2xf32>
+  affine.store %x, %a[0, 1] : memref<2x2xf32>
+  linalg.transpose ins(%a : memref<2x2xf32>) outs(%b : memref<2x2xf32>) permutation = [1, 0]
+  %written = affine.load %b[1, 0] : memref<2x2xf32>
+  affine.store %x, %b[0, 0] : memref<2x2xf32>
+  %mended = affine.load %b[0, 0] : memref<2x2xf32>
+  %blank = affine.load %b[0, 1] : memref<2x2xf32> // <- uninitialized-read
+  return
+}
+func.func @a_later_trip_of_the_copy_overwrites(%x: f32) -> f32 {
+  %a = memref.alloc() : memref<4xf32>
+  %b = memref.alloc() : memref<f32>
+  affine.store %x, %a[3] : memref<4xf32>
+  affine.for %i = 0 to 4 {
+    %y = affine.load %a[%i] : memref<4xf32>
+    affine.store %y, %b[] : memref<f32>
+  }
+  %last = affine.load %b[] : memref<f32>
+  return %last : f32
+}
+func.func @copied_for_some_inputs(%x: f32, %flag: i1) -> f32 {
+  %a = memref.alloc() : memref<f32>
+  %b = memref.alloc() : memref<f32>
+  affine.store %x, %b[] : memref<f32>
+  scf.if %flag {
+    memref.copy %a, %b : memref<f32> to memref<f32>
+  }
+  %y = affine.load %b[] : memref<f32>
+  return %y : f32
+}
+func.func @copy_into_another_version(%t: tensor<4xf32>, %x: f32) {
+  %c0 = arith.constant 0 : index
+  %c3 = arith.constant 3 : index
+  %blank = tensor.empty() : tensor<2xf32>
+  %full = tensor.splat %x : tensor<4xf32>
+  %spoilt = tensor.insert_slice %blank into %full[0] [2] [1] : tensor<2xf32> into tensor<4xf32>
+  %other = tensor.insert %x into %full[%c3] : tensor<4xf32>
+  %fine = tensor.extract %other[%c0] : tensor<4xf32>
+  %wrong = tensor.extract %spoilt[%c0] : tensor<4xf32> // <- uninitialized-read
+  return
 }
 func.func private @elsewhere(memref<4xf32>)
 func.func @others_may_write(%x: f32, %where: memref<4xindex>) {

@@ -166,3 +166,59 @@ func.func @large_tiles(%a: memref<?xf32>) {
   }
   return
 }
+func.func @search_with_a_break(%a: memref<?xi32>, %key: i32) -> index {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %n = memref.dim %a, %c0 : memref<?xi32>
+  cf.br ^test(%c0 : index)
+^test(%i: index):
+  %more = arith.cmpi slt, %i, %n : index
+  cf.cond_br %more, ^body, ^end
+^body:
+  %x = memref.load %a[%i] : memref<?xi32>
+  %found = arith.cmpi eq, %x, %key : i32
+  %next = arith.addi %i, %c1 : index
+  cf.cond_br %found, ^end, ^test(%next : index)
+^end:
+  return %i : index
+}
+func.func @search_with_a_flag(%a: memref<?xi32>, %key: i32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %true = arith.constant true
+  %n = memref.dim %a, %c0 : memref<?xi32>
+  %at = scf.while (%i = %c0, %missing = %true) : (index, i1) -> index {
+    %more = arith.cmpi slt, %i, %n : index
+    %goes_on = arith.andi %more, %missing : i1
+    scf.condition(%goes_on) %i : index
+  } do {
+  ^body(%j: index):
+    %x = memref.load %a[%j] : memref<?xi32>
+    %differs = arith.cmpi ne, %x, %key : i32
+    %next = arith.addi %j, %c1 : index
+    scf.yield %next, %differs : index, i1
+  }
+  return
+}
+func.func @each_trip_makes_a_tensor_as_long(%first: tensor<?xf32>, %steps: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %n = tensor.dim %first, %c0 : tensor<?xf32>
+  %last = scf.for %step = %c0 to %steps step %c1 iter_args(%now = %first) -> tensor<?xf32> {
+    %length = tensor.dim %now, %c0 : tensor<?xf32>
+    %new = tensor.empty(%length) : tensor<?xf32>
+    scf.yield %new : tensor<?xf32>
+  }
+  scf.for %i = %c0 to %n step %c1 {
+    %x = tensor.extract %last[%i] : tensor<?xf32>
+  }
+  return
+}
+func.func @gather_of_every_other(%a: memref<16xf32>, %mask: vector<8xi1>, %else: vector<8xf32>) {
+  %c1 = arith.constant 1 : index
+  %lanes = vector.step : vector<8xindex>
+  %twice = arith.addi %lanes, %lanes : vector<8xindex>
+  %odd = vector.gather %a[%c1][%twice], %mask, %else
+    : memref<16xf32>, vector<8xindex>, vector<8xi1>, vector<8xf32> into vector<8xf32>
+  return
+}
