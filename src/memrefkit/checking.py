@@ -181,10 +181,7 @@ def _is_within(op: Operation, text: FunctionText) -> bool:
 
 def check_share(source: Source, rules: Collection[str], share: int, shares: int) -> Findings | None:
     """One of several even shares of the work on a source; None as for `check_part`."""
-    text = source.text
-    # The first share reads every alias, and each takes as long as 100 more characters would.
-    aliases = min(100 * text.count("\n#", 0, text.find("func.func")), len(text) // shares // 2)
-    low, high = ((len(text) + aliases) * edge // shares - aliases for edge in (share, share + 1))
+    low, high = (len(source.text) * edge // shares for edge in (share, share + 1))
     parts = []
     for chunk in split_for_checking(source.text):
         with_frame = low <= chunk.start < high

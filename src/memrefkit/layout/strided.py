@@ -7,7 +7,6 @@ arguments or wraps at 64 bits: the type rules and the run-time buffers each do t
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from operator import mul
 from typing import Any, NamedTuple, TypeAlias
 
 from memrefkit.layout.dynamic import DYNAMIC
@@ -50,7 +49,7 @@ class Layout(NamedTuple):
         return product(self.sizes)
 
     def address(self, indices: Sequence[Number]) -> Number:
-        return sum(map(mul, indices, self.strides), self.offset)
+        return _address(self, indices)
 
     @property
     def bounds(self) -> tuple[Number, Number]:
@@ -83,11 +82,20 @@ class Layout(NamedTuple):
         )
 
 
+def _address(layout: Layout, indices: Sequence[Number]) -> Number:
+    address = layout.offset
+    for index, stride in zip(indices, layout.strides, strict=False):
+        if address is DYNAMIC:  # it stays so, and arithmetic on it is slow
+            break
+        address = address + index * stride
+    return address
+
+
 def subview(
     source: Layout, offsets: Sequence[Number], sizes: Sequence[Number], steps: Sequence[Number]
 ) -> Layout:
-    strides = tuple(map(mul, steps, source.strides))
-    return Layout(tuple(sizes), strides, source.address(offsets))
+    strides = tuple([step * stride for step, stride in zip(steps, source.strides, strict=False)])
+    return Layout(tuple(sizes), strides, _address(source, offsets))
 
 
 def drop_dims(source: Layout, dropped: Collection[int]) -> Layout:

@@ -6,13 +6,24 @@ such a text is much quicker than matching its tokens.
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Any, Final
 
 from memrefkit.syntax.kinds import Kinds
 
 _ZEROS: Final = bytes.maketrans(b"123456789", b"000000000")
 #: A longer text is a constant, which should be gone over only once.
 LONGEST_KEPT_TEXT: Final = 20_000
+
+
+def large_table() -> dict[str, Any]:
+    """A dictionary for very many texts.
+
+    One that has only ever had strings as keys does not store their hashes, so that each probe must
+    fetch a key from wherever it lies in memory.
+    """
+    table: dict[Any, Any] = {None: None}
+    del table[None]
+    return table
 
 
 class _Numbered:
@@ -38,8 +49,6 @@ class Cuts:
 
     def __init__(self, kinds: Kinds) -> None:
         self._kinds = kinds
-        #: One object for equal tokens, which saves memory and makes them quick to look up.
-        self._tokens: dict[str, str] = {}
         self._cuts: dict[bytes, _Cut] = {}
 
     def note(self, text: str, tokens: list[str], skeleton: str) -> None:
@@ -60,7 +69,7 @@ class Cuts:
             if token != tokens[one.index]:
                 if one.kind and self._kinds.of(token) != one.kind:
                     return [], ""
-                tokens[one.index] = self._tokens.setdefault(token, token)
+                tokens[one.index] = token
         return tokens, cut.skeleton
 
     def _numbered(self, cut: _Cut) -> list[_Numbered]:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Final
 
 from memrefkit import limits
 from memrefkit.syntax import kinds as kind
-from memrefkit.syntax.cuts import LONGEST_KEPT_TEXT, Cuts
+from memrefkit.syntax.cuts import LONGEST_KEPT_TEXT, Cuts, large_table
 from memrefkit.syntax.kinds import Kinds
 from memrefkit.syntax.spellings import BARE_NAMES
 from memrefkit.syntax.tokens import ANGLED, GAP, PastLimit, quick_tokens, tokens_at
@@ -22,16 +22,17 @@ from memrefkit.syntax.tokens import ANGLED, GAP, PastLimit, quick_tokens, tokens
 if TYPE_CHECKING:
     from memrefkit.syntax.forms import Form
 
-# What a line is: nothing, a piece, a piece that opens braces, a closing brace, any other
-# run of plain tokens, or a line whose tokens may run on into the next.
+# What a line is: nothing, a piece, a piece that opens braces, a closing brace, a piece with
+# another in its braces, any other run of plain tokens, or tokens that may run on into the next.
 _BLANK: Final = 0
 _WHOLE: Final = 1
 _OPENING: Final = 2
 _CLOSING: Final = 3
-_MIXED: Final = 4
-_ODD: Final = 5
+_ENCLOSING: Final = 4
+_MIXED: Final = 5
+_ODD: Final = 6
 #: A phrase that is no line, but was put together token by token.
-_JOINED: Final = 6
+_JOINED: Final = 7
 
 _RESULT: Final = rf"%[\w$.-]++{GAP}(?::{GAP}\d++{GAP})?"
 _results_and_name: Final = re.compile(
@@ -48,7 +49,7 @@ _lone_value: Final = re.compile(r"\s*+%[\w$.#-]++\s*+,[^=]*+\Z").match
 class Phrase:
     """The tokens of a piece. Equal lines share one, and with it the `form` that it was read as."""
 
-    __slots__ = ("column", "form", "role", "skeleton", "tokens")
+    __slots__ = ("column", "form", "inner", "role", "skeleton", "tokens")
 
     def __init__(self, tokens: list[str], skeleton: str, role: int) -> None:
         self.tokens = tokens
@@ -57,6 +58,8 @@ class Phrase:
         self.role = role
         #: Where the brace is, in a line that opens or closes one.
         self.column = 0
+        #: What a line has between its two braces. Its `column` is that of the closing one.
+        self.inner: Phrase | None = None
         self.form: Form | None = None
 
 
@@ -129,6 +132,12 @@ def _begins_statement(token: str, skeleton: str, text: str, offset: int, previou
     return following != "="
 
 
+def _apart(tokens: list[str]) -> tuple[list[str], list[str]]:
+    """The tokens between the only two braces, and those around them."""
+    first, last = tokens.index("{"), tokens.index("}")
+    return tokens[first + 1 : last], [*tokens[:first], kind.BRACES, *tokens[last + 1 :]]
+
+
 @lru_cache(maxsize=20_000)
 def _role(skeleton: str) -> int:
     """What a line is, by its skeleton."""
@@ -138,6 +147,10 @@ def _role(skeleton: str) -> int:
     if any(word[0] == "~" or word in ANGLED for word in words):
         return _ODD
     opens = words[-1] == "{" and len(words) > 1
+    if words.count("{") == words.count("}") == 1:
+        inner, outer = _apart(words)
+        if inner and _role(" ".join(inner)) == _role(" ".join(outer)) == _WHOLE:
+            return _ENCLOSING
     offset, previous = 0, ""
     for word in words[:-1] if opens else words:
         if word in ("{", "}") or _begins_statement(word, word, skeleton, offset, previous) != (
@@ -148,6 +161,19 @@ def _role(skeleton: str) -> int:
     if opens:
         return _OPENING
     return _MIXED if _may_begin_at_end(skeleton) else _WHOLE
+
+
+def _enclosing(line: str, tokens: list[str], skeleton: str) -> Phrase:
+    """The phrase of a line such as `vector.mask %m { vector.transfer_write ... } : ...`."""
+    (inside, around), words = _apart(tokens), _apart(skeleton.split(" "))
+    inner = Phrase(inside, " ".join(words[0]), _WHOLE)
+    outer = Phrase(around, " ".join(words[1]), _ENCLOSING)
+    outer.inner, end = inner, 0
+    for token in tokens:
+        end = line.find(token, end) + len(token)
+        if token in ("{", "}"):
+            (outer if token == "{" else inner).column = end - 1
+    return outer
 
 
 class Scanner:
@@ -164,7 +190,7 @@ class Scanner:
 
     def scan(self, skipped: Sequence[tuple[int, int]] = ()) -> list[Piece]:
         """The pieces outside any braces. The `skipped` ranges of the text count as space."""
-        phrases: dict[str, Phrase] = {}
+        phrases: dict[str, Phrase] = large_table()
         start, end = self._start, self._end
         for stop, resumed in (*skipped, (end, end)):
             self._end = stop
@@ -210,6 +236,11 @@ class Scanner:
             elif phrase.role == _CLOSING:
                 self._close_braces(start + phrase.column)
                 pieces = stack[-1].pieces
+            elif phrase.inner is not None:
+                braces = self._open_braces(start + phrase.column, start)
+                braces.pieces.append(Piece(phrase.inner, braces.start + 1, ()))
+                self._close_braces(start + phrase.inner.column)
+                pieces.append(Piece(phrase, start, (braces,)))
             elif phrase.role == _MIXED:
                 self._scan_phrase(phrase, start, stop)
                 pieces = stack[-1].pieces
@@ -224,7 +255,10 @@ class Scanner:
                 code = code[: -len(tokens.pop())].rstrip()
             skeleton = self._kinds.skeleton(tokens)
             self._cuts.note(code, tokens[:], skeleton)
-        phrase = Phrase(tokens, skeleton, _role(skeleton))
+        role = _role(skeleton)
+        if role == _ENCLOSING:
+            return _enclosing(code, tokens, skeleton)
+        phrase = Phrase(tokens, skeleton, role)
         phrase.column = len(code) - 1
         if phrase.role == _OPENING:
             tokens[-1] = kind.BRACES

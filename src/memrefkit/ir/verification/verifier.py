@@ -103,7 +103,7 @@ def first_error(op: Operation, symbols: SymbolTables | None = None) -> Diagnosti
 
 def _verify_as_written(op: Operation) -> None:
     """All that ops which are written alike have in common."""
-    if op.attributes:
+    if any("." in name for name in op.attributes):
         registry.verify_dialect_attributes(op)
     op.schema.verify(op)
     op.verify_types()

@@ -17,7 +17,7 @@ from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.element import Element, Foreign
 from memrefkit.syntax.actions import dimensions
 from memrefkit.syntax.cache.plans import NotByItems, Plans, list_plans, plans
-from memrefkit.syntax.cuts import Cuts
+from memrefkit.syntax.cuts import Cuts, large_table
 from memrefkit.syntax.grammar import Grammar, grammar_of_rule, index
 from memrefkit.syntax.hints import Unexpected
 from memrefkit.syntax.kinds import Kinds
@@ -47,7 +47,7 @@ class Fragments:
         self.first_nodes: dict[tuple[str, str], Any] = {}
         #: The offset and the tokens of each definition of an alias. A pass dump may have several.
         self.definitions: dict[str, list[tuple[int, list[str]]]] = {}
-        self._meanings: dict[str, dict[str, Any]] = {"type": {}, "named_attribute": {}}
+        self._meanings: dict[str, dict[str, Any]] = {}
         self._plans: dict[str, Plans] = {}
         self._list_plans: dict[str, Plans] = {}
         self._cuts = Cuts(self.kinds)
@@ -70,7 +70,7 @@ class Fragments:
     def _known(self, rule: str) -> dict[str, Any]:
         known = self._meanings.get(rule)
         if known is None:
-            known = self._meanings[rule] = {}
+            known = self._meanings[rule] = large_table()
         return known
 
     def _read_anew(self, rule: str, text: str) -> Any:
@@ -107,7 +107,7 @@ class Fragments:
 
     def define_alias(self, name: str, value: Element) -> None:
         self.aliases[name] = value
-        self._meanings["type" if name[0] == "!" else "named_attribute"][name] = value
+        self._known("type" if name[0] == "!" else "named_attribute")[name] = value
 
     def skeleton_like(self, tokens: list[str], grammar: Grammar) -> str:
         """The skeleton of tokens for a grammar that may have keywords of its own."""
