@@ -43,9 +43,9 @@ def compiler_output(path: Path) -> Iterator[Row]:
     yield Row("5 MB of tiled compiler output, `--select verify`", verify, peer, target=0.5)
     memory = peak_memory(*VERIFY, path), peak_memory(MLIR_OPT, path, "-o", os.devnull)
     yield Row("its memory, over all processes", *memory, target=1, unit="MB")
-    yield Row("the same in one process, `-j1`", alone, peer)
-    yield Row("the same with all rules", rules, peer, target=3)
-    yield Row("`memref-opt` reading and printing it", opt, peer, target=2)
+    yield Row("the same in one process, `-j1`", alone, peer, target=0.75)
+    yield Row("the same with all rules", rules, peer, target=1)
+    yield Row("`memref-opt` reading and printing it", opt, peer, target=1.25)
 
 
 def small_files(folder: Path) -> Iterator[Row]:
@@ -55,7 +55,7 @@ def small_files(folder: Path) -> Iterator[Row]:
     path = folder / "0.mlir"
     lines = path.read_text(encoding="utf-8").count("\n")
     times = in_turn(process(MEMREF, "check", path), peer_on(path), repeats=31)
-    yield Row(f"one file of {lines} lines, all rules", *times, target=2.5)
+    yield Row(f"one file of {lines} lines, all rules", *times, target=2)
 
 
 def against_each_file(work: str, folder: Path, target: float | None, repeats: int) -> Row:
@@ -72,16 +72,17 @@ def against_each_file(work: str, folder: Path, target: float | None, repeats: in
 
 
 def other_kinds(folder: Path) -> Iterator[Row]:
-    for work, make in (
-        ("5 MB, no two statements alike", inputs.no_two_alike),
-        ("the same in one function", inputs.one_function),
-        ("the same with affine maps as layouts", inputs.affine_layouts),
-        ("5 MB in the generic form", inputs.generic_form),
-        ("a 200 MB constant", inputs.large_constant),
+    for work, make, target in (
+        ("5 MB of tiled linalg and vector code", inputs.tiled_layers, 0.5),
+        ("5 MB, no two statements alike", inputs.no_two_alike, 1.5),
+        ("the same in one function", inputs.one_function, 1.5),
+        ("the same with affine maps as layouts", inputs.affine_layouts, 1.5),
+        ("5 MB in the generic form", inputs.generic_form, 1.5),
+        ("a 200 MB constant", inputs.large_constant, 1.5),
     ):
         path = write(folder / "other.mlir", make())
         times = in_turn(process(*VERIFY, path), peer_on(path), repeats=5)
-        yield Row(f"{work}, `--select verify`", *times)
+        yield Row(f"{work}, `--select verify`", *times, target=target)
     # The peer cannot read unknown ops in a custom form, so it gets them under their real names.
     opaque = write(folder / "opaque.mlir", inputs.mostly_opaque())
     known = write(folder / "known.mlir", inputs.tiled_matmuls(6_250_000, lowered=False))
