@@ -97,8 +97,9 @@ class CaseMaker:
             for start in starts:
                 if (point := settled(start, trials.attempt, self._rng, self._hints)) is not None:
                     return point
-        problem = trials.fault or "its arguments are too large, or the time is used up"
-        raise CannotCompare(f"it runs on none of the inputs tried: {problem}")
+        if not trials.fault or trials.is_spent:
+            raise CannotCompare(trials.fault or "the time is used up")
+        raise CannotCompare(f"it runs on none of the inputs tried: {trials.fault}")
 
     def _unequal(self, index: int) -> Point:
         count = len(self._trials.sizes)

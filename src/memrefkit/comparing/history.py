@@ -11,10 +11,11 @@ from memrefkit.comparing.cases import CaseMaker, given_case
 from memrefkit.comparing.differences import Difference
 from memrefkit.comparing.execution import Executable
 from memrefkit.comparing.findings import described
+from memrefkit.comparing.judging import Reference
 from memrefkit.comparing.outcome import Outcome, Skipped, some_of
 from memrefkit.comparing.probes import OtherPoison, Strict
 from memrefkit.comparing.saving import Side, advice
-from memrefkit.comparing.sides import Reference, Sides
+from memrefkit.comparing.sides import Sides
 from memrefkit.comparing.signatures import matches
 from memrefkit.comparing.stages import Stage
 from memrefkit.comparing.tolerance import Tolerance

@@ -17,10 +17,11 @@ from memrefkit.runtime.interpreter.budget import Budget
 from memrefkit.runtime.interpreter.faults import ExecutionError, UnsupportedError
 from memrefkit.runtime.interpreter.host.results import exported
 from memrefkit.runtime.interpreter.interfaces import (  # noqa: F401 - each registers its handlers
+    branches,
     calls,
-    control,
     effects,
     elementwise,
+    loops,
     views,
 )
 from memrefkit.runtime.interpreter.program import Options, Program

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
+from functools import partial
+from typing import Any, NamedTuple, TextIO
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from memrefkit.rewriting.resources import Resources
 from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter.budget import Budget
 from memrefkit.runtime.interpreter.compiler import Compiler, Mode, Probe
+from memrefkit.runtime.interpreter.device import Device
 from memrefkit.runtime.interpreter.faults import (
     STOPS,
     ExecutionError,
@@ -35,9 +36,6 @@ from memrefkit.runtime.interpreter.values.leaks import check_leaks
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
 from memrefkit.runtime.interpreter.values.quota import QUOTA, Quota
 from memrefkit.runtime.interpreter.values.races import RACES, Races
-
-if TYPE_CHECKING:
-    from memrefkit.runtime.interpreter.device import Device
 
 #: A function that is running. To call another it yields that one's frame, and is sent the results.
 #: So calls take no room on Python's stack, and a stack of frames can be put aside and taken up:
@@ -86,6 +84,7 @@ class Program:
         self.symbols = options.symbols or SymbolTables()
         self.globals: dict[Operation, MemRef] = {}
         self.races = Races()
+        self.device = Device(self)
         self._namespace = Namespace()
         self._names: dict[tuple[Operation, Mode], str] = {}
         self._code: dict[str, Code] = {}
@@ -102,12 +101,6 @@ class Program:
             raise UnsupportedError(diagnostic)
         for code in self._code.values():
             code.define()
-
-    @cached_property
-    def device(self) -> Device:
-        from memrefkit.runtime.interpreter.device import Device
-
-        return Device(self)
 
     def vscale(self) -> int:
         self.is_scalable = True

@@ -22,6 +22,7 @@ from memrefkit.ir.interfaces.effects import (
     Write,
 )
 from memrefkit.runtime.interpreter.compiler import Compiler
+from memrefkit.runtime.interpreter.device import wait_for_block
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.interfaces import accesses, allocations, copies
@@ -49,8 +50,6 @@ def _effects(compiler: Compiler, op: Operation) -> None:
                     code.call(allocations.free, compiler.name(effect.value), code.constant(op))
                 )
         elif isinstance(effect, Barrier):
-            from memrefkit.runtime.interpreter.device import wait_for_block
-
             wait_for_block(compiler, op)
         elif isinstance(effect, Unreachable):
             code.line(code.call(_refuse_to_go_on))

@@ -12,17 +12,16 @@ from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces.arithmetic import ConstantLike
 from memrefkit.ir.interfaces.effects import Access, Write
 from memrefkit.layout.strided import Layout, row_major_strides
-from memrefkit.runtime.dtypes import Array, raw_dtype
+from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.interpreter.compiler import Compiler
+from memrefkit.runtime.interpreter.dialects.vector.storage import LaneStorage
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.python_code import listed
 from memrefkit.runtime.interpreter.values.arrays import Lanes, either, element_dtype
-from memrefkit.runtime.interpreter.values.memory import Window
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
 from memrefkit.runtime.interpreter.values.numbers import Ints
 from memrefkit.runtime.interpreter.values.races import running_in_parallel
 from memrefkit.runtime.interpreter.values.tensors import Tensor
-from memrefkit.runtime.interpreter.values.vector_bytes import VectorBytes
 
 #: Some lanes, as a NumPy index; and for each dim of the source, the index that each of them has.
 Picked = tuple[Any, tuple[Array, ...]]
@@ -67,9 +66,10 @@ class Block:
         spills: bool = False,
     ) -> None:
         element, vector = compiler.sized(source.element_type), compiler.sized(vector)
-        self._held = VectorBytes(element) if isinstance(element, VectorType) else None
-        self._dtype = element_dtype(vector.element_type)
-        self._stored = element_dtype(getattr(element, "element_type", element))
+        self._storage, self._dtype = (
+            LaneStorage(element, vector),
+            element_dtype(vector.element_type),
+        )
         self._shape, self._inner = vector.shape[: len(dims)], vector.shape[len(dims) :]
         if self._inner != getattr(element, "shape", ()):
             raise Unsupported(f"'{vector}' is not made of whole elements of '{source}'")
@@ -81,10 +81,6 @@ class Block:
                 self._distances[along], self._lengths[along] = distance, size
         self._tables: dict[Ints, tuple[Array, int, int]] = {}
         self._in_tile = self._table(row_major_strides(self._lengths))[0]
-        self._written_mark = np.frombuffer(
-            b"\xff" * (size := self._held.size if self._held else self._stored.itemsize),
-            raw_dtype(size),
-        ).reshape(())
 
     @classmethod
     def along_last_dims(cls, compiler: Compiler, effect: Any, vector: Any) -> Block:
@@ -110,10 +106,10 @@ class Block:
             return whole
         lanes, key = self._picked(source, starts, on, offsets, is_write=False)
         if isinstance(source, Tensor):
-            found, lacking = self._from_tensor(*source.part(key))
+            found, lacking = self._storage.from_tensor(*source.part(key))
         else:
             positions = self._positions(source, key, is_write=False)
-            found, lacking = self._from_memory(source.window, positions)
+            found, lacking = self._storage.from_memory(source.window, positions)
         shape = *self._shape, *self._inner
         values, unwritten = np.zeros(shape, self._dtype), np.zeros(shape, bool)
         if others is not None:
@@ -135,19 +131,21 @@ class Block:
         if offsets is None and _is_all(on):
             if isinstance(target, Tensor):
                 if tile := self._tile(target, starts):
-                    stored, lacking = self._for_tensor(values, unwritten)
+                    stored, lacking = self._storage.for_tensor(values, unwritten)
                     tiled = None if lacking is None else self._as_tile(lacking)
                     return target.updated(tile, self._as_tile(stored), tiled)
             elif place := self._place(target, starts, target.window.writable):
-                self._to_memory(target.window, place[1], values, unwritten, place[0])
+                self._storage.to_memory(target.window, place[1], values, unwritten, place[0])
                 return None
         lanes, key = self._picked(target, starts, on, offsets, is_write=True)
         values = np.asarray(values)[lanes]
         unwritten = None if unwritten is None else either(np.asarray(unwritten)[lanes])
         if isinstance(target, Tensor):
-            return target.updated(key, *self._for_tensor(values, unwritten)) if key else target
+            return (
+                target.updated(key, *self._storage.for_tensor(values, unwritten)) if key else target
+            )
         positions = self._positions(target, key, is_write=True, values=values)
-        self._to_memory(target.window, positions, values, unwritten)
+        self._storage.to_memory(target.window, positions, values, unwritten)
         return None
 
     # The usual case, with all lanes on and in bounds. On any doubt these give None.
@@ -158,9 +156,9 @@ class Block:
                 return None
             values, unwritten = source.part(tile)
             lacking = None if unwritten is None else unwritten.take(self._in_tile)
-            return self._from_tensor(values.take(self._in_tile), lacking)
+            return self._storage.from_tensor(values.take(self._in_tile), lacking)
         place = self._place(source, starts, source.window.readable)
-        return place and self._from_memory(source.window, place[1], place[0])
+        return place and self._storage.from_memory(source.window, place[1], place[0])
 
     def _tile(self, tensor: Tensor, starts: Ints) -> tuple[Any, ...] | None:
         key = []
@@ -246,70 +244,10 @@ class Block:
                 races.read_all(*memref.stamps(), tuple(key) or None)
             else:
                 old = window.arrays[0][positions]
-                races.write_all(*memref.stamps(), old, self._stored_as(values), tuple(key) or None)
+                races.write_all(
+                    *memref.stamps(), old, self._storage.stored_as(values), tuple(key) or None
+                )
         return positions
-
-    # Between lanes and stored elements
-
-    def _stored_as(self, values: Array) -> Array:
-        if self._dtype is not self._stored:
-            values = values.view(self._stored)
-        return self._held.raw(values) if self._held else values
-
-    def _lanes_in(self, stored: Array) -> Array:
-        values = self._held.lanes(stored) if self._held else stored
-        return values if self._dtype is self._stored else values.view(self._dtype)
-
-    def _from_memory(self, window: Window, positions: Array, first: int = 0) -> Lanes:
-        if not positions.size:
-            return np.zeros((0, *self._inner), self._dtype), None
-        elements, marks = window.arrays
-        values = self._lanes_in(elements[first:].take(positions))
-        if window.is_written:
-            return values, None
-        found = marks[first:].take(positions)
-        if not found.tobytes().strip(b"\xff"):
-            return values, None
-        if self._held:
-            return values, either(self._held.unwritten(found))
-        return values, found != self._written_mark
-
-    def _to_memory(
-        self,
-        window: Window,
-        positions: Array,
-        values: Array,
-        unwritten: Array | None,
-        first: int = 0,
-    ) -> None:
-        if not positions.size:
-            return
-        elements, marks = window.arrays
-        elements[first:][positions] = self._stored_as(values)
-        if unwritten is not None:
-            window.allocation.note_written(False)
-            mark = self._written_mark
-            marks[first:][positions] = (
-                self._held.marks(unwritten)
-                if self._held
-                else np.where(unwritten, np.zeros_like(mark), mark)
-            )
-        elif not window.is_written:
-            marks[first:][positions] = self._written_mark
-
-    def _from_tensor(self, stored: Array, unwritten: Array | None) -> Lanes:
-        values = self._lanes_in(stored)
-        if unwritten is not None and self._inner:
-            unwritten = np.broadcast_to(unwritten[..., *[None] * len(self._inner)], values.shape)
-        return values, unwritten
-
-    def _for_tensor(self, values: Array, unwritten: Array | None) -> Lanes:
-        stored = self._stored_as(values)
-        if self._held:
-            stored = stored.view(f"V{self._held.size}")
-        if unwritten is not None and self._inner:
-            unwritten = np.asarray(unwritten.all(axis=tuple(range(-len(self._inner), 0))))
-        return stored, unwritten
 
 
 def _is_all(on: Array | None) -> bool:
