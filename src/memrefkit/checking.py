@@ -25,6 +25,7 @@ from memrefkit.syntax.reader import Reading, read
 
 if TYPE_CHECKING:
     from memrefkit.syntax.links import Links
+    from memrefkit.syntax.statements import StatementCache
 
 ALL_RULES = (*BASIC_RULE_NAMES, *RULE_NAMES)
 DEFAULT_RULES = (*BASIC_RULE_NAMES, *DEFAULT_BUG_RULES)
@@ -114,8 +115,10 @@ def check_source(source: Source, rules: Collection[str]) -> Findings:
     return merged(check_chunk(source, chunk, rules).findings for chunk in chunks)
 
 
-def check_chunk(source: Source, chunk: Chunk, rules: Collection[str]) -> Checked:
-    reading = read(source, chunk.start, chunk.end, chunk.dump is not None)
+def check_chunk(
+    source: Source, chunk: Chunk, rules: Collection[str], cache: StatementCache | None = None
+) -> Checked:
+    reading = read(source, chunk.start, chunk.end, chunk.dump is not None, cache=cache)
     return _examine(source, chunk, rules, reading, _Part([[reading.module]]))
 
 

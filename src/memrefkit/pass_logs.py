@@ -91,7 +91,7 @@ def check_dump(
 ) -> tuple[CheckedDump, Counter[str]]:
     symbols = None
     if (findings := rechecker.check(log, chunk)) is None:
-        module, findings, _ = check_chunk(log, chunk, rechecker.rules)
+        module, findings, _ = check_chunk(log, chunk, rechecker.rules, rechecker.statements)
         if module.origin is None and chunk.dump is not None:
             symbols = _symbols_in(module)
     found, counts = findings

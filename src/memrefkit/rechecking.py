@@ -13,6 +13,7 @@ from memrefkit.rules.catalog import STATISTICS
 from memrefkit.syntax.chunks import Chunk
 from memrefkit.syntax.links import Links, Part
 from memrefkit.syntax.outline import FunctionText, function_at, outline
+from memrefkit.syntax.statements import StatementCache
 from memrefkit.syntax.tokens import ALIAS
 
 _split_at_aliases = re.compile(f"({ALIAS})").split
@@ -25,6 +26,8 @@ class Rechecker:
 
     def __init__(self, rules: Collection[str]) -> None:
         self.rules = rules
+        #: For the versions that are checked whole.
+        self.statements = StatementCache()
         #: The counts of each, by all the text that it depends on.
         self._clean: dict[Hashable, Counter[str]] = {}
         #: A number for each thing that an alias has stood for. A pass may change its name.

@@ -22,15 +22,15 @@ class BareNames:
 
     def __init__(self) -> None:
         #: A `func` with no prefix was met, so ops of the standard dialect may follow.
-        self._is_2021 = False
+        self.is_2021 = False
 
     def check(self, tokens: list[str], name: str, parent: Operation | None) -> None:
         """Raise unless the name, which has no prefix, is that of a modelled op here."""
         if name in ("func", "module"):
-            self._is_2021 |= name == "func"
+            self.is_2021 |= name == "func"
             if len(tokens) > 1 or not _is_foreign(parent):
                 return
-        if _is_foreign(parent) and not self._is_2021:
+        if _is_foreign(parent) and not self.is_2021:
             raise IsOpaque  # it belongs to the opaque op's own dialect
         if name in ("dim", "rank") and any(token.startswith("tensor") for token in tokens):
             raise IsOpaque
@@ -43,7 +43,7 @@ class BareNames:
 
     def are_allowed(self, parent: Operation | None) -> bool:
         around = [parent, *parent.ancestors()] if parent else []
-        return self._is_2021 or any(map(_is_foreign, around))
+        return self.is_2021 or any(map(_is_foreign, around))
 
 
 def _is_foreign(op: Operation | None) -> bool:

@@ -18,7 +18,7 @@ from memrefkit.syntax.hints import UNCLOSED_STRING
 from memrefkit.syntax.names import BlockNames, Undeclared, ValueNames
 from memrefkit.syntax.opaque.mentions import OpaqueForm, describe_opaque
 from memrefkit.syntax.scanner import Braces, Piece, Scanner
-from memrefkit.syntax.statements import Statements
+from memrefkit.syntax.statements import StatementCache, Statements
 from memrefkit.syntax.tokens import PastLimit
 
 _new_op: Final[Any] = Operation.__new__
@@ -51,20 +51,21 @@ def read(
     end: int | None = None,
     is_dump: bool = False,
     skipped: Sequence[tuple[int, int]] = (),
+    cache: StatementCache | None = None,
 ) -> Reading:
     """Read a source or a chunk of it, less the `skipped` ranges, whatever errors it has."""
     if start == 0 and source.text.startswith("\ufeff"):
         start = 1
     end = len(source.text) if end is None else end
-    return _Reader(source, is_dump).read(start, end, skipped)
+    statements = cache.statements_for(source, start, end) if cache and is_dump else None
+    return _Reader(statements or Statements(source, is_dump)).read(start, end, skipped)
 
 
 class _Reader:
-    def __init__(self, source: Source, is_dump: bool) -> None:
-        self._source = source
-        self._diagnostics: list[Diagnostic] = []
-        self._statements = Statements(source, self._diagnostics, is_dump)
-        self._names = ValueNames(source, self._diagnostics)
+    def __init__(self, statements: Statements) -> None:
+        self._source, self._diagnostics = statements.source, statements.diagnostics
+        self._statements = statements
+        self._names = ValueNames(self._source, self._diagnostics)
         self._blocks: BlockNames | None = None
         self._uses_are_right = True
         self._faulty: list[Operation] = []
@@ -82,7 +83,9 @@ class _Reader:
         module = module_class(regions=[Region([Block()])])
         scanner = Scanner(source.text, start, end, self._statements.fragments.kinds)
         try:
-            self._read_pieces(scanner.scan(skipped), module.regions[0], None)
+            self._read_pieces(
+                scanner.scan(self._statements.phrases, skipped), module.regions[0], None
+            )
         except PastLimit as fault:
             span = Span(source, fault.offset, fault.offset + 1)
             empty = module_class(regions=[Region([Block()])])

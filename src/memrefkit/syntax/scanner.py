@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Final
 
 from memrefkit import limits
 from memrefkit.syntax import kinds as kind
-from memrefkit.syntax.cuts import LONGEST_KEPT_TEXT, Cuts, large_table
+from memrefkit.syntax.cuts import LONGEST_KEPT_TEXT, Cuts
 from memrefkit.syntax.kinds import Kinds
 from memrefkit.syntax.spellings import BARE_NAMES
 from memrefkit.syntax.tokens import ANGLED, GAP, PastLimit, quick_tokens, tokens_at
@@ -188,9 +188,13 @@ class Scanner:
         self.unopened: list[int] = []
         self.unclosed_strings: list[int] = []
 
-    def scan(self, skipped: Sequence[tuple[int, int]] = ()) -> list[Piece]:
-        """The pieces outside any braces. The `skipped` ranges of the text count as space."""
-        phrases: dict[str, Phrase] = large_table()
+    def scan(
+        self, phrases: dict[str, Phrase], skipped: Sequence[tuple[int, int]] = ()
+    ) -> list[Piece]:
+        """The pieces outside any braces. The `skipped` ranges of the text count as space.
+
+        `phrases` has the lines that were seen before, and gets the new ones.
+        """
         start, end = self._start, self._end
         for stop, resumed in (*skipped, (end, end)):
             self._end = stop

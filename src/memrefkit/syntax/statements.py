@@ -19,6 +19,7 @@ from memrefkit.syntax.aliases import Aliases
 from memrefkit.syntax.cache.fragments import Fragments
 from memrefkit.syntax.cache.plans import BracesAreDictionary
 from memrefkit.syntax.custom_forms import CustomForm, custom_form
+from memrefkit.syntax.cuts import large_table
 from memrefkit.syntax.forms import Form, Label, find_tokens
 from memrefkit.syntax.generic import generic_draft
 from memrefkit.syntax.hints import Unexpected
@@ -26,17 +27,20 @@ from memrefkit.syntax.op_names import BareNames, check_unknown_op, is_of_earlier
 from memrefkit.syntax.opaque import boundaries
 from memrefkit.syntax.opaque.mentions import OpaqueForm
 from memrefkit.syntax.opaque.statements import OpaqueStatements, spell_out
-from memrefkit.syntax.scanner import Braces, Piece
+from memrefkit.syntax.scanner import Braces, Phrase, Piece
 from memrefkit.syntax.spellings import FULL_NAMES
 
 _LOCATED: Final = f" {kind.LOCATION}"
+_MOST_CACHED_LINES: Final = 5000
 
 
 class Statements:
     """Reads the statements of one input, and collects their errors in `diagnostics`."""
 
-    def __init__(self, source: Source, diagnostics: list[Diagnostic], is_dump: bool) -> None:
+    def __init__(self, source: Source, is_dump: bool) -> None:
         self.source = source
+        self.diagnostics: list[Diagnostic] = []
+        self.phrases: dict[str, Phrase] = large_table()
         self.fragments = Fragments()
         self.metadata: list[Span] = []
         self._aliases = Aliases(self.fragments, len(source.text), may_redefine=is_dump)
@@ -46,7 +50,13 @@ class Statements:
         self._models: dict[int, Form] = {}
         self._op_skeletons: dict[str, str] = {}
         self._bare_names = BareNames()
-        self._opaque = OpaqueStatements(source, self.fragments, self._bare_names, diagnostics)
+        self._opaque = OpaqueStatements(source, self.fragments, self._bare_names, self.diagnostics)
+
+    @property
+    def is_neutral(self) -> bool:
+        """Whether what it has read has no bearing on what further statements mean."""
+        has_names = bool(self.fragments.definitions) or self._bare_names.is_2021
+        return not (has_names or self.diagnostics or self.metadata)
 
     def read(
         self, pieces: list[Piece], index: int, parent: Operation | None
@@ -319,6 +329,22 @@ class Statements:
         if definition is None or tokens[position][0] == '"':
             return False
         return definition.name.partition(".")[0] in registry.changing_dialects
+
+
+class StatementCache:
+    """Lets the dumps of a log that have no aliases share their forms, and so their verdicts."""
+
+    def __init__(self) -> None:
+        self._last: Statements | None = None
+
+    def statements_for(self, source: Source, start: int, end: int) -> Statements | None:
+        if any(source.text.find(alias, start, end) >= 0 for alias in ("\n#", "\n!")):
+            return None
+        last = self._last
+        is_usable = last is not None and last.source is source and last.is_neutral
+        if last is None or not is_usable or len(last.phrases) > _MOST_CACHED_LINES:
+            self._last = Statements(source, is_dump=True)
+        return self._last
 
 
 def _wrong_result_count(draft: Draft, names: Sequence[str]) -> SyntaxFault:

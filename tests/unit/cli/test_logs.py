@@ -3,12 +3,15 @@
 import json
 import re
 import subprocess
+from itertools import permutations
 
 import pytest
 
 from memrefkit.checking import DEFAULT_RULES
 from memrefkit.ir.source import Source
-from memrefkit.pass_logs import check_dumps, first_sightings
+from memrefkit.pass_logs import check_dump, check_dumps, first_sightings
+from memrefkit.rechecking import Rechecker
+from memrefkit.syntax.chunks import split_for_checking
 from memrefkit.syntax.logs import as_log
 from support.commands import check, run, write
 from support.oracle import SHARED
@@ -137,6 +140,32 @@ def test_the_output_after_the_dumps_is_checked_apart():
 def test_a_report_in_the_middle_of_the_output_is_no_error():
     torn = module(function(1)).replace("affine", f"aff==={'-' * 73}===\n  Total 0.1\nine")
     assert findings(log(function(1)) + torn) == []
+
+
+def test_dumps_that_share_their_statements_have_the_findings_of_each_alone():
+    load = (
+        function(1)
+        .replace("affine.load %m[1]", "affine.apply #m()")
+        .replace(" : memref<4xf32>", "")
+    )
+    dumps = [
+        function(1),
+        function(4),
+        function(1).replace("(%m: memref<4xf32>)", "(%m: memref<5xf32>)"),
+        function(1).replace("[1]", "[1"),
+        "#m = affine_map<() -> (1)>\n" + load,
+        load,
+        function(1).replace("func.func", "func"),
+        function(1, op="memref.load").replace("arith.constant", "constant"),
+        function(1).replace("return", "return %0 : f32"),
+    ]
+    source = Source(log(*[dump for pair in permutations(dumps, 2) for dump in pair]))
+    rechecker = Rechecker(DEFAULT_RULES)
+    for chunk in split_for_checking(source.text):
+        shared = check_dump(source, chunk, rechecker, can_fix=False)
+        alone = check_dump(source, chunk, Rechecker(DEFAULT_RULES), can_fix=False)
+        assert [*map(str, shared[0].findings)] == [*map(str, alone[0].findings)]
+        assert shared[1] == alone[1]
 
 
 def test_an_old_spelling_is_reported_once():
