@@ -34,7 +34,7 @@ def assume_ties(state: State, ties: Iterable[Condition]) -> None:
     """
     path = state.path
     for condition in ties:
-        if not path.refutes(condition) and not (state.depth and varies(condition, state.depth)):
+        if not path.refutes(condition) and not (state.depth and varies(condition, 1)):
             path.steps += [one for one in conjuncts(condition) if not path.refutes(negation(one))]
 
 

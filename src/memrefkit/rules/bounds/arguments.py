@@ -8,6 +8,7 @@ from math import prod
 from memrefkit.analysis.buffers import Buffer
 from memrefkit.analysis.integers.conditions import Condition, all_of, any_of, at_most, below
 from memrefkit.analysis.integers.terms import Atom, Term, factors_of, lowest
+from memrefkit.analysis.memory.footprints import tests_input
 from memrefkit.analysis.solving.questions import SAFE, UNDECIDED, Answer
 from memrefkit.layout.strided import Layout
 from memrefkit.rules.bounds.verdicts import are_filled
@@ -35,7 +36,11 @@ def ask_if_handed_over(context: Context, view: Buffer, start: Term, end: Term) -
     if fault is None or fault is True:
         return UNDECIDED
     fault = all_of(is_filled, fault)
-    return SAFE if context.path.refutes(fault) else Answer(False, None, fault)
+    if context.path.refutes(fault):
+        return SAFE
+    if tests_input(fault, 0):
+        return Answer(False, None, fault)
+    return SAFE if context.questions.ask(fault).is_safe else UNDECIDED  # no promise would help
 
 
 def _leaves_dims(tile: Layout, whole: Layout) -> Condition | None:

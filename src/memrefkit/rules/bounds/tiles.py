@@ -21,6 +21,7 @@ from memrefkit.analysis.integers.conditions import (
 )
 from memrefkit.analysis.integers.path import MOST_ATOMS
 from memrefkit.analysis.integers.terms import Atom, Term
+from memrefkit.analysis.ops.quantities import vector_scale
 from memrefkit.analysis.solving.questions import Answer, Witness
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.opaque import OpaqueOp
@@ -58,6 +59,8 @@ def ask_of_last_tile(
         return None
     trip = max(trips, key=lambda one: one.rank)
     (size,), width = _unknowns([trip]), widths[trip]
+    if vector_scale() in region.atoms:  # the narrowest machine shows it as well as any
+        assumed = all_of(assumed, equal(vector_scale(), 1))
 
     def ask_if(test: Condition) -> Answer:
         return context.questions.ask(
@@ -65,7 +68,7 @@ def ask_of_last_tile(
         )
 
     if (answer := ask_if(True)).is_safe:
-        return answer
+        return None if vector_scale() in region.atoms else answer
     # Of the large sizes, some must overrun and others must not.
     witness = ask_if(at_most(_LARGE, size)).witness or ask_if(at_most(4 * width, size)).witness
     if witness is None or witness.is_certain:
@@ -86,7 +89,7 @@ def _runs_to(context: Context, trip: Trip, extent: Term) -> bool:
 
 def _unknowns(terms: Sequence[Term]) -> list[Unknown]:
     atoms: dict[Atom, None] = atoms_in(terms, MOST_ATOMS) or {}
-    return [one for one in atoms if isinstance(one, Unknown)]
+    return [one for one in atoms if isinstance(one, Unknown) and one is not vector_scale()]
 
 
 def report_tile(

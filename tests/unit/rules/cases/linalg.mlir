@@ -188,3 +188,15 @@ func.func @all_add_to_one(%a: memref<4x8xf32>, %s: memref<8xf32>) {
   }
   return
 }
+func.func @sizes_differ_in_the_last_trip_of_an_outer_loop(%a: memref<10x8xf32>, %b: memref<12x8xf32>) {
+  affine.for %i = 0 to 10 step 4 {
+    affine.for %j = 0 to 8 step 4 {
+      %n = affine.min affine_map<(i)->(4,10-i)>(%i)
+      %m = affine.min affine_map<(i)->(4,12-i)>(%i)
+      %x = memref.subview %a[%i,%j][%n,4][1,1] : memref<10x8xf32> to memref<?x4xf32, strided<[8,1],offset:?>>
+      %y = memref.subview %b[%i,%j][%m,4][1,1] : memref<12x8xf32> to memref<?x4xf32, strided<[8,1],offset:?>>
+      linalg.exp ins(%x: memref<?x4xf32, strided<[8,1],offset:?>>) outs(%y: memref<?x4xf32, strided<[8,1],offset:?>>) // <- shape-mismatch
+    }
+  }
+  return
+}

@@ -479,3 +479,19 @@ func.func @one_number_fills_the_tiles(%t: tensor<30xf32>, %x: f32) -> tensor<30x
   }
   return %r : tensor<30xf32>
 }
+func.func @reduction_is_marked_parallel(%a: memref<8x4xf32>, %b: memref<8xf32>) {
+  linalg.generic {indexing_maps=[affine_map<(i,j)->(i,j)>,affine_map<(i,j)->(i)>],iterator_types=["parallel","parallel"]} ins(%a:memref<8x4xf32>) outs(%b:memref<8xf32>) { // <- data-race
+  ^b(%x:f32,%y:f32):
+    %s = arith.addf %x,%y : f32
+    linalg.yield %s : f32
+  }
+  return
+}
+func.func @parallel_loop_has_one_trip(%a: memref<8x1xf32>, %b: memref<8xf32>) {
+  linalg.generic {indexing_maps=[affine_map<(i,j)->(i,j)>,affine_map<(i,j)->(i)>],iterator_types=["parallel","parallel"]} ins(%a:memref<8x1xf32>) outs(%b:memref<8xf32>) {
+  ^b(%x:f32,%y:f32):
+    %s = arith.addf %x,%y : f32
+    linalg.yield %s : f32
+  }
+  return
+}

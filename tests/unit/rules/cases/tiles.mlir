@@ -140,3 +140,27 @@ func.func @sizes_that_an_op_has_tied(%a: memref<?xf32>, %b: memref<?xf32>, %v: v
   }
   return
 }
+func.func @scalable_unmasked(%a: memref<?xf32>, %v: vector<[4]xf32>) {
+  %c0 = arith.constant 0 : index
+  %c4 = arith.constant 4 : index
+  %n = memref.dim %a, %c0 : memref<?xf32>
+  %s = vector.vscale
+  %w = arith.muli %s, %c4 : index
+  scf.for %i = %c0 to %n step %w {
+    vector.transfer_write %v, %a[%i] {in_bounds=[true]} : vector<[4]xf32>, memref<?xf32> // <- partial-tile
+  }
+  return
+}
+func.func @scalable_masked(%a: memref<?xf32>, %v: vector<[4]xf32>) {
+  %c0 = arith.constant 0 : index
+  %c4 = arith.constant 4 : index
+  %n = memref.dim %a, %c0 : memref<?xf32>
+  %s = vector.vscale
+  %w = arith.muli %s, %c4 : index
+  scf.for %i = %c0 to %n step %w {
+    %left = arith.subi %n, %i : index
+    %mask = vector.create_mask %left : vector<[4]xi1>
+    vector.transfer_write %v, %a[%i], %mask {in_bounds=[true]} : vector<[4]xf32>, memref<?xf32>
+  }
+  return
+}

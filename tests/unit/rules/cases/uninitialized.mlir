@@ -320,3 +320,18 @@ func.func @pooling_window_is_only_a_shape(%a: tensor<1x8x1xf32>, %out: tensor<1x
   %r = linalg.pooling_nwc_max ins(%a, %window : tensor<1x8x1xf32>, tensor<2xf32>) outs(%out : tensor<1x7x1xf32>) -> tensor<1x7x1xf32>
   return %r : tensor<1x7x1xf32>
 }
+func.func @one_half_is_inserted_twice(%a: tensor<4xf32>, %o: tensor<8xf32>) -> tensor<8xf32> {
+  %e = tensor.empty() : tensor<8xf32>
+  %x = tensor.insert_slice %a into %e[0][4][1] : tensor<4xf32> into tensor<8xf32>
+  %y = tensor.insert_slice %a into %x[0][4][1] : tensor<4xf32> into tensor<8xf32>
+  %r = linalg.exp ins(%y: tensor<8xf32>) outs(%o: tensor<8xf32>) -> tensor<8xf32> // <- uninitialized-read
+  return %r : tensor<8xf32>
+}
+func.func @last_tile_is_never_inserted(%a: tensor<4xf32>, %o: tensor<16xf32>) -> tensor<16xf32> {
+  %e = tensor.empty() : tensor<16xf32>
+  %y = scf.forall (%i) = (0) to (12) step (4) shared_outs(%s = %e) -> tensor<16xf32> {
+    scf.forall.in_parallel { tensor.parallel_insert_slice %a into %s[%i][4][1] : tensor<4xf32> into tensor<16xf32> }
+  }
+  %r = linalg.exp ins(%y: tensor<16xf32>) outs(%o: tensor<16xf32>) -> tensor<16xf32> // <- uninitialized-read
+  return %r : tensor<16xf32>
+}
