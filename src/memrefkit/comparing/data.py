@@ -15,6 +15,8 @@ from memrefkit.runtime.dtypes import Array, dtype_of
 
 #: Floats of fewer bits than this round even small sums.
 _AMPLE_PRECISION = 24
+#: A larger array repeats them. It is a prime, so that no tile or row is like the one before.
+_MOST_DRAWN = 1_000_003
 
 
 class Flavour(Enum):
@@ -49,18 +51,39 @@ def can_fill(element: Type) -> bool:
 def filled(
     shape: tuple[int, ...], element: Type, flavour: Flavour, traits: Traits, rng: Generator
 ) -> Array:
+    drawn = _drawn_shape(shape)
+    return _repeated(_drawn(drawn, max([*shape, 1]), element, flavour, traits, rng), shape)
+
+
+def _drawn_shape(shape: tuple[int, ...]) -> tuple[int, ...]:
+    return shape if math.prod(shape) <= _MOST_DRAWN else (_MOST_DRAWN,)
+
+
+def _repeated(drawn: Array, shape: tuple[int, ...]) -> Array:
+    return drawn if drawn.shape == shape else np.resize(drawn, shape)
+
+
+def _drawn(
+    shape: tuple[int, ...],
+    longest: int,
+    element: Type,
+    flavour: Flavour,
+    traits: Traits,
+    rng: Generator,
+) -> Array:
+    """The `longest` dim is taken for the length of a sum."""
     if element == I1:
         # An `and` or an `or` of many must come out either way.
         chance = {Flavour.POSITIVE: 0.97, Flavour.NEGATIVE: 0.03}.get(flavour, 0.5)
         return np.asarray(rng.random(shape) < chance)
     if flavour is Flavour.NEGATIVE and getattr(element, "signedness", "") != "u":
-        positive = filled(shape, element, Flavour.POSITIVE, traits, rng)
+        positive = _drawn(shape, longest, element, Flavour.POSITIVE, traits, rng)
         return np.asarray(-positive, positive.dtype)
     if isinstance(element, IntegerType | IndexType):
         return wrapped(_integers(shape, element, flavour, traits, rng), element)
-    values = _floats(shape, flavour, traits, rng)
+    values = _floats(shape, longest, flavour, traits, rng)
     if isinstance(element, ComplexType):
-        values = values + 1j * _floats(shape, flavour, traits, rng)
+        values = values + 1j * _floats(shape, longest, flavour, traits, rng)
     with np.errstate(all="ignore"):
         return np.asarray(values).astype(dtype_of(element))
 
@@ -68,12 +91,12 @@ def filled(
 def spanning(shape: tuple[int, ...], element: Type, ends: tuple[int, int], rng: Generator) -> Array:
     """Indices that reach both ends. Half the time none is repeated, as far as the range allows."""
     low, high = sorted(ends)
-    count = math.prod(shape)
+    count = math.prod(drawn := _drawn_shape(shape))
     inner = rng.choice(max(high - low - 1, 1), count, count >= high - low or rng.random() < 0.5)
     values = np.concatenate([[high, low], np.minimum(low + 1 + inner, high)])[:count]
     if count >= 2 * (high - low):  # the ends as often as the rest
         values[2:] = rng.integers(low, high + 1, max(count - 2, 0))
-    return wrapped(rng.permutation(values).reshape(shape), element)
+    return _repeated(wrapped(rng.permutation(values).reshape(drawn), element), shape)
 
 
 def wrapped(integers: Array, element: Type) -> Array:
@@ -97,12 +120,14 @@ def _integers(
     return _whole(shape, largest, is_signed, rng)
 
 
-def _floats(shape: tuple[int, ...], flavour: Flavour, traits: Traits, rng: Generator) -> Array:
+def _floats(
+    shape: tuple[int, ...], longest: int, flavour: Flavour, traits: Traits, rng: Generator
+) -> Array:
     precision = traits.precision or _AMPLE_PRECISION
     if precision < _AMPLE_PRECISION:
         values = _whole(shape, 2 if precision < 11 else 3, flavour is not Flavour.POSITIVE, rng)
         # A long sum stays exact only if most of its terms are zero.
-        kept = min(2**precision / 8 / max([*shape, 1]), 1.0)
+        kept = min(2**precision / 8 / longest, 1.0)
         if flavour is Flavour.EDGES:
             values = np.where(rng.random(shape) < 0.1, _edges(shape, traits, rng), values / 2)
         return np.where(rng.random(shape) < kept, values, 0.0)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from textwrap import shorten
 from typing import Any
 
@@ -79,14 +78,13 @@ def _changed(difference: Difference, changed: Changed, seconds: float) -> Diagno
     message = f"{element}{subject} is {now}, but was {number_text(expected.values[first])}"
     if actual.memref is None:
         op, label = _producer(function, place.new), "the value comes from here"
+        label = "" if op is function else label
+    elif is_unwritten:
+        op, label = actual.memref.window.allocation.birth, "its memory comes from here"
     else:
-        writer = None if is_unwritten else _last_writer(difference, changed, own, seconds)
-        op, label = writer or function, "this op last wrote it" if writer else "no op changes it"
-        if is_unwritten:
-            op, label = actual.memref.window.allocation.birth, "its memory comes from here"
+        op, label = _last_writer(difference, place.new, LastWriter(actual.memref, own), seconds)
     diagnostic = _finding(message, op)
-    if op is not function or actual.memref:
-        diagnostic.label = Note(label, op.span)
+    diagnostic.label = Note(label, op.span) if label else None
     if shape:
         count = int(wrong.sum())
         verb = "differs" if count == 1 else "differ"
@@ -99,15 +97,16 @@ def _changed(difference: Difference, changed: Changed, seconds: float) -> Diagno
 
 
 def _last_writer(
-    difference: Difference, changed: Changed, indices: tuple[int, ...], seconds: float
-) -> Operation | None:
-    assert changed.actual and changed.actual.memref
-    probe = LastWriter(changed.actual.memref, indices)
-    with suppress(ExecutionError):
-        watched = difference.second.with_probe(probe)
-        output = output_at(changed.place.new, watched.run(difference.inputs, seconds))
-        return output and output.memref and probe.writer_of(output.memref)
-    return difference.second.function
+    difference: Difference, slot: Slot | str, probe: LastWriter, seconds: float
+) -> tuple[Operation, str]:
+    """With a label for it; or the function, if there is none or it takes too long to find."""
+    second = difference.second
+    try:
+        output = output_at(slot, second.with_probe(probe).run(difference.inputs, seconds))
+    except ExecutionError:
+        return second.function, ""
+    writer = output and output.memref and probe.writer_of(output.memref)
+    return (writer, "this op last wrote it") if writer else (second.function, "no op changes it")
 
 
 def _producer(function: FunctionLike, slot: Slot | str) -> Operation:

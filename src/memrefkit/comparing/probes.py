@@ -13,7 +13,7 @@ from memrefkit.dialects.ub import PoisonOp
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.builtin.types import IndexType, IntegerType
 from memrefkit.ir.core import Operation
-from memrefkit.ir.interfaces.effects import Allocate
+from memrefkit.ir.interfaces.effects import Allocate, Write
 from memrefkit.ir.interfaces.quantities import Quantity
 from memrefkit.ir.interfaces.values import Computation
 from memrefkit.runtime.interpreter.compiler import Compiler, Probe
@@ -100,7 +100,7 @@ class LastWriter(Probe):
         self._seen = WeakKeyDictionary()
 
     def watches(self, op: Operation) -> bool:
-        return True
+        return any(isinstance(effect, Write) for effect in op.effects())
 
     def writer_of(self, memref: MemRef) -> Operation | None:
         return self._seen.get(memref.window.allocation, (b"", None))[1]

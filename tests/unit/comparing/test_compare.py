@@ -440,3 +440,19 @@ def test_a_global_that_only_one_side_writes_differs():
     for sides, words in (pair, "is 1.0, but was 0.0"), (pair[::-1], "is 0.0, but was 1.0"):
         (finding,) = compare(*sides).findings
         assert finding.message == f"the global @g after @f {words}"
+
+
+def test_the_last_writer_is_found_in_a_nest_of_millions_of_trips():
+    type = "memref<200x200xf32>"
+    text = function(
+        f"(%a: {type}, %c: {type})",
+        f"""affine.for %i = 0 to 200 {{ affine.for %j = 0 to 200 {{ affine.for %k = 0 to 200 {{
+          %x = affine.load %a[%i, %k] : {type}
+          %old = affine.load %c[%i, %j] : {type}
+          %new = arith.addf %old, %x : f32
+          affine.store %new, %c[%i, %j] : {type}
+        }} }} }}
+        return""",
+    )
+    (finding,) = compare(*edited(text, "%a[%i, %k]", "%a[%k, %i]")).findings
+    assert finding.op.name == "affine.store"

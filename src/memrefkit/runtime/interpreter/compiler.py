@@ -43,7 +43,7 @@ class Probe:
     """Writes lines of its own around each op that is no terminator, to watch or to steer a run."""
 
     def watches(self, op: Operation) -> bool:
-        """Whether its lines for a scalar op must run, so that no loop of it runs on arrays."""
+        """Whether it has lines for a scalar op that matter even in a nest that runs on arrays."""
         return False
 
     def before(self, compiler: Compiler, op: Operation) -> None:

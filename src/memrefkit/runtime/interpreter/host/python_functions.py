@@ -16,8 +16,9 @@ from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.faults import Fault
 from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.host.arguments import imported
-from memrefkit.runtime.interpreter.host.results import exported, mark_bytes, unwritten_in
+from memrefkit.runtime.interpreter.host.results import exported, unwritten_in
 from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.values.arrays import mark_written
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
 
 
@@ -44,7 +45,7 @@ class PythonFunction:
         returned = self._function(*map(self._exported, range(len(arguments)), arguments))
         for at, value in enumerate(arguments):
             if isinstance(value, MemRef) and self._may_write(at, value):
-                mark_bytes(value).fill(0xFF)
+                mark_written(value)
         count = len(self._results)
         results = () if not count else (returned,) if count == 1 else returned
         if not isinstance(results, tuple | list) or len(results) != count:

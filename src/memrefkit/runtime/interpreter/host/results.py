@@ -19,7 +19,7 @@ from memrefkit.runtime.buffer import Buffer
 from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter.faults import Fault, error_at
-from memrefkit.runtime.interpreter.values.arrays import either
+from memrefkit.runtime.interpreter.values.arrays import either, unwritten_elements
 from memrefkit.runtime.interpreter.values.cells import cells_in
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
 from memrefkit.runtime.interpreter.values.tensors import Tensor
@@ -51,20 +51,10 @@ def as_array(value: Any, type: Type) -> Any:
 
 def unwritten_in(value: Any) -> Array | None:
     """Which elements of a value have never been written; None if all have."""
-    if isinstance(value, Tensor):
-        unwritten = value.arrays()[1]
-    elif type(value) is tuple:
-        unwritten = value[1]
-    elif isinstance(value, MemRef) and not value.window.is_written:
-        unwritten = (mark_bytes(value) == 0).any(axis=-1)
-    else:
-        return None
-    return either(unwritten)
-
-
-def mark_bytes(memref: MemRef) -> Array:
-    """With a last dim for the bytes of an element."""
-    return memref.buffer(of_marks=True).to_numpy()[..., None].view("u1")
+    if isinstance(value, MemRef):
+        return unwritten_elements(value)
+    lanes = value.arrays() if isinstance(value, Tensor) else value
+    return either(lanes[1]) if type(lanes) is tuple else None
 
 
 def check_results(function: FunctionLike, results: Sequence[Any]) -> None:

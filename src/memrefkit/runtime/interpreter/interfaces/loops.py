@@ -54,7 +54,7 @@ def _loop(compiler: Compiler, op: LoopLike) -> None:
     with ExitStack() as loops:
         headers, is_watched = _headers(compiler, op), op.is_parallel and _may_race(op)
         if on_arrays := attempt(compiler, op):
-            loops.enter_context(code.block(f"if not ({on_arrays})"))
+            loops.enter_context(code.block(f"if not {on_arrays}"))
         if is_watched:
             loops.enter_context(_in_parallel(compiler, op))
         for header in headers:

@@ -18,14 +18,14 @@ from memrefkit.ir.interfaces.quantities import Extreme, Quantity, Smallest
 from memrefkit.layout.affine import AffineMap, dim
 from memrefkit.layout.strided import Layout
 from memrefkit.runtime.interpreter.budget import Budget
-from memrefkit.runtime.interpreter.compiler import Compiler
+from memrefkit.runtime.interpreter.compiler import Compiler, Probe
 from memrefkit.runtime.interpreter.faults import Unsupported
 from memrefkit.runtime.interpreter.loop_nests.nest import Element, Nest
 from memrefkit.runtime.interpreter.loop_nests.polynomials import Polynomial
 from memrefkit.runtime.interpreter.python_code import listed
 from memrefkit.runtime.interpreter.structured.indexing import Indexing
 from memrefkit.runtime.interpreter.structured.whole_arrays import ArrayRun
-from memrefkit.runtime.interpreter.values.arrays import read_array
+from memrefkit.runtime.interpreter.values.arrays import unwritten_elements
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
 from memrefkit.runtime.interpreter.values.numbers import Ints
 from memrefkit.runtime.interpreter.values.tensors import Tensor
@@ -39,14 +39,25 @@ _FAR = 2**62
 
 
 def attempt(compiler: Compiler, loop: LoopLike) -> str | None:
-    """An expression that runs the nest and is true, or does nothing and is false."""
-    probe = compiler.program.options.probe
-    with suppress(Unsupported):
-        if compiler.mode == "serial" and not loop.results:
-            nest = Nest(loop)
-            if not (probe and any(probe.watches(one) for op in nest.ops for one in op.walk())):
-                return _call(compiler, nest)
-    return None
+    """Write lines that try to run the nest. Gives a variable that says whether they have."""
+    if compiler.mode != "serial":
+        return None
+    code, probe = compiler.code, compiler.program.options.probe or Probe()
+    try:
+        nest = Nest(loop)
+        call = _call(compiler, nest)
+    except Unsupported:
+        return None
+    # A probe may take all the trips of a single store for one.
+    watched = [one for op in nest.ops for one in op.walk() if probe.watches(one)]
+    if watched[1:] or any(op.results for op in watched):
+        return None
+    for op in watched:
+        probe.before(compiler, op)
+    is_done = code.named(call)
+    for op in watched:
+        probe.after(compiler, op)
+    return is_done
 
 
 def _call(compiler: Compiler, nest: Nest) -> str:
@@ -156,4 +167,4 @@ class _NestRun:
         view = MemRef(window, Layout(shape, tuple([steps[loop] for loop in loops]), offset))
         if not view.is_in_memory or (at >= self._first_stored and not window.writable):
             return None
-        return None if self._is_loaded[at] and read_array(view)[1] is not None else view
+        return None if self._is_loaded[at] and unwritten_elements(view) is not None else view

@@ -90,10 +90,19 @@ def read_array(memref: MemRef) -> tuple[Array, Array | None]:
     values = memref.array(element_dtype(window.element))
     if (races := running_in_parallel()) and values.size:
         races.read_all(*memref.stamps())
-    if window.is_written:
-        return values, None
-    is_unmarked = _marks(memref) != WRITTEN
-    return values, np.asarray(is_unmarked.any(axis=-1)) if is_unmarked.any() else None
+    return values, unwritten_elements(memref)
+
+
+def unwritten_elements(memref: MemRef) -> Array | None:
+    """None if there are none."""
+    if memref.window.is_written or not (is_unmarked := _marks(memref) != WRITTEN).any():
+        return None
+    return np.asarray(is_unmarked.any(axis=-1))
+
+
+def mark_written(memref: MemRef) -> None:
+    if not memref.window.is_written:
+        _marks(memref)[...] = WRITTEN
 
 
 def write_array(memref: MemRef, values: Array, unwritten: Array | None = None) -> None:
@@ -107,8 +116,8 @@ def write_array(memref: MemRef, values: Array, unwritten: Array | None = None) -
     if unwritten is not None:
         window.allocation.note_written(False)
         _marks(memref)[...] = np.where(unwritten, 0, WRITTEN)[..., None]
-    elif not window.is_written:
-        _marks(memref)[...] = WRITTEN
+    else:
+        mark_written(memref)
 
 
 def either(*flags: Array | None) -> Array | None:
