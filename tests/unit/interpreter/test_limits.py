@@ -111,6 +111,13 @@ def main(body):
         "%m = memref.alloc() : memref<40000x40000xf32>",
         "%t = tensor.splat %one : tensor<40000x40000xf32>",
         "%t = arith.constant dense<1.0> : tensor<40000x40000xf32>",
+        """%t = arith.constant dense<1> : tensor<40000x40000xi8>
+        %wide = arith.extsi %t : tensor<40000x40000xi8> to tensor<40000x40000xi32>""",
+        """%m = memref.alloc() : memref<f32>
+        %all = memref.reinterpret_cast %m to offset: [0], sizes: [1600000000], strides: [0]
+          : memref<f32> to memref<1600000000xf32, strided<[0]>>
+        %t = bufferization.to_tensor %all
+          : memref<1600000000xf32, strided<[0]>> to tensor<1600000000xf32>""",
     ],
 )
 def test_a_huge_shape_is_refused(body):

@@ -17,6 +17,7 @@ from memrefkit.runtime.interpreter.values.arrays import read_array, write_array
 from memrefkit.runtime.interpreter.values.layouts import layout_for
 from memrefkit.runtime.interpreter.values.memory import Kind
 from memrefkit.runtime.interpreter.values.memrefs import MemRef, new_memref
+from memrefkit.runtime.interpreter.values.quota import check_byte_count
 from memrefkit.runtime.interpreter.values.tensors import Tensor, check_shape, empty_tensor
 
 
@@ -67,6 +68,7 @@ def _to_buffer(compiler: Compiler, op: bufferization.ToBufferOp) -> None:
 def _to_tensor(compiler: Compiler, op: bufferization.ToTensorOp) -> None:
     def to_tensor(source: MemRef) -> Tensor:
         check_shape(source.layout.sizes, op.result.type, "copies")
+        check_byte_count(source.layout.sizes, source.window.size)
         values, unwritten = read_array(source)
         return Tensor(values.copy(), unwritten)
 

@@ -28,7 +28,8 @@ from memrefkit.runtime.interpreter.operators.scalar import (
 )
 from memrefkit.runtime.interpreter.python_code import Code
 from memrefkit.runtime.interpreter.values import numbers
-from memrefkit.runtime.interpreter.values.arrays import dense_array
+from memrefkit.runtime.interpreter.values.arrays import dense_array, element_dtype
+from memrefkit.runtime.interpreter.values.quota import check_byte_count
 from memrefkit.runtime.interpreter.values.tensors import Tensor
 
 #: Python compares integers below this the fastest.
@@ -45,8 +46,7 @@ def _arithmetic(compiler: Compiler, op: Arithmetic) -> None:
     if isinstance(first, BaseMemRefType):
         raise Unsupported("casts of whole memrefs are not supported")
     if isinstance(first, BaseTensorType):
-        compute = lanes_function(typed)
-        compiler.apply(op, partial(_on_tensors, compute, len(op.results)), *operands)
+        compiler.apply(op, partial(_on_tensors, lanes_function(typed), typed.targets), *operands)
     elif isinstance(first, VectorType):
         compiler.apply(op, lanes_function(typed), *operands)
     elif op.computes not in MOVES and len(op.results) == 1:
@@ -56,17 +56,18 @@ def _arithmetic(compiler: Compiler, op: Arithmetic) -> None:
         compiler.apply(op, scalar_function(typed), *operands)
 
 
-def _on_tensors(compute: Callable[..., Any], result_count: int, *tensors: Tensor) -> Any:
+def _on_tensors(compute: Callable[..., Any], elements: Sequence[Type], *tensors: Tensor) -> Any:
     for one in tensors:
         if one.shape != tensors[0].shape:
             sizes = f"{list(tensors[0].shape)} and {list(one.shape)}"
             raise Fault("shape-mismatch", f"has operands of the sizes {sizes}")
+    check_byte_count(tensors[0].shape, element_dtype(elements[0]).itemsize)
     computed = compute(*[one.arrays() for one in tensors])
     results = [
         Tensor(np.asarray(values), unwritten)
-        for values, unwritten in (computed if result_count > 1 else [computed])
+        for values, unwritten in (computed if elements[1:] else [computed])
     ]
-    return results if result_count > 1 else results[0]
+    return results if elements[1:] else results[0]
 
 
 def combine(code: Code, operator: str, type: Type, operands: Sequence[str], result: str) -> None:

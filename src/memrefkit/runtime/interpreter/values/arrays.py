@@ -15,7 +15,7 @@ from memrefkit.runtime.dtypes import Array, dtype_of
 from memrefkit.runtime.interpreter.values.cells import cells_in, codec_of, dense_values
 from memrefkit.runtime.interpreter.values.memory import WRITTEN
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
-from memrefkit.runtime.interpreter.values.quota import check_byte_count
+from memrefkit.runtime.interpreter.values.quota import LEAST_COUNTED_BYTES, check_byte_count
 from memrefkit.runtime.interpreter.values.races import running_in_parallel
 
 #: NumPy takes and gives the values of these as they are held, but for the bits of a NaN.
@@ -95,9 +95,15 @@ def read_array(memref: MemRef) -> tuple[Array, Array | None]:
 
 def unwritten_elements(memref: MemRef) -> Array | None:
     """None if there are none."""
-    if memref.window.is_written or not (is_unmarked := _marks(memref) != WRITTEN).any():
+    window, layout = memref
+    if window.is_written:
         return None
-    return np.asarray(is_unmarked.any(axis=-1))
+    if layout.num_elements > max(window.readable, LEAST_COUNTED_BYTES):  # a broadcast, or windows
+        if window.part_of(window.allocation.marks).min(initial=0xFF) == 0xFF:
+            return None
+        check_byte_count(layout.sizes, 2)
+    is_unmarked = _marks(memref) != WRITTEN
+    return np.asarray(is_unmarked.any(axis=-1)) if is_unmarked.any() else None
 
 
 def mark_written(memref: MemRef) -> None:
