@@ -31,11 +31,9 @@ def _check(context: Context, event: End) -> None:
     with context.path.set_aside():
         for made in blank:
             for open_read, witness in _unwritten_reads(context, made):
-                is_unsure = not made.buffer.is_tensor and is_untraced()
-                onward = [one.entry for one in open_read.onward]
-                if is_unsure or any(
-                    map(context.is_faulty, [*log.live_on(made.allocation), *onward])
-                ):
+                entries = [*log.live_on(made.allocation), *[one.entry for one in open_read.onward]]
+                is_unsure = not all(one.buffer.is_tensor for one in entries) and is_untraced()
+                if is_unsure or any(map(context.is_faulty, entries)):
                     break
                 _report(context, made, open_read, witness)
                 if context.is_reported(_NAME, made.allocation):

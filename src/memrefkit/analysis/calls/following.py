@@ -10,7 +10,7 @@ from typing import Final
 from memrefkit.analysis.buffers import Buffer
 from memrefkit.analysis.control.branches import Arrival, arriving, run_region
 from memrefkit.analysis.events import Call, Expose, Pass, argument_for
-from memrefkit.analysis.integers.conditions import FOREIGN, Unknown, any_of, at_most
+from memrefkit.analysis.integers.conditions import FOREIGN, Unknown, at_most
 from memrefkit.analysis.state import Meaning, State, is_followed, renamed, width_of
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.builtin.types import VectorType
@@ -115,11 +115,6 @@ def _follow(state: State, call: Call) -> None:
         exits = run_region(state, callee.regions[0])
         results = _returned(state, call, [one for one in exits if one[0] is not False])
     state.meanings.update(results)
-    if len(callee.regions[0].blocks) > 1 and state.callees.may_stop(callee):
-        if exits:
-            state.path.assume(any_of(*[way for way, _ in exits]))
-        else:
-            state.path.assume(at_most(1, Unknown(None, FOREIGN, state.depth, 0, 1)))
 
 
 def _returned(state: State, call: Call, exits: Sequence[Arrival]) -> dict[Value, Meaning]:

@@ -66,6 +66,7 @@ class _TreeWalk:
         self._asserted: dict[Block, list[Condition]] = defaultdict(list)
         #: The length of the path where each loop begins.
         self._entered: dict[Block, int] = {}
+        self._has_assertions = False
         self._exits: list[Arrival] = []
 
     def run(self) -> list[Arrival]:
@@ -77,6 +78,8 @@ class _TreeWalk:
                 visits.append(self._visit(child))
             else:
                 visits.pop()
+        if self._has_assertions:  # what follows runs only if one of the exits is reached
+            self._state.path.assume(_any_way([way for way, _ in self._exits] or [False]))
         return self._exits
 
     def _visit(self, block: Block) -> Iterator[Block]:
@@ -114,6 +117,7 @@ class _TreeWalk:
     def _note_assertions(self, loop: Block | None, start: int) -> None:
         """They are the steps of the path from `start` on."""
         steps = self._state.path.steps
+        self._has_assertions |= len(steps) > start
         if loop is not None and len(steps) > start:
             is_skipped = negation(all_of(*steps[self._entered[loop] : start]))
             self._asserted[loop] += [any_of(is_skipped, one) for one in steps[start:]]

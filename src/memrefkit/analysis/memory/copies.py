@@ -11,6 +11,7 @@ from memrefkit.analysis.memory.digits import tells_apart
 from memrefkit.analysis.memory.footprints import Footprint, lanes_by_dim, tests_input
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces import effects
+from memrefkit.ir.interfaces.structured import StructuredOp
 
 
 def copies_of(log: Log, read: Access) -> list[Access] | None:
@@ -55,9 +56,18 @@ def is_same_lane(read: Footprint, write: Footprint) -> Condition:
     """That the element of a copy's source goes to that of its target, as far as that is known."""
     ours, theirs = lanes_by_dim(read.entry, read.lanes), lanes_by_dim(write.entry, write.lanes)
     is_rearranged = read.entry.effect.elements is None and write.entry.effect.elements is not None
+    if _may_overwrite_itself(write.entry):
+        return False
     if ours is None or theirs is None or is_rearranged:  # but the first element stays the first
         return all_of(*[equal(lane, 0) for lane in (*read.lanes.trips, *write.lanes.trips)])
-    return all_of(*[equal(lane, theirs[dim]) for dim, lane in ours.items() if dim in theirs])
+    return all_of(*[equal(lane, theirs.get(dim, 0)) for dim, lane in ours.items()])
+
+
+def _may_overwrite_itself(write: Access) -> bool:
+    op, block = write.op, write.effect.elements
+    if isinstance(op, StructuredOp):
+        return not all(one.is_permutation for one in op.indexing_maps[len(op.inputs) :])
+    return isinstance(block, effects.Elements) and block.offsets is not None
 
 
 def scopes_before(copy: Footprint, later: Entry) -> list[Scope] | None:

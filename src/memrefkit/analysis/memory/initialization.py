@@ -252,8 +252,12 @@ class _Writes:
         return elements is not None and elements <= self._elements
 
     def begin_at(self, number: int, copy: Entry) -> None:
-        """Leave out a copy, and the writes that it overwrites."""
-        self._all = [one for one in self._all if one.number >= number and one is not copy]
+        """Leave out a copy, and the writes that it overwrites. What was exposed stays so."""
+        self._all = [
+            one
+            for one in self._all
+            if one is not copy and (one.number >= number or not isinstance(one, Access))
+        ]
 
     def excuses_of(self, path: Path, read: Footprint) -> list[Condition] | None:
         """For each write, that it comes first. None if one surely may, or if they are too many."""

@@ -153,3 +153,25 @@ func.func @a_trip_of_a_while_ends_the_run(%a: memref<8xf32>, %x: f32, %n: index)
   }
   return
 }
+
+func.func private @insists(%n: index, %is_checked: i1) {
+  cf.cond_br %is_checked, ^check, ^end
+^check:
+  %c8 = arith.constant 8 : index
+  %fits = arith.cmpi ult, %n, %c8 : index
+  cf.assert %fits, "below 8"
+  cf.br ^end
+^end:
+  return
+}
+
+func.func @a_callee_of_blocks_ends_the_run(%a: memref<8xf32>, %x: f32) {
+  %c8 = arith.constant 8 : index
+  %true = arith.constant true
+  %false = arith.constant false
+  call @insists(%c8, %false) : (index, i1) -> ()
+  affine.store %x, %a[9] : memref<8xf32> // <- out-of-bounds
+  call @insists(%c8, %true) : (index, i1) -> ()
+  affine.store %x, %a[8] : memref<8xf32>
+  return
+}

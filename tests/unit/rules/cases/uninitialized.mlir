@@ -335,3 +335,51 @@ func.func @last_tile_is_never_inserted(%a: tensor<4xf32>, %o: tensor<16xf32>) ->
   %r = linalg.exp ins(%y: tensor<16xf32>) outs(%o: tensor<16xf32>) -> tensor<16xf32> // <- uninitialized-read
   return %r : tensor<16xf32>
 }
+func.func @last_lane_of_a_copy_wins(%x: f32) {
+  %a = memref.alloc() : memref<2xf32>
+  %b = memref.alloc() : memref<f32>
+  affine.store %x, %a[1] : memref<2xf32>
+  linalg.generic {indexing_maps=[affine_map<(i)->(i)>,affine_map<(i)->()>],iterator_types=["reduction"]} ins(%a:memref<2xf32>) outs(%b:memref<f32>) {
+  ^b(%p:f32,%q:f32):
+    linalg.yield %p : f32
+  }
+  %z = affine.load %b[] : memref<f32>
+  return
+}
+func.func @target_was_exposed_before_the_copy(%o: memref<4xf32>) {
+  %e = memref.alloc() : memref<4xf32>
+  %s = memref.alloc() : memref<4xf32>
+  %p = memref.extract_aligned_pointer_as_index %s : memref<4xf32> -> index
+  memref.copy %e, %s : memref<4xf32> to memref<4xf32>
+  "foo.write"(%p) : (index) -> ()
+  linalg.exp ins(%s: memref<4xf32>) outs(%o: memref<4xf32>)
+  return
+}
+func.func @copy_is_transposed_on_its_way(%x: f32) {
+  %c0 = arith.constant 0 : index
+  %a = memref.alloc() : memref<2x2xf32>
+  %b = memref.alloc() : memref<2x2xf32>
+  affine.store %x, %a[0,1] : memref<2x2xf32>
+  %v = vector.transfer_read %a[%c0,%c0], %x {permutation_map = affine_map<(i,j)->(j,i)>} : memref<2x2xf32>, vector<2x2xf32>
+  vector.transfer_write %v, %b[%c0,%c0] : vector<2x2xf32>, memref<2x2xf32>
+  %y = affine.load %b[1,0] : memref<2x2xf32>
+  return
+}
+func.func @clone_of_an_unwritten_buffer(%o: memref<4xf32>) {
+  %e = memref.alloc() : memref<4xf32>
+  %s = bufferization.clone %e : memref<4xf32> to memref<4xf32>
+  linalg.exp ins(%s: memref<4xf32>) outs(%o: memref<4xf32>) // <- uninitialized-read
+  return
+}
+func.func @only_later_trips_use_the_copy(%x: f32, %o: memref<4xf32>) {
+  %a = memref.alloc() : memref<4xf32>
+  %b = memref.alloc() : memref<4xf32>
+  %c0 = arith.constant 0 : index
+  affine.for %t = 0 to 4 {
+    memref.copy %a, %b : memref<4xf32> to memref<4xf32>
+    %later = arith.cmpi ne, %t, %c0 : index
+    scf.if %later { linalg.exp ins(%b: memref<4xf32>) outs(%o: memref<4xf32>) }
+    linalg.fill ins(%x: f32) outs(%a: memref<4xf32>)
+  }
+  return
+}
