@@ -1,11 +1,12 @@
-"""Ten times the input, for the rules on calls, parallel nests and GPU kernels, and `mk.analyze`."""
+"""The rules on linalg and vector code, calls, parallel nests and GPU kernels, and `mk.analyze`."""
 
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from harness import MEMREF, Row, in_turn, peak_memory, process
+from harness import MEMREF, Row, in_turn, peak_memory, peer_on, process
+from inputs import tiled_layers
 
 _ROW = "memref<64xf32, strided<[1], offset: ?>>"
 _SHARED = "memref<64xf32, #gpu.address_space<workgroup>>"
@@ -121,6 +122,23 @@ func.func @host(%x: f32) {{
 
 
 def rows() -> Iterator[Row]:
+    yield from _against_the_peer()
+    yield from _against_a_tenth()
+
+
+def _against_the_peer() -> Iterator[Row]:
+    for work, size, repeats, target in (
+        ("one small bufferized kernel, all rules, cold", 1, 31, 2),
+        ("5 MB of tiled linalg and vector code, all rules", 5_000_000, 7, None),
+    ):
+        with TemporaryDirectory() as scratch:
+            path = Path(scratch, "layers.mlir")
+            path.write_text(tiled_layers(size), encoding="utf-8")
+            times = in_turn(process(MEMREF, "check", path), peer_on(path), repeats=repeats)
+            yield Row(work, *times, target=target)
+
+
+def _against_a_tenth() -> Iterator[Row]:
     check, ask = (MEMREF, "check", "-j1"), (sys.executable, "-c", _ASKING)
     for work, command, make, count in (
         ("the rules on {:,} functions that call each other", check, calls, 2000),
