@@ -6,24 +6,13 @@ such a text is much quicker than matching its tokens.
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Final
 
 from memrefkit.syntax.kinds import Kinds
 
 _ZEROS: Final = bytes.maketrans(b"123456789", b"000000000")
 #: A longer text is a constant, which should be gone over only once.
 LONGEST_KEPT_TEXT: Final = 20_000
-
-
-def large_table() -> dict[str, Any]:
-    """A dictionary for very many texts.
-
-    One that has only ever had strings as keys does not store their hashes, so that each probe must
-    fetch a key from wherever it lies in memory.
-    """
-    table: dict[Any, Any] = {None: None}
-    del table[None]
-    return table
 
 
 class _Numbered:

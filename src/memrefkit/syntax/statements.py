@@ -19,7 +19,6 @@ from memrefkit.syntax.aliases import Aliases
 from memrefkit.syntax.cache.fragments import Fragments
 from memrefkit.syntax.cache.plans import BracesAreDictionary
 from memrefkit.syntax.custom_forms import CustomForm, custom_form
-from memrefkit.syntax.cuts import large_table
 from memrefkit.syntax.forms import Form, Label, find_tokens
 from memrefkit.syntax.generic import generic_draft
 from memrefkit.syntax.hints import Unexpected
@@ -40,7 +39,7 @@ class Statements:
     def __init__(self, source: Source, is_dump: bool) -> None:
         self.source = source
         self.diagnostics: list[Diagnostic] = []
-        self.phrases: dict[str, Phrase] = large_table()
+        self.phrases: dict[str, Phrase] = {}
         self.fragments = Fragments()
         self.metadata: list[Span] = []
         self._aliases = Aliases(self.fragments, len(source.text), may_redefine=is_dump)

@@ -17,7 +17,7 @@ from memrefkit.ir.draft import SyntaxFault
 from memrefkit.ir.element import Element, Foreign
 from memrefkit.syntax.actions import dimensions
 from memrefkit.syntax.cache.plans import NotByItems, Plans, list_plans, plans
-from memrefkit.syntax.cuts import Cuts, large_table
+from memrefkit.syntax.cuts import Cuts
 from memrefkit.syntax.grammar import Grammar, grammar_of_rule, index
 from memrefkit.syntax.hints import Unexpected
 from memrefkit.syntax.kinds import Kinds
@@ -70,7 +70,7 @@ class Fragments:
     def _known(self, rule: str) -> dict[str, Any]:
         known = self._meanings.get(rule)
         if known is None:
-            known = self._meanings[rule] = large_table()
+            known = self._meanings[rule] = {}
         return known
 
     def _read_anew(self, rule: str, text: str) -> Any:
