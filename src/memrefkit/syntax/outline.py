@@ -139,8 +139,9 @@ def _found(pattern: str, text: str, ranges: list[tuple[int, int]]) -> set[str]:
     find_all = re.compile(pattern).findall
     found: set[str] = set()
     for start, end in ranges:
-        if end - start > 1:
-            found.update(find_all(text, start, end))
+        # Each pattern begins with a literal character, which `find` gets to much sooner.
+        if (first := text.find(pattern[0], start, end)) >= 0:
+            found.update(find_all(text, first, end))
     return found
 
 

@@ -22,7 +22,7 @@ from memrefkit.syntax.printer.names import Names
 if TYPE_CHECKING:
     from memrefkit.syntax.printer.locations import Locations
 
-_UNKNOWN_VALUE = "<<UNKNOWN SSA VALUE>>"
+_UNKNOWN_VALUE: Final = "<<UNKNOWN SSA VALUE>>"
 
 
 def print_op(
