@@ -16,7 +16,7 @@ Groups: TypeAlias = Sequence[Sequence[int]]
 
 
 def product(numbers: Sequence[Number]) -> Number:
-    result = 1
+    result: Number = 1
     for number in numbers:
         result = result * number
     return result

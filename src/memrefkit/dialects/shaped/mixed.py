@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import cast
 
+from memrefkit.frozen import Unchecked
 from memrefkit.ir.builtin.attributes import DenseArrayAttr
 from memrefkit.ir.builtin.sizes import as_sizes
 from memrefkit.ir.builtin.types import I64
@@ -15,7 +16,7 @@ from memrefkit.layout.dynamic import DYNAMIC, DYNAMIC_SENTINEL, Size
 Mixed = int | Value
 
 
-def split_mixed(entries: Iterable[Mixed]) -> tuple[tuple[Size, ...], tuple[Value, ...]]:
+def split_mixed(entries: Iterable[Unchecked[Mixed]]) -> tuple[tuple[Size, ...], tuple[Value, ...]]:
     """The literals, with `?` in the place of each value, and the values."""
     entries = tuple(entries)
     values = tuple([entry for entry in entries if isinstance(entry, Value)])
