@@ -104,6 +104,11 @@ class History:
             return error.diagnostic.message
         except MemoryError:
             return "out of memory"
+        except (TypeError, ValueError, LookupError, AttributeError, RecursionError) as error:
+            if self._settings.externals:  # it may well be the caller's own
+                raise
+            # As for a file of `memref check`: our bug must not cost the other functions' results.
+            return f"internal error, please report it: {error!r}"[:300]
         return None
 
     def _begin(self, stage: Stage, function: FunctionLike, allowance: Allowance) -> None:
