@@ -6,7 +6,6 @@ import itertools
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from math import gcd, prod
 from typing import cast
 
@@ -124,6 +123,8 @@ def _copy_large(read: Array, write: Array) -> None:
     if has_short_rows or _outruns_cache(read, order[-1]):
         _copy_tiles(read, write, order, has_short_rows)
     elif write.nbytes >= _WORTH_A_THREAD and (os.cpu_count() or 1) > 1:
+        from concurrent.futures import ThreadPoolExecutor  # slow to import
+
         # One core cannot keep memory busy with strided reads, and NumPy lets go of the GIL.
         half = len(write) // 2
         with ThreadPoolExecutor(1) as pool:

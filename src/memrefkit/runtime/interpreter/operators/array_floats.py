@@ -140,8 +140,6 @@ class Floats:
         return self._on_sign(name) if name in ("negf", "absf", "copysign") else None
 
     def _in_doubles(self, function: Function) -> Function:
-        if self._type == F16 and function in (np.add, np.subtract, np.multiply):
-            return lambda *stored: function(*stored, dtype=np.float64).astype(np.float16)
         return lambda *stored: self.rounded(function(*map(doubles, stored)))
 
     def _on_sign(self, name: str) -> Function:
