@@ -1,4 +1,7 @@
-"""What must hold for any bytes at all. Each target raises if it does not."""
+"""What must hold for any bytes at all. Each target raises if it does not.
+
+Those on text return whether the input got to the end: it was printed, repaired or run.
+"""
 
 import io
 import re
@@ -54,6 +57,7 @@ def check(data):
         _, error = _printed(Source(generic))
         if str(-(2**63)) not in generic:  # MLIR too prints that in a map, and cannot read it
             assert error is None, f"its generic form has an error: {error.message}"
+    return text is not None
 
 
 def fix(data):
@@ -74,18 +78,20 @@ def fix(data):
         if MLIR_OPT and not left.counts["unchecked"] and after.keys().isdisjoint(BASIC_RULE_NAMES):
             said = mlir_opt(text).stderr
             assert "error:" not in said, f"MLIR refuses the repaired file: {said}"
+    return text != source.text
 
 
 def compare(data):
     """A program agrees with itself, or is skipped for a reason of its own."""
     before, after = read(_source(data)), read(_source(data))
     if before.diagnostics or before.module.verify():
-        return
+        return False
     for function in after.module.walk(FunctionLike):  # an unchanged one would not be run again
         function.set_attribute("fuzz.stage", StringAttr("after"))
     outcome = compare_programs(before.module, after.module, timeout=0.5)
     assert not outcome.findings, f"it differs from itself: {outcome}"
     assert "internal error" not in outcome.summary(), outcome.summary()
+    return outcome.agrees
 
 
 def load(data):
