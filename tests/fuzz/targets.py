@@ -52,11 +52,12 @@ def check(data):
     text, _ = _printed(source)
     # An unknown op of January 2021 has no prefix, which today's `func.func` does not allow.
     if text is not None and not re.search(r"(?<![\w.])func(?![\w.])", source.text):
-        generic, error = _printed(Source(text), generic=True)
-        assert error is None, f"what was printed has an error: {error.message}"
-        _, error = _printed(Source(generic))
-        if str(-(2**63)) not in generic:  # MLIR too prints that in a map, and cannot read it
-            assert error is None, f"its generic form has an error: {error.message}"
+        generic, _ = _printed(source, generic=True)
+        for printed, flags in (text, []), (generic, ["--mlir-print-op-generic"]):
+            _, error = _printed(Source(printed))
+            # MLIR too prints what it cannot read, such as a negative step of an `affine.for`.
+            if error and not (MLIR_OPT and mlir_opt(source.text, *flags).stdout == printed):
+                raise AssertionError(f"what was printed has an error: {error.message}")
     return text is not None
 
 
