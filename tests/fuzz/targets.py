@@ -47,6 +47,7 @@ def check(data):
     """Findings can be shown and hold no control character; what is printed can be read back."""
     source, shown = _source(data), io.StringIO()
     write_diagnostics(_findings(source), "text", shown)
+    assert ": expected \n" not in shown.getvalue(), "a message does not say what is expected"
     shown.getvalue().encode()  # raises for a byte that was not UTF-8 and is shown raw
     assert not set(shown.getvalue()) & set("\0\a\b\r\x1b\x9b"), "a control character is shown"
     text, _ = _printed(source)

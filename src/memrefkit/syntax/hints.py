@@ -87,6 +87,8 @@ class Unexpected(SyntaxFault):
         keywords = [word for word in expected if word[0] == "'" and word[1].isalpha()]
         if found in _BY_KIND:
             super().__init__(_BY_KIND[found])
+        elif not expected:  # a list has ended before the bracket that was taken for its end
+            super().__init__("unbalanced brackets")
         elif wanted := _in_context(words[:position], found, expected, rule):
             super().__init__(wanted, in_op=wanted == _IN_MIXED_LIST[0][1])
             self.follows_previous = not self.in_op

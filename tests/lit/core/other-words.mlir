@@ -218,3 +218,9 @@ func.func @constant_without_a_value() {
   arith.constant {tag}
   return
 }
+
+// -----
+
+// expected-error@+2 {{unbalanced brackets}}
+func.func private @stray_closers() attributes {a = #my.thing<{
+>>}>, b = 1}

@@ -28,7 +28,9 @@ func.func @main() {
   // CHECK: note: cannot run 'arith.extf': values of type 'f128' are not supported
   %wide = arith.extf %x : f32 to f128
   // CHECK: note: cannot run 'arith.constant': the number of elements of {{.*}} exceeds the limit of 16777216
-  %huge = arith.constant dense<1.0> : vector<99999999999xf32>
+  %huge = arith.constant dense<1> : vector<99999999999xi32>
+  // CHECK: note: cannot run 'vector.store': the number of elements of
+  vector.store %huge, %m[%n] : memref<4xi32>, vector<99999999999xi32>
   // CHECK: note: cannot run 'arith.constant': its value is not in the file as dense elements
   %resource = arith.constant dense_resource<weights> : tensor<4xf32>
   // CHECK: note: cannot run 'arith.index_cast': casts of whole memrefs are not supported
