@@ -32,6 +32,7 @@ HOT_MODULES = {
     "dialects/linalg": "indexing operands",
     "dialects/shaped": "mixed",
     "dialects/memref": "subview_rules",
+    "fixes/upgrades": "suspects",
     "analysis": "buffers events log state walk",
     "analysis/calls": "callees following",
     "analysis/control": "branches carried counters loops",
