@@ -10,8 +10,9 @@ RULE = Rule(
     each N elements, rounded up. That is right only for sizes that the tiles divide. The finding
     names the smallest size that overruns.
 
-    A clamp, a mask, a guard, a peeled last tile or a `cf.assert` settles it. Nothing is reported
-    for a buffer whose dim is not known to be the loop's bound, since it may be padded.
+    A clamp, a mask, a guard, a peeled last tile or a `cf.assert` settles it; but a vector needs
+    its mask on a clamped slice too. Nothing is reported for a buffer whose dim is not known to be
+    the loop's bound, since it may be padded.
     """,
     bad="""
     func.func @silence(%samples: memref<?xf32>, %zeros: vector<8xf32>) {

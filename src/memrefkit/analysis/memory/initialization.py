@@ -262,9 +262,15 @@ class _Writes:
     def excuses_of(self, path: Path, read: Footprint) -> list[Condition] | None:
         """For each write, that it comes first. None if one surely may, or if they are too many."""
         excuses = [negation(read.entry.buffer.lies_in(self._allocation))]
-        around = [*read.entry.scope.chain()]
+        loops = [one for one in read.entry.scope.chain() if self._repeats(one)]
+        if (
+            any(map(is_beyond_isl, atoms_of([], *read.coordinates) or ()))
+            and all(one.number > read.entry.number for one in self._all)
+            and all(one.order != "unknown" for one in loops)
+        ):  # wherever the writes go, none comes before the first trip
+            return [*excuses, *[below(0, trip) for one in loops for trip in one.trips]]
         for write in self._all:
-            common = [one for one in around if one.holds(write) and self._repeats(one)]
+            common = [one for one in loops if one.holds(write)]
             if read.entry.buffer.may_hold(write) and (common or write.number < read.entry.number):
                 excuse = self._comes_first(path, write, read, common)
                 excuses += [excuse] * (excuse is not False)

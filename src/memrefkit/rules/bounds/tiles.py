@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from memrefkit.analysis.events import Event
-from memrefkit.analysis.integers.atoms import Trip, atoms_in
+from memrefkit.analysis.integers.atoms import Extreme, Trip, atoms_in
 from memrefkit.analysis.integers.conditions import (
     INPUT,
     LANE_DEPTH,
@@ -45,9 +45,12 @@ def ask_of_last_tile(
 ) -> Answer | None:
     """None unless it depends just on how a loop's tiles divide one size."""
     terms = inequalities(fault)
+    # A clamped slice may be taken whole, as by a vector that has lost its mask.
+    clamps = [atom for term in terms for atom in term.parts if isinstance(atom, Extreme)]
+    sums = [one for atom in clamps for one in atom.operands if not isinstance(one, int)]
     widths = {
         atom: abs(factor)
-        for term in terms
+        for term in (*terms, *sums)
         for atom, factor in term.parts.items()
         if isinstance(atom, Trip) and abs(factor) > 1 and atom.depth < LANE_DEPTH
     }

@@ -164,3 +164,17 @@ func.func @scalable_masked(%a: memref<?xf32>, %v: vector<[4]xf32>) {
   }
   return
 }
+!slice = memref<?xf32, strided<[1], offset: ?>>
+func.func @slice_is_clamped_but_the_mask_is_gone(%a: memref<?xf32>, %v: vector<4xf32>) {
+  %c0 = arith.constant 0 : index
+  %n = memref.dim %a, %c0 : memref<?xf32>
+  affine.for %i = 0 to %n step 4 {
+    %size = affine.min affine_map<(i)[n] -> (4, n - i)>(%i)[%n]
+    %tile = memref.subview %a[%i] [%size] [1] : memref<?xf32> to !slice
+    %mask = vector.create_mask %size : vector<4xi1>
+    vector.transfer_write %v, %tile[%c0], %mask {in_bounds = [true]} : vector<4xf32>, !slice
+    vector.transfer_write %v, %tile[%c0] : vector<4xf32>, !slice
+    vector.transfer_write %v, %tile[%c0] {in_bounds = [true]} : vector<4xf32>, !slice // <- partial-tile
+  }
+  return
+}

@@ -383,3 +383,20 @@ func.func @only_later_trips_use_the_copy(%x: f32, %o: memref<4xf32>) {
   }
   return
 }
+!row = memref<?xf32, strided<[1], offset: ?>>
+func.func @lowered_rows_of_a_dynamic_matrix(%m: index, %n: index, %x: f32) {
+  %a = memref.alloc(%m, %n) : memref<?x?xf32>
+  affine.for %k = 0 to 3 {
+    affine.for %i = 0 to %m {
+      %at = arith.muli %i, %n : index
+      %row = memref.reinterpret_cast %a to offset: [%at], sizes: [%n], strides: [1] : memref<?x?xf32> to !row
+      affine.for %j = 0 to %n {
+        %old = affine.load %row[%j] : !row // <- uninitialized-read
+        %new = arith.addf %old, %x : f32
+        affine.store %new, %row[%j] : !row
+      }
+    }
+    linalg.fill ins(%x : f32) outs(%a : memref<?x?xf32>)
+  }
+  return
+}
