@@ -1,12 +1,11 @@
 """`memref compare` against lowering and running each stage once, on one input."""
 
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from harness import MEMREF, MLIR_OPT, Row, in_turn, peak_memory, process
-from interpreter import RUNNER, compiled_run, linalg_matmul, with_main
+from harness import MEMREF, Row, in_turn, peak_memory, process
+from interpreter import RUNNER, after, compiled_run, linalg_matmul, with_main
 
 SIZE = 24
 PASSES = (
@@ -16,13 +15,6 @@ PASSES = (
     "--lower-affine",
     "--convert-scf-to-cf",
 )
-
-
-def after(text: str, *flags: str) -> str:
-    """With what it prints on standard error."""
-    command = [MLIR_OPT, "--mlir-disable-threading", *flags]
-    done = subprocess.run(command, input=text, capture_output=True, text=True, check=True)
-    return done.stderr + done.stdout
 
 
 def log_of(text: str) -> str:

@@ -1,5 +1,6 @@
 """`memref run` against xDSL's interpreter, NumPy, and lowering for `mlir-runner-22`."""
 
+import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -79,6 +80,18 @@ func.func @main() {{
 """
 
 
+def after(text: str, *flags: str) -> str:
+    """With what it prints on standard error."""
+    command = [MLIR_OPT, "--mlir-disable-threading", *flags]
+    done = subprocess.run(command, input=text, capture_output=True, text=True, check=True)
+    return done.stderr + done.stdout
+
+
+def in_branches(size: int) -> str:
+    """A scalar matmul that is no nest of loops, and so runs trip by trip."""
+    return after(with_main(scalar_matmul(size), size), "--convert-scf-to-cf")
+
+
 def compiled_run(path: Path) -> Callable[[], None]:
     """Lowers the program, and runs it."""
     lowered, libraries = path.with_suffix(".llvm"), runner_library("mlir_c_runner_utils")
@@ -101,13 +114,14 @@ def commands(path: Path, smaller: Path) -> Iterator[Row]:
         "a 4x4 `linalg.matmul`, cold": with_main(linalg_matmul(4), 4),
         "a 512x512 `linalg.matmul`": with_main(linalg_matmul(512), 512),
         "a 128x128x128 scalar matmul": with_main(scalar_matmul(128), 128),
+        "the same in `cf` branches": in_branches(128),
     }.items():
         path.write_text(text, encoding="utf-8")
         times = in_turn(process(MEMREF, "run", path), compiled_run(path), repeats=3)
         yield Row(f"`memref run` on {work}", *times, RUNNER)
-    smaller.write_text(with_main(scalar_matmul(59), 59), encoding="utf-8")
-    times = in_turn(process(MEMREF, "run", path), process(MEMREF, "run", smaller), repeats=3)
-    yield Row("the same", *times, "a tenth of the trips", 12)
+    smaller.write_text(in_branches(59), encoding="utf-8")
+    times = in_turn(process(MEMREF, "run", path), process(MEMREF, "run", smaller), repeats=1)
+    yield Row("its growth", *times, "a tenth of the trips", 12)
 
 
 def elementwise() -> Row:

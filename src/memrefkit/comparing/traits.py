@@ -16,6 +16,8 @@ from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike
 from memrefkit.ir.interfaces.control import Forwarding, LoopLike
 from memrefkit.ir.interfaces.structured import StructuredOp
 from memrefkit.ir.interfaces.symbols import FunctionLike
+from memrefkit.ir.symbols import SymbolTables
+from memrefkit.ir.verification.verifier import first_error
 from memrefkit.layout.affine_expr import AffineConstant
 from memrefkit.layout.dynamic import INT64_MIN
 from memrefkit.runtime.dtypes import DTYPE_NAMES, DType, dtype_of, float_info
@@ -82,7 +84,9 @@ def largest_tile(roots: Iterable[Operation]) -> int:
     found: set[Any] = {4}
     for op in (op for root in roots for op in root.walk() if op.is_well_formed or not op.regions):
         found.update(n for one in _types_in(op) if isinstance(one, VectorType) for n in one.shape)
-        if isinstance(op, LoopLike):
+        if isinstance(op, LoopLike) and not first_error(
+            op, SymbolTables()
+        ):  # no stage has been verified yet
             found.update(one.step for one in op.ranges())
         if not isinstance(op, ConstantLike) or [one.type for one in op.results] == [INDEX]:
             found.update(map(abs, _numbers_in(op)))

@@ -456,3 +456,13 @@ def test_the_last_writer_is_found_in_a_nest_of_millions_of_trips():
     )
     (finding,) = compare(*edited(text, "%a[%i, %k]", "%a[%k, %i]")).findings
     assert finding.op.name == "affine.store"
+
+
+def test_a_loop_that_does_not_verify_is_skipped():
+    text = """func.func @f() {
+      "affine.parallel"() <{lowerBoundsMap = affine_map<() -> (0)>, steps = [1, 1], reductions = [],
+        upperBoundsMap = affine_map<() -> (4)>, lowerBoundsGroups = dense<1> : tensor<1xi32>,
+        upperBoundsGroups = dense<1> : tensor<1xi32>}>
+        ({ ^body(%i: index): affine.yield }) : () -> ()
+      return }"""
+    assert "'affine.parallel' op" in compare(text, text).skipped[0].reason
