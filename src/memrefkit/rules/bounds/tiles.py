@@ -21,6 +21,7 @@ from memrefkit.analysis.integers.conditions import (
 )
 from memrefkit.analysis.integers.path import MOST_ATOMS
 from memrefkit.analysis.integers.terms import Atom, Term
+from memrefkit.analysis.integers.wrapping import is_beyond_isl
 from memrefkit.analysis.ops.quantities import vector_scale
 from memrefkit.analysis.solving.questions import Answer, Witness
 from memrefkit.ir.diagnostics import Note
@@ -55,6 +56,8 @@ def ask_of_last_tile(
         if isinstance(atom, Trip) and abs(factor) > 1 and atom.depth < LANE_DEPTH
     }
     trips = [one for one in widths if _runs_to(context, one, extent)]
+    if trips and any(is_beyond_isl(atom) for term in terms for atom in term.parts):
+        return None
     region = context.path.region_of(terms, set()) if trips else None
     if region is None or any(
         one.origin is not INPUT or one.depth for one in _unknowns(region.atoms)
