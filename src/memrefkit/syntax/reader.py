@@ -83,9 +83,8 @@ class _Reader:
         module = module_class(regions=[Region([Block()])])
         scanner = Scanner(source.text, start, end, self._statements.fragments.kinds)
         try:
-            self._read_pieces(
-                scanner.scan(self._statements.phrases, skipped), module.regions[0], None
-            )
+            pieces = scanner.scan(self._statements.known_lines(), skipped)
+            self._read_pieces(pieces, module.regions[0], None)
         except PastLimit as fault:
             span = Span(source, fault.offset, fault.offset + 1)
             empty = module_class(regions=[Region([Block()])])

@@ -39,6 +39,7 @@ class Statements:
     def __init__(self, source: Source, is_dump: bool) -> None:
         self.source = source
         self.diagnostics: list[Diagnostic] = []
+        self._is_dump = is_dump
         self.phrases: dict[str, Phrase] = {}
         self.fragments = Fragments()
         self.metadata: list[Span] = []
@@ -50,6 +51,10 @@ class Statements:
         self._op_skeletons: dict[str, str] = {}
         self._bare_names = BareNames()
         self._opaque = OpaqueStatements(source, self.fragments, self._bare_names, self.diagnostics)
+
+    def known_lines(self) -> dict[str, Phrase]:
+        """For the scanner. Only a log's are kept, since they take as much memory as the text."""
+        return self.phrases if self._is_dump else {}
 
     @property
     def is_neutral(self) -> bool:
