@@ -149,6 +149,8 @@ class Prover:
                 scale: Any = prod(others)
                 for needed, divisor, bound in self._bounds(last, upper, given):
                     yield [*signs, *needed], divisor, scale * bound
+                if upper and isinstance(last, Trip) and isinstance(last.span, int):
+                    yield signs, 1, scale * last.high
             if not upper and atom.low < 0:
                 yield [*signs, last], 1, 0
 

@@ -222,3 +222,16 @@ func.func @gather_of_every_other(%a: memref<16xf32>, %mask: vector<8xi1>, %else:
     : memref<16xf32>, vector<8xindex>, vector<8xi1>, vector<8xf32> into vector<8xf32>
   return
 }
+func.func @fixed_rows_of_any_length(%n: index, %x: f32) {
+  %c8 = arith.constant 8 : index
+  %size = arith.muli %n, %c8 : index
+  %a = memref.alloc(%size) : memref<?xf32>
+  affine.for %i = 0 to 8 {
+    affine.for %j = 0 to %n {
+      %row = arith.muli %i, %n : index
+      %at = arith.addi %row, %j : index
+      memref.store %x, %a[%at] : memref<?xf32>
+    }
+  }
+  return
+}
