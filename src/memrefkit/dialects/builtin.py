@@ -15,26 +15,13 @@ from memrefkit.ir.source import Span
 from memrefkit.ir.symbols import verify_symbol
 
 
-@register_op
-class ModuleOp(Operation):
-    """`builtin.module`: what `parse` returns."""
+class ModuleLike(Operation):
+    """A table of symbols in one block, with no terminator."""
 
-    name = "builtin.module"
     is_isolated = is_symbol_table = has_graph_regions = True
     is_allocation_scope = False
-    default_dialect = "builtin"
 
-    sym_name = OptionalAttr(STRING_ATTR)
-    sym_visibility = OptionalAttr(STRING_ATTR)
     body_region = RegionField(blocks=1, name="bodyRegion")
-
-    #: The `{-# ... #-}` blocks of the file.
-    metadata: Sequence[Span] = ()
-    assembly_format = "($sym_name^)? attr-dict-with-keyword $body_region"
-
-    @classmethod
-    def build(cls) -> ModuleOp:
-        return cls(regions=[Region([Block()])])
 
     @property
     def body(self) -> Block:
@@ -46,6 +33,25 @@ class ModuleOp(Operation):
     def finish_parsing(self) -> None:
         if not self.body_region.blocks:
             self.body_region.append(Block())
+
+
+@register_op
+class ModuleOp(ModuleLike):
+    """`builtin.module`: what `parse` returns."""
+
+    name = "builtin.module"
+    default_dialect = "builtin"
+
+    sym_name = OptionalAttr(STRING_ATTR)
+    sym_visibility = OptionalAttr(STRING_ATTR)
+
+    #: The `{-# ... #-}` blocks of the file.
+    metadata: Sequence[Span] = ()
+    assembly_format = "($sym_name^)? attr-dict-with-keyword $body_region"
+
+    @classmethod
+    def build(cls) -> ModuleOp:
+        return cls(regions=[Region([Block()])])
 
     def verify_types(self) -> None:
         for name in sorted(self.attributes):

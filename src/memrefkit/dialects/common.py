@@ -1,20 +1,22 @@
-"""Pieces of parsing and printing that several dialects share."""
+"""Pieces of syntax, and small bases of ops, that several dialects share."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Self
+from typing import ClassVar, Self
 
 from memrefkit.ir.builtin.types import FunctionType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.core import types_of as types_of
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.printing import OpPrinter
-from memrefkit.ir.schema import VariadicOperand
+from memrefkit.ir.schema import Operand, VariadicOperand
 from memrefkit.syntax.formats.parser import check_type_count as check_type_count
 
 Attributes = Mapping[str, Attribute]
 TypedValues = tuple[Sequence[str], Sequence[Type]]
+
+CAST_FORMAT = "$source attr-dict `:` type($source) `to` type($result)"
 
 
 def with_inherent(written: Attributes | None, **inherent: Attribute | None) -> Attributes:
@@ -42,3 +44,24 @@ class ReturnLike(Operation):
     @classmethod
     def build(cls, values: Iterable[Value] = ()) -> Self:
         return cls(values)
+
+
+class ValueYield(Operation):
+    """A terminator with just one operand."""
+
+    is_terminator = True
+
+    value = Operand()
+    assembly_format = "$value attr-dict `:` type($value)"
+
+    @classmethod
+    def build(cls, value: Value) -> Self:
+        return cls([value])
+
+
+class NamedResult(Operation):
+    #: The name that MLIR's printer gives the first result.
+    result_name: ClassVar[str | None] = None
+
+    def result_names(self) -> Iterable[str | None]:
+        return (self.result_name,) if self.result_name else ()

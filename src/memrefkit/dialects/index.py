@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Self
 
+from memrefkit.dialects.common import CAST_FORMAT
 from memrefkit.ir import registry
 from memrefkit.ir.builtin.attributes import IntegerAttr
 from memrefkit.ir.builtin.types import I1, INDEX, IndexType, IntegerType
@@ -75,7 +76,7 @@ class CastOp(Arithmetic):
 
     source = Operand(_CASTABLE)
     result = Result(_CASTABLE)
-    assembly_format = "$source attr-dict `:` type($source) `to` type($result)"
+    assembly_format = CAST_FORMAT
 
     @classmethod
     def build(cls, source: Value, type: Type = INDEX) -> Self:

@@ -5,14 +5,19 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from typing import cast
 
+from memrefkit.dialects.regions import (
+    new_body,
+    terminator_of,
+    verify_edge,
+    verify_optional_block,
+    verify_single_block,
+)
 from memrefkit.ir.builtin.types import FunctionType
 from memrefkit.ir.core import Block, Operation, Region, Value
-from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.draft import Argument, SyntaxFault
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.arithmetic import ConstantLike
 from memrefkit.ir.interfaces.control import LoopLike, RegionChoice
-from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import lookup
 from memrefkit.ir.schema import RegionField, VariadicResult
@@ -36,66 +41,6 @@ def carried_values(
         raise SyntaxFault(mismatch, in_op=True)
     arguments = [Argument(pair[0], type) for pair, type in zip(assignments, types, strict=True)]
     return arguments, [initial for _, initial in assignments], types
-
-
-def new_body(argument_types: Iterable[Type], terminator: Operation | None) -> Region:
-    block = Block(argument_types)
-    if terminator is not None:
-        block.insert(terminator)
-    return Region([block])
-
-
-def verify_single_block(op: Operation, position: int, name: str, optional: bool = False) -> None:
-    """Check that a region has one block with ops in it; or none, if that is `optional`."""
-    blocks = op.regions[position].blocks
-    if len(blocks) > 1:
-        raise op.error(f"expects region #{position} to have 0 or 1 blocks")
-    if blocks and blocks[0].last is None:
-        raise op.error("expects a non-empty block")
-    if not blocks and not optional:
-        raise op.error(
-            f"region #{position} ('{name}') failed to verify constraint: region with 1 blocks"
-        )
-
-
-def terminator_of(op: Operation, region: Region) -> Operation | None:
-    """The op's implicit terminator at the end of a region; None if an opaque op stands there."""
-    last = region.blocks[0].last
-    if last is None or isinstance(last, OpaqueOp):
-        return None
-    if last.name != op.implicit_terminator:
-        wanted = op.implicit_terminator
-        hint = f"in custom textual format, the absence of terminator implies '{wanted}'"
-        message = f"expects regions to end with '{wanted}', found '{last.name}'"
-        raise op.error(message, Note(hint, op.span))
-    return last
-
-
-def verify_edge(
-    op: Operation, start: Operation, end: str, passed: Sequence[Value], received: Sequence[Value]
-) -> None:
-    """Check the values that `start`, the op or a terminator in it, passes on to `end`."""
-    if len(passed) != len(received):
-        problem = (
-            f"region branch point has {len(passed)} operands, but region successor needs "
-            f"{len(received)} inputs"
-        )
-    else:
-        for position, value in enumerate(passed):
-            wanted = received[position].type
-            if value.type is not wanted and value.type != wanted:
-                problem = (
-                    f"successor operand type #{position} '{value.type}' should match successor "
-                    f"input type #{position} '{wanted}'"
-                )
-                break
-        else:
-            return
-    source = "parent" if start is op else f"Operation {start.name}"
-    raise op.error(
-        f"along control flow edge from {source} to {end}: {problem}",
-        Note("region branch point", start.span),
-    )
 
 
 def show_assignments(
@@ -233,7 +178,7 @@ class Conditional(RegionChoice):
 
     def verify_context(self) -> None:
         verify_single_block(self, 0, "thenRegion")
-        verify_single_block(self, 1, "elseRegion", optional=True)
+        verify_optional_block(self, 1)
         for position, region in enumerate(self.regions):
             if region.blocks and region.blocks[0].arguments:
                 raise self.error(f"region #{position} should have no arguments")

@@ -14,19 +14,17 @@ from memrefkit.dialects.affine.application import (
 )
 from memrefkit.dialects.affine.validity import verify_dims_and_symbols
 from memrefkit.dialects.common import Attributes, ReturnLike, types_of, with_inherent
+from memrefkit.dialects.regions import new_body, terminator_of, verify_single_block
 from memrefkit.dialects.structured import (
     Carried,
     Conditional,
     SequentialLoop,
     carried_values,
-    new_body,
     show_arrow_types,
-    terminator_of,
-    verify_single_block,
 )
 from memrefkit.ir.builtin.attributes import AffineMapAttr, IntegerAttr, IntegerSetAttr
 from memrefkit.ir.builtin.types import INDEX, IndexType
-from memrefkit.ir.constraints import AFFINE_MAP_ATTR, INDEX_TYPE, Constraint
+from memrefkit.ir.constraints import AFFINE_MAP_ATTR, INDEX_ATTR, INDEX_TYPE, Constraint
 from memrefkit.ir.core import Value
 from memrefkit.ir.draft import Argument, Draft, SyntaxFault
 from memrefkit.ir.element import Type
@@ -130,7 +128,7 @@ class ForOp(SequentialLoop):
     inits = VariadicOperand()
     lower_bound_attr = Attr(AFFINE_MAP_ATTR, "lowerBoundMap")
     upper_bound_attr = Attr(AFFINE_MAP_ATTR, "upperBoundMap")
-    step_attr = Attr(Constraint("index attribute", IntegerAttr, lambda n: n.type == INDEX), "step")
+    step_attr = Attr(INDEX_ATTR, "step")
 
     @classmethod
     def build(

@@ -10,8 +10,10 @@ from memrefkit.dialects.affine.application import Application
 from memrefkit.dialects.affine.control import YieldOp, as_application
 from memrefkit.dialects.affine.validity import verify_dims_and_symbols
 from memrefkit.dialects.common import Attributes, with_inherent
+from memrefkit.dialects.constraints import I64_LIST_ATTR
 from memrefkit.dialects.memref.atomics import ATOMIC_KINDS, RENAMED_KINDS
-from memrefkit.dialects.structured import Loop, new_body, show_result_list, terminator_of
+from memrefkit.dialects.regions import new_body, terminator_of
+from memrefkit.dialects.structured import Loop, show_result_list
 from memrefkit.ir.builtin.attributes import AffineMapAttr, ArrayAttr, IntegerAttr
 from memrefkit.ir.builtin.types import I32, INDEX, FloatType, IntegerType, TensorType
 from memrefkit.ir.constraints import AFFINE_MAP_ATTR, I64_ATTR, INDEX_TYPE, Constraint
@@ -44,9 +46,6 @@ def _is_groups(attribute: Attribute) -> bool:
 _GROUPS = cast(
     "Constraint[DenseElementsAttr]",
     Constraint("32-bit signless integer elements attribute", Attribute, _is_groups),
-)
-_STEPS = Constraint(
-    "64-bit integer array attribute", ArrayAttr, lambda array: all(map(I64_ATTR.holds, array.items))
 )
 _REDUCTIONS = Constraint(
     "Reduction ops",
@@ -137,7 +136,7 @@ class ParallelOp(Loop):
     lower_bounds_groups = Attr(_GROUPS, "lowerBoundsGroups")
     upper_bounds_map = Attr(AFFINE_MAP_ATTR, "upperBoundsMap")
     upper_bounds_groups = Attr(_GROUPS, "upperBoundsGroups")
-    steps_attr = Attr(_STEPS, "steps")
+    steps_attr = Attr(I64_LIST_ATTR, "steps")
 
     @classmethod
     def build(

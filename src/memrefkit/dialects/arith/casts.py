@@ -15,6 +15,7 @@ from memrefkit.dialects.arith.modifiers import (
     WITH_OVERFLOW,
 )
 from memrefkit.dialects.arith.traits import FIXED_INTEGER_LIKE, FLOAT_LIKE
+from memrefkit.dialects.constraints import is_signless_or_index
 from memrefkit.ir.builtin.types import INDEX, TensorType, UnrankedTensorType
 from memrefkit.ir.core import Value
 from memrefkit.ir.element import Type
@@ -22,7 +23,7 @@ from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import DefaultAttr, Operand, OptionalAttr, Result
 
 _INDEX_CASTABLE = traits.like(
-    "signless-integer-like or memref of signless-integer", traits.is_signless_or_index, memrefs=True
+    "signless-integer-like or memref of signless-integer", is_signless_or_index, memrefs=True
 )
 _BIT_CASTABLE = traits.like(
     "signless-integer-or-float-like or memref of signless-integer or float",

@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from memrefkit.dialects.common import types_of
+from memrefkit.dialects.constraints import is_signless_or_index
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.builtin.types import (
     I1,
     DialectType,
     FloatType,
-    IndexType,
     IntegerType,
     TensorType,
     UnrankedTensorType,
@@ -52,10 +52,6 @@ def is_undecidable(type: Type) -> bool:
 
 def is_signless(type: Type) -> bool:
     return isinstance(type, IntegerType) and not type.signedness
-
-
-def is_signless_or_index(type: Type) -> bool:
-    return isinstance(type, IndexType) or is_signless(type)
 
 
 def is_float(type: Type) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from memrefkit.dialects.common import CAST_FORMAT
 from memrefkit.dialects.shaped.mixed import join_mixed, static_array
 from memrefkit.dialects.shaped.refusals import check_dynamic_size_count
 from memrefkit.ir.builtin.types import I1, TensorType
@@ -104,7 +105,7 @@ class CloneOp(Operation):
 
     source = Operand(ANY_MEMREF)
     result = Result(ANY_MEMREF)
-    assembly_format = "$source attr-dict `:` type($source) `to` type($result)"
+    assembly_format = CAST_FORMAT
 
     @classmethod
     def build(cls, source: Value, result_type: Type | None = None) -> CloneOp:

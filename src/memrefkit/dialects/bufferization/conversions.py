@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, cast
 
 from memrefkit.dialects.bufferization.allocation import copying
+from memrefkit.dialects.constraints import SHAPED
 from memrefkit.dialects.shaped.causes import CastMismatch
 from memrefkit.dialects.shaped.refusals import first_difference
 from memrefkit.ir.builtin.attributes import UNIT
@@ -39,7 +40,6 @@ def _one_of(summary: str, *kinds: type) -> Constraint[Type]:
 
 _TENSOR_LIKE = _one_of("TensorLikeType instance", BaseTensorType)
 _BUFFER_LIKE = _one_of("BufferLikeType instance", BaseMemRefType)
-_SHAPED = _one_of("shaped of any type values", BaseTensorType, BaseMemRefType, VectorType)
 _NEEDS_TENSOR_TYPE = "needs the tensor's type too"
 
 
@@ -158,7 +158,7 @@ class MaterializeInDestinationOp(DestinationStyle):
     name = "bufferization.materialize_in_destination"
 
     source = Operand(ANY_TENSOR)
-    dest = Operand(_SHAPED)
+    dest = Operand(SHAPED)
     restrict = OptionalAttr(UNIT_ATTR)
     writable = OptionalAttr(UNIT_ATTR)
     result = OptionalResult(ANY_TENSOR)

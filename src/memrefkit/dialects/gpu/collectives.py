@@ -8,6 +8,7 @@ from typing import Self
 from memrefkit.dialects.arith import traits
 from memrefkit.dialects.combining import KINDS
 from memrefkit.dialects.common import ReturnLike, with_inherent
+from memrefkit.dialects.constraints import non_negative
 from memrefkit.dialects.gpu.older import with_later_word, with_word
 from memrefkit.ir.builtin.attributes import IntegerAttr, StringAttr
 from memrefkit.ir.builtin.types import I1, I32, INDEX, DialectType, VectorType
@@ -288,15 +289,7 @@ class _ModeLast(ShuffleOp):
 class RotateOp(ExchangeOp):
     name = "gpu.rotate"
 
-    distance = Attr(
-        Constraint(
-            f"{I32_ATTR.summary} whose minimum value is 0",
-            IntegerAttr,
-            lambda number: number.type == I32 and number.value >= 0,
-            I32,
-        ),
-        "offset",
-    )
+    distance = Attr(non_negative(I32_ATTR), "offset")
     width = Attr(
         Constraint(
             f"{I32_ATTR.summary} whose value is a power of two > 0",

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Self
 
+from memrefkit.dialects.builtin import ModuleLike
 from memrefkit.dialects.common import Attributes, ReturnLike, with_inherent
 from memrefkit.dialects.func import (
     DICTIONARIES,
@@ -34,11 +35,10 @@ from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
-from memrefkit.ir.interfaces.effects import Effect
 from memrefkit.ir.interfaces.threads import KERNEL, KNOWN_SIZES, is_kernel
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
-from memrefkit.ir.schema import Attr, OptionalAttr, RegionField
+from memrefkit.ir.schema import Attr, OptionalAttr
 from memrefkit.ir.symbols import verify_symbol
 
 CONTAINER = "gpu.container_module"
@@ -67,15 +67,12 @@ _HANDLER = Constraint(
 
 
 @register_op
-class ModuleOp(Operation):
+class ModuleOp(ModuleLike):
     name = "gpu.module"
-    is_isolated = is_symbol_table = has_graph_regions = True
-    is_allocation_scope = False
 
     sym_name = Attr(STRING_ATTR)
     targets = OptionalAttr(_TARGETS)
     handler = OptionalAttr(_HANDLER, "offloadingHandler")
-    body_region = RegionField(blocks=1, name="bodyRegion")
     assembly_format = """
         $sym_name (`<` $handler^ `>`)? ($targets^)? attr-dict-with-keyword $body_region
     """
@@ -83,17 +80,6 @@ class ModuleOp(Operation):
     @classmethod
     def build(cls, name: str) -> Self:
         return cls((), (), {"sym_name": StringAttr(name)}, [Region([Block()])])
-
-    @property
-    def body(self) -> Block:
-        return self.body_region.blocks[0]
-
-    def effects(self) -> Iterable[Effect]:
-        return ()
-
-    def finish_parsing(self) -> None:
-        if not self.body_region.blocks:
-            self.body_region.append(Block())
 
     def verify_context(self) -> None:
         if self.body.arguments:

@@ -12,8 +12,9 @@ from memrefkit.dialects.gpu.asynchronous import ASYNC, AsyncOp, parse_async, sho
 from memrefkit.dialects.gpu.attributions import WORKGROUP_COUNT, AttributingOp, attributions
 from memrefkit.dialects.gpu.older import with_later_word, with_segments
 from memrefkit.dialects.gpu.types import ASYNC_TOKEN, ASYNC_TOKEN_TYPE
+from memrefkit.dialects.regions import new_body
 from memrefkit.dialects.signatures import Parameter
-from memrefkit.dialects.structured import Assignments, new_body, show_assignments
+from memrefkit.dialects.structured import Assignments, show_assignments
 from memrefkit.ir.builtin.attributes import UNIT, IntegerAttr, SymbolRefAttr
 from memrefkit.ir.builtin.types import I32, I64, INDEX
 from memrefkit.ir.constraints import FLAT_SYMBOL_ATTR, I32_TYPE, INDEX_TYPE, Constraint

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Self
 
 from memrefkit.dialects.arith.traits import element_of
+from memrefkit.dialects.constraints import BYTES
 from memrefkit.dialects.gpu.asynchronous import ASYNC, AsyncOp
 from memrefkit.dialects.gpu.types import ASYNC_TOKEN_TYPE, WORKGROUP
 from memrefkit.dialects.memref.access import copy_conflict
@@ -167,13 +168,7 @@ class SetDefaultDeviceOp(_HostCall):
 class DynamicSharedMemoryOp(SharedMemory):
     name = "gpu.dynamic_shared_memory"
 
-    result = Result(
-        Constraint(
-            "1D memref of 8-bit signless integer values",
-            MemRefType,
-            lambda type: type.rank == 1 and type.element_type == I8,
-        )
-    )
+    result = Result(BYTES)
     assembly_format = "attr-dict `:` type($result)"
 
     @classmethod

@@ -12,7 +12,8 @@ from memrefkit.dialects.linalg.contractions import (
 from memrefkit.dialects.linalg.generic import GenericOp, IndexOp, YieldOp
 from memrefkit.dialects.linalg.named import CopyOp, ElementwiseOp, FillOp, NamedOp
 from memrefkit.dialects.linalg.packing import PackOp, RelayoutOp, UnPackOp
-from memrefkit.dialects.linalg.primitives import BroadcastOp, MapOp, ReduceOp, TransposeOp
+from memrefkit.dialects.linalg.payloads import MapOp, ReduceOp
+from memrefkit.dialects.linalg.rearranging import BroadcastOp, TransposeOp
 from memrefkit.dialects.linalg.softmax import SoftmaxOp
 from memrefkit.dialects.linalg.winograd import (
     WinogradFilterTransformOp,

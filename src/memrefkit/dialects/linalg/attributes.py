@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import Any
 
 from memrefkit.ir.builtin.attributes import AffineMapAttr, ArrayAttr, DialectAttr
-from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
-from memrefkit.ir.builtin.types import BaseTensorType, DialectType, TensorType, VectorType
+from memrefkit.ir.builtin.memref_type import MemRefType
+from memrefkit.ir.builtin.types import TensorType
 from memrefkit.ir.constraints import Constraint
 from memrefkit.ir.core import Operation
 from memrefkit.ir.directives import Directive
@@ -71,11 +71,6 @@ MAPS = Constraint(
     "AffineMap array attribute",
     ArrayAttr,
     lambda array: all(isinstance(item, AffineMapAttr) for item in array.items),
-)
-SHAPED = Constraint(
-    "shaped of any type values",
-    Type,
-    lambda type: isinstance(type, (BaseMemRefType, BaseTensorType, VectorType, DialectType)),
 )
 RANKED = Constraint(
     "memref of any type values or ranked tensor of any type values",

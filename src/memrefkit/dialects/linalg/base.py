@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from memrefkit.dialects.linalg.attributes import SHAPED
+from memrefkit.dialects.constraints import SHAPED
 from memrefkit.dialects.linalg.operands import verify_arguments, verify_structure
-from memrefkit.ir.builtin.types import DialectType
+from memrefkit.dialects.regions import terminator_of, verify_optional_block
+from memrefkit.ir.builtin.memref_type import MemRefType
+from memrefkit.ir.builtin.types import DialectType, TensorType
 from memrefkit.ir.constraints import RANKED_TENSOR
 from memrefkit.ir.core import Value
-from memrefkit.ir.diagnostics import Note
+from memrefkit.ir.draft import Draft
 from memrefkit.ir.interfaces.effects import Effect, UnknownEffect
 from memrefkit.ir.interfaces.structured import StructuredOp
-from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.schema import VariadicOperand, VariadicResult
 
 YIELD = "linalg.yield"
@@ -23,21 +24,11 @@ class LinalgOp(StructuredOp):
 
     is_allocation_scope = False
 
-    def verify_single_block(self) -> None:
-        blocks = self.regions[0].blocks
-        if len(blocks) > 1:
-            raise self.error("expects region #0 to have 0 or 1 blocks")
-        if blocks and blocks[0].last is None:
-            raise self.error("expects a non-empty block")
-
     def verify_regions(self) -> None:
-        self.verify_single_block()
+        verify_optional_block(self)
         blocks = self.regions[0].blocks
-        last = blocks[0].last if blocks else None
-        if last is not None and last.name != YIELD and not isinstance(last, OpaqueOp):
-            hint = f"in custom textual format, the absence of terminator implies '{YIELD}'"
-            message = f"expects regions to end with '{YIELD}', found '{last.name}'"
-            raise self.error(message, Note(hint, self.span))
+        if blocks:
+            terminator_of(self, self.regions[0], YIELD)
         if self.has_foreign_output:
             return
         verify_structure(self)
@@ -64,3 +55,8 @@ class SegmentedOp(LinalgOp):
     @property
     def destinations(self) -> Sequence[Value]:
         return self.outs
+
+    @classmethod
+    def fault_since_earlier_releases(cls, draft: Draft) -> bool:
+        """Before release 18 it could read tensors and write memrefs."""
+        return {MemRefType, TensorType} <= {*map(type, draft.operand_types)}

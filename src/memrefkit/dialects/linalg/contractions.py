@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
+from memrefkit.dialects.constraints import SHAPED
 from memrefkit.dialects.linalg import bodies
-from memrefkit.dialects.linalg.attributes import MAPS, SHAPED, TYPE_FN
+from memrefkit.dialects.linalg.attributes import MAPS, TYPE_FN
 from memrefkit.dialects.linalg.bodies import Survey
 from memrefkit.dialects.linalg.causes import RankConflict
 from memrefkit.dialects.linalg.indexing import is_projected_permutation, mentions, plain_dims

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Self
 
 from memrefkit.dialects.common import Attributes, ReturnLike, types_of
+from memrefkit.dialects.constraints import non_negative
 from memrefkit.dialects.linalg import base
 from memrefkit.dialects.linalg.attributes import (
     ITERATOR_TYPE,
@@ -26,10 +27,10 @@ from memrefkit.dialects.linalg.operands import (
     show_results,
     tensor_types,
 )
+from memrefkit.dialects.regions import verify_optional_block
 from memrefkit.ir.builtin.attributes import ArrayAttr, DictionaryAttr, IntegerAttr, StringAttr
-from memrefkit.ir.builtin.memref_type import MemRefType
-from memrefkit.ir.builtin.types import I64, INDEX, DialectType, TensorType
-from memrefkit.ir.constraints import INDEX_TYPE, STRING_ATTR, Constraint
+from memrefkit.ir.builtin.types import INDEX, DialectType
+from memrefkit.ir.constraints import I64_ATTR, INDEX_TYPE, STRING_ATTR
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
@@ -134,13 +135,8 @@ class GenericOp(SegmentedOp):
             outdated="has `#linalg.iterator_type<...>` in the place of each string",
         )
 
-    @classmethod
-    def fault_since_earlier_releases(cls, draft: Draft) -> bool:
-        """Before release 18 it could read tensors and write memrefs."""
-        return {MemRefType, TensorType} <= {*map(type, draft.operand_types)}
-
     def verify_context(self) -> None:
-        self.verify_single_block()
+        verify_optional_block(self)
 
     def argument_names(self) -> Iterable[str]:
         return ["in"] * len(self.ins) + ["out"] * len(self.outs)
@@ -194,14 +190,7 @@ class YieldOp(ReturnLike):
 class IndexOp(LoopIndex):
     name = "linalg.index"
 
-    dim = Attr(
-        Constraint(
-            "64-bit signless integer attribute whose minimum value is 0",
-            IntegerAttr,
-            lambda number: number.type == I64 and number.value >= 0,
-            I64,
-        )
-    )
+    dim = Attr(non_negative(I64_ATTR))
     result = Result(INDEX_TYPE)
     assembly_format = "$dim attr-dict `:` type($result)"
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Self
 
-from memrefkit.dialects.linalg.attributes import RANKED, SHAPED
+from memrefkit.dialects.constraints import SHAPED
+from memrefkit.dialects.linalg.attributes import RANKED
 from memrefkit.dialects.linalg.causes import WrongShape
 from memrefkit.dialects.linalg.operands import tensor_types, verify_destinations
 from memrefkit.ir.builtin.attributes import IntegerAttr

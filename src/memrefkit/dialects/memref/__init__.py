@@ -3,8 +3,6 @@
 from memrefkit.dialects.memref.access import AccessOp, CopyOp, LoadOp, PrefetchOp, StoreOp
 from memrefkit.dialects.memref.allocation import (
     AllocaOp,
-    AllocaScopeOp,
-    AllocaScopeReturnOp,
     AllocatingOp,
     AllocLikeOp,
     AllocOp,
@@ -26,6 +24,7 @@ from memrefkit.dialects.memref.metadata import (
 )
 from memrefkit.dialects.memref.reassociation import CollapseShapeOp, ExpandShapeOp, ReassociatingOp
 from memrefkit.dialects.memref.reinterpret_cast import ReinterpretCastOp
+from memrefkit.dialects.memref.scopes import AllocaScopeOp, AllocaScopeReturnOp
 from memrefkit.dialects.memref.subview import SubViewOp
 from memrefkit.dialects.memref.views import ReshapeOp, TransposeOp, ViewOp
 from memrefkit.dialects.shaped import causes

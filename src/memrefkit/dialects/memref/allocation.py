@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Self, cast
 
-from memrefkit.dialects.common import Attributes, ReturnLike
 from memrefkit.dialects.memref.base import (
     ALIGNMENT_ATTR,
     MemRefOp,
@@ -26,22 +25,16 @@ from memrefkit.dialects.shaped.mixed import Mixed, join_mixed, split_mixed, stat
 from memrefkit.dialects.shaped.refusals import Refusal, check_dynamic_size_count
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.constraints import ANY_MEMREF, INDEX_TYPE, RANKED_MEMREF, Constraint
-from memrefkit.ir.core import NO_ATTRIBUTES, Block, Operation, Region, Value
-from memrefkit.ir.draft import Draft
-from memrefkit.ir.element import Type
-from memrefkit.ir.interfaces.control import RegionChoice
+from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces.effects import Allocate, Effect, Free
-from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import (
     SEGMENT_SIZES,
     Operand,
     OptionalAttr,
     OptionalOperand,
-    RegionField,
     Result,
     VariadicOperand,
-    VariadicResult,
     segment_sizes,
 )
 
@@ -216,52 +209,3 @@ class DeallocOp(MemRefOp):
 
     def effects(self) -> Iterable[Effect]:
         return (Free(self.memref),)
-
-
-@register_op
-class AllocaScopeOp(MemRefOp, RegionChoice):
-    """The stack allocations inside it end where it ends."""
-
-    name = "memref.alloca_scope"
-    is_allocation_scope = True
-    implicit_terminator = "memref.alloca_scope.return"
-
-    outputs = VariadicResult()
-    body_region = RegionField()
-
-    @classmethod
-    def build(cls, result_types: Iterable[Type] = ()) -> AllocaScopeOp:
-        """A scope with an empty body, which must end in an `AllocaScopeReturnOp`."""
-        return cls((), result_types, None, [Region([Block()])])
-
-    @property
-    def body(self) -> Block:
-        return self.body_region.blocks[0]
-
-    @classmethod
-    def parse(cls, types: Sequence[Type] | None, body: int, written: Attributes | None) -> Draft:
-        return Draft((), (), types or (), written or NO_ATTRIBUTES, (body,))
-
-    def verify_context(self) -> None:
-        from memrefkit.dialects.structured import verify_single_block  # it imports us
-
-        verify_single_block(self, 0, "bodyRegion")
-        if self.body.arguments:
-            raise self.error("region should have no arguments")
-
-    def verify_regions(self) -> None:
-        from memrefkit.dialects.structured import terminator_of, verify_edge  # it imports us
-
-        if (end := terminator_of(self, self.body_region)) is not None:
-            verify_edge(self, end, "parent", end.operands, self.results)
-
-    def print(self, printer: OpPrinter) -> None:
-        printer.write(f"  -> ({printer.types(self.results)}) " if self.results else "  ")
-        printer.region(self.body_region, arguments=False, terminators=bool(self.results))
-        printer.write(printer.attributes(self))
-
-
-@register_op
-class AllocaScopeReturnOp(ReturnLike):
-    name = "memref.alloca_scope.return"
-    parents = ("memref.alloca_scope",)

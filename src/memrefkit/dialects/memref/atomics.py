@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from memrefkit.dialects.common import ValueYield
 from memrefkit.dialects.memref.access import AccessOp
 from memrefkit.dialects.memref.base import (
     MemRefOp,
     ranked_type,
 )
+from memrefkit.dialects.regions import terminator_of, verify_optional_block
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.builtin.types import DialectType, FloatType, IntegerType
 from memrefkit.ir.constraints import INDEX_TYPE, Constraint
 from memrefkit.ir.core import Block, Operation, Region, Value
-from memrefkit.ir.diagnostics import Note, VerifyError
+from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.directives import element_type_of
 from memrefkit.ir.element import Type
 from memrefkit.ir.enums import IntegerEnum
@@ -134,12 +136,8 @@ class GenericAtomicRMWOp(AccessOp):
             raise self.error("failed to verify that result type matches element type of memref")
 
     def verify_context(self) -> None:
-        blocks = self.body_region.blocks
-        if len(blocks) > 1:
-            raise self.error("expects region #0 to have 0 or 1 blocks")
-        if blocks and self.body.first is None:
-            raise self.error("expects a non-empty block")
-        if not blocks or len(self.body.arguments) != 1:
+        verify_optional_block(self)
+        if not self.body_region.blocks or len(self.body.arguments) != 1:
             raise self.error("expected single number of entry block arguments")
         if self.current_value.type != self.result.type:
             raise self.error("expected block argument of the same type result type")
@@ -148,13 +146,7 @@ class GenericAtomicRMWOp(AccessOp):
             raise op.error(message, prefixed=False)
 
     def verify_regions(self) -> None:
-        end = self.body.last
-        if end is not None and not isinstance(end, (AtomicYieldOp, OpaqueOp)):
-            wanted = AtomicYieldOp.name
-            note = f"in custom textual format, the absence of terminator implies '{wanted}'"
-            raise self.error(
-                f"expects regions to end with '{wanted}', found '{end.name}'", Note(note, self.span)
-            )
+        terminator_of(self, self.body_region, AtomicYieldOp.name)
 
 
 def _effects_in(parent: Operation) -> Iterator[Operation]:
@@ -166,17 +158,9 @@ def _effects_in(parent: Operation) -> Iterator[Operation]:
 
 
 @register_op
-class AtomicYieldOp(MemRefOp):
+class AtomicYieldOp(ValueYield, MemRefOp):
     name = "memref.atomic_yield"
-    is_terminator = True
     parents = ("memref.generic_atomic_rmw",)
-
-    value = Operand()
-    assembly_format = "$value attr-dict `:` type($value)"
-
-    @classmethod
-    def build(cls, value: Value) -> AtomicYieldOp:
-        return cls([value])
 
     def verify_context(self) -> None:
         parent = self.parent_op

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ClassVar, TypeVar, cast
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar, cast
 
-from memrefkit.dialects.common import Attributes
+from memrefkit.dialects.common import Attributes, NamedResult
 from memrefkit.dialects.shaped.causes import Field, ResultMismatch
 from memrefkit.dialects.shaped.refusals import Refusal, first_difference
 from memrefkit.dialects.shaped.slices import SliceLists
@@ -159,14 +159,8 @@ def refuse_other_type(message: str, expected: MemRefType, written: MemRefType) -
     return Refusal(message, cause, True, help if cause.is_sound else None)
 
 
-class MemRefOp(Operation):
+class MemRefOp(NamedResult):
     """An op of the memref dialect."""
-
-    #: The name that MLIR's printer gives the first result.
-    result_name: ClassVar[str | None] = None
-
-    def result_names(self) -> Iterable[str | None]:
-        return (self.result_name,) if self.result_name else ()
 
 
 class ViewLikeOp(MemRefOp, ViewLike):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from memrefkit.dialects.common import CAST_FORMAT
 from memrefkit.dialects.memref.base import ViewLikeOp, memref_type, under_each_reading
 from memrefkit.dialects.shaped.causes import CastMismatch
 from memrefkit.dialects.shaped.refusals import Refusal, first_difference
@@ -23,7 +24,7 @@ from memrefkit.layout.strided import Layout
 class CastLikeOp(ViewLikeOp):
     """A view with the sizes, strides and offset of its source."""
 
-    assembly_format = "$source attr-dict `:` type($source) `to` type($result)"
+    assembly_format = CAST_FORMAT
 
 
 def _refuse(

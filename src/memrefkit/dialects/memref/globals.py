@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, cast
 
 from memrefkit.dialects.common import Attributes, with_inherent
+from memrefkit.dialects.constraints import STATIC_MEMREF
 from memrefkit.dialects.memref.base import (
     ALIGNMENT_ATTR,
     MemRefOp,
@@ -41,9 +42,6 @@ from memrefkit.ir.symbols import SymbolTables, verify_symbol
 
 _MEMREF_TYPE_ATTR = Constraint(
     "memref type attribute", TypeAttr, lambda attribute: isinstance(attribute.type, MemRefType)
-)
-_STATIC_MEMREF = Constraint(
-    "statically shaped memref of any type values", MemRefType, lambda type: type.has_static_shape
 )
 _NOT_ELEMENTS = "initial value should be a unit or elements attribute"
 
@@ -215,7 +213,7 @@ class GetGlobalOp(MemRefOp, SymbolReference):
     name = "memref.get_global"
 
     symbol = Attr(FLAT_SYMBOL_ATTR, "name")
-    result = Result(_STATIC_MEMREF)
+    result = Result(STATIC_MEMREF)
     assembly_format = "$symbol `:` type($result) attr-dict"
 
     @classmethod

@@ -13,6 +13,7 @@ from memrefkit.dialects.memref.base import (
     describe_mismatch,
     ranked_type,
 )
+from memrefkit.dialects.shaped.queries import DimQuery, RankQuery
 from memrefkit.dialects.shaped.refusals import Refusal
 from memrefkit.ir.builtin.attributes import IntegerAttr
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
@@ -28,7 +29,6 @@ from memrefkit.ir.interfaces.quantities import (
     AddressOf,
     OffsetOf,
     Quantity,
-    RankOf,
     SizeOf,
     StrideOf,
 )
@@ -56,37 +56,19 @@ _POSITIVE_I32_ATTR = Constraint(
 
 
 @register_op
-class DimOp(MemRefOp, Computation):
+class DimOp(MemRefOp, DimQuery):
     name = "memref.dim"
     result_name = "dim"
 
     source = Operand(_HAS_DIMS)
-    index = Operand(INDEX_TYPE)
-    result = Result(INDEX_TYPE)
     assembly_format = "attr-dict $source `,` $index `:` qualified(type($source))"
-
-    @classmethod
-    def build(cls, source: Value, index: Value) -> DimOp:
-        return cls([source, index], [INDEX])
-
-    def formulas(self) -> Mapping[Value, Quantity]:
-        return {self.result: SizeOf(self.source, self.index)}
 
 
 @register_op
-class RankOp(MemRefOp, Computation):
+class RankOp(MemRefOp, RankQuery):
     name = "memref.rank"
 
     source = Operand(ANY_MEMREF)
-    result = Result(INDEX_TYPE)
-    assembly_format = "$source attr-dict `:` type($source)"
-
-    @classmethod
-    def build(cls, source: Value) -> RankOp:
-        return cls([source], [INDEX])
-
-    def formulas(self) -> Mapping[Value, Quantity]:
-        return {self.result: RankOf(self.source)}
 
 
 @register_op

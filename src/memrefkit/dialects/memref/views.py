@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from memrefkit.dialects.common import Attributes
+from memrefkit.dialects.constraints import BYTES, is_signless_or_index
 from memrefkit.dialects.memref.base import (
     STRIDED_MEMREF,
     RankedViewOp,
@@ -23,7 +24,6 @@ from memrefkit.dialects.shaped.mixed import Mixed, join_mixed, split_mixed, stat
 from memrefkit.dialects.shaped.refusals import Refusal, check_dynamic_size_count
 from memrefkit.ir.builtin.attributes import AffineMapAttr
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, UnrankedMemRefType
-from memrefkit.ir.builtin.types import I8, IndexType, IntegerType
 from memrefkit.ir.constraints import AFFINE_MAP_ATTR, INDEX_TYPE, RANKED_MEMREF, Constraint
 from memrefkit.ir.core import Value
 from memrefkit.ir.draft import Draft, SyntaxFault
@@ -37,19 +37,10 @@ from memrefkit.ir.schema import Attr, Operand, Result, VariadicOperand
 from memrefkit.layout.affine import AffineMap
 from memrefkit.layout.dynamic import DYNAMIC, Size
 
-_BYTES = Constraint(
-    "1D memref of 8-bit signless integer values",
-    MemRefType,
-    lambda type: type.rank == 1 and type.element_type == I8,
-)
 _SHAPE = Constraint(
     "1D memref of signless integer or index values",
     MemRefType,
-    lambda type: (
-        type.rank == 1
-        and isinstance(type.element_type, (IntegerType, IndexType))
-        and not type.element_type.signedness
-    ),
+    lambda type: type.rank == 1 and is_signless_or_index(type.element_type),
 )
 
 
@@ -132,7 +123,7 @@ class ViewOp(RankedViewOp):
     name = "memref.view"
     result_name = "view"
 
-    source = Operand(_BYTES)
+    source = Operand(BYTES)
     byte_shift = Operand(INDEX_TYPE)
     dynamic_sizes = VariadicOperand(INDEX_TYPE)
     result = Result(RANKED_MEMREF)

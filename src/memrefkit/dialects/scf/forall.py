@@ -6,17 +6,16 @@ from collections.abc import Sequence
 from typing import Self
 
 from memrefkit.dialects.common import Attributes, check_type_count, types_of, with_inherent
+from memrefkit.dialects.regions import new_body, terminator_of
 from memrefkit.dialects.shaped.mixed import Mixed, join_mixed, split_mixed, static_array
 from memrefkit.dialects.structured import (
     Carried,
     Loop,
     carried_values,
     constant_integer,
-    new_body,
     show_assignments,
     show_paren_mixed,
     show_result_list,
-    terminator_of,
 )
 from memrefkit.ir.builtin.attributes import ArrayAttr, DialectAttr
 from memrefkit.ir.builtin.types import INDEX

@@ -10,20 +10,18 @@ from memrefkit.dialects.common import (
     types_of,
     with_inherent,
 )
+from memrefkit.dialects.constraints import is_signless_or_index
+from memrefkit.dialects.regions import new_body, terminator_of, verify_edge, verify_single_block
 from memrefkit.dialects.scf.branches import YieldOp
 from memrefkit.dialects.structured import (
     Assignments,
     Carried,
     SequentialLoop,
     carried_values,
-    new_body,
     show_assignments,
-    terminator_of,
-    verify_edge,
-    verify_single_block,
 )
 from memrefkit.ir.builtin.attributes import UNIT
-from memrefkit.ir.builtin.types import INDEX, FunctionType, IndexType, IntegerType
+from memrefkit.ir.builtin.types import INDEX, FunctionType, IndexType
 from memrefkit.ir.constraints import I1_TYPE, UNIT_ATTR, Constraint
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import Note
@@ -35,11 +33,7 @@ from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Operand, OptionalAttr, RegionField, VariadicOperand, VariadicResult
 
-_COUNTER = Constraint(
-    "signless integer or index",
-    Type,
-    lambda type: isinstance(type, IntegerType | IndexType) and not type.signedness,
-)
+_COUNTER = Constraint("signless integer or index", Type, is_signless_or_index)
 
 
 @register_op

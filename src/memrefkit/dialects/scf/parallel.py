@@ -7,18 +7,15 @@ from typing import Any, Self
 
 from memrefkit.dialects.common import (
     Attributes,
+    ValueYield,
     check_type_count,
     typed_operands,
     types_of,
     with_inherent,
 )
+from memrefkit.dialects.regions import new_body
 from memrefkit.dialects.scf.branches import YieldOp
-from memrefkit.dialects.structured import (
-    Loop,
-    constant_integer,
-    new_body,
-    show_arrow_types,
-)
+from memrefkit.dialects.structured import Loop, constant_integer, show_arrow_types
 from memrefkit.ir.builtin.attributes import UNIT
 from memrefkit.ir.builtin.types import INDEX
 from memrefkit.ir.constraints import INDEX_TYPE
@@ -32,7 +29,6 @@ from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import (
     SEGMENT_SIZES,
-    Operand,
     VariadicOperand,
     VariadicRegion,
     segment_sizes,
@@ -223,17 +219,9 @@ class ReduceOp(Operation):
 
 
 @register_op
-class ReduceReturnOp(Operation):
+class ReduceReturnOp(ValueYield):
     name = "scf.reduce.return"
-    is_terminator = True
     parents = ("scf.reduce",)
-
-    value = Operand()
-    assembly_format = "$value attr-dict `:` type($value)"
-
-    @classmethod
-    def build(cls, value: Value) -> Self:
-        return cls([value])
 
     def verify_context(self) -> None:
         inputs = self.parent.arguments if self.parent else ()

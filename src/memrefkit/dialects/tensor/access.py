@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from memrefkit.dialects.shaped.causes import CountMismatch
+from memrefkit.dialects.shaped.queries import DimQuery, RankQuery
 from memrefkit.dialects.tensor.base import TensorOp, ranked_type
-from memrefkit.ir.builtin.types import INDEX, BaseTensorType
+from memrefkit.ir.builtin.types import BaseTensorType
 from memrefkit.ir.constraints import ANY_TENSOR, ANY_TYPE, INDEX_TYPE, RANKED_TENSOR, Constraint
 from memrefkit.ir.core import Value
 from memrefkit.ir.directives import element_type_of, same_as
 from memrefkit.ir.interfaces.effects import Effect, Elements, Read, Write
-from memrefkit.ir.interfaces.quantities import Quantity, RankOf, SizeOf
-from memrefkit.ir.interfaces.values import Computation, DestinationStyle
+from memrefkit.ir.interfaces.values import DestinationStyle
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Operand, Result, VariadicOperand
 
@@ -22,38 +22,20 @@ _HAS_DIMS = Constraint(
 
 
 @register_op
-class DimOp(TensorOp, Computation):
+class DimOp(TensorOp, DimQuery):
     name = "tensor.dim"
     result_name = "dim"
 
     source = Operand(_HAS_DIMS)
-    index = Operand(INDEX_TYPE)
-    result = Result(INDEX_TYPE)
     assembly_format = "attr-dict $source `,` $index `:` type($source)"
-
-    @classmethod
-    def build(cls, source: Value, index: Value) -> DimOp:
-        return cls([source, index], [INDEX])
-
-    def formulas(self) -> Mapping[Value, Quantity]:
-        return {self.result: SizeOf(self.source, self.index)}
 
 
 @register_op
-class RankOp(TensorOp, Computation):
+class RankOp(TensorOp, RankQuery):
     name = "tensor.rank"
     result_name = "rank"
 
     source = Operand(ANY_TENSOR)
-    result = Result(INDEX_TYPE)
-    assembly_format = "$source attr-dict `:` type($source)"
-
-    @classmethod
-    def build(cls, source: Value) -> RankOp:
-        return cls([source], [INDEX])
-
-    def formulas(self) -> Mapping[Value, Quantity]:
-        return {self.result: RankOf(self.source)}
 
 
 def _check_indices(op: TensorOp, tensor: Value, indices: Sequence[Value], message: str) -> None:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import ClassVar, cast
+from collections.abc import Sequence
+from typing import cast
 
+from memrefkit.dialects.common import NamedResult
 from memrefkit.dialects.shaped.mixed import Mixed, join_mixed, static_array
 from memrefkit.ir.builtin.types import BaseTensorType, TensorType
-from memrefkit.ir.core import Operation, Value
+from memrefkit.ir.core import Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.element import Type
 
@@ -32,13 +33,8 @@ def with_dynamic_sizes(type: TensorType, values: Sequence[Value]) -> tuple[Mixed
     return join_mixed(static_array(type.shape), values)
 
 
-class TensorOp(Operation):
+class TensorOp(NamedResult):
     is_pure = True
-    #: The name that MLIR's printer gives the result.
-    result_name: ClassVar[str | None] = None
-
-    def result_names(self) -> Iterable[str | None]:
-        return (self.result_name,) if self.result_name else ()
 
 
 class RankedResultOp(TensorOp):

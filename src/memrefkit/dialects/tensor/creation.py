@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from memrefkit.dialects.common import Attributes
+from memrefkit.dialects.common import Attributes, ValueYield
+from memrefkit.dialects.regions import new_body, terminator_of, verify_single_block
 from memrefkit.dialects.shaped.causes import CountMismatch
 from memrefkit.dialects.shaped.mixed import Mixed, split_mixed
 from memrefkit.dialects.shaped.refusals import check_dynamic_size_count
-from memrefkit.dialects.structured import new_body, terminator_of, verify_single_block
 from memrefkit.dialects.tensor.base import RankedResultOp, TensorOp, with_dynamic_sizes
 from memrefkit.ir.builtin.types import INDEX, FloatType, IndexType, IntegerType, TensorType
 from memrefkit.ir.constraints import ANY_TYPE, INDEX_TYPE, RANKED_TENSOR, Constraint
@@ -143,17 +143,9 @@ class _FromElementsOf12(FromElementsOp):
 
 
 @register_op
-class YieldOp(TensorOp):
+class YieldOp(ValueYield, TensorOp):
     name = "tensor.yield"
-    is_terminator = True
     parents = ("tensor.generate", "tensor.pad")
-
-    value = Operand()
-    assembly_format = "$value attr-dict `:` type($value)"
-
-    @classmethod
-    def build(cls, value: Value) -> YieldOp:
-        return cls([value])
 
 
 class ElementRegionOp(RankedResultOp):

@@ -5,27 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from memrefkit.dialects.constraints import is_signless_or_index
 from memrefkit.dialects.shaped.mixed import static_array
 from memrefkit.dialects.tensor.base import RankedResultOp, ranked_type
 from memrefkit.ir.builtin.attributes import UNIT
-from memrefkit.ir.builtin.types import IndexType, IntegerType, TensorType
+from memrefkit.ir.builtin.types import TensorType
 from memrefkit.ir.constraints import I64_ARRAY_ATTR, RANKED_TENSOR, UNIT_ATTR, Constraint
 from memrefkit.ir.core import Value
-from memrefkit.ir.element import Attribute, Type
+from memrefkit.ir.element import Attribute
 from memrefkit.ir.interfaces.effects import Allocate, Effect, Read, Write
 from memrefkit.ir.interfaces.quantities import sizes_of
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Operand, OptionalAttr, Result
 
-
-def is_signless(type: Type) -> bool:
-    return isinstance(type, IndexType | IntegerType) and not type.signedness
-
-
 _INDICES = Constraint(
     "ranked tensor of signless integer or index values",
     TensorType,
-    lambda type: is_signless(type.element_type),
+    lambda type: is_signless_or_index(type.element_type),
 )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, cast
 
+from memrefkit.dialects.regions import new_body, verify_single_block
 from memrefkit.dialects.shaped.causes import ResultMismatch
 from memrefkit.dialects.shaped.mixed import (
     Mixed,
@@ -14,7 +15,6 @@ from memrefkit.dialects.shaped.mixed import (
     split_mixed,
     static_array,
 )
-from memrefkit.dialects.structured import new_body, verify_single_block
 from memrefkit.dialects.tensor.base import RankedResultOp, ranked_type
 from memrefkit.dialects.tensor.creation import ElementRegionOp, YieldOp
 from memrefkit.ir.builtin import tensor_rules

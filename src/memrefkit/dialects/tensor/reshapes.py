@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any, cast
 
+from memrefkit.dialects.common import CAST_FORMAT
+from memrefkit.dialects.constraints import is_signless_or_index
 from memrefkit.dialects.shaped.causes import BadReassociation, CastMismatch, ResultMismatch
 from memrefkit.dialects.shaped.reassociation import Collapsing, Expanding, Regrouping
 from memrefkit.dialects.tensor.base import TensorOp, as_ranked, tensor_type
 from memrefkit.dialects.tensor.creation import FromElementsOp
-from memrefkit.dialects.tensor.gather import is_signless
 from memrefkit.ir.builtin import tensor_rules
 from memrefkit.ir.builtin.types import (
     BaseTensorType,
@@ -39,9 +40,8 @@ _NUMBERS = Constraint(
 _SHAPE = Constraint(
     "1D tensor of signless integer or index values",
     TensorType,
-    lambda type: type.rank == 1 and is_signless(type.element_type),
+    lambda type: type.rank == 1 and is_signless_or_index(type.element_type),
 )
-_CAST_FORMAT = "$source attr-dict `:` type($source) `to` type($result)"
 
 
 class TensorViewOp(TensorOp, ViewLike):
@@ -193,7 +193,7 @@ def _check_cast(op: TensorOp, conflict: Conflict | None) -> None:
 class CastOp(TensorViewOp):
     name = "tensor.cast"
     result_name = "cast"
-    assembly_format = _CAST_FORMAT
+    assembly_format = CAST_FORMAT
 
     @classmethod
     def build(cls, source: Value, result_type: BaseTensorType) -> CastOp:
@@ -226,7 +226,7 @@ class BitcastOp(TensorOp):
 
     source = Operand(_NUMBERS)
     result = Result(_NUMBERS)
-    assembly_format = _CAST_FORMAT
+    assembly_format = CAST_FORMAT
 
     @classmethod
     def build(cls, source: Value, element_type: Type) -> BitcastOp:

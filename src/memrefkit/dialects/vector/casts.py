@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from memrefkit.dialects.common import CAST_FORMAT
+from memrefkit.dialects.constraints import STATIC_MEMREF
 from memrefkit.dialects.memref.base import has_unknown_layout, may_be_identity, ranked_type
 from memrefkit.dialects.vector.base import VECTOR, element_of, unmet, vector_type
 from memrefkit.dialects.vector.causes import WrongType
-from memrefkit.dialects.vector.shapes import CAST_FORMAT
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.builtin.types import ComplexType, VectorType
-from memrefkit.ir.constraints import RANKED_MEMREF, Constraint
+from memrefkit.ir.constraints import RANKED_MEMREF
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.transforms import Regroup, Transform
@@ -16,10 +17,6 @@ from memrefkit.ir.interfaces.values import BufferType, ViewLike
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Operand, Result
 from memrefkit.layout.dynamic import Size
-
-_STATIC_MEMREF = Constraint(
-    f"statically shaped {RANKED_MEMREF.summary}", MemRefType, lambda type: type.has_static_shape
-)
 
 
 def row_bits(type: Type) -> int | None:
@@ -78,7 +75,7 @@ def _all_sizes(type: MemRefType) -> tuple[Size, ...]:
 class TypeCastOp(ViewLike):
     name = "vector.type_cast"
 
-    source = Operand(_STATIC_MEMREF)
+    source = Operand(STATIC_MEMREF)
     result = Result(RANKED_MEMREF)
     assembly_format = CAST_FORMAT
 

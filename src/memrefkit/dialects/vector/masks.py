@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from memrefkit.dialects.common import Attributes, ReturnLike, types_of
-from memrefkit.dialects.structured import new_body, terminator_of, verify_single_block
+from memrefkit.dialects.regions import new_body, terminator_of, verify_single_block
 from memrefkit.dialects.vector.base import (
     MASK,
     MASK_WITH_DIMS,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from math import prod
 
+from memrefkit.dialects.common import CAST_FORMAT
 from memrefkit.dialects.vector.base import (
     FIXED_VECTOR,
     POISON,
@@ -34,8 +35,6 @@ from memrefkit.ir.interfaces.lanes import LaneSource, Rearrangement
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Operand, Result
 from memrefkit.layout.affine import constant
-
-CAST_FORMAT = "$source attr-dict `:` type($source) `to` type($result)"
 
 
 @register_op

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from memrefkit.dialects.constraints import I64_LIST_ATTR
 from memrefkit.dialects.vector.base import (
     VECTOR_WITH_DIMS,
     check_same_element,
@@ -26,9 +27,6 @@ from memrefkit.layout.affine import AffineExpr, constant, symbol
 
 _Offsets = Sequence[int | AffineExpr]
 
-_INTEGERS = Constraint(
-    "64-bit integer array attribute", ArrayAttr, lambda array: all(map(I64_ATTR.holds, array.items))
-)
 _ROW = Constraint(" of ranks 1", VectorType, lambda type: type.rank == 1)
 _SCALABLE_ROW = Constraint(_ROW.summary, VectorType, lambda type: type.rank == 1 and type.scalable)
 
@@ -58,8 +56,8 @@ def _put(value: Value, dest: Value, offsets: _Offsets) -> Iterable[LaneSource]:
 
 
 class StridedSliceOp(Rearrangement):
-    offsets_attr = Attr(_INTEGERS, "offsets")
-    strides_attr = Attr(_INTEGERS, "strides")
+    offsets_attr = Attr(I64_LIST_ATTR, "offsets")
+    strides_attr = Attr(I64_LIST_ATTR, "strides")
 
     @property
     def offsets(self) -> list[int]:
@@ -104,7 +102,7 @@ class ExtractStridedSliceOp(StridedSliceOp):
     name = "vector.extract_strided_slice"
 
     source = Operand(VECTOR_WITH_DIMS)
-    sizes_attr = Attr(_INTEGERS, "sizes")
+    sizes_attr = Attr(I64_LIST_ATTR, "sizes")
     result = Result(VECTOR_WITH_DIMS)
     assembly_format = "$source attr-dict `:` type($source) `to` qualified(type($result))"
 

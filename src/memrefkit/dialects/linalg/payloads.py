@@ -1,9 +1,9 @@
-"""`linalg.map`, `reduce`, `transpose` and `broadcast`, whose results' types go without saying."""
+"""`linalg.map` and `linalg.reduce`, whose body may be written as the name of one op."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 from memrefkit.dialects.common import Attributes
 from memrefkit.dialects.linalg import bodies, indexing
@@ -12,18 +12,18 @@ from memrefkit.dialects.linalg.base import LinalgOp
 from memrefkit.dialects.linalg.causes import SizeConflict
 from memrefkit.dialects.linalg.generic import YieldOp
 from memrefkit.dialects.linalg.indexing import Shape, element_of, shape_of, stored_sizes
-from memrefkit.dialects.linalg.named import ImplicitBodyOp
 from memrefkit.dialects.linalg.operands import (
-    Items,
     Operands,
     merged,
     new_region,
     show_operands,
     tensor_types,
 )
+from memrefkit.dialects.regions import verify_optional_block
+from memrefkit.dialects.shaped.refusals import first_difference
 from memrefkit.ir.builtin.attributes import ArrayAttr, DenseArrayAttr, DictionaryAttr, StringAttr
 from memrefkit.ir.builtin.types import I64
-from memrefkit.ir.constraints import ANY_TENSOR, I64_ARRAY_ATTR, Constraint
+from memrefkit.ir.constraints import ANY_TENSOR, Constraint
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.draft import Argument, Draft, SyntaxFault
 from memrefkit.ir.opaque import OpaqueOp
@@ -31,7 +31,6 @@ from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Operand, RegionField, VariadicOperand, VariadicResult
 from memrefkit.layout.affine import AffineMap
-from memrefkit.syntax.formats.parser import check_inherent
 from memrefkit.syntax.spellings import FULL_NAMES
 
 #: Under this name the op of a short form waits, from `parse` until `finish_parsing`.
@@ -42,13 +41,8 @@ def _listed(shape: Shape) -> str:
     return ", ".join(map(str, stored_sizes(shape)))
 
 
-def _first_difference(shape: Shape, other: Shape) -> int | None:
-    differing = (dim for dim, size in enumerate(shape) if size != other[dim])
-    return next(differing, None) if len(shape) == len(other) else None
-
-
 def _conflict(operand: int, shape: Shape, other: Shape) -> SizeConflict | None:
-    dim = _first_difference(shape, other)
+    dim = first_difference(shape, other) if len(shape) == len(other) else None
     return None if dim is None else SizeConflict(operand, dim)
 
 
@@ -124,7 +118,7 @@ class PayloadOp(LinalgOp):
                 printer.region(self.region, arguments=False)
 
     def verify_context(self) -> None:
-        self.verify_single_block()
+        verify_optional_block(self)
 
     def argument_names(self) -> Iterable[str]:
         return ["in"] * len(self.inputs) + ["init"] * len(self.destinations)
@@ -316,125 +310,3 @@ class ReduceOp(PayloadOp):
                 f"reduction [{_listed(kept)}]",
                 cause=_conflict(count, output, kept),
             )
-
-
-class RearrangingOp(ImplicitBodyOp):
-    """It moves the elements of one input, as a list of dims says."""
-
-    scalar_body = bodies.MOVE
-    #: The name of that list.
-    keyword: ClassVar[str]
-
-    input = Operand(RANKED)
-    init = Operand(RANKED)
-    result = VariadicResult(ANY_TENSOR)
-
-    @classmethod
-    def build(cls, input: Value, output: Value, dims: Iterable[int]) -> Self:
-        attributes = {cls.keyword: DenseArrayAttr(I64, dims)}
-        return cls([input, output], tensor_types([output]), attributes)
-
-    @property
-    def destinations(self) -> Sequence[Value]:
-        return self.operands[1:]
-
-    @property
-    def iterator_types(self) -> Sequence[str]:
-        return ("parallel",) * len(shape_of(self.init.type))
-
-    @classmethod
-    def parse(
-        cls,
-        before: Attributes | None,
-        groups: Sequence[Items | None],
-        dims: Sequence[int],
-        after: Attributes | None,
-    ) -> Draft:
-        operands = Operands(groups)
-        check_inherent(cls, before or {})
-        attributes = merged(before, {cls.keyword: DenseArrayAttr(I64, dims)}, after)
-        return Draft(operands.names, operands.types, operands.tensor_outputs, attributes)
-
-    def print(self, printer: OpPrinter) -> None:
-        dims: Any = self.attributes[self.keyword]
-        printer.write(f"{show_operands(printer, self)} {self.keyword} = {list(dims.values)} ")
-        printer.write(printer.attributes(self, [self.keyword]))
-
-
-@register_op
-class TransposeOp(RearrangingOp):
-    name = "linalg.transpose"
-    keyword = "permutation"
-
-    permutation = Attr(I64_ARRAY_ATTR)
-
-    @property
-    def indexing_maps(self) -> Sequence[AffineMap]:
-        order = self.permutation.values
-        inverse = tuple(sorted(range(len(order)), key=order.__getitem__))
-        return indexing.projection(len(order), inverse), indexing.identity(len(order))
-
-    def result_names(self) -> Iterable[str | None]:
-        return ("transposed",)
-
-    def verify_own(self) -> None:
-        order = self.permutation.values
-        source, output = (stored_sizes(shape_of(value.type)) for value in self.operands)
-        if sorted(order) != list(range(len(order))):
-            raise self.error("permutation is not valid")
-        if len(source) != len(output):
-            raise self.error(f"input rank {len(source)} does not match init rank {len(output)}")
-        if len(source) != len(order):
-            raise self.error(
-                f"size of permutation {len(order)} does not match the argument rank {len(source)}"
-            )
-        for dim, origin in enumerate(order):
-            if output[dim] != source[origin]:
-                raise self.error(
-                    f"dim(result, {dim}) = {output[dim]} doesn't match "
-                    f"dim(input, permutation[{dim}]) = {source[origin]}",
-                    cause=SizeConflict(1, dim),
-                )
-
-
-@register_op
-class BroadcastOp(RearrangingOp):
-    name = "linalg.broadcast"
-    keyword = "dimensions"
-
-    dimensions = Attr(I64_ARRAY_ATTR)
-
-    @property
-    def _kept(self) -> tuple[int, ...]:
-        loops = range(len(self.iterator_types))
-        return tuple([loop for loop in loops if loop not in self.dimensions.values])
-
-    @property
-    def indexing_maps(self) -> Sequence[AffineMap]:
-        loops = len(self.iterator_types)
-        return indexing.projection(loops, self._kept), indexing.identity(loops)
-
-    def result_names(self) -> Iterable[str | None]:
-        return ("broadcasted",)
-
-    def verify_own(self) -> None:
-        added = self.dimensions.values
-        source, output = (stored_sizes(shape_of(value.type)) for value in self.operands)
-        if len(source) + len(added) != len(output):
-            raise self.error(
-                "input rank plus added dimensions does not match init rank. input rank: "
-                f"{len(source)}, dimensions size: {len(added)}, init rank: {len(output)}"
-            )
-        for number, dim in enumerate(added):
-            if not 0 <= dim < len(output):
-                raise self.error(
-                    f"dimension {number} is out of range. expected range: "
-                    f"[0, {len(output) - 1}], got: {dim}"
-                )
-        for number, (size, dim) in enumerate(zip(source, self._kept, strict=False)):
-            if size != output[dim]:
-                raise self.error(
-                    f"input dim {number} should match init dim {dim}. input: {size}, "
-                    f"init: {output[dim]}",
-                    cause=SizeConflict(1, dim) if len(self._kept) == len(source) else None,
-                )
