@@ -118,3 +118,38 @@ def test_the_one_warning_has_the_edits_for_all():
     [warning] = json.loads(run("memref", "check", "--format=json", "-", text=old).stdout)
     assert [edit["line"] for edit in warning["fix"]["edits"]] == [2, 3]
     assert warning["explanation"] == ["also on 1 later line"]
+
+
+_ONCE_VALID = [
+    "%a = tensor.extract_slice %t[] [] [] : tensor<?xf32> to tensor<?xf32>",
+    "linalg.fill ins(%n : index) outs(%m : memref<?xf32>)",
+    "linalg.dot ins(%t, %t : tensor<?xf32>, tensor<?xf32>) outs(%sum : memref<f32>)",
+    "%a = vector.transfer_read %grid[%n, %n], %x, %mask "
+    "{permutation_map = affine_map<(i, j) -> (j, i)>} : memref<8x8xf32>, vector<2x4xf32>",
+]
+
+
+@pytest.mark.parametrize("line", _ONCE_VALID)
+def test_what_was_once_valid_is_an_error_unless_its_file_is_old(line):
+    text = _function(
+        "%sum = memref.alloca() : memref<f32>",
+        "%grid = memref.alloca() : memref<8x8xf32>",
+        "%mask = vector.create_mask %n, %n : vector<2x4xi1>",
+        line,
+    )
+    assert any(one.severity == "error" for one in findings(text))
+    renamed = _function("%a = bufferization.to_memref %t : memref<?xf32>", name="g")
+    for old in text.replace("func.func", "func"), text + renamed:
+        assert {one.rule for one in findings(old)} == {"old-spelling"}
+        assert mk.parse(old).verify() == []
+
+
+def test_a_generic_map_gains_the_argument_for_its_output():
+    case = _function(
+        '"linalg.map"(%m, %m) ({',
+        "^bb0(%e: f32«|, %init: f32»):",
+        "  linalg.yield %e : f32",
+        "}) : (memref<?xf32>, memref<?xf32>) -> ()",
+    )
+    assert [one.rule for one in findings(old_text(case))] == ["old-spelling"]
+    assert repaired(old_text(case))[0] == new_text(case)

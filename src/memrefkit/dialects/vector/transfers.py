@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any, cast
 
 from memrefkit.dialects.common import Attributes
+from memrefkit.dialects.constraints import SHAPED
 from memrefkit.dialects.shaped.causes import CountMismatch
 from memrefkit.dialects.structured import constant_integer
 from memrefkit.dialects.vector.base import (
@@ -21,11 +22,10 @@ from memrefkit.dialects.vector.base import (
 from memrefkit.dialects.vector.casts import row_bits
 from memrefkit.dialects.vector.causes import WrongType
 from memrefkit.ir.builtin.attributes import FALSE, TRUE, AffineMapAttr, ArrayAttr
-from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.builtin.types import (
     I1,
     INDEX,
-    BaseTensorType,
     DialectType,
     FloatType,
     IndexType,
@@ -62,11 +62,6 @@ from memrefkit.ir.schema import (
 from memrefkit.ir.syntax_fault import IsOpaque
 from memrefkit.layout.affine import AffineDim, AffineMap, constant, dim
 
-_SHAPED = Constraint(
-    "shaped of any type values",
-    Type,
-    lambda type: isinstance(type, BaseMemRefType | BaseTensorType | VectorType | DialectType),
-)
 _FLAGS = Constraint(
     "1-bit boolean array attribute", ArrayAttr, lambda array: all(map(BOOL_ATTR.holds, array.items))
 )
@@ -225,6 +220,15 @@ class TransferOp(Maskable, IndexedAccess):
         return draft.replace(attributes=attributes, outdated="needs 'in_bounds'")
 
     @classmethod
+    def fault_since_earlier_releases(cls, draft: Draft) -> bool:
+        """Before release 16 the dims of a mask had the vector's order."""
+        map, segments = draft.attributes.get("permutation_map"), draft.attributes.get(SEGMENT_SIZES)
+        if not isinstance(map, AffineMapAttr) or getattr(segments, "values", ())[-1:] != (1,):
+            return False
+        order = _in_base_order(map.map)
+        return order != sorted(order)
+
+    @classmethod
     def written_attributes(
         cls, base: Type, vector: Type, written: Attributes | None, mask: str | None
     ) -> tuple[dict[str, Attribute], list[Type]]:
@@ -334,7 +338,7 @@ class TransferReadOp(TransferOp):
     name = "vector.transfer_read"
     takes_passthru = True
 
-    base = Operand(_SHAPED)
+    base = Operand(SHAPED)
     indices = VariadicOperand(INDEX_TYPE)
     padding = Operand()
     mask = OptionalOperand(MASK_WITH_DIMS)
@@ -405,7 +409,7 @@ class TransferWriteOp(TransferOp, DestinationStyle):
     name = "vector.transfer_write"
 
     vector = Operand(VECTOR)
-    base = Operand(_SHAPED)
+    base = Operand(SHAPED)
     indices = VariadicOperand(INDEX_TYPE)
     mask = OptionalOperand(MASK_WITH_DIMS)
     result = OptionalResult(RANKED_TENSOR)
