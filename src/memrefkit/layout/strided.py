@@ -7,6 +7,7 @@ arguments or wraps at 64 bits: the type rules and the run-time buffers each do t
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
+from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
 from memrefkit.layout.dynamic import DYNAMIC
@@ -16,10 +17,7 @@ Groups: TypeAlias = Sequence[Sequence[int]]
 
 
 def product(numbers: Sequence[Number]) -> Number:
-    result: Number = 1
-    for number in numbers:
-        result = result * number
-    return result
+    return prod(numbers)
 
 
 def row_major_strides(sizes: Sequence[Number], innermost: Number = 1) -> tuple[Number, ...]:
