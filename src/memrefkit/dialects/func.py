@@ -11,6 +11,7 @@ from memrefkit.dialects.common import (
     ReturnLike,
     types_of,
 )
+from memrefkit.dialects.messages import quoted
 from memrefkit.dialects.signatures import (
     Parameter,
     Results,
@@ -271,14 +272,10 @@ class CallOp(CallLike):
             if value.type != type:
                 raise self.error(
                     f"result type mismatch at index {position}",
-                    Note(f"      op result types: {_quoted(types_of(self.results))}", self.span),
-                    Note(f"function result types: {_quoted(signature.results)}", self.span),
+                    Note(f"      op result types: {quoted(types_of(self.results))}", self.span),
+                    Note(f"function result types: {quoted(signature.results)}", self.span),
                     cause=SignatureMismatch(value, type, function),
                 )
-
-
-def _quoted(types: Iterable[Type]) -> str:
-    return ", ".join(f"'{type}'" for type in types)
 
 
 @register_op

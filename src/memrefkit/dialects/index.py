@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Self
 
 from memrefkit.dialects.common import CAST_FORMAT
+from memrefkit.dialects.messages import incompatible_cast
 from memrefkit.ir import registry
 from memrefkit.ir.builtin.attributes import IntegerAttr
 from memrefkit.ir.builtin.types import I1, INDEX, IndexType, IntegerType
@@ -85,9 +86,7 @@ class CastOp(Arithmetic):
     def verify_types(self) -> None:
         source, result = self.source.type, self.result.type
         if (source == INDEX) == (result == INDEX):
-            raise self.error(
-                f"operand type '{source}' and result type '{result}' are cast incompatible"
-            )
+            raise self.error(incompatible_cast([source], result))
 
 
 @register_op

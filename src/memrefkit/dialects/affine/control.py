@@ -14,14 +14,14 @@ from memrefkit.dialects.affine.application import (
 )
 from memrefkit.dialects.affine.validity import verify_dims_and_symbols
 from memrefkit.dialects.common import Attributes, ReturnLike, types_of, with_inherent
-from memrefkit.dialects.regions import new_body, terminator_of, verify_single_block
-from memrefkit.dialects.structured import (
+from memrefkit.dialects.control_flow import (
     Carried,
     Conditional,
     SequentialLoop,
     carried_values,
     show_arrow_types,
 )
+from memrefkit.dialects.regions import new_body, terminator_of, verify_single_block
 from memrefkit.ir.builtin.attributes import AffineMapAttr, IntegerAttr, IntegerSetAttr
 from memrefkit.ir.builtin.types import INDEX, IndexType
 from memrefkit.ir.constraints import AFFINE_MAP_ATTR, INDEX_ATTR, INDEX_TYPE, Constraint

@@ -14,8 +14,8 @@ from memrefkit.dialects.affine.application import (
 )
 from memrefkit.dialects.affine.validity import first_invalid, is_valid_dim, is_valid_symbol
 from memrefkit.dialects.common import Attributes, with_inherent
+from memrefkit.dialects.control_flow import show_paren_mixed
 from memrefkit.dialects.shaped.mixed import join_mixed, split_mixed, static_array
-from memrefkit.dialects.structured import show_paren_mixed
 from memrefkit.ir.builtin.attributes import FALSE, TRUE, UNIT, AffineMapAttr, DenseArrayAttr
 from memrefkit.ir.builtin.types import INDEX, VectorType
 from memrefkit.ir.constraints import (

@@ -11,9 +11,9 @@ from memrefkit.dialects.affine.control import YieldOp, as_application
 from memrefkit.dialects.affine.validity import verify_dims_and_symbols
 from memrefkit.dialects.common import Attributes, with_inherent
 from memrefkit.dialects.constraints import I64_LIST_ATTR
+from memrefkit.dialects.control_flow import Loop, show_result_list
 from memrefkit.dialects.memref.atomics import ATOMIC_KINDS, RENAMED_KINDS
 from memrefkit.dialects.regions import new_body, terminator_of
-from memrefkit.dialects.structured import Loop, show_result_list
 from memrefkit.ir.builtin.attributes import AffineMapAttr, ArrayAttr, IntegerAttr
 from memrefkit.ir.builtin.types import I32, INDEX, FloatType, IntegerType, TensorType
 from memrefkit.ir.constraints import AFFINE_MAP_ATTR, I64_ATTR, INDEX_TYPE, Constraint

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, cast
 
-from memrefkit.dialects.structured import constant_integer
+from memrefkit.dialects.control_flow import constant_integer
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.builtin.types import IndexType
 from memrefkit.ir.core import Block, Operation, Region, Value

@@ -10,6 +10,7 @@ from memrefkit.dialects.arith import traits
 from memrefkit.dialects.arith.modifiers import FASTMATH, WITH_FASTMATH
 from memrefkit.dialects.arith.traits import FLOAT_LIKE, INTEGER_LIKE
 from memrefkit.dialects.common import types_of
+from memrefkit.dialects.messages import incompatible_results
 from memrefkit.ir.builtin.attributes import UNIT
 from memrefkit.ir.builtin.types import I1
 from memrefkit.ir.core import Value
@@ -61,10 +62,7 @@ class Elementwise(Arithmetic):
         traits.verify_elementwise(self)
         inferred, result = self.operands[0].type, self.results[0].type
         if inferred != result:
-            raise self.error(
-                f"inferred type(s) '{inferred}' are incompatible with return type(s) of operation "
-                f"'{result}'"
-            )
+            raise self.error(incompatible_results([inferred], [result]))
 
     @property
     def _is_undecidable(self) -> bool:

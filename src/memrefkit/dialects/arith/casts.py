@@ -15,7 +15,9 @@ from memrefkit.dialects.arith.modifiers import (
     WITH_OVERFLOW,
 )
 from memrefkit.dialects.arith.traits import FIXED_INTEGER_LIKE, FLOAT_LIKE
+from memrefkit.dialects.common import types_of
 from memrefkit.dialects.constraints import is_signless_or_index
+from memrefkit.dialects.messages import incompatible_cast
 from memrefkit.ir.builtin.types import INDEX, TensorType, UnrankedTensorType
 from memrefkit.ir.core import Value
 from memrefkit.ir.element import Type
@@ -64,11 +66,7 @@ class CastOp(Elementwise):
         if len(self.operands) == 1:
             traits.verify_same_shape(self)
         if not self._can_cast(traits.element_of(source), traits.element_of(result)):
-            operands = ", ".join(f"'{operand.type}'" for operand in self.operands)
-            raise self.error(
-                f"operand type{'s' * (len(self.operands) > 1)} {operands} and result type "
-                f"'{result}' are cast incompatible"
-            )
+            raise self.error(incompatible_cast(types_of(self.operands), result))
         traits.verify_elementwise(self)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from memrefkit.dialects.common import CAST_FORMAT
-from memrefkit.dialects.shaped.mixed import join_mixed, static_array
+from memrefkit.dialects.shaped.mixed import with_dynamic_sizes
 from memrefkit.dialects.shaped.refusals import check_dynamic_size_count
 from memrefkit.ir.builtin.types import I1, TensorType
 from memrefkit.ir.constraints import ANY_ATTR, ANY_MEMREF, ANY_TENSOR, I1_TYPE, INDEX_TYPE
@@ -69,9 +69,7 @@ class AllocTensorOp(Operation):
         if self.copy is not None:
             return copying(self.copy, self.result)
         shape = getattr(self.result.type, "shape", None)
-        return (
-            Allocate(self.result, shape and join_mixed(static_array(shape), self.dynamic_sizes)),
-        )
+        return (Allocate(self.result, shape and with_dynamic_sizes(shape, self.dynamic_sizes)),)
 
     def verify_types(self) -> None:
         type = self.result.type

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from memrefkit.dialects.common import Attributes, types_of, with_inherent
+from memrefkit.dialects.control_flow import Assignments, show_assignments
 from memrefkit.dialects.func import SignatureMismatch
 from memrefkit.dialects.gpu import kernels
 from memrefkit.dialects.gpu.asynchronous import ASYNC, AsyncOp, parse_async, show_async
@@ -14,7 +15,6 @@ from memrefkit.dialects.gpu.older import with_later_word, with_segments
 from memrefkit.dialects.gpu.types import ASYNC_TOKEN, ASYNC_TOKEN_TYPE
 from memrefkit.dialects.regions import new_body
 from memrefkit.dialects.signatures import Parameter
-from memrefkit.dialects.structured import Assignments, show_assignments
 from memrefkit.ir.builtin.attributes import UNIT, IntegerAttr, SymbolRefAttr
 from memrefkit.ir.builtin.types import I32, I64, INDEX
 from memrefkit.ir.constraints import FLAT_SYMBOL_ATTR, I32_TYPE, INDEX_TYPE, Constraint

@@ -12,7 +12,7 @@ from memrefkit.dialects.gpu.types import ASYNC_TOKEN_TYPE, WORKGROUP
 from memrefkit.dialects.memref.access import copy_conflict
 from memrefkit.dialects.memref.allocation import verify_allocation
 from memrefkit.dialects.shaped.causes import CastMismatch, ResultMismatch
-from memrefkit.dialects.shaped.mixed import join_mixed, static_array
+from memrefkit.dialects.shaped.mixed import with_dynamic_sizes
 from memrefkit.ir.builtin.memref_type import MemRefType, UnrankedMemRefType
 from memrefkit.ir.builtin.types import I8
 from memrefkit.ir.constraints import I32_TYPE, INDEX_TYPE, RANKED_MEMREF, UNIT_ATTR, Constraint
@@ -67,7 +67,7 @@ class AllocOp(AsyncOp):
         return self.memref.type
 
     def effects(self) -> Iterable[Effect]:
-        sizes = join_mixed(static_array(self.result_type.shape), self.dynamic_sizes)
+        sizes = with_dynamic_sizes(self.result_type.shape, self.dynamic_sizes)
         return (Allocate(self.memref, sizes, symbols=self.symbols),)
 
     def verify_types(self) -> None:

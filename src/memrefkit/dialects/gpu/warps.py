@@ -7,9 +7,9 @@ from math import prod
 from typing import Self
 
 from memrefkit.dialects.common import Attributes, TypedValues, typed_operands, with_inherent
+from memrefkit.dialects.control_flow import show_result_list
 from memrefkit.dialects.gpu.collectives import CollectiveOp, YieldOp
 from memrefkit.dialects.regions import new_body, terminator_of, verify_single_block
-from memrefkit.dialects.structured import show_result_list
 from memrefkit.ir.builtin.attributes import IntegerAttr
 from memrefkit.ir.builtin.types import INDEX, VectorType
 from memrefkit.ir.constraints import I64_ATTR, INDEX_TYPE

@@ -21,7 +21,11 @@ from memrefkit.dialects.shaped.causes import (
     ResultMismatch,
     UnsupportedSource,
 )
-from memrefkit.dialects.shaped.mixed import Mixed, join_mixed, split_mixed, static_array
+from memrefkit.dialects.shaped.mixed import (
+    Mixed,
+    split_mixed,
+    with_dynamic_sizes,
+)
 from memrefkit.dialects.shaped.refusals import Refusal, check_dynamic_size_count
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.constraints import ANY_MEMREF, INDEX_TYPE, RANKED_MEMREF, Constraint
@@ -84,7 +88,7 @@ class AllocLikeOp(AllocatingOp):
 
     @property
     def sizes(self) -> tuple[Mixed, ...]:
-        return join_mixed(static_array(self.result_type.shape), self.dynamic_sizes)
+        return with_dynamic_sizes(self.result_type.shape, self.dynamic_sizes)
 
     def verify_types(self) -> None:
         type = self.result_type
@@ -155,7 +159,7 @@ class ReallocOp(AllocatingOp):
 
     @property
     def sizes(self) -> tuple[Mixed, ...]:
-        return join_mixed(static_array(self.result_type.shape), self.operands[1:])
+        return with_dynamic_sizes(self.result_type.shape, self.operands[1:])
 
     def effects(self) -> Iterable[Effect]:
         return Free(self.source), Allocate(self.result, self.sizes, alignment=self.alignment)

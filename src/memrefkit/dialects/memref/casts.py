@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from memrefkit.dialects.common import CAST_FORMAT
 from memrefkit.dialects.memref.base import ViewLikeOp, memref_type, under_each_reading
+from memrefkit.dialects.messages import incompatible_cast
 from memrefkit.dialects.shaped.causes import CastMismatch
 from memrefkit.dialects.shaped.refusals import Refusal, first_difference
 from memrefkit.ir.builtin.memref_type import (
@@ -32,7 +33,7 @@ def _refuse(
 ) -> Refusal | None:
     if conflict is None:
         return None
-    message = f"operand type '{source}' and result type '{result}' are cast incompatible"
+    message = incompatible_cast([source], result)
     return Refusal(message, CastMismatch(conflict), prefixed=True)
 
 

@@ -13,6 +13,7 @@ from memrefkit.dialects.memref.base import (
     describe_mismatch,
     ranked_type,
 )
+from memrefkit.dialects.messages import incompatible_results
 from memrefkit.dialects.shaped.queries import DimQuery, RankQuery
 from memrefkit.dialects.shaped.refusals import Refusal
 from memrefkit.ir.builtin.attributes import IntegerAttr
@@ -158,9 +159,8 @@ def _refuse_metadata(source: MemRefType, base: MemRefType, all: tuple[Type, ...]
     if inferred == all:
         return None
     expected = source.with_shape(())
-    ours, theirs = (", ".join(f"'{type}'" for type in types) for types in (inferred, all))
     return Refusal(
-        f"inferred type(s) {ours} are incompatible with return type(s) of operation {theirs}",
+        incompatible_results(inferred, all),
         None if expected == base else describe_mismatch(expected, base),
         prefixed=True,
     )
@@ -210,8 +210,7 @@ class AssumeAlignmentOp(RankedViewOp):
             raise self.error("alignment must be power of 2")
         if source != result:
             raise self.error(
-                f"inferred type(s) '{source}' are incompatible with return type(s) of operation "
-                f"'{result}'",
+                incompatible_results([source], [result]),
                 cause=describe_mismatch(source, result),
             )
 

@@ -20,7 +20,11 @@ from memrefkit.dialects.memref.base import (
     written_ranked,
 )
 from memrefkit.dialects.shaped.causes import ResultMismatch, UnsupportedSource
-from memrefkit.dialects.shaped.mixed import Mixed, join_mixed, split_mixed, static_array
+from memrefkit.dialects.shaped.mixed import (
+    Mixed,
+    split_mixed,
+    with_dynamic_sizes,
+)
 from memrefkit.dialects.shaped.refusals import Refusal, check_dynamic_size_count
 from memrefkit.ir.builtin.attributes import AffineMapAttr
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType, UnrankedMemRefType
@@ -141,7 +145,7 @@ class ViewOp(RankedViewOp):
 
     @property
     def sizes(self) -> tuple[Mixed, ...]:
-        return join_mixed(static_array(self.result_type.shape), self.dynamic_sizes)
+        return with_dynamic_sizes(self.result_type.shape, self.dynamic_sizes)
 
     def infer_result_type(self, source: BaseMemRefType) -> MemRefType:
         return as_ranked(source).view(self.result_type.shape, self.result_type.element_type)

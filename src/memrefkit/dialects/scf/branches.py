@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Self
 
 from memrefkit.dialects.common import Attributes, ReturnLike, with_inherent
+from memrefkit.dialects.control_flow import Conditional, show_arrow_types, show_result_list
 from memrefkit.dialects.regions import new_body, verify_edge, verify_single_block
-from memrefkit.dialects.structured import Conditional, show_arrow_types, show_result_list
 from memrefkit.ir.builtin.attributes import UNIT, DenseArrayAttr
 from memrefkit.ir.builtin.types import I1, I64, INDEX
 from memrefkit.ir.constraints import I1_TYPE, I64_ARRAY_ATTR, INDEX_TYPE, UNIT_ATTR

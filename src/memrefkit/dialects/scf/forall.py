@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from memrefkit.dialects.common import Attributes, check_type_count, types_of, with_inherent
-from memrefkit.dialects.regions import new_body, terminator_of
-from memrefkit.dialects.shaped.mixed import Mixed, join_mixed, split_mixed, static_array
-from memrefkit.dialects.structured import (
+from memrefkit.dialects.control_flow import (
     Carried,
     Loop,
     carried_values,
@@ -17,6 +15,8 @@ from memrefkit.dialects.structured import (
     show_paren_mixed,
     show_result_list,
 )
+from memrefkit.dialects.regions import new_body, terminator_of
+from memrefkit.dialects.shaped.mixed import Mixed, join_mixed, split_mixed, static_array
 from memrefkit.ir.builtin.attributes import ArrayAttr, DialectAttr
 from memrefkit.ir.builtin.types import INDEX
 from memrefkit.ir.constraints import I64_ARRAY_ATTR, INDEX_TYPE, RANKED_TENSOR, Constraint, array_of

@@ -11,15 +11,15 @@ from memrefkit.dialects.common import (
     with_inherent,
 )
 from memrefkit.dialects.constraints import is_signless_or_index
-from memrefkit.dialects.regions import new_body, terminator_of, verify_edge, verify_single_block
-from memrefkit.dialects.scf.branches import YieldOp
-from memrefkit.dialects.structured import (
+from memrefkit.dialects.control_flow import (
     Assignments,
     Carried,
     SequentialLoop,
     carried_values,
     show_assignments,
 )
+from memrefkit.dialects.regions import new_body, terminator_of, verify_edge, verify_single_block
+from memrefkit.dialects.scf.branches import YieldOp
 from memrefkit.ir.builtin.attributes import UNIT
 from memrefkit.ir.builtin.types import INDEX, FunctionType, IndexType
 from memrefkit.ir.constraints import I1_TYPE, UNIT_ATTR, Constraint

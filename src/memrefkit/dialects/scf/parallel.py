@@ -13,9 +13,9 @@ from memrefkit.dialects.common import (
     types_of,
     with_inherent,
 )
+from memrefkit.dialects.control_flow import Loop, constant_integer, show_arrow_types
 from memrefkit.dialects.regions import new_body
 from memrefkit.dialects.scf.branches import YieldOp
-from memrefkit.dialects.structured import Loop, constant_integer, show_arrow_types
 from memrefkit.ir.builtin.attributes import UNIT
 from memrefkit.ir.builtin.types import INDEX
 from memrefkit.ir.constraints import INDEX_TYPE

@@ -53,3 +53,8 @@ def join_lists(op: Operation, names: tuple[str, ...], start: int) -> list[tuple[
             start += is_value
         lists.append(tuple(entries))
     return lists
+
+
+def with_dynamic_sizes(shape: Iterable[Size], values: Iterable[Value]) -> tuple[Mixed, ...]:
+    """The sizes of a shape, with a value in the place of each `?`."""
+    return join_mixed(static_array(shape), values)

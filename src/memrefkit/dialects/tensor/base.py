@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import cast
 
 from memrefkit.dialects.common import NamedResult
-from memrefkit.dialects.shaped.mixed import Mixed, join_mixed, static_array
 from memrefkit.ir.builtin.types import BaseTensorType, TensorType
 from memrefkit.ir.core import Value
 from memrefkit.ir.diagnostics import VerifyError
@@ -27,10 +25,6 @@ def tensor_type(value: Value) -> BaseTensorType:
     if not isinstance(value.type, BaseTensorType):
         raise VerifyError(f"expected a tensor, but got '{value.type}'")
     return value.type
-
-
-def with_dynamic_sizes(type: TensorType, values: Sequence[Value]) -> tuple[Mixed, ...]:
-    return join_mixed(static_array(type.shape), values)
 
 
 class TensorOp(NamedResult):

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from memrefkit.dialects.common import Attributes, ValueYield
 from memrefkit.dialects.regions import new_body, terminator_of, verify_single_block
 from memrefkit.dialects.shaped.causes import CountMismatch
-from memrefkit.dialects.shaped.mixed import Mixed, split_mixed
+from memrefkit.dialects.shaped.mixed import Mixed, split_mixed, with_dynamic_sizes
 from memrefkit.dialects.shaped.refusals import check_dynamic_size_count
-from memrefkit.dialects.tensor.base import RankedResultOp, TensorOp, with_dynamic_sizes
+from memrefkit.dialects.tensor.base import RankedResultOp, TensorOp
 from memrefkit.ir.builtin.types import INDEX, FloatType, IndexType, IntegerType, TensorType
 from memrefkit.ir.constraints import ANY_TYPE, INDEX_TYPE, RANKED_TENSOR, Constraint
 from memrefkit.ir.core import Value
@@ -35,7 +35,7 @@ class SizedOp(RankedResultOp):
 
     @property
     def sizes(self) -> tuple[Mixed, ...]:
-        return with_dynamic_sizes(self.result_type, self.dynamic_sizes)
+        return with_dynamic_sizes(self.result_type.shape, self.dynamic_sizes)
 
     def verify_types(self) -> None:
         check_dynamic_size_count(self, self.result_type, len(self.dynamic_sizes))

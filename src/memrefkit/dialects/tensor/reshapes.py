@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from memrefkit.dialects.common import CAST_FORMAT
 from memrefkit.dialects.constraints import is_signless_or_index
+from memrefkit.dialects.messages import incompatible_cast
 from memrefkit.dialects.shaped.causes import BadReassociation, CastMismatch, ResultMismatch
 from memrefkit.dialects.shaped.reassociation import Collapsing, Expanding, Regrouping
 from memrefkit.dialects.tensor.base import TensorOp, as_ranked, tensor_type
@@ -185,7 +186,7 @@ def _with_element_type(type: BaseTensorType, element_type: Type) -> BaseTensorTy
 def _check_cast(op: TensorOp, conflict: Conflict | None) -> None:
     if conflict is not None:
         source, result = op.operands[0].type, op.results[0].type
-        message = f"operand type '{source}' and result type '{result}' are cast incompatible"
+        message = incompatible_cast([source], result)
         raise op.error(message, cause=CastMismatch(conflict))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import ClassVar, TypeAlias
 
+from memrefkit.dialects.messages import incompatible_results
 from memrefkit.dialects.vector.causes import WrongType
 from memrefkit.ir.builtin.attributes import ArrayAttr, DenseArrayAttr, IntegerAttr
 from memrefkit.ir.builtin.types import I1, I64, VectorType
@@ -99,8 +100,7 @@ def check_same_type(op: Operation, names: str, model: Value, others: Iterable[Va
 
 def not_as_inferred(op: Operation, inferred: Type, rule: str) -> VerifyError:
     return op.error(
-        f"inferred type(s) '{inferred}' are incompatible with return type(s) of operation "
-        f"'{op.results[0].type}'",
+        incompatible_results([inferred], [op.results[0].type]),
         cause=WrongType(op.results[0], inferred, rule),
     )
 

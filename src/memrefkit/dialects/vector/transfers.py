@@ -8,8 +8,8 @@ from typing import Any, cast
 
 from memrefkit.dialects.common import Attributes
 from memrefkit.dialects.constraints import SHAPED
+from memrefkit.dialects.control_flow import constant_integer
 from memrefkit.dialects.shaped.causes import CountMismatch
-from memrefkit.dialects.structured import constant_integer
 from memrefkit.dialects.vector.base import (
     MASK_WITH_DIMS,
     VECTOR,
