@@ -57,16 +57,16 @@ class WarpExecuteOnLane0Op(CollectiveOp):
         verify_single_block(self, 0, "warpRegion")
         if len(self.args) != len(arguments := self.body.blocks[0].arguments):
             raise self.error("expected same number op arguments and block arguments.")
-        for whole, part in zip(arguments, self.args, strict=True):
+        pairs = list(zip(arguments, self.args, strict=True))
+        if isinstance(end := self.body.blocks[0].last, YieldOp):
+            if len(end.operands) != len(self.results):
+                raise self.error("expected same number of yield operands and return values.")
+            pairs += zip(end.operands, self.results, strict=True)
+        for whole, part in pairs:
             self._verify_distribution(whole.type, part.type)
 
     def verify_regions(self) -> None:
-        if (end := terminator_of(self, self.body)) is None:
-            return
-        if len(end.operands) != len(self.results):
-            raise self.error("expected same number of yield operands and return values.")
-        for whole, part in zip(end.operands, self.results, strict=True):
-            self._verify_distribution(whole.type, part.type)
+        terminator_of(self, self.body)
 
     def _verify_distribution(self, whole: Type, part: Type) -> None:
         if whole == part:
