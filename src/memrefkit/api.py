@@ -153,15 +153,14 @@ _LAZY = {
     "DenseElementsAttr": "ir.builtin.dense",
     "ThreadBody": "ir.interfaces.threads",
     "Launch": "ir.interfaces.threads",
-    "StructuredOp": "ir.interfaces.structured",
     "check": "checking",
     "compare": "comparing",
     "Facts": "facts.queries",
     "LiveRange": "facts.aliasing",
     "analyze": "facts.queries",
     "Builder": "rewriting.builder",
-    "register_op": "rewriting.catalog",
-    "register_pass": "rewriting.catalog",
+    "register_op": "rewriting.registration",
+    "register_pass": "pass_manager.catalog",
     "PassError": "pass_manager.manager",
     "PassManager": "pass_manager.manager",
     "Pattern": "rewriting.patterns",
@@ -177,13 +176,13 @@ if TYPE_CHECKING:
     from memrefkit.facts.queries import Facts, analyze
     from memrefkit.facts.survey import LiveRange
     from memrefkit.ir.builtin.dense import DenseElementsAttr
-    from memrefkit.ir.interfaces.structured import StructuredOp
     from memrefkit.ir.interfaces.threads import Launch, ThreadBody
+    from memrefkit.pass_manager.catalog import register_pass
     from memrefkit.pass_manager.manager import PassError, PassManager
     from memrefkit.rewriting.builder import Builder
-    from memrefkit.rewriting.catalog import register_op, register_pass
     from memrefkit.rewriting.cloning import clone
     from memrefkit.rewriting.patterns import Pattern, apply_patterns, pattern
+    from memrefkit.rewriting.registration import register_op
     from memrefkit.rewriting.rewriter import Rewriter
     from memrefkit.syntax.printer import print_op
 else:

@@ -117,10 +117,10 @@ def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     wants_help = any(one in _HELP for one in given)
     if not (flags or options.load or wants_help or options.pass_pipeline is not None):
         return options
-    from memrefkit.cli import opt_passes
+    from memrefkit.cli import loading, opt_passes
 
     for name in options.load:
-        opt_passes.load_module(name)
+        loading.load_module(name)
     if wants_help:
         parser.epilog = f"{opt_passes.describe_passes()}\n\n{parser.epilog}"
         parser.parse_args(["--help"])

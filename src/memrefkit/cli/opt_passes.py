@@ -2,43 +2,16 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from argparse import Namespace
-from importlib import import_module
-from importlib.util import module_from_spec, spec_from_file_location
 
 from memrefkit.ir.diagnostics import MemrefkitError
+from memrefkit.pass_manager.catalog import UnknownPassError, find_pass, pass_names
 from memrefkit.pass_manager.dumps import Dumps
 from memrefkit.pass_manager.manager import ANY, PassManager
 from memrefkit.pass_manager.options import Signature
 from memrefkit.pass_manager.pipeline_text import parse_pipeline
-from memrefkit.rewriting.catalog import UnknownPassError, find_pass, pass_names, suggestion
-
-
-def load_module(name: str) -> None:
-    """Import a `.py` file, or a module by its dotted name. Its own errors keep their traceback."""
-    if name.endswith(".py"):
-        return _load_file(name)
-    if not all(part.isidentifier() for part in name.split(".")):
-        raise MemrefkitError(f"cannot load '{name}': it is neither a .py file nor a module's name")
-    sys.path.append(os.getcwd())
-    try:
-        import_module(name)
-    except ModuleNotFoundError as error:
-        raise MemrefkitError(f"cannot load '{name}': {error}") from None
-    return None
-
-
-def _load_file(path: str) -> None:
-    folder, file = os.path.split(os.path.abspath(path))
-    spec = spec_from_file_location(file.removesuffix(".py"), os.path.join(folder, file))
-    if not (os.path.isfile(path) and spec and spec.loader):
-        raise MemrefkitError(f"cannot load '{path}': there is no such file")
-    sys.path.append(folder)  # so that it can import the files beside it
-    module = module_from_spec(spec)
-    sys.modules.setdefault(spec.name, module)
-    spec.loader.exec_module(module)
+from memrefkit.suggestions import did_you_mean
 
 
 def manager_for(options: Namespace, other_flags: list[str]) -> PassManager:
@@ -54,7 +27,7 @@ def manager_for(options: Namespace, other_flags: list[str]) -> PassManager:
         try:
             manager.add_named(name.removeprefix("--"), text)
         except UnknownPassError:
-            hint = suggestion(name, [*other_flags, *[f"--{name}" for name in pass_names()]])
+            hint = did_you_mean(name, [*other_flags, *[f"--{name}" for name in pass_names()]])
             raise MemrefkitError(f"there is no flag or pass '{name}'{hint}") from None
     if flags and pipeline is not None:
         raise MemrefkitError("'-pass-pipeline' option can't be used with individual pass options")

@@ -47,7 +47,7 @@ def add_load_option(parser: argparse.ArgumentParser) -> None:
 
 def load_modules(names: Iterable[str]) -> None:
     for name in names:
-        from memrefkit.cli.opt_passes import load_module
+        from memrefkit.cli.loading import load_module
 
         try:
             load_module(name)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from memrefkit.checking import ALL_RULES, DEFAULT_RULES
 from memrefkit.cli.process import CannotRun
+from memrefkit.suggestions import unknown
 
 _KEYS = ("select", "ignore", "exclude", "extend-select", "error-on-warning")
 #: As with ruff, the first in a folder counts, and a pyproject.toml only if it has our table.
@@ -46,16 +47,8 @@ def _expanded(names: Iterable[str]) -> set[str]:
 def checked_rule_names(names: Sequence[str], place: str) -> Sequence[str]:
     for name in names:
         if name != "all" and name not in ALL_RULES:
-            raise CannotRun(f"{place}: {_unknown('rule', name, ALL_RULES)}")
+            raise CannotRun(f"{place}: {unknown('rule', name, ALL_RULES)}")
     return names
-
-
-def _unknown(noun: str, name: str, known: Collection[str]) -> str:
-    from difflib import get_close_matches
-
-    nearest = get_close_matches(name, known, 1, 0.5)
-    hint = f"did you mean '{nearest[0]}'?" if nearest else f"the {noun}s are {', '.join(known)}"
-    return f"unknown {noun} '{name}'; {hint}"
 
 
 class SettingsFinder:
@@ -108,7 +101,7 @@ def _validated(table: object, path: str) -> Settings:
         raise CannotRun(f"{path}: 'tool.memrefkit' must be a table")
     for key, value in table.items():
         if key not in _KEYS:
-            raise CannotRun(f"{path}: {_unknown('key', key, _KEYS)}")
+            raise CannotRun(f"{path}: {unknown('key', key, _KEYS)}")
         if key == "error-on-warning":
             if not isinstance(value, bool):
                 raise CannotRun(f"{path}: '{key}' must be true or false")

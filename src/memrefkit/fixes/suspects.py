@@ -9,6 +9,7 @@ from memrefkit.dialects.func import SignatureMismatch
 from memrefkit.dialects.memref.base import describe_mismatch
 from memrefkit.dialects.shaped.causes import CastMismatch, ResultMismatch
 from memrefkit.fixes.retyping.propagation import Suspect
+from memrefkit.fixes.retyping.signatures import isolated_around
 from memrefkit.fixes.retyping.view_types import (
     differ_only_in_layout,
     takes_only_plain,
@@ -76,13 +77,9 @@ def _is_guessed(value: Value) -> bool:
 
 
 def by_function(diagnostics: Iterable[Diagnostic]) -> dict[Operation, list[Diagnostic]]:
-    """The errors of ops under the isolated op around them, out of which no value can pass."""
+    """The errors of ops under the isolated op around them."""
     grouped = defaultdict(list)
     for diagnostic in diagnostics:
         if diagnostic.op is not None and (diagnostic.rule == "verify" or wrong_type_in(diagnostic)):
-            holder = diagnostic.op
-            for holder in diagnostic.op.ancestors():
-                if holder.is_isolated:
-                    break
-            grouped[holder].append(diagnostic)
+            grouped[isolated_around(diagnostic.op)].append(diagnostic)
     return grouped

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from memrefkit.dialects.builtin import ModuleOp
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError, RewriteError, VerifyError
-from memrefkit.ir.opaque import OpaqueOp
+from memrefkit.pass_manager.catalog import Pass, find_pass, is_own, name_of
 from memrefkit.pass_manager.dumps import Dumps, Order
 from memrefkit.pass_manager.options import Signature
 from memrefkit.pass_manager.pipeline_text import Entry, parse_options, parse_pipeline
 from memrefkit.rewriting.arguments import as_list, as_name, as_op, wrong_argument
-from memrefkit.rewriting.catalog import Pass, find_pass, is_own, name_of
+from memrefkit.rewriting.insertion import may_be_isolated
 
 if TYPE_CHECKING:
     from memrefkit.comparing.outcome import Outcome
@@ -207,7 +207,7 @@ def _anchors(
     for order, outer in ops:
         inner = (op for region in outer.regions for block in region.blocks for op in block)
         for number, op in enumerate(inner):
-            if op.name == anchor and not (op.is_isolated or isinstance(op, OpaqueOp)):
+            if op.name == anchor and not may_be_isolated(op):
                 raise op.error(_NOT_ISOLATED)
             if op.name == anchor or (anchor == ANY and op.is_isolated):
                 yield (*order, number), op

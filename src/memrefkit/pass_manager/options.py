@@ -13,9 +13,10 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import RewriteError
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.parsing import parse_attribute, parse_type
+from memrefkit.pass_manager.catalog import Pass
 from memrefkit.pass_manager.pipeline_text import TRUTHS, parse_list
 from memrefkit.rewriting.annotations import annotation_of
-from memrefkit.rewriting.catalog import Pass, suggestion
+from memrefkit.suggestions import did_you_mean
 
 _EMPTY = inspect.Parameter.empty
 
@@ -51,9 +52,9 @@ class Signature:
                 raise self._error(f"has a wrong value for its option '{option}': {error}") from None
         for name in arguments:
             if name not in self._parameters and not self._takes_any:
-                known = list(map(_dashed, self._parameters))
-                hint = suggestion(_dashed(name), known) or f"; it has {', '.join(known) or 'none'}"
-                raise self._error(f"has no such option {_dashed(name)}{hint}")
+                option, known = _dashed(name), list(map(_dashed, self._parameters))
+                hint = did_you_mean(option, known) or f"; it has {', '.join(known) or 'none'}"
+                raise self._error(f"has no such option {option}{hint}")
         for name, parameter in self._parameters.items():
             if parameter.default is _EMPTY and name not in arguments:
                 raise self._error(f"needs a value for its option '{_dashed(name)}'")

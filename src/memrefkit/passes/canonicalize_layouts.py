@@ -11,6 +11,7 @@ from functools import lru_cache
 
 from memrefkit.dialects import affine, func, memref
 from memrefkit.dialects.builtin import ModuleOp
+from memrefkit.graphs import connected
 from memrefkit.ir.builtin.attributes import TypeAttr
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.builtin.types import FunctionType
@@ -24,7 +25,7 @@ from memrefkit.ir.interfaces.structured import StructuredOp
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.layout.symbolic import is_same_function
-from memrefkit.rewriting.folding import verifies
+from memrefkit.passes.common.folding import verifies
 from memrefkit.rewriting.order import in_definition_order
 from memrefkit.rewriting.rewriter import Rewriter
 from memrefkit.syntax.mentions import symbols_named_by
@@ -108,10 +109,10 @@ def _defined_by(op: Operation) -> Iterator[Value]:
 
 
 class _Classes:
-    """A union-find over values, globals, and the places `(function, side, position)`."""
+    """Their members are values, globals, and the places `(function, side, position)`."""
 
     def __init__(self, module: Operation, ordered: Sequence[Operation]) -> None:
-        self._leaders: dict[Hashable, Hashable] = {}
+        self._links: list[tuple[Hashable, Hashable]] = [(_FIXED, _FIXED)]
         self._symbols = SymbolTables()
         ops, regular = module.walk(), {module, *ordered}
         self._named_elsewhere = {
@@ -121,24 +122,17 @@ class _Classes:
             self._tie(op)
             if op not in regular:
                 self._fix([*op.operands, *op.results])
+        self._fixed = next(set(group) for group in connected(self._links) if _FIXED in group)
+        self._linked = {member for link in self._links for member in link}
 
     def new_type(self, member: Hashable, type: Type) -> Type:
-        canonical = _canonical(type)
-        return type if canonical == type or self._find(member) == self._find(_FIXED) else canonical
+        return type if member in self._fixed else _canonical(type)
 
     def is_alone(self, value: Value) -> bool:
-        return value not in self._leaders
-
-    def _find(self, member: Hashable) -> Hashable:
-        leaders = self._leaders
-        while (leader := leaders.get(member, member)) != member:
-            leaders[member] = leaders[leader]
-            member = leaders[leader]
-        return member
+        return value not in self._linked
 
     def _join(self, first: Hashable, second: Hashable) -> None:
-        first, second = self._find(first), self._find(second)
-        self._leaders[first] = self._leaders[second] = second
+        self._links.append((first, second))
 
     def _fix(self, members: Iterable[Hashable]) -> None:
         for member in members:

@@ -28,7 +28,7 @@ from memrefkit.ir.verification.verifier import memoized
 from memrefkit.layout import strided
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.strided import Groups
-from memrefkit.rewriting.folding import (
+from memrefkit.passes.common.folding import (
     REPAIRS,
     before_cast,
     compose_casts,
@@ -38,18 +38,18 @@ from memrefkit.rewriting.folding import (
     skip_to_base,
     skip_undone_expansion,
 )
-from memrefkit.rewriting.indices import folded
-from memrefkit.rewriting.order import in_definition_order
-from memrefkit.rewriting.patterns import apply_patterns, pattern
-from memrefkit.rewriting.rewriter import Rewriter
-from memrefkit.rewriting.sweeps import is_dead, sweep
-from memrefkit.rewriting.views import (
+from memrefkit.passes.common.indices import folded
+from memrefkit.passes.common.sweeps import is_dead, sweep
+from memrefkit.passes.common.views import (
     clear_subview_type,
     compose_subviews,
     has_known_layouts,
     keep_attributes,
     replace_view,
 )
+from memrefkit.rewriting.order import in_definition_order
+from memrefkit.rewriting.patterns import apply_patterns, pattern
+from memrefkit.rewriting.rewriter import Rewriter
 
 
 def canonicalize_views(module: Operation) -> None:

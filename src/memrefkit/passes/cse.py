@@ -6,9 +6,9 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.interfaces.arithmetic import COMMUTATIVE, Arithmetic
-from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.verification.dominance import Dominators
-from memrefkit.rewriting.side_effects import Effects, SideEffects
+from memrefkit.passes.common.side_effects import Effects, SideEffects
+from memrefkit.rewriting.insertion import may_be_isolated
 
 
 def cse(module: Operation) -> None:
@@ -28,7 +28,7 @@ class _Eliminator:
 
     def regions_of(self, op: Operation) -> None:
         outer = self._known
-        if op.is_isolated or isinstance(op, OpaqueOp):
+        if may_be_isolated(op):
             self._known = {}
         for region in op.regions:
             self._region(region)

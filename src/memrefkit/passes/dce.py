@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from memrefkit.ir.core import Operation
+from memrefkit.passes.common.side_effects import SideEffects
 from memrefkit.rewriting.order import in_definition_order
-from memrefkit.rewriting.side_effects import SideEffects
 
 
 def dce(module: Operation) -> None:

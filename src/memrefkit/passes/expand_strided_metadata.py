@@ -25,10 +25,10 @@ from memrefkit.ir.interfaces.transforms import (
 from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.strided import Groups, Layout, Number
-from memrefkit.rewriting.indices import IndexMath, number, numbers, refined
+from memrefkit.passes.common.indices import IndexMath, number, numbers, refined
+from memrefkit.passes.common.sweeps import SHORT_CHAIN, from_below, tidied
+from memrefkit.passes.common.views import DERIVING, keep_attributes, through_view, transform_of
 from memrefkit.rewriting.rewriter import Rewriter
-from memrefkit.rewriting.sweeps import SHORT_CHAIN, from_below, tidied
-from memrefkit.rewriting.views import DERIVING, keep_attributes, through_view, transform_of
 
 #: `from_below` cuts no chain of casts, which are not expanded.
 _LONGEST_FOLLOWED = 4 * SHORT_CHAIN

@@ -21,18 +21,18 @@ from memrefkit.ir.interfaces.transforms import Collapse, Expand, Transform
 from memrefkit.layout.affine import AffineDim
 from memrefkit.layout.dynamic import Size
 from memrefkit.layout.strided import Layout, Number, row_major_strides
-from memrefkit.rewriting.folding import verifies
-from memrefkit.rewriting.indices import IndexMath, folded, number, numbers, refined
-from memrefkit.rewriting.order import in_definition_order
-from memrefkit.rewriting.rewriter import Rewriter
-from memrefkit.rewriting.sweeps import SHORT_CHAIN, from_below, tidied
-from memrefkit.rewriting.views import (
+from memrefkit.passes.common.folding import verifies
+from memrefkit.passes.common.indices import IndexMath, folded, number, numbers, refined
+from memrefkit.passes.common.sweeps import SHORT_CHAIN, from_below, tidied
+from memrefkit.passes.common.views import (
     DERIVING,
     compose_subviews,
     keep_attributes,
     through_view,
     transform_of,
 )
+from memrefkit.rewriting.order import in_definition_order
+from memrefkit.rewriting.rewriter import Rewriter
 
 #: What an affine access becomes if its new indices are not affine.
 _PLAIN: dict[type[Operation], type[Operation]] = {

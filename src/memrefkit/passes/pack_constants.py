@@ -14,9 +14,9 @@ from memrefkit.ir.builtin.types import I8, ComplexType, TensorType, VectorType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.element import Attribute
 from memrefkit.ir.symbols import SymbolTables
-from memrefkit.rewriting.resources import Resources
+from memrefkit.passes.common.views import keep_attributes
 from memrefkit.rewriting.rewriter import Rewriter
-from memrefkit.rewriting.views import keep_attributes
+from memrefkit.syntax.blobs import Resources
 from memrefkit.syntax.mentions import symbols_named_by
 
 _POOL_NAME = "__constant_pool"

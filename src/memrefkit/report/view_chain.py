@@ -78,13 +78,8 @@ def chain_lines(chain: Sequence[Link]) -> list[str]:
 def _row(link: Link) -> tuple[str, str, str, str]:
     value = link.value
     owner = value.owner if isinstance(value.owner, Operation) else value.owner.parent_op
-    maker = (
-        value.op.name
-        if value.op
-        else "undefined"
-        if isinstance(value, UnresolvedValue)
-        else "argument"
-    )
+    without_op = "undefined" if isinstance(value, UnresolvedValue) else "argument"
+    maker = value.op.name if value.op else without_op
     line = f"line {owner.location.line}" if owner and owner.location else ""
     remark = "" if link.type == value.type else f"  (wrongly written as {value.type})"
     remark = remark if link.is_valid else "  (invalid: see `memref check`)"

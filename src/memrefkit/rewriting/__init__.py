@@ -1,1 +1,1 @@
-"""The library that passes are written with: builder, rewriter, patterns and pass manager."""
+"""The library that passes are written with: builder, rewriter and patterns."""

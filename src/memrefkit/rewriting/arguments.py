@@ -19,7 +19,7 @@ def wrong_argument(wanted: str, given: object) -> RewriteError:
     return RewriteError(f"expected {wanted}, but got {given!r}")
 
 
-def as_value(value: Value) -> Value:
+def as_value(value: object) -> Value:
     if isinstance(value, Operation):
         raise RewriteError(f"expected a value, but got the op '{value.name}'; see its `results`")
     if not isinstance(value, Value):
@@ -27,7 +27,7 @@ def as_value(value: Value) -> Value:
     return value
 
 
-def as_values(values: Iterable[Value]) -> list[Value]:
+def as_values(values: Iterable[object]) -> list[Value]:
     return [as_value(value) for value in as_list(values)]
 
 

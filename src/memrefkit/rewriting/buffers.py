@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from memrefkit.fixes.retyping.assumptions import Assuming
 from memrefkit.fixes.retyping.flow import TypeFlow
 from memrefkit.fixes.retyping.propagation import Retyping, Suspect
-from memrefkit.fixes.retyping.signatures import Callers
+from memrefkit.fixes.retyping.signatures import Callers, isolated_around
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import Diagnostic, RewriteError
 from memrefkit.ir.element import Type
@@ -23,13 +23,12 @@ def retyped(value: Value, type: Type) -> Mapping[Value, Type]:
 
     As for `--fix`, the signature of a private function changes only if it must.
     """
-    user, symbols = value.users[0], SymbolTables()
-    around = [user, *user.ancestors()]
-    function = next((op for op in around[1:] if op.is_isolated), around[-1])
+    function, symbols = isolated_around(value.users[0]), SymbolTables()
     flow = TypeFlow([function], symbols)
     types = Retyping(flow, [Suspect(value, type)]).types
     if obstacle := _obstacle(flow, types):
-        callers = Callers(around[-1])
+        *_, root = function, *function.ancestors()
+        callers = Callers(root)
         flow = TypeFlow(callers.linked_with(function), symbols, callers)
         types = Retyping(flow, [Suspect(value, type)]).types
         obstacle = _obstacle(flow, types)

@@ -167,10 +167,13 @@ class Builder(NumberBuilder):
             function.set_attribute("function_type", TypeAttr(signature))
         return self.emit(func.ReturnOp(operands))
 
-    def call(self, function: func.FuncOp, *arguments: Value) -> tuple[Value, ...]:
+    def call(self, function: func.FuncOp, *arguments: Value | float) -> tuple[Value, ...]:
+        """A number gets the type of its parameter."""
         if not isinstance(function, func.FuncOp):
             raise wrong_argument("a 'func.func' op", function)
-        return self.emit(func.CallOp.build(function, as_values(arguments))).results
+        typed = list(map(self._of_type, arguments, function.signature.inputs))
+        values = typed + as_values(arguments[len(typed) :])
+        return self.emit(func.CallOp.build(function, values)).results
 
     @contextmanager
     def loop(self, start: Mixed, stop: Mixed, step: Mixed = 1) -> Iterator[Value]:

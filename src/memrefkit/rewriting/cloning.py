@@ -9,10 +9,7 @@ from memrefkit.dialects.builtin import ModuleOp
 from memrefkit.dialects.common import types_of
 from memrefkit.ir.core import Block, Operation, OpT, Region, Value
 from memrefkit.ir.opaque import OpaqueOp
-from memrefkit.rewriting.arguments import (
-    as_op,
-    as_value,
-)
+from memrefkit.rewriting.arguments import as_op, as_value
 from memrefkit.rewriting.opaque_guards import check_fits_text
 
 

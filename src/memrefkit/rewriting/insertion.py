@@ -34,9 +34,16 @@ class _Pool:
         if op.result.type == INDEX:
             self._by_number[constant_integer(op.result)] = op
 
+    @property
+    def is_current(self) -> bool:
+        """Not if some other builder has put an op before them."""
+        return not self.ops or self._block.first in self.ops
+
     def find(self, number: int) -> Operation | None:
         op = self._by_number.get(number)
-        return op if op and op.parent is self._block else None
+        if op is None or op.parent is not self._block:
+            return None
+        return op if constant_integer(op.results[0]) == number else None
 
     def end(self) -> Operation | None:
         """The op after the last of them that has not been erased."""
@@ -82,8 +89,14 @@ class Inserter:
     @contextmanager
     def inside(self, place: Operation | Block) -> Iterator[None]:
         """`at_end` for the length of a `with` statement."""
+        with self._returning():
+            self.at_end(place)
+            yield
+
+    @contextmanager
+    def _returning(self) -> Iterator[None]:
+        """Come back to the insertion point afterwards."""
         saved = self._block, self._following, self._model
-        self.at_end(place)
         try:
             yield
         finally:
@@ -143,11 +156,13 @@ class Inserter:
             return number
         number = as_integer(number, "an integer or a value as an index")
         block, following = self.block, self._following
-        while (holder := block.parent_op) and holder.parent and not _may_be_isolated(holder):
+        while (holder := block.parent_op) and holder.parent and not may_be_isolated(holder):
             block, following = holder.parent, holder
         if block.parent is not None:
             block = block.parent.blocks[0]
-        pool = self._pools.get(block) or self._pools.setdefault(block, _Pool(block))
+        pool = self._pools.get(block)
+        if pool is None or not pool.is_current:
+            pool = self._pools[block] = _Pool(block)
         if following in pool.ops:
             return self.insert(ConstantOp.build(number, INDEX)).result
         if found := pool.find(number):
@@ -156,7 +171,7 @@ class Inserter:
         return op.result
 
 
-def _may_be_isolated(op: Operation) -> bool:
+def may_be_isolated(op: Operation) -> bool:
     return op.is_isolated or isinstance(op, OpaqueOp)
 
 

@@ -25,6 +25,7 @@ from memrefkit.ir.diagnostics import RewriteError, VerifyError
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.interfaces.arithmetic import Arithmetic
+from memrefkit.ir.interfaces.structured import StructuredOp
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.syntax_fault import IsOpaque
 from memrefkit.rewriting.arguments import (
@@ -33,10 +34,11 @@ from memrefkit.rewriting.arguments import (
     as_op,
     as_type,
     as_types,
-    as_values,
+    as_value,
     wrong_argument,
 )
 from memrefkit.rewriting.insertion import Inserter
+from memrefkit.suggestions import did_you_mean
 from memrefkit.syntax.op_names import check_unknown_op
 
 #: A region; its one block; or the types of that block's arguments.
@@ -59,17 +61,20 @@ class OpBuilder(Inserter):
     def op(self, name: str, *arguments: Any, **options: Any) -> Any:
         """Any op by name, from the arguments of its `build`. Gives its one result, or the op.
 
-        A number in the place of a value is an index; for arithmetic, it is like the other operand.
+        In the place of a value, a number is like the other operand of arithmetic. Elsewhere an
+        integer is an index, and a float an element, as is any input of a linalg op.
         """
         from memrefkit.rewriting.coercion import call_with_coercion
 
         definition = registry.lookup(as_name(name))
-        build = getattr(definition, "build", None)
-        if definition is None or build is None:
-            raise RewriteError(f"no op '{name}' with a `build` method is registered; see `generic`")
-        values = [one for one in arguments if isinstance(one, Value)]
-        like = values[-1] if values and issubclass(definition, Arithmetic) else None
-        constant = partial(self._number_for, like, values)
+        if definition is None:
+            hint = did_you_mean(name, registry.ops_of(name.partition(".")[0]))
+            raise RewriteError(f"no op '{name}' is registered{hint or '; see `generic`'}")
+        if (build := getattr(definition, "build", None)) is None:
+            raise RewriteError(f"the op '{name}' has no `build` method; see `generic`")
+        constant = partial(
+            self._number_for, definition, _values_in([*arguments, *options.values()])
+        )
         try:
             op = call_with_coercion(build, arguments, options, constant)
         except (TypeError, AttributeError) as error:
@@ -77,17 +82,18 @@ class OpBuilder(Inserter):
         self.emit(op)
         return op.results[0] if len(op.results) == 1 and not op.regions else op
 
-    def _number_for(self, like: Value | None, values: list[Value], number: float) -> Value:
-        """A float that is no operand of arithmetic is an element, as in a store."""
-        if like is not None or isinstance(number, Integral):
-            return self._of_type(number, INDEX if like is None else like.type)
+    def _number_for(self, definition: type[Operation], values: list[Value], number: float) -> Value:
+        if values and issubclass(definition, Arithmetic):
+            return self._of_type(number, values[-1].type)
+        if isinstance(number, Integral) and not issubclass(definition, StructuredOp):
+            return self._of_type(number, INDEX)
         elements = (getattr(value.type, "element_type", None) for value in values)
         return self.constant(number, next(filter(None, elements), None))
 
     def generic(
         self,
         name: str,
-        operands: Iterable[Value] = (),
+        operands: Iterable[Value | int] = (),
         result_types: Iterable[Type | str] = (),
         attributes: Mapping[str, object] | None = None,
         regions: Iterable[RegionLike] | int = (),
@@ -98,7 +104,10 @@ class OpBuilder(Inserter):
         An attribute may be a bool, a number, a string, a type or a list of those. A number of
         regions gives each an empty block.
         """
-        values, types = as_values(operands), as_types(result_types)
+        values = [
+            self.index(one) if isinstance(one, int) else as_value(one) for one in as_list(operands)
+        ]
+        types = as_types(result_types)
         if not isinstance(attributes, Mapping | None):
             raise wrong_argument("a dict of attributes", attributes)
         named = {as_name(key): _as_attribute(one) for key, one in (attributes or {}).items()}
@@ -121,13 +130,20 @@ class OpBuilder(Inserter):
         return self.insert(arith.ConstantOp.build(_as_literal(value, given), given)).result
 
     def _of_type(self, value: Value | float, type: Type) -> Value:
-        if isinstance(value, Value):
-            return value
+        if isinstance(value, Value | Operation):
+            return as_value(value)
         is_index = type == INDEX and isinstance(value, Integral)
         return self.index(int(value)) if is_index else self.constant(value, type)
 
     def _value(self, op: Operation) -> Value:
         return self.emit(op).results[0]
+
+
+def _values_in(arguments: Iterable[object]) -> list[Value]:
+    items = (
+        item for one in arguments for item in (one if isinstance(one, list | tuple) else [one])
+    )
+    return [item for item in items if isinstance(item, Value)]
 
 
 def _completed(name: str, draft: Draft) -> tuple[type[Operation], Draft]:
@@ -178,13 +194,8 @@ def _as_literal(value: Any, type: Type | None) -> Attribute | float:
         return value
     if not isinstance(value, Real):
         raise wrong_argument("a number or a value", value)
-    number = (
-        value
-        if isinstance(value, int)
-        else int(value)
-        if isinstance(value, Integral)
-        else float(value)
-    )
+    kind: Any = bool if isinstance(value, bool) else int if isinstance(value, Integral) else float
+    number: float = kind(value)
     if not isinstance(type, VectorType | TensorType):
         return number
     from memrefkit.ir.builtin.dense import DenseElementsAttr

@@ -8,34 +8,27 @@ from memrefkit.dialects.common import types_of
 from memrefkit.dialects.shaped.mixed import Mixed
 from memrefkit.ir.core import Block, Operation, Region, Value
 from memrefkit.ir.diagnostics import RewriteError
-from memrefkit.rewriting.arguments import (
-    as_list,
-    as_op,
-    wrong_argument,
-)
+from memrefkit.rewriting.arguments import as_list, as_op, wrong_argument
 from memrefkit.rewriting.cloning import clone, clone_blocks
 from memrefkit.rewriting.editing import Editor
 
 
 class RegionEditor(Editor):
     def move_before(self, op: Operation, other: Operation) -> None:
-        self._move_op(op, lambda: self.before(other))
+        self._move_op(op, self.before, other)
 
     def move_after(self, op: Operation, other: Operation) -> None:
-        self._move_op(op, lambda: self.after(other))
+        self._move_op(op, self.after, other)
 
-    def _move_op(self, op: Operation, go_there: Callable[[], object]) -> None:
+    def _move_op(self, op: Operation, go: Callable[[Operation], object], other: Operation) -> None:
         """The insertion point stays where it is."""
         following = op.next if as_op(op) is self._following else self._following
-        saved = self._block, self._following, self._model
-        try:
-            go_there()
+        with self._returning():
+            go(other)
             if op.parent is not None:
                 self._pools.pop(op.parent, None)
             self.insert(op)
-            saved = saved[0], following, saved[2]
-        finally:
-            self._move(*saved)
+        self._following = following
 
     def clone_region(
         self, source: Region, target: Region, mapping: dict[Value, Value] | None = None

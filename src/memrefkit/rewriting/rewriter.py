@@ -9,10 +9,7 @@ from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.rewriting import functions
-from memrefkit.rewriting.arguments import (
-    as_type,
-    as_value,
-)
+from memrefkit.rewriting.arguments import as_type, as_value
 from memrefkit.rewriting.regions import RegionEditor
 
 
@@ -39,13 +36,11 @@ class Rewriter(RegionEditor):
         entry.arguments.insert(position, argument := Value(type, entry))
         self.changed(function)
         for call in calls:
-            saved = self._block, self._following, self._model
-            self.before(call)
-            functions.splice_call(
-                call, position, position, [as_value(passed(call))] if passed else []
-            )
+            with self._returning():
+                self.before(call)
+                values = [as_value(passed(call))] if passed else []
+            functions.splice_call(call, position, position, values)
             self.changed(call)
-            self._move(*saved)
         return argument
 
     def erase_argument(self, function: FunctionLike, position: int) -> None:

@@ -155,3 +155,61 @@ def test_save_and_copy_take_arrays(tmp_path):
 def test_the_reference_is_up_to_date():
     """If not: python -m memrefkit.dialects.reference > docs/ops.md"""
     assert (ROOT / "docs" / "ops.md").read_text(encoding="utf-8") == reference.page() + "\n"
+
+
+def test_text_serves_for_a_map_and_numbers_for_inputs_and_arguments():
+    def body(b, m):
+        b.op("linalg.fill", [2], [m])
+        at = b.op("affine.apply", "affine_map<(d0) -> (d0 + 1)>", [2])
+        b.generic("memref.store", [*b.call(twice, 1.5), m, 0])
+        return b.load(m, [0]), b.load(m, [at])
+
+    module = mk.ModuleOp.build()
+    b = mk.Builder(module)
+    with b.function("twice", ["f32"]) as twice:
+        b.return_(b.mul(twice.arguments[0], 2))
+    with b.function("main", ["memref<4xf32>"]) as main:
+        b.return_(*body(b, *main.arguments))
+    assert list(run(module, np.zeros(4, np.float32))) == [3, 2]
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda b, m: b.op("memref.lod", m), "did you mean 'memref.load'"),
+        (lambda b, m: b.op("memref.load"), "it takes memref, indices"),
+        (lambda b, m: b.op("linalg.fill", [0], m), "expected a list for 'outputs'"),
+        (lambda b, m: b.op("memref.load", "%m", [0]), "expected a value for 'memref'"),
+        (lambda b, m: b.op("affine.apply", "4", [0]), "expected an affine map for 'map'"),
+        (lambda b, m: b.op("memref.cast", m, m), "expected a type for"),
+    ],
+)
+def test_a_wrong_argument_of_an_op_is_named(make, message):
+    with pytest.raises(mk.RewriteError, match=message):
+        _built(["memref<4xf32>"], make)
+
+
+def test_a_shared_index_is_not_one_that_has_been_changed():
+    def body(b):
+        b.index(1).op.set_attribute("value", mk.IntegerAttr(2, mk.INDEX))
+        return [b.index(1)]
+
+    assert run(_built([], body)) == 1
+
+
+def test_a_shared_index_comes_before_what_another_builder_has_put_first():
+    def body(b):
+        b.index(1)
+        first = mk.Builder().at_start(b.block).alloca("memref<f32>")
+        with b.inside(b.block):
+            return [b.before(first.op).add(1, 1)]
+
+    assert run(_built([], body)) == 2
+
+
+def test_an_op_that_lacks_what_its_interface_needs_is_refused():
+    class NoView(mk.ViewLike):
+        name = "my.no_view"
+
+    with pytest.raises(mk.RewriteError, match="a ViewLike must define `transform`"):
+        mk.register_op(NoView)

@@ -36,7 +36,8 @@ def test_only_the_named_pass_is_imported(tmp_path):
         "import sys; from memrefkit.cli.opt import run; run(sys.argv[1:]);"
         "print(*[m for m in sys.modules if m.startswith(('memrefkit.passes.', 'importlib.meta'))])"
     )
-    for flags, imported in ([], ""), (["--pack-constants"], "memrefkit.passes.pack_constants"):
+    dce = "memrefkit.passes.common memrefkit.passes.common.side_effects memrefkit.passes.dce"
+    for flags, imported in ([], ""), (["--dce"], dce):
         command = [sys.executable, "-c", program, path, "-o", os.devnull, *flags]
         assert subprocess.check_output(command, text=True).strip() == imported
 
@@ -55,3 +56,25 @@ def test_update_expected_leaves_the_input_alone_if_there_is_an_output(tmp_path):
     memref_opt(path, "--update-expected", "-o", output)
     assert path.read_text() == WRONG
     assert output.read_text() == memref_opt("--update-expected", input=WRONG).stdout != WRONG
+
+
+def test_a_file_that_another_has_imported_is_not_loaded_again(tmp_path):
+    (tmp_path / "ops.py").write_text(
+        "import memrefkit as mk\n@mk.register_op\nclass NopOp(mk.Operation):\n    name = 'my.nop'\n"
+    )
+    (tmp_path / "lower.py").write_text(
+        "import memrefkit as mk, ops\n"
+        "@mk.register_pass\n"
+        "def lower(op: ops.NopOp):\n"
+        "    op.erase()\n"
+    )
+    flags = "--load", "lower.py", "--load", "ops.py", "--lower"
+    done = memref_opt(*flags, input='"my.nop"() : () -> ()', cwd=tmp_path)
+    assert done.stdout.split() == ["module", "{", "}"]
+
+
+def test_a_users_pass_takes_the_place_of_ours(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import memrefkit as mk\n@mk.register_pass\ndef dce(module):\n    print('mine')\n"
+    )
+    assert "mine" in memref_opt("--load", "mine.py", "--dce", input="", cwd=tmp_path).stdout

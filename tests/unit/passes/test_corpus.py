@@ -6,7 +6,7 @@ import re
 import pytest
 
 import memrefkit as mk
-from memrefkit.rewriting.catalog import pass_names
+from memrefkit.pass_manager.catalog import pass_names
 from support.oracle import SHARED
 
 pytestmark = pytest.mark.shared

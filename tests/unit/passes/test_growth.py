@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import memrefkit as mk
-from memrefkit.rewriting.catalog import find_pass, pass_names
+from memrefkit.pass_manager.catalog import find_pass, pass_names
 
 ANY_STRIDES = "memref<?x?xf32, strided<[?, ?]>>"
 LINKS = {

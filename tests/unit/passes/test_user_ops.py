@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import memrefkit as mk
-from memrefkit.rewriting.catalog import pass_names
+from memrefkit.pass_manager.catalog import pass_names
 from memrefkit.runtime import run
 from support.running import function
 from support.user_ops import COLUMN, COLUMN_SUM

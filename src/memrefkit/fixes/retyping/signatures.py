@@ -53,13 +53,14 @@ class Callers:
     @cached_property
     def _groups(self) -> dict[Operation, list[Operation]]:
         edges = [
-            (callee, _unit_of(call))
+            (callee, isolated_around(call))
             for callee in filter(self.may_change, self._calls)
             for call in self._calls[callee]
         ]
         return {one: group for group in map(list, connected(edges)) for one in group}
 
 
-def _unit_of(call: Operation) -> Operation:
-    around = list(call.ancestors())
-    return next((op for op in around if op.is_isolated), around[-1])
+def isolated_around(op: Operation) -> Operation:
+    """The nearest op around it out of which no value can pass; or else the outermost."""
+    around = list(op.ancestors()) or [op]
+    return next((one for one in around if one.is_isolated), around[-1])

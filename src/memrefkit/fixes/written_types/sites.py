@@ -7,10 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memrefkit.fixes.retyping.flow import CARRIED
-from memrefkit.fixes.written_types.opaque_sites import (
-    UnclearError,
-    guessed_pairs,
-)
+from memrefkit.fixes.written_types.opaque_sites import UnclearError, guessed_pairs
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.element import Type
 from memrefkit.ir.opaque import OpaqueOp

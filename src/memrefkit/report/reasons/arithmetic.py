@@ -11,9 +11,7 @@ from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Value
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.quantities import Formula, Quantity
-from memrefkit.ir.interfaces.transforms import (
-    Slice,
-)
+from memrefkit.ir.interfaces.transforms import Slice
 from memrefkit.ir.interfaces.values import RankedType, ViewLike
 from memrefkit.layout.dynamic import Size
 from memrefkit.layout.strided import Layout

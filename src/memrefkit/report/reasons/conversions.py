@@ -10,10 +10,7 @@ from memrefkit.ir.builtin.memref_type import BaseMemRefType, Conflict, MemRefTyp
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.interfaces.effects import Write
-from memrefkit.ir.interfaces.transforms import (
-    Cast,
-    Transform,
-)
+from memrefkit.ir.interfaces.transforms import Cast, Transform
 from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.strided import Number

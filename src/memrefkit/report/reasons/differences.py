@@ -13,12 +13,8 @@ from memrefkit.ir.interfaces.values import RankedType
 
 def differences(written: Type, wanted: Type) -> list[Conflict]:
     """Each has the written value as its `source`. Types that only spell a layout apart have one."""
-    if not (
-        any(
-            isinstance(written, kind) and isinstance(wanted, kind)
-            for kind in (BaseMemRefType, BaseTensorType)
-        )
-    ):
+    kinds = BaseMemRefType, BaseTensorType
+    if not any(isinstance(written, kind) and isinstance(wanted, kind) for kind in kinds):
         return [Conflict("type", written, wanted)]
     found = []
     ranks = getattr(written, "rank", "*"), getattr(wanted, "rank", "*")

@@ -11,10 +11,7 @@ from memrefkit.fixes.retyping.view_types import valid_result
 from memrefkit.ir.builtin import view_rules as rules
 from memrefkit.ir.builtin.memref_type import Conflict, MemRefType
 from memrefkit.ir.diagnostics import Diagnostic, Note, VerifyError
-from memrefkit.ir.interfaces.transforms import (
-    Collapse,
-    Expand,
-)
+from memrefkit.ir.interfaces.transforms import Collapse, Expand
 from memrefkit.ir.interfaces.values import RankedType, ViewLike
 from memrefkit.layout.dynamic import DYNAMIC, Size
 from memrefkit.layout.strided import Groups

@@ -11,9 +11,7 @@ from memrefkit.fixes.overruns import Overrun, first_overrun, known_slices, overr
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.interfaces.quantities import Quantity
-from memrefkit.ir.interfaces.transforms import (
-    Slice,
-)
+from memrefkit.ir.interfaces.transforms import Slice
 from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout import rank_reduction
 from memrefkit.layout.dynamic import DYNAMIC, Size

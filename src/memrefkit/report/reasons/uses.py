@@ -13,9 +13,7 @@ from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.control import Forwarding
 from memrefkit.ir.interfaces.symbols import CallLike
-from memrefkit.ir.interfaces.transforms import (
-    Slice,
-)
+from memrefkit.ir.interfaces.transforms import Slice
 from memrefkit.ir.interfaces.values import BufferType, ViewLike
 from memrefkit.ir.unresolved import defined_value
 from memrefkit.layout.dynamic import DYNAMIC

@@ -10,12 +10,7 @@ from memrefkit.fixes.overruns import known_number
 from memrefkit.ir.builtin.memref_type import Conflict, MemRefType, element_bytes
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note
-from memrefkit.ir.interfaces.transforms import (
-    Reinterpret,
-    Reshape,
-    Retype,
-    Transpose,
-)
+from memrefkit.ir.interfaces.transforms import Reinterpret, Reshape, Retype, Transpose
 from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout.affine import AffineMap
 from memrefkit.layout.dynamic import DYNAMIC, Size

@@ -15,7 +15,6 @@ from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike, GlobalLike
 from memrefkit.ir.interfaces.threads import is_kernel
 from memrefkit.ir.symbols import SymbolTables
-from memrefkit.rewriting.resources import Resources
 from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter.budget import Budget
 from memrefkit.runtime.interpreter.compiler import Compiler, Mode, Probe
@@ -36,6 +35,7 @@ from memrefkit.runtime.interpreter.values.leaks import check_leaks
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
 from memrefkit.runtime.interpreter.values.quota import QUOTA, Quota
 from memrefkit.runtime.interpreter.values.races import RACES, Races
+from memrefkit.syntax.blobs import Resources
 
 #: A function that is running. To call another it yields that one's frame, and is sent the results.
 #: So calls take no room on Python's stack, and a stack of frames can be put aside and taken up:

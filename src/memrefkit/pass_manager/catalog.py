@@ -1,4 +1,4 @@
-"""Passes by name (ours, a user's and those of entry points), and registering a user's ops."""
+"""Passes by name: a user's, then ours, then those of entry points."""
 
 from __future__ import annotations
 
@@ -7,10 +7,8 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, TypeVar
 
-from memrefkit.ir import registry
-from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import RewriteError
-from memrefkit.ir.registry import OpClass
+from memrefkit.suggestions import did_you_mean
 
 Pass = Callable[..., object]
 P = TypeVar("P", bound=Pass)
@@ -35,23 +33,9 @@ def is_own(function: Pass) -> bool:
     return str(getattr(function, "__module__", "")).startswith(f"{_OWN_PACKAGE}.")
 
 
-def register_op(definition: OpClass) -> OpClass:
-    """Class decorator: make an op known to the reader and the verifier."""
-    if not (isinstance(definition, type) and issubclass(definition, Operation)):
-        raise RewriteError(f"expected a subclass of Operation, but got {definition!r}")
-    refusal = f"cannot register {definition.__name__}"
-    if "." not in str(getattr(definition, "name", "")):
-        raise RewriteError(f'{refusal}: it needs a name, as in `name = "my.op"`')
-    if any(hook in vars(definition) for hook in ("verify", "verify_")):
-        raise RewriteError(f"{refusal}: its checks would never run; put them in `verify_types`")
-    return registry.register_op(definition)
-
-
 def register_pass(function: P) -> P:
-    """Decorator: make `def fold_loads(module)` the pass `fold-loads`."""
-    if (name := name_of(function)) in _own_names():
-        raise RewriteError(f"cannot register the pass '{name}': memrefkit has one of that name")
-    _registered[name] = function
+    """Decorator: make `def fold_loads(module)` the pass `fold-loads`, in the place of any other."""
+    _registered[name_of(function)] = function
     return function
 
 
@@ -69,14 +53,8 @@ def find_pass(name: str) -> Pass:
         except (ImportError, AttributeError) as error:
             raise RewriteError(f"cannot load the pass '{name}' ({entry.value}): {error}") from error
     else:
-        raise UnknownPassError(f"there is no pass '{name}'{suggestion(name, pass_names())}")
+        raise UnknownPassError(f"there is no pass '{name}'{did_you_mean(name, pass_names())}")
     return function
-
-
-def suggestion(name: str, known: list[str]) -> str:
-    from difflib import get_close_matches
-
-    return "".join(f"; did you mean '{close}'?" for close in get_close_matches(name, known, 1))
 
 
 def pass_names() -> list[str]:

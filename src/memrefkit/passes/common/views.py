@@ -18,7 +18,7 @@ from memrefkit.layout import strided
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.rank_reduction import dropped_by_counting
 from memrefkit.layout.strided import Layout, Number
-from memrefkit.rewriting.indices import IndexMath, folded, number, numbers, refined
+from memrefkit.passes.common.indices import IndexMath, folded, number, numbers, refined
 from memrefkit.rewriting.rewriter import Rewriter
 
 #: The result's sizes, strides and offset follow from the source's, and nothing more is promised.

@@ -18,16 +18,16 @@ from memrefkit.ir.interfaces.transforms import Cast, Expand, Reinterpret, Retype
 from memrefkit.ir.interfaces.values import Computation, ViewLike
 from memrefkit.layout.affine import AffineBinary, AffineMap
 from memrefkit.layout.dynamic import DYNAMIC, wrap64
-from memrefkit.rewriting.indices import IndexMath, folded, number
-from memrefkit.rewriting.patterns import pattern
-from memrefkit.rewriting.rewriter import Rewriter
-from memrefkit.rewriting.views import (
+from memrefkit.passes.common.indices import IndexMath, folded, number
+from memrefkit.passes.common.views import (
     DERIVING,
     asked_dim,
     has_known_layouts,
     replace_view,
     transform_of,
 )
+from memrefkit.rewriting.patterns import pattern
+from memrefkit.rewriting.rewriter import Rewriter
 
 _ON_ONE_BASE = *DERIVING, Reinterpret
 

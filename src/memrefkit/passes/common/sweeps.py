@@ -15,9 +15,9 @@ from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.interfaces.arithmetic import ConstantLike
 from memrefkit.ir.interfaces.transforms import Align
 from memrefkit.ir.interfaces.values import ViewLike
-from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.verification.verifier import memoized
-from memrefkit.rewriting.folding import FOLDS, REPAIRS
+from memrefkit.passes.common.folding import FOLDS, REPAIRS
+from memrefkit.rewriting.insertion import may_be_isolated
 from memrefkit.rewriting.order import in_definition_order
 from memrefkit.rewriting.patterns import Pattern
 from memrefkit.rewriting.rewriter import Rewriter
@@ -106,8 +106,6 @@ def _gather_constants(ops: Iterable[Operation]) -> None:
 
 def _home(block: Block) -> Block:
     """The first block of the nearest region that may be isolated."""
-    while (
-        (op := block.parent_op) and op.parent and not (op.is_isolated or isinstance(op, OpaqueOp))
-    ):
+    while (op := block.parent_op) and op.parent and not may_be_isolated(op):
         block = op.parent
     return block.parent.blocks[0] if block.parent else block

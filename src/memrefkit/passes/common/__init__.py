@@ -1,0 +1,1 @@
+"""What several passes use. Each file beside this folder is a pass."""

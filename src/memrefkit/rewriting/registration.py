@@ -1,0 +1,36 @@
+"""Registering a user's op, unless its class could not work."""
+
+from __future__ import annotations
+
+from memrefkit.ir import registry
+from memrefkit.ir.core import Operation
+from memrefkit.ir.diagnostics import RewriteError
+from memrefkit.ir.interfaces.control import BranchLike, LoopLike
+from memrefkit.ir.interfaces.running import Runnable
+from memrefkit.ir.interfaces.values import Computation, DestinationStyle, ViewLike
+from memrefkit.ir.registry import OpClass
+
+#: What an op of each interface must define.
+_REQUIRED = {
+    ViewLike: "transform",
+    LoopLike: "ranges",
+    BranchLike: "edges",
+    Computation: "formulas",
+    DestinationStyle: "destinations",
+    Runnable: "run",
+}
+
+
+def register_op(definition: OpClass) -> OpClass:
+    """Class decorator: make an op known to the reader and the verifier."""
+    if not (isinstance(definition, type) and issubclass(definition, Operation)):
+        raise RewriteError(f"expected a subclass of Operation, but got {definition!r}")
+    refusal = f"cannot register {definition.__name__}"
+    if "." not in str(getattr(definition, "name", "")):
+        raise RewriteError(f'{refusal}: it needs a name, as in `name = "my.op"`')
+    if any(hook in vars(definition) for hook in ("verify", "verify_")):
+        raise RewriteError(f"{refusal}: its checks would never run; put them in `verify_types`")
+    for interface, member in _REQUIRED.items():
+        if getattr(definition, member, None) is getattr(interface, member):
+            raise RewriteError(f"{refusal}: a {interface.__name__} must define `{member}`")
+    return registry.register_op(definition)
