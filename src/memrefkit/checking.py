@@ -19,6 +19,7 @@ from memrefkit.ir.symbols import SymbolTables
 from memrefkit.ir.verification.verifier import verify
 from memrefkit.rules.catalog import BASIC_RULE_NAMES, RULE_NAMES, STATISTICS
 from memrefkit.rules.catalog import DEFAULT_RULES as DEFAULT_BUG_RULES
+from memrefkit.suggestions import unknown
 from memrefkit.syntax.chunks import Chunk, split_for_checking
 from memrefkit.syntax.outline import FunctionText, function_at, functions_in, outline, unneeded
 from memrefkit.syntax.reader import Reading, read
@@ -83,8 +84,8 @@ def check(
 
     if not isinstance(module, Operation):
         raise MemrefkitError(f"expected an op, but got {type(module).__name__}")
-    rules = _named(DEFAULT_RULES if select is None else select) | _named(extend_select)
-    rules -= _named(ignore)
+    rules = rules_named(DEFAULT_RULES if select is None else select) | rules_named(extend_select)
+    rules -= rules_named(ignore)
     errors = module.verify()
     roots, faulty = [module], [error.op or module for error in errors]
     if module.parent is not None:
@@ -102,12 +103,13 @@ def check(
     return sorted(found, key=lambda one: order.get(one.op, 0))
 
 
-def _named(rules: str | Iterable[str]) -> set[str]:
+def rules_named(rules: str | Iterable[str]) -> set[str]:
+    """Names in a list or with commas, of which `all` stands for every rule."""
     names = rules.replace(",", " ").split() if isinstance(rules, str) else list(rules)
     for name in names:
-        if name not in ALL_RULES:
-            raise MemrefkitError(f"unknown rule {name!r}; the rules are {', '.join(ALL_RULES)}")
-    return set(names)
+        if name != "all" and name not in ALL_RULES:
+            raise MemrefkitError(unknown("rule", str(name), ALL_RULES))
+    return set(ALL_RULES if "all" in names else names)
 
 
 def check_source(source: Source, rules: Collection[str]) -> Findings:

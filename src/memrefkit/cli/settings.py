@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from memrefkit.checking import ALL_RULES, DEFAULT_RULES
+from memrefkit.checking import DEFAULT_RULES, rules_named
 from memrefkit.cli.process import CannotRun
+from memrefkit.ir.diagnostics import MemrefkitError
 from memrefkit.suggestions import unknown
 
 _KEYS = ("select", "ignore", "exclude", "extend-select", "error-on-warning")
@@ -36,18 +37,15 @@ class Settings(NamedTuple):
         """The rules to run. What is given here overrides the file, and a `select` replaces it."""
         if select is None:
             chosen = DEFAULT_RULES if self.select is None else self.select
-            select = list(_expanded([*chosen, *self.extend_select]) - _expanded(self.ignore))
-        return frozenset(_expanded([*select, *extend_select]) - _expanded(ignore) | {"syntax"})
-
-
-def _expanded(names: Iterable[str]) -> set[str]:
-    return {rule for name in names for rule in (ALL_RULES if name == "all" else [name])}
+            select = list(rules_named([*chosen, *self.extend_select]) - rules_named(self.ignore))
+        return frozenset(rules_named([*select, *extend_select]) - rules_named(ignore) | {"syntax"})
 
 
 def checked_rule_names(names: Sequence[str], place: str) -> Sequence[str]:
-    for name in names:
-        if name != "all" and name not in ALL_RULES:
-            raise CannotRun(f"{place}: {unknown('rule', name, ALL_RULES)}")
+    try:
+        rules_named(names)
+    except MemrefkitError as error:
+        raise CannotRun(f"{place}: {error}") from None
     return names
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from memrefkit.dialects.func import SignatureMismatch
 from memrefkit.dialects.memref.base import describe_mismatch
 from memrefkit.dialects.shaped.causes import CastMismatch, ResultMismatch
+from memrefkit.fixes.retyping.assumptions import is_valid_with
 from memrefkit.fixes.retyping.propagation import Suspect
 from memrefkit.fixes.retyping.signatures import isolated_around
 from memrefkit.fixes.retyping.view_types import (
@@ -19,7 +20,7 @@ from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.ir.interfaces.transforms import Expand
-from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.ir.interfaces.values import DestinationStyle, ViewLike
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.unresolved import UnresolvedValue
 from memrefkit.ir.verification.verifier import first_error
@@ -66,7 +67,15 @@ def wrong_type_in(diagnostic: Diagnostic) -> Suspect | None:
     if isinstance(cause, TypeConflict) and (actual := cause.use.actual) is not None:
         is_layout = differ_only_in_layout(cause.use.type, actual.type)
         return Suspect(cause.use, actual.type) if is_layout and not _is_guessed(actual) else None
+    if isinstance(op, DestinationStyle) and diagnostic.rule == "verify" and op.is_well_formed:
+        return _untied_result(op)
     return None
+
+
+def _untied_result(op: DestinationStyle) -> Suspect | None:
+    """A result that has not the type of its destination, if nothing else is wrong with the op."""
+    types = {one: to.type for one, to in op.tied_results().items() if one.type != to.type}
+    return Suspect(next(iter(types))) if types and is_valid_with(op, types) else None
 
 
 def _is_guessed(value: Value) -> bool:

@@ -1,6 +1,9 @@
 """A repaired layout reaches the ops that really touch buffers, by their operands."""
 
+import pytest
+
 from support.fixing import new_text, old_text, repaired
+from support.oracle import mlir_opt
 
 _PLAIN = "memref<4x4xf32>"
 _TILE = "memref<4x4xf32«|, strided<[8, 1], offset: 4>»>"
@@ -28,3 +31,42 @@ func.func @f(%m: memref<8x8xf32>, %p: {_PLAIN}, %x: f32, %i: index, %k: vector<4
 def test_only_the_types_of_that_value_change():
     text, _, left = repaired(old_text(_CASE), ("syntax", "verify"))
     assert (text, left) == (new_text(_CASE), [])
+
+
+_ROWS = "«5|4»x8xf32"
+_ANY = "strided<[?, ?], offset: ?>"
+_OF_TENSORS = [
+    f"""func.func @converted(%t: tensor<16x8xf32>, %i: index) -> f32 {{
+  %s = tensor.extract_slice %t[0, 0] [4, 8] [1, 1] : tensor<16x8xf32> to tensor<{_ROWS}>
+  %a = arith.addf %s, %s : tensor<{_ROWS}>
+  %m = bufferization.to_buffer %a : tensor<{_ROWS}> to memref<{_ROWS}>
+  %n = bufferization.to_buffer %s : tensor<{_ROWS}> to memref<{_ROWS}, {_ANY}>
+  %u = bufferization.to_tensor %m : memref<{_ROWS}> to tensor<{_ROWS}>
+  %x = tensor.extract %u[%i, %i] : tensor<{_ROWS}>
+  return %x : f32
+}}
+""",
+    f"""func.func @updated(%t: tensor<4x8xf32>, %z: f32, %i: index) -> f32 {{
+  %f = linalg.fill ins(%z : f32) outs(%t : tensor<4x8xf32>) -> tensor<{_ROWS}>
+  %x = tensor.extract %f[%i, %i] : tensor<{_ROWS}>
+  return %x : f32
+}}
+""",
+    f"""func.func @right_below(%t: tensor<16x8xf32>, %z: f32) -> tensor<4x8xf32> {{
+  %s = tensor.extract_slice %t[0, 0] [4, 8] [1, 1] : tensor<16x8xf32> to tensor<{_ROWS}>
+  %f = linalg.fill ins(%z : f32) outs(%s : tensor<{_ROWS}>) -> tensor<4x8xf32>
+  return %f : tensor<4x8xf32>
+}}
+""",
+]
+
+
+@pytest.mark.parametrize("case", _OF_TENSORS, ids=["converted", "updated", "right below"])
+def test_a_shape_reaches_updates_conversions_and_arithmetic(case):
+    text, _, left = repaired(old_text(case))
+    assert (text, left) == (new_text(case), [])
+
+
+@pytest.mark.oracle
+def test_mlir_takes_the_repaired_tensors():
+    assert mlir_opt("".join(map(new_text, _OF_TENSORS))).stderr == ""

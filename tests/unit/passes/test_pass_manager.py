@@ -182,3 +182,18 @@ def test_flags_do_what_they_do_in_mlir(flags):
     flags = ["--mlir-disable-threading", *flags.split()]
     ours, theirs = run("memref-opt", *flags, text=text), mlir_opt(text, *flags)
     assert (ours.returncode, ours.stdout, ours.stderr) == (0, theirs.stdout, theirs.stderr)
+
+
+def test_all_names_every_rule_as_on_the_command_line():
+    def drop_frees(module):
+        for op in module.walk("memref.dealloc"):
+            op.erase()
+
+    module = mk.parse("""func.func @f() {
+      %m = memref.alloc() : memref<4xf32>
+      memref.dealloc %m : memref<4xf32>
+      return
+    }""")
+    with pytest.raises(mk.PassError, match="leak"):
+        mk.PassManager([drop_frees], check="all").run(module)
+    assert [one.rule for one in mk.check(module, "all")] == ["leak"]

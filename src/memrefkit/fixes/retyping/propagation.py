@@ -10,12 +10,15 @@ from typing import NamedTuple
 from memrefkit.fixes.retyping.assumptions import Assuming, is_valid_with
 from memrefkit.fixes.retyping.flow import TypeFlow
 from memrefkit.fixes.retyping.view_types import choose_result_type, differ_only_in_layout
+from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.control import Forwarding
 from memrefkit.ir.interfaces.effects import Access
 from memrefkit.ir.interfaces.symbols import CallLike
-from memrefkit.ir.interfaces.values import BufferType, DestinationStyle, ViewLike
+from memrefkit.ir.interfaces.values import BufferType, DestinationStyle, RankedType, ViewLike
 from memrefkit.ir.unresolved import UnresolvedValue
+from memrefkit.layout.dynamic import DYNAMIC, Size
 
 #: In a faulty file a view may be its own source, and then its type never settles.
 _MOST_VISITS = 4
@@ -89,7 +92,6 @@ class Retyping:
                     pending += [(one, type, [value]) for one in received]
 
     def _visit(self, op: Operation) -> None:
-        """Any other op keeps its result types, and has only to accept its new operands."""
         if isinstance(op, ViewLike) and op.is_well_formed:
             source, result = op.operands[0], op.results[0]
             hinted = dict.fromkeys(map(self._written, self._flow.mistyped_uses.get(result, ())))
@@ -103,9 +105,30 @@ class Retyping:
                     self._change(result, type, [])
         elif isinstance(op, DestinationStyle) and op.is_well_formed and op.results:
             for result, destination in op.tied_results().items():
-                if self._written(result) == self._written(destination):
-                    self._change(result, destination.type, [destination])
-        elif any(_element_type(v.type) != _element_type(self._written(v)) for v in op.operands):
+                self._change(result, destination.type, [destination])
+        else:
+            self._follow_shape(op)
+            self._follow_elements(op)
+
+    def _follow_shape(self, op: Operation) -> None:
+        """The results that had an operand's shape, as in a conversion, if that mends the op."""
+        reshaped = (one for one in op.operands if _shape(one.type) != _shape(self._written(one)))
+        if (operand := next(reshaped, None)) is None or isinstance(op, Forwarding):
+            return
+        old, new = _shape(self._written(operand)), _shape(operand.type)
+        if new is None or is_valid_with(op, {}):
+            return
+        types = {
+            result: type
+            for result in op.results
+            if _shape(result.type) == old and (type := _with_shape(result.type, new))
+        }
+        if is_valid_with(op, types):
+            for result, type in types.items():
+                self._change(result, type, [operand])
+
+    def _follow_elements(self, op: Operation) -> None:
+        if any(_element_type(v.type) != _element_type(self._written(v)) for v in op.operands):
             is_valid = is_valid_with(op, {v: self._written(v) for v in (*op.operands, *op.results)})
             for effect in list(op.effects()) if is_valid else ():
                 if isinstance(effect, Access) and effect.data is not None:
@@ -122,3 +145,16 @@ class Retyping:
 
 def _element_type(type: Type) -> Type | None:
     return type.element_type if isinstance(type, BufferType) else None
+
+
+def _shape(type: Type) -> tuple[Size, ...] | None:
+    return type.shape if isinstance(type, RankedType) else None
+
+
+def _with_shape(type: Type, shape: Sequence[Size]) -> Type | None:
+    """None if its layout may have been chosen for its old shape."""
+    if not isinstance(type, MemRefType) or type.layout is None:
+        return type.with_shape(shape) if isinstance(type, RankedType) else None
+    if type.is_strided and type.strides == (DYNAMIC,) * len(shape):
+        return MemRefType(shape, type.element_type, type.layout, type.memory_space)
+    return None
