@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from memrefkit.ir import registry
+from memrefkit.ir.builtin.types import IndexType, IntegerType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import RewriteError
 from memrefkit.ir.interfaces.control import BranchLike, LoopLike
@@ -33,4 +34,24 @@ def register_op(definition: OpClass) -> OpClass:
     for interface, member in _REQUIRED.items():
         if getattr(definition, member, None) is getattr(interface, member):
             raise RewriteError(f"{refusal}: a {interface.__name__} must define `{member}`")
+    if issubclass(definition, LoopLike):
+        _verify_block_first(definition)
     return registry.register_op(definition)
+
+
+def _verify_block_first(definition: type[LoopLike]) -> None:
+    """The rules and the interpreter take a loop that verifies to have a variable for each range."""
+    verify_own = definition.verify_context
+
+    def verify_context(loop: LoopLike) -> None:
+        count = len(loop.ranges())
+        if not (loop.regions and loop.regions[0].blocks):
+            raise loop.error("needs a body")
+        types = [one.type for one in loop.induction_variables]
+        if len(types) != count or not all(isinstance(t, IndexType | IntegerType) for t in types):
+            raise loop.error(
+                f"needs a block argument of integer type for each range, {count} in all"
+            )
+        verify_own(loop)
+
+    definition.verify_context = verify_context  # type: ignore[method-assign, assignment]

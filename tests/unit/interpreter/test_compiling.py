@@ -36,7 +36,6 @@ def test_a_users_effects_happen_in_order():
     "op",
     [
         '"user.scramble"(%m) : (memref<2xi64>) -> ()',
-        '"user.each"(%m) ({ "user.next"() : () -> () }) : (memref<2xi64>) -> ()',
         "%r = builtin.unrealized_conversion_cast %m : memref<2xi64> to i64",
     ],
 )

@@ -93,3 +93,24 @@ def test_only_an_indexed_access_goes_through_views():
     matrix, index = module.body.first.arguments
     assert module.walk(PeekOp)[0].operands == (matrix, index, index)
     assert module.walk("user.get")[0].operands[0].op.name == "memref.subview"
+
+
+@mk.register_op
+class TimesOp(mk.LoopLike):
+    name = "my.times"
+
+    count = mk.Operand(mk.INDEX_TYPE)
+    region = mk.RegionField(blocks=1)
+
+    def ranges(self):
+        return [mk.Range(0, self.count)]
+
+
+@pytest.mark.parametrize("arguments", ["", "(%i: f32)", "(%i: index, %j: index)"])
+def test_a_users_loop_needs_a_variable_for_each_range(arguments):
+    module = mk.parse(f"""func.func @f(%n: index) {{
+      "my.times"(%n) ({{ ^bb0{arguments}: "x.end"() : () -> () }}) : (index) -> ()
+      return
+    }}""")
+    (error,) = mk.check(module)
+    assert "for each range, 1 in all" in error.message

@@ -105,8 +105,6 @@ def _headers(compiler: Compiler, op: LoopLike) -> list[str]:
     """A `for` over the innermost range, inside one over the points of all the others."""
     code, variables = compiler.code, compiler.names(op.induction_variables)
     bounds = [numbers(compiler, (one.lower, one.upper, one.step)) for one in op.ranges()]
-    if len(bounds) != len(variables):
-        raise Unsupported(f"it has {len(bounds)} ranges for {len(variables)} induction variables")
     if len(bounds) == 1:
         counter = _counter(op.induction_variables[0].type, op.is_unsigned)
         return [f"for {variables[0]} in {code.call(counter, *bounds[0])}"]
