@@ -7,7 +7,6 @@ arguments or wraps at 64 bits: the type rules and the run-time buffers each do t
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
 from memrefkit.layout.dynamic import DYNAMIC
@@ -16,8 +15,11 @@ Number: TypeAlias = Any
 Groups: TypeAlias = Sequence[Sequence[int]]
 
 
-def product(numbers: Sequence[Number]) -> Number:
-    return prod(numbers)
+def product(numbers: Sequence[Number], start: Number = 1) -> Number:
+    # Compiled, `math.prod` and a local that begins as 1 both take only an `int`.
+    for number in numbers:
+        start = start * number
+    return start
 
 
 def row_major_strides(sizes: Sequence[Number], innermost: Number = 1) -> tuple[Number, ...]:

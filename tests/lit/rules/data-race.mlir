@@ -25,4 +25,16 @@ func.func @rotate(%a: memref<4xf32>) {
   return
 }
 // CHECK: data-race.mlir:22:5: error[data-race]: the thread with %tx = 1 writes %a[1], which the thread with %tx = 0 reads in parallel
-// CHECK: 2 errors
+
+func.func @total(%a: memref<8xf32>, %sum: memref<f32>) {
+  linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> ()>],
+                  iterator_types = ["parallel"]} ins(%a : memref<8xf32>) outs(%sum : memref<f32>) {
+  ^bb0(%x: f32, %so_far: f32):
+    %more = arith.addf %x, %so_far : f32
+    linalg.yield %more : f32
+  }
+  return
+}
+// CHECK: error[data-race]: loop d0 is parallel, but its iterations 0 and 1 both update one element of %sum
+// CHECK: make it a "reduction"
+// CHECK: 3 errors
