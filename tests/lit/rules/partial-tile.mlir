@@ -14,4 +14,5 @@ func.func @at_least_twenty(%a: memref<?xi8>, %v: vector<4xi8>) {
 }
 // CHECK: partial-tile.mlir:10:5: warning[partial-tile]: when dim 0 of %a = 21 and %i = 20 this writes 20..23
 // CHECK-SAME: the loop takes tiles of 4, and 21 is the smallest size that overruns
+// CHECK: help: clamp or mask the last tile, peel it off, or assert that the tiles fit
 // CHECK: 1 warning

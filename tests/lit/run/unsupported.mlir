@@ -25,6 +25,9 @@ func.func @main() {
   call @elsewhere() : () -> ()
   // CHECK: note: cannot run 'func.call': the runner's @printI64 has the type (i64) -> ()
   call @printI64(%x) : (f32) -> ()
+  %lanes = vector.broadcast %x : f32 to vector<4xf32>
+  // CHECK: note: cannot run 'vector.multi_reduction': cannot combine elements of type 'f32' by 'maxui'
+  %most = vector.multi_reduction <maxui>, %lanes, %x [0] : vector<4xf32> to f32
   // CHECK: note: cannot run 'arith.extf': values of type 'f128' are not supported
   %wide = arith.extf %x : f32 to f128
   // CHECK: note: cannot run 'arith.constant': the number of elements of {{.*}} exceeds the limit of 16777216

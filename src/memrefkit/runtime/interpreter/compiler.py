@@ -10,6 +10,7 @@ from weakref import WeakSet
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
 from memrefkit.ir.builtin.types import BaseTensorType
 from memrefkit.ir.core import Block, Operation, Region, Value
+from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.interfaces.control import passed_by
 from memrefkit.ir.interfaces.effects import Allocate
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
@@ -195,6 +196,9 @@ class Compiler:
                 self._handle(op)
         except Unsupported as reason:
             self.program.refuse(op, reason)
+        except VerifyError as error:  # MLIR accepts it, but it has no meaning
+            reason_given = error.diagnostic.message.removeprefix(f"'{op.name}' op ")
+            self.program.refuse(op, Unsupported(reason_given))
         except STOPS as cause:
             raise error_at(op, cause) from None
         code.op = op
