@@ -71,6 +71,9 @@ OF_TYPES = {
         MATRIX.view([1], F32)
     ),
     "unsupported map for base memref type": lambda: TILED.view([1], F32),
+    "too many indices: 3 for rank 2": lambda: MATRIX[0, 0, 0],
+    "index 5 is out of bounds for dim 1 of size 3": lambda: TENSOR[0, 5],
+    "rank exceeds the limit": lambda: TensorType([1] * 1001, F32),
     "invalid tensor dimension size": lambda: TensorType([-1], F32),
     "expected a tensor type, but got 3": lambda: TENSOR.cast_conflict(3),
     "' or a rank-reduced version, but got 'tensor<2x3xf32>'": lambda: TENSOR.dropped_dims(
