@@ -117,11 +117,12 @@ def _jobs(
         lambda error: failures.append(Failure(error.filename, error.strerror or str(error))),
         options.force_exclude,
     )
-    added = options.extend_select + [STATISTICS] * options.statistics
+    reported = {STATISTICS} if options.statistics else set()
     return [
         Job(
             path,
-            settings.for_file(path).rules(options.select, options.ignore, added),
+            settings.for_file(path).rules(options.select, options.ignore, options.extend_select)
+            | reported,
             "diff" if options.diff else "write" if options.fix else None,
         )
         for path in paths
