@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -15,6 +15,10 @@ OpClass = TypeVar("OpClass", bound="type[Operation]")
 _definitions: dict[str, type[Operation]] = {}
 #: The module that defines each modelled dialect. It is imported when one of its ops is met.
 dialect_modules: dict[str, str] = {}
+#: The modules of a dialect's package, in the order in which they are searched for an op.
+_parts: dict[str, list[str]] = {}
+#: The dialects and the ops whose modules have run to the end. An op is registered before that, so
+#: another thread must await the import.
 _loaded: set[str] = set()
 #: The dialects whose ops change from release to release; each adds itself. An op that release 22
 #: does not have, or whose custom form is not that release's, is opaque there and no error.
@@ -58,41 +62,74 @@ def register_body(name: str, directive: Directive) -> None:
     bodies[name] = directive
 
 
+def load_lazily(package: str, exported: Collection[str], parts: str) -> Callable[[str], Any]:
+    """Have a dialect's `parts` imported in turn, until the op that is wanted is there.
+
+    Most files use few of its ops. The result is the package's `__getattr__`.
+    """
+    modules = _parts[package] = [f"{package}.{part}" for part in parts.split()]
+
+    def get(name: str) -> Any:
+        for module in map(import_module, modules if name in exported else ()):
+            if hasattr(module, name):
+                setattr(import_module(package), name, getattr(module, name))
+                return getattr(module, name)
+        raise AttributeError(f"module '{package}' has no attribute '{name}'")
+
+    return get
+
+
 def body_of(name: str) -> Directive | None:
     if name.startswith("#gpu."):  # a memory space in a type must not load all the ops
         import_module("memrefkit.dialects.gpu_attributes")
-    else:
-        _load(name[1:].partition(".")[0])
+    elif name not in _loaded:
+        for _ in _importing(name[1:].partition(".")[0]):
+            if name in bodies:
+                _loaded.add(name)
+                break
     return bodies.get(name)
 
 
 def verify_dialect_attributes(op: Operation) -> None:
     for name in op.attributes:
         if "." in name:
-            _load(dialect := name.partition(".")[0])
+            load(dialect := name.partition(".")[0])
             if dialect in attribute_checks:
                 attribute_checks[dialect](op, name)
 
 
 def verify_argument_attribute(function: Operation, name: str, value: object) -> None:
-    _load(dialect := name.partition(".")[0])
+    load(dialect := name.partition(".")[0])
     if dialect in argument_checks:
         argument_checks[dialect](function, name, value)
 
 
 def lookup(name: str) -> type[Operation] | None:
-    _load(name.partition(".")[0])
+    if name not in _loaded:
+        for module in _importing(name.partition(".")[0]):
+            if name in _definitions and _definitions[name].__module__ == module:
+                _loaded.add(name)
+                break
     return _definitions.get(name)
 
 
 def ops_of(dialect: str) -> Mapping[str, type[Operation]]:
-    _load(dialect)
+    load(dialect)
     known = _definitions.copy()  # another thread may register ops meanwhile
     return {name: op for name, op in known.items() if name.startswith(f"{dialect}.")}
 
 
-def _load(dialect: str) -> None:
-    # An op is registered before its module has run to the end, which another thread must await.
+def load(dialect: str) -> None:
+    """Import all of a dialect, if it is modelled."""
+    for _ in _importing(dialect):
+        pass
+
+
+def _importing(dialect: str) -> Iterator[str]:
+    """Import a dialect's modules, and give the name of each when it has run."""
     if dialect not in _loaded and dialect in dialect_modules:
-        import_module(dialect_modules[dialect])
+        import_module(package := dialect_modules[dialect])
+        for module in _parts.get(package, ()):
+            import_module(module)
+            yield module
         _loaded.add(dialect)

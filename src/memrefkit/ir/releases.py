@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from memrefkit.ir.core import Operation
-from memrefkit.ir.registry import OpClass
+from memrefkit.ir.registry import OpClass, load
 from memrefkit.ir.schema_checks import Schema
 
 
@@ -51,5 +51,6 @@ def other_form(problem: str = "") -> Callable[[OpClass], OpClass]:
 
 def forms_named(op: type[Operation], name: str) -> list[OtherForm]:
     """Those to try for an op that is written with this name. A renamed op keeps its forms."""
+    load(op.name.partition(".")[0])
     wanted = name if name in successors else op.name
     return [form for form in other_forms.get(op, ()) if form.name == wanted]

@@ -36,6 +36,7 @@ def register_op(definition: OpClass) -> OpClass:
             raise RewriteError(f"{refusal}: a {interface.__name__} must define `{member}`")
     if issubclass(definition, LoopLike):
         _verify_block_first(definition)
+    registry.lookup(definition.name)  # else an op of ours, loaded later, would take its place
     return registry.register_op(definition)
 
 

@@ -11,6 +11,7 @@ from hypothesis import Phase, given, settings
 
 import memrefkit
 from memrefkit.dialects import memref
+from memrefkit.dialects.shaped import causes
 from memrefkit.ir import registry
 from memrefkit.ir.diagnostics import MemrefkitError
 from support.differential import differences, our_outcome, their_outcomes
@@ -99,7 +100,7 @@ def test_the_inferred_type_mends_a_wrong_result(texts):
         (op,) = module.walk(memref.ViewLikeOp)
         errors = module.verify()
         cause = errors[0].cause if errors else None
-        is_mendable = isinstance(cause, memref.causes.ResultMismatch) and cause.expected
+        is_mendable = isinstance(cause, causes.ResultMismatch) and cause.expected
         if errors and not is_mendable:
             continue
         try:
@@ -111,5 +112,5 @@ def test_the_inferred_type_mends_a_wrong_result(texts):
         mended += bool(errors)
         for error in module.verify():
             assert errors, text
-            assert not isinstance(error.cause, memref.causes.ResultMismatch), text
+            assert not isinstance(error.cause, causes.ResultMismatch), text
     assert mended > BATCH // 10

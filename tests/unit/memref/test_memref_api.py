@@ -3,7 +3,7 @@ import pytest
 import memrefkit as mk
 from memrefkit.dialects import memref
 from memrefkit.dialects.func import FuncOp, ReturnOp
-from memrefkit.dialects.memref import causes
+from memrefkit.dialects.shaped import causes
 from memrefkit.ir.builtin.types import F32, INDEX
 
 T = mk.parse_type

@@ -1,59 +1,64 @@
 """The arith dialect."""
 
-from memrefkit.dialects.arith.arithmetic import (
-    AddFOp,
-    AddIOp,
-    AddUIExtendedOp,
-    AndIOp,
-    CeilDivSIOp,
-    CeilDivUIOp,
-    DivFOp,
-    DivSIOp,
-    DivUIOp,
-    FloorDivSIOp,
-    MaximumFOp,
-    MaxNumFOp,
-    MaxSIOp,
-    MaxUIOp,
-    MinimumFOp,
-    MinNumFOp,
-    MinSIOp,
-    MinUIOp,
-    MulFOp,
-    MulIOp,
-    MulSIExtendedOp,
-    MulUIExtendedOp,
-    NegFOp,
-    OrIOp,
-    RemFOp,
-    RemSIOp,
-    RemUIOp,
-    ShLIOp,
-    ShRSIOp,
-    ShRUIOp,
-    SubFOp,
-    SubIOp,
-    XOrIOp,
-)
-from memrefkit.dialects.arith.casts import (
-    BitcastOp,
-    CastOp,
-    ExtFOp,
-    ExtSIOp,
-    ExtUIOp,
-    FPToSIOp,
-    FPToUIOp,
-    IndexCastOp,
-    IndexCastUIOp,
-    ScalingExtFOp,
-    ScalingTruncFOp,
-    SIToFPOp,
-    TruncFOp,
-    TruncIOp,
-    UIToFPOp,
-)
-from memrefkit.dialects.arith.compare import CmpFOp, CmpIOp, CompareOp, SelectOp
-from memrefkit.dialects.arith.constant import ConstantOp, constant_integer
+from typing import TYPE_CHECKING
+
+from memrefkit.ir import registry
+
+if TYPE_CHECKING:
+    from memrefkit.dialects.arith.arithmetic import (
+        AddFOp,
+        AddIOp,
+        AddUIExtendedOp,
+        AndIOp,
+        CeilDivSIOp,
+        CeilDivUIOp,
+        DivFOp,
+        DivSIOp,
+        DivUIOp,
+        FloorDivSIOp,
+        MaximumFOp,
+        MaxNumFOp,
+        MaxSIOp,
+        MaxUIOp,
+        MinimumFOp,
+        MinNumFOp,
+        MinSIOp,
+        MinUIOp,
+        MulFOp,
+        MulIOp,
+        MulSIExtendedOp,
+        MulUIExtendedOp,
+        NegFOp,
+        OrIOp,
+        RemFOp,
+        RemSIOp,
+        RemUIOp,
+        ShLIOp,
+        ShRSIOp,
+        ShRUIOp,
+        SubFOp,
+        SubIOp,
+        XOrIOp,
+    )
+    from memrefkit.dialects.arith.casts import (
+        BitcastOp,
+        CastOp,
+        ExtFOp,
+        ExtSIOp,
+        ExtUIOp,
+        FPToSIOp,
+        FPToUIOp,
+        IndexCastOp,
+        IndexCastUIOp,
+        ScalingExtFOp,
+        ScalingTruncFOp,
+        SIToFPOp,
+        TruncFOp,
+        TruncIOp,
+        UIToFPOp,
+    )
+    from memrefkit.dialects.arith.compare import CmpFOp, CmpIOp, CompareOp, SelectOp
+    from memrefkit.dialects.arith.constant import ConstantOp, constant_integer
 
 __all__ = [
     "AddFOp",
@@ -111,3 +116,6 @@ __all__ = [
     "XOrIOp",
     "constant_integer",
 ]
+
+if not TYPE_CHECKING:
+    __getattr__ = registry.load_lazily(__name__, __all__, "constant arithmetic compare casts")

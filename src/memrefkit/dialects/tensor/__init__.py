@@ -1,30 +1,34 @@
 """The tensor dialect."""
 
-from memrefkit.dialects.tensor.access import DimOp, ExtractOp, InsertOp, RankOp
-from memrefkit.dialects.tensor.creation import (
-    EmptyOp,
-    FromElementsOp,
-    GenerateOp,
-    SplatOp,
-    YieldOp,
-)
-from memrefkit.dialects.tensor.gather import GatherOp, ScatterOp
-from memrefkit.dialects.tensor.joining import ConcatOp, PadOp
-from memrefkit.dialects.tensor.reshapes import (
-    BitcastOp,
-    CastOp,
-    CollapseShapeOp,
-    ExpandShapeOp,
-    ReshapeOp,
-)
-from memrefkit.dialects.tensor.slices import (
-    ExtractSliceOp,
-    InsertingOp,
-    InsertSliceOp,
-    ParallelInsertSliceOp,
-    WindowOp,
-)
+from typing import TYPE_CHECKING
+
 from memrefkit.ir import registry
+
+if TYPE_CHECKING:
+    from memrefkit.dialects.tensor.access import DimOp, ExtractOp, InsertOp, RankOp
+    from memrefkit.dialects.tensor.creation import (
+        EmptyOp,
+        FromElementsOp,
+        GenerateOp,
+        SplatOp,
+        YieldOp,
+    )
+    from memrefkit.dialects.tensor.gather import GatherOp, ScatterOp
+    from memrefkit.dialects.tensor.joining import ConcatOp, PadOp
+    from memrefkit.dialects.tensor.reshapes import (
+        BitcastOp,
+        CastOp,
+        CollapseShapeOp,
+        ExpandShapeOp,
+        ReshapeOp,
+    )
+    from memrefkit.dialects.tensor.slices import (
+        ExtractSliceOp,
+        InsertingOp,
+        InsertSliceOp,
+        ParallelInsertSliceOp,
+        WindowOp,
+    )
 
 registry.changing_dialects.add("tensor")
 
@@ -53,3 +57,8 @@ __all__ = [
     "WindowOp",
     "YieldOp",
 ]
+
+if not TYPE_CHECKING:
+    __getattr__ = registry.load_lazily(
+        __name__, __all__, "slices creation access reshapes joining gather"
+    )
