@@ -31,6 +31,7 @@ def run_in_order(
 
     waiting = list(reversed(range(len(tasks))))
     workers: list[_Worker[Task, Result]] = []
+    ended: list[int] = []
     results: dict[int, Result | None] = {}
     try:
         for index in range(len(tasks)):
@@ -45,11 +46,13 @@ def run_in_order(
                     else:
                         workers.remove(worker)
                         worker.close()
-                        os.waitpid(worker.pid, 0)
+                        ended.append(worker.pid)
             yield results.pop(index)
     finally:
         for worker in workers:
             os.kill(worker.pid, signal.SIGTERM)  # not SIGINT, which a background job ignores
+        for pid in ended:  # only now, since a process takes a while to give back its memory
+            os.waitpid(pid, 0)
 
 
 class _Worker(Generic[Task, Result]):
