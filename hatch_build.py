@@ -51,10 +51,17 @@ precompile()
 """
 
 SETUP = """
+import os, sysconfig
 from mypyc.build import mypycify
 from setuptools import setup
 options = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
-modules = mypycify(options + {paths!r}, opt_level="1", debug_level="0", group_name="memrefkit.hot")
+modules = mypycify(options + {paths!r}, opt_level="2", debug_level="0", group_name="memrefkit.hot")
+if "gcc" in os.environ.get("CC", sysconfig.get_config_var("CC") or ""):
+    # Nearly all is one C file, which only link-time optimization spreads over the cores.
+    for module in modules:
+        module.extra_compile_args = module.extra_link_args = [
+            *module.extra_compile_args, f"-flto={{os.cpu_count() or 1}}"
+        ]
 setup(name="hot", packages=[], ext_modules=modules)
 """
 
