@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from memrefkit.ir.diagnostics import Diagnostic
-from memrefkit.lit.expectations import is_expected
 from memrefkit.syntax.names import TypeConflict
 from memrefkit.syntax.reader import Reading
 
@@ -35,6 +34,8 @@ def _definition_in(diagnostic: Diagnostic) -> object:
 
 def unexpected(found: list[Diagnostic]) -> list[Diagnostic]:
     """Leave out what a lit test expects."""
+    from memrefkit.lit.expectations import is_expected
+
     rest = {one for one in found if not is_expected(one)}
     # A test that release 22 cannot read anyway was not written to show that it refuses a spelling.
     is_old = any(one.rule == "old-spelling" for one in rest)

@@ -81,9 +81,10 @@ def run(options: argparse.Namespace) -> int:
 
     # A diff or a repaired text has standard output to itself, so that it can be piped.
     is_piping = options.diff or (options.fix and STDIN in options.paths)
-    write_diagnostics(
-        diagnostics, options.format, sys.stderr if is_piping else sys.stdout, failures
-    )
+    if diagnostics or options.format != "text":  # else there is no need to load the writer
+        write_diagnostics(
+            diagnostics, options.format, sys.stderr if is_piping else sys.stdout, failures
+        )
     if options.statistics:
         from memrefkit.report.statistics import statistics
 

@@ -7,7 +7,6 @@
 from __future__ import annotations
 
 import os
-import select
 from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, NoReturn, TypeVar
 
@@ -27,6 +26,7 @@ def run_in_order(
         yield from map(work, tasks)
         return
     import pickle  # noqa: F401 - once, before the forks
+    import select
     import signal
 
     waiting = list(reversed(range(len(tasks))))
