@@ -3,8 +3,10 @@ import re
 
 import pytest
 
+from memrefkit.checking import DEFAULT_RULES, check_source
 from memrefkit.ir.builtin.memref_type import MemRefType, StridedLayout
 from memrefkit.ir.builtin.types import F32
+from memrefkit.ir.source import Source
 from memrefkit.layout.dynamic import DYNAMIC
 from support.differential import their_outcomes
 from support.reports import explained
@@ -261,3 +263,19 @@ def test_mlir_takes_the_other_forms_that_are_advised():
     ]
     outcomes = their_outcomes([program(body, arguments) for body in bodies])
     assert [outcome.lstrip()[:6] for outcome in outcomes] == ["module"] * 2
+
+
+@pytest.mark.parametrize(
+    ("view", "result"),
+    [
+        ("memref.reinterpret_cast %a to offset: [0], sizes: [4], strides: [2] : {} to", "4xf32"),
+        ("vector.type_cast %a : {} to", "8xvector<2xf32>"),
+        ("memref.cast %a : {} to", "4x2xf32"),
+        ("memref.memory_space_cast %a : {} to", "4x2xf32, 1"),
+    ],
+)
+def test_a_tensor_that_is_used_as_a_memref(view, result):
+    body = f"""%r = {view.format("memref<8x2xf32>")} memref<{result}>
+    %s = memref.subview %r[1] [2] [1] : memref<{result}> to memref<2xf32>"""
+    found = check_source(Source(program(body, "%a: tensor<8x2xf32>")), DEFAULT_RULES).diagnostics
+    assert any("expects different type than prior uses" in one.message for one in found)

@@ -77,6 +77,10 @@ def memref_type(value: Value) -> BaseMemRefType:
     return _of_kind(value.type, ANY_MEMREF)
 
 
+def as_memref(type: Type) -> BaseMemRefType:
+    return _of_kind(type, ANY_MEMREF)
+
+
 def as_ranked(type: Type) -> MemRefType:
     return _of_kind(type, RANKED_MEMREF)
 

@@ -9,6 +9,7 @@ from memrefkit.dialects.memref.base import (
     STRIDED_MEMREF,
     MemRefOp,
     RankedViewOp,
+    as_memref,
     as_ranked,
     describe_mismatch,
     ranked_type,
@@ -123,7 +124,7 @@ class ExtractStridedMetadataOp(RankedViewOp, Computation):
         return self.sizes_and_strides[len(self.sizes_and_strides) // 2 :]
 
     def infer_result_type(self, source: BaseMemRefType) -> MemRefType:
-        return source.with_shape(())
+        return as_memref(source).with_shape(())
 
     def transform(self) -> Transform:
         return Base()

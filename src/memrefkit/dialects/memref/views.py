@@ -10,6 +10,7 @@ from memrefkit.dialects.memref.base import (
     STRIDED_MEMREF,
     RankedViewOp,
     ViewLikeOp,
+    as_memref,
     as_ranked,
     describe_mismatch,
     has_unknown_layout,
@@ -204,7 +205,7 @@ class ReshapeOp(ViewLikeOp):
         return cls([source, shape], [unranked if sizes is None else type.with_shape(sizes)])
 
     def infer_result_type(self, source: BaseMemRefType) -> BaseMemRefType:
-        return _reshaped_type(source, self.result_type)
+        return _reshaped_type(as_memref(source), self.result_type)
 
     def transform(self) -> Transform:
         return Reshape(Contents(self.shape))

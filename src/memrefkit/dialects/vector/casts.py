@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from memrefkit.dialects.common import CAST_FORMAT
 from memrefkit.dialects.constraints import STATIC_MEMREF
-from memrefkit.dialects.memref.base import has_unknown_layout, may_be_identity, ranked_type
+from memrefkit.dialects.memref.base import (
+    as_ranked,
+    has_unknown_layout,
+    may_be_identity,
+    ranked_type,
+)
 from memrefkit.dialects.vector.base import VECTOR, element_of, unmet, vector_type
 from memrefkit.dialects.vector.causes import WrongType
 from memrefkit.ir.builtin.memref_type import MemRefType
@@ -94,7 +99,7 @@ class TypeCastOp(ViewLike):
 
     def infer_result_type(self, source: MemRefType) -> BufferType:
         written = ranked_type(self.result)
-        return MemRefType(written.shape, written.element_type, None, source.memory_space)
+        return MemRefType(written.shape, written.element_type, None, as_ranked(source).memory_space)
 
     def verify_types(self) -> None:
         source, result = ranked_type(self.source), ranked_type(self.result)
