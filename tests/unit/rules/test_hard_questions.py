@@ -2,6 +2,9 @@
 
 import pytest
 
+import memrefkit as mk
+from memrefkit.analysis.integers.conditions import Unknown, equal
+from memrefkit.analysis.integers.terms import AtomTable
 from memrefkit.analysis.solving import integer_sets
 from support.findings import analyse
 
@@ -29,3 +32,31 @@ def test_only_awkward_factors_get_a_small_budget(monkeypatch, index, is_cut):
     monkeypatch.setattr(integer_sets, "_within_budget", spy)
     analyse(NEST.format(index), ["data-race", "unproven-bounds"])
     assert (max(budgets) <= 30_000) is is_cut
+
+
+@pytest.mark.parametrize(("factor", "is_cut"), [(100_000, True), (7, False)])
+def test_a_large_factor_in_what_is_excluded_gets_a_small_budget(factor, is_cut):
+    with AtomTable():
+        read, written = (Unknown(None, "input", 0, 0, high) for high in (10**7, 30))
+        space = integer_sets.Space([read], [], [([written], equal(read, written * factor))])
+    assert (space._budget <= 60_000) is is_cut
+    assert space.sample() == {read: 1}
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        """scf.forall (%i) = (0) to (9223372036854775807) step (4) shared_outs(%o = %t)
+             -> tensor<4xf32> { scf.forall.in_parallel {} }""",
+        """scf.parallel (%i) = (%four) to (%most) step (%four) init (%x) -> f32 {
+             scf.reduce(%x : f32) { ^bb0(%a: f32, %b: f32): scf.reduce.return %a : f32 } }""",
+    ],
+)
+def test_a_parallel_loop_whose_counter_overflows_is_not_unrolled(loop):
+    module = mk.parse(f"""func.func @f(%t: tensor<4xf32>, %x: f32) {{
+      %four = arith.constant 4 : index
+      %most = arith.constant 9223372036854775807 : index
+      %r = {loop}
+      return
+    }}""")
+    assert mk.check(module) == []

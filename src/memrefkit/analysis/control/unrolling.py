@@ -76,6 +76,8 @@ def may_unroll(state: State) -> bool:
 
 
 def unroll_for(state: State, op: LoopLike, counter: Counter, first: Scope) -> None:
+    if not len(op.initial_values) == len(yielded_by(op.body)) == len(op.body.arguments) - 1:
+        return  # one trip does not hand its values to the next, as in a parallel loop
     loop = _Unrolling(state, op, op.initial_values, first)
     values, is_complete = counter.sure_values(max(loop.affordable_trips + 1, _FIRST_TRIPS + 1))
     if len(values) > max(loop.affordable_trips, _FIRST_TRIPS):

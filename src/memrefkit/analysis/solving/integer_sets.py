@@ -51,6 +51,8 @@ class Space:
             clauses = _clauses(own, [condition], {**names, **more})
             some = f"exists {', '.join(more.values())} : " if own else ""
             self._text += f" and not ({some}{clauses})"
+            if re.search(r"\d{4}y", clauses):  # eliminating a large factor makes numbers grow
+                self._budget = min(self._budget, _OPERATIONS_ON_GROWING_NUMBERS)
 
     def sample(self, *conditions: Condition) -> dict[Atom, int] | None:
         """A point that meets the conditions: the first, if there is a first."""
