@@ -49,9 +49,6 @@ class Positions:
         line = bisect_right(self._starts, offset) - 1
         return types.Position(line, self._columns(self.source.text[self._starts[line] : offset]))
 
-    def range(self, start: int, end: int) -> types.Range:
-        return types.Range(self.position(start), self.position(end))
-
     def after(self, change: types.TextDocumentContentChangeEvent) -> Positions:
         text = change.text
         if isinstance(change, types.TextDocumentContentChangePartial):

@@ -1,4 +1,4 @@
-"""The protocol's side of the language server: documents, and each request and its answer."""
+"""The protocol's side of the language server: each request and its answer."""
 
 from __future__ import annotations
 
@@ -19,9 +19,10 @@ from pygls.protocol import LanguageServerProtocol, lsp_method
 from pygls.uris import to_fs_path
 
 from memrefkit.ir.diagnostics import Diagnostic, Edit
-from memrefkit.ir.source import Source
+from memrefkit.ir.source import Source, Span
 from memrefkit.lsp import actions, navigation
 from memrefkit.lsp.completion import completions
+from memrefkit.lsp.document import Document
 from memrefkit.lsp.incremental import Snapshot
 from memrefkit.lsp.positions import Positions
 from memrefkit.report.text_safety import printable
@@ -38,20 +39,6 @@ RuleFinder = Callable[[str | None], tuple[frozenset[str], str | None]]
 
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 _SHORTEST_WAIT, _LONGEST_WAIT = 0.002, 0.2
-
-
-class Document:
-    def __init__(self, uri: str, version: int, positions: Positions) -> None:
-        self.uri, self.version, self.positions = uri, version, positions
-        self.snapshot = Snapshot(Source(""), frozenset())
-        self.pending: asyncio.TimerHandle | None = None
-        #: How long the last check of an edit took.
-        self.seconds = 0.0
-
-    def edits(self, edits: Iterable[Edit]) -> list[types.TextEdit]:
-        return [
-            types.TextEdit(self.positions.range(start, end), text) for start, end, text in edits
-        ]
 
 
 class _Protocol(LanguageServerProtocol):
@@ -116,9 +103,7 @@ class Server(LanguageServer):
     def change(self, params: types.DidChangeTextDocumentParams) -> None:
         if (document := self.documents.get(params.text_document.uri)) is None:
             return
-        for change in params.content_changes:
-            document.positions = document.positions.after(change)
-        document.version = params.text_document.version
+        document.change(params.text_document.version, params.content_changes)
         if document.pending:
             document.pending.cancel()
         # The wait lets the edits that came during a slow check be checked as one.
@@ -136,9 +121,8 @@ class Server(LanguageServer):
         if complaint and complaint != self._last_complaint:
             self.window_show_message(types.ShowMessageParams(types.MessageType.Error, complaint))
         self._last_complaint = complaint
-        source = document.positions.source
-        if document.snapshot[:2] != (source, rules):
-            document.snapshot = document.snapshot.updated(source, rules)
+        if document.snapshot[:2] != (document.source, rules):
+            document.snapshot = document.snapshot.updated(document.source, rules)
         return document.snapshot
 
     def _publish_edit(self, document: Document) -> None:
@@ -149,7 +133,8 @@ class Server(LanguageServer):
     def _publish(self, document: Document) -> None:
         gc.disable()  # all that reading allocates lives until the findings are sent
         try:
-            found = [_diagnostic(document, one) for one in self.current(document).reported]
+            findings = [document.refusal] if document.refusal else self.current(document).reported
+            found = [_diagnostic(document, one) for one in findings]
             params = types.PublishDiagnosticsParams(document.uri, found, document.version)
             self.text_document_publish_diagnostics(params)
         finally:
@@ -160,7 +145,7 @@ class Server(LanguageServer):
     ) -> tuple[Document, Source, int] | None:
         if (document := self.documents.get(params.text_document.uri)) is None:
             return None
-        return document, document.positions.source, document.positions.offset(params.position)
+        return document, document.source, document.offset(params.position)
 
     def workspace_edit(self, document: Document, edits: Iterable[Edit]) -> types.WorkspaceEdit:
         """With a version if the client takes one, so that it is not applied to a later text."""
@@ -180,13 +165,13 @@ def _diagnostic(document: Document, finding: Diagnostic) -> types.Diagnostic:
     span = (finding.label and finding.label.span) or finding.span
     related = [
         types.DiagnosticRelatedInformation(
-            types.Location(document.uri, document.positions.range(*span[1:])), printable(message)
+            types.Location(document.uri, document.range(span)), printable(message)
         )
         for message, span in finding.notes
         if span
     ]
     return types.Diagnostic(
-        document.positions.range(*(span[1:] if span else (0, 0))),
+        document.range(span or Span(document.source, 0, 0)),
         "\n".join(map(printable, paragraph(finding))),
         severity=_SEVERITIES[finding.severity],
         code=finding.rule,
@@ -202,13 +187,13 @@ def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     if types.MarkupKind.Markdown in ls.client_has("text_document.hover.content_format"):
         fence = max(["``", *re.findall("`+", text)], key=len) + "`"
         text, kind = f"{fence}text\n{text}\n{fence}", types.MarkupKind.Markdown
-    return types.Hover(types.MarkupContent(kind, text), place[0].positions.range(*found[1][1:]))
+    return types.Hover(types.MarkupContent(kind, text), place[0].range(found[1]))
 
 
 def _definition(ls: Server, params: types.DefinitionParams) -> types.Location | None:
     if (place := ls.place(params)) is None or (span := navigation.definition(*place[1:])) is None:
         return None
-    return types.Location(place[0].uri, place[0].positions.range(span.start, span.end))
+    return types.Location(place[0].uri, place[0].range(span))
 
 
 def _completion(ls: Server, params: types.CompletionParams) -> types.CompletionList:
@@ -227,7 +212,8 @@ def _completion(ls: Server, params: types.CompletionParams) -> types.CompletionL
 
 
 def _code_actions(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
-    if (document := ls.documents.get(params.text_document.uri)) is None:
+    document = ls.documents.get(params.text_document.uri)
+    if document is None or not document.can_be_fixed:
         return []
     only = [getattr(kind, "value", kind) for kind in params.context.only or ()]
 
@@ -236,7 +222,7 @@ def _code_actions(ls: Server, params: types.CodeActionParams) -> list[types.Code
 
     snapshot, offered = ls.current(document), []
     if not only or is_asked_for(QUICK_FIX):
-        ends = map(document.positions.offset, (params.range.start, params.range.end))
+        ends = map(document.offset, (params.range.start, params.range.end))
         lines = [snapshot.source.locate(offset).line for offset in ends]
         offered = [
             types.CodeAction(
@@ -260,7 +246,10 @@ def _code_actions(ls: Server, params: types.CodeActionParams) -> list[types.Code
 
 
 def _resolve(ls: Server, action: types.CodeAction) -> types.CodeAction:
-    if isinstance(action.data, dict) and (document := ls.documents.get(action.data.get("uri", ""))):
+    document = (
+        ls.documents.get(action.data.get("uri", "")) if isinstance(action.data, dict) else None
+    )
+    if document and document.can_be_fixed:
         action.edit = ls.workspace_edit(document, actions.fix_all(ls.current(document)))
     return action
 

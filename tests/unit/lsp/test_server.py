@@ -236,3 +236,30 @@ async def test_settings_are_read_and_faults_in_them_shown(editor):
     settings.write_text('ignore = ["verfy"]')
     assert len(await editor.replace("note", "remark")) == 2
     assert "did you mean 'verify'?" in editor.client.messages[-1].message
+
+
+def _log(prefix, module=TEXT):
+    dumps = "".join(f"// -----// IR Dump After P{n} //----- //\n{module}" for n in range(2))
+    return "".join(f"{prefix.format(n)}{line}\n" for n, line in enumerate(dumps.split("\n")))
+
+
+@pytest.mark.parametrize("prefix", ["2026-05-04T10:00:{:02}Z ", "\x1b[2m[{}é]\x1b[0m "])
+async def test_a_log_is_read_without_its_timestamps(editor, prefix):
+    first, second = await editor.open(_log(prefix))
+    assert (editor.under(first.range), first.range.start.line) == ("memref<4x4xf32>", 4)
+    assert editor.under(second.range) == "memref<16x8xf32>"
+    assert "it lasts for 2 dumps" in second.message
+    assert "%t : " + TILE in await editor.hover("load |%t")
+    assert await editor.definition("load |%t") == (4, "%t")
+    (item,) = await editor.complete("!grid to |memref<16x8")
+    assert editor.under(item.text_edit.range) == "memref<16x8xf32>"
+    assert not await editor.actions("%t = |memref.subview")
+    found = await editor.replace("[2, 4]", "[0, 0]")
+    assert editor.under(found[0].range) == "memref<4x4xf32>"
+    assert "stride of dim 0 is 4, should be 16" in found[0].message
+
+
+async def test_a_log_with_pretty_locations_is_refused_once(editor):
+    (refusal,) = await editor.open(_log("[{}] ", "func.func @f() {\n  return\n} a.mlir:1:1\n"))
+    assert "--mlir-pretty-debuginfo" in refusal.message
+    assert editor.under(refusal.range) == "} a.mlir:1:1"
