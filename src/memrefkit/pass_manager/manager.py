@@ -50,12 +50,16 @@ class _Step(NamedTuple):
     target: type[Operation]
 
 
+#: Adjacent pipelines by their anchors. As in MLIR they are one step, but `any` stands alone.
+_Nested = dict[str, "Pipeline"]
+
+
 class Pipeline:
     """Passes, and pipelines for the ops directly inside, to run on each op named `anchor`."""
 
     def __init__(self, anchor: str = ANY) -> None:
         self.anchor = anchor
-        self._steps: list[_Step | Pipeline] = []
+        self._steps: list[_Step | _Nested] = []
 
     def add(self, one: Pass | str, /, **options: object) -> Self:
         """A function that changes an op in place, or its name; or the text of a pipeline."""
@@ -75,9 +79,9 @@ class Pipeline:
     def nest(self, anchor: str) -> Pipeline:
         """The pipeline for each op of this name that is directly inside, such as `func.func`."""
         last, anchor = self._steps[-1] if self._steps else None, as_name(anchor)
-        if not (isinstance(last, Pipeline) and last.anchor == anchor):
-            self._steps.append(last := Pipeline(anchor))
-        return last
+        if not isinstance(last, dict) or ANY in (anchor, *last):
+            self._steps.append(last := {})
+        return last.setdefault(anchor, Pipeline(anchor))
 
     def _add_entries(self, entries: Sequence[Entry], values: Mapping[str, object]) -> Self:
         for name, options, nested in entries:
@@ -152,11 +156,12 @@ class _Run:
                 self._results = SameResults(module, manager.compare)
         self._verifies = bool(manager.verify_each or self._bugs or self._results)
 
-    def step(self, step: _Step | Pipeline, ops: Sequence[tuple[Order, Operation]]) -> None:
-        if isinstance(step, Pipeline):
-            inner = list(_anchors(ops, step.anchor))
-            for number, nested in enumerate(step._steps):
-                self.step(nested, [((*order, number), op) for order, op in inner])
+    def step(self, step: _Step | _Nested, ops: Sequence[tuple[Order, Operation]]) -> None:
+        if isinstance(step, dict):
+            for anchor, pipeline in step.items():
+                inner = list(_anchors(ops, anchor))
+                for number, nested in enumerate(pipeline._steps):
+                    self.step(nested, [((*order, number), op) for order, op in inner])
             return
         ops = [one for order, op in ops for one in _targets(step, order, op)]
         for order, op in ops:

@@ -184,6 +184,26 @@ def test_flags_do_what_they_do_in_mlir(flags):
     assert (ours.returncode, ours.stdout, ours.stderr) == (0, theirs.stdout, theirs.stderr)
 
 
+@pytest.mark.oracle
+@pytest.mark.parametrize(
+    "pipeline",
+    [
+        "func.func(cse),gpu.module(cse)",
+        "func.func(cse),builtin.module(func.func(cse)),func.func(fold-memref-alias-ops)",
+        "builtin.module(func.func(cse)),gpu.module(cse),builtin.module(func.func(cse),cse)",
+        "builtin.module(gpu.module(cse),func.func(cse)),cse,gpu.module(cse),func.func(cse)",
+        "any(cse),any(fold-memref-alias-ops)",
+        "gpu.module(cse),any(cse),func.func(cse),builtin.module(cse)",
+    ],
+)
+def test_dumps_of_adjacent_pipelines_come_in_the_order_of_mlir(pipeline):
+    ops = "gpu.module @{0}1 {{}}\nfunc.func @{0}2() {{ return }}\ngpu.module @{0}3 {{}}\n"
+    text = f"{ops.format('a')}module {{\n{ops.format('b')}}}\n{ops.format('c')}"
+    flags = "--mlir-disable-threading", "--mlir-print-ir-after-all", "-p"
+    flags += (f"builtin.module({pipeline})",)
+    assert run("memref-opt", *flags, text=text).stderr == mlir_opt(text, *flags).stderr
+
+
 def test_all_names_every_rule_as_on_the_command_line():
     def drop_frees(module):
         for op in module.walk("memref.dealloc"):
