@@ -156,7 +156,7 @@ _LAZY = {
     "check": "checking",
     "compare": "comparing",
     "Facts": "facts.queries",
-    "LiveRange": "facts.aliasing",
+    "LiveRange": "facts.survey",
     "analyze": "facts.queries",
     "Builder": "rewriting.builder",
     "register_op": "rewriting.registration",

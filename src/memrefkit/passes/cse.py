@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 
-from memrefkit.ir.core import Block, Operation, Region, Value
+from memrefkit.ir.core import Block, Operation, Region, Value, types_of
 from memrefkit.ir.interfaces.arithmetic import COMMUTATIVE, Arithmetic
 from memrefkit.ir.verification.dominance import Dominators
 from memrefkit.passes.common.side_effects import Effects, SideEffects
@@ -60,44 +60,40 @@ class _Eliminator:
                 self.regions_of(op)
             if self._effects.is_dead(op):
                 self.doomed.append(op)
-            elif (effects := self._effects.of(op)) == Effects.ANY:
+            elif (effects := self._effects.of(op)) is Effects.ANY:
                 reads.clear()
-            elif effects != Effects.ALLOCATES and op.results and not op.is_terminator:
-                table = reads if effects == Effects.READS else self._known
-                self._merge(op, table.setdefault(_Keys().of(op), op))
-
-    def _merge(self, op: Operation, earlier: Operation) -> None:
-        if earlier is not op:
-            for old, new in zip(op.results, earlier.results, strict=True):
-                old.replace_all_uses_with(new)
-            self.doomed.append(op)
+            elif op.results and effects is not Effects.ALLOCATES and not op.is_terminator:
+                table = reads if effects is Effects.READS else self._known
+                if (earlier := table.setdefault(_key(op, {}), op)) is not op:
+                    for old, new in zip(op.results, earlier.results, strict=True):
+                        old.replace_all_uses_with(new)
+                    self.doomed.append(op)
 
 
-class _Keys:
-    """Equal for ops that are the same but for the values that they define."""
+def _key(op: Operation, numbers: dict[Value, int]) -> Hashable:
+    """Equal for ops that are the same but for the values inside them, which get `numbers`."""
+    operands = [numbers.get(value, value) for value in op.operands] if numbers else op.operands
+    is_commutative = isinstance(op, Arithmetic) and op.computes in COMMUTATIVE
+    return (
+        op.name,
+        frozenset(operands) if is_commutative else tuple(operands),
+        frozenset(op.attributes_with_defaults().items()),
+        op.regions and tuple([tuple(_region_keys(region, numbers)) for region in op.regions]),
+        types_of(op.results),
+    )
 
-    def __init__(self) -> None:
-        self._numbers: dict[Value, int] = {}
 
-    def of(self, op: Operation) -> Hashable:
-        operands = [self._numbers.get(value, value) for value in op.operands]
-        is_commutative = isinstance(op, Arithmetic) and op.computes in COMMUTATIVE
-        return (
-            op.name,
-            frozenset(operands) if is_commutative else tuple(operands),
-            frozenset(op.attributes_with_defaults().items()),
-            tuple([tuple(self._region(region)) for region in op.regions]),
-            self._define(op.results),
-        )
+def _region_keys(region: Region, numbers: dict[Value, int]) -> Iterator[Hashable]:
+    if region.blocks[1:]:  # MLIR does not compare these
+        yield region
+    for block in region.blocks[:1]:
+        yield types_of(block.arguments)
+        _number(block.arguments, numbers)
+        for op in block:
+            yield _key(op, numbers)
+            _number(op.results, numbers)
 
-    def _region(self, region: Region) -> Iterator[Hashable]:
-        if region.blocks[1:]:  # MLIR does not compare these
-            yield region
-        for block in region.blocks[:1]:
-            yield self._define(block.arguments)
-            yield from map(self.of, block)
 
-    def _define(self, values: Sequence[Value]) -> Hashable:
-        for value in values:
-            self._numbers[value] = len(self._numbers)
-        return tuple([value.type for value in values])
+def _number(values: Sequence[Value], numbers: dict[Value, int]) -> None:
+    for value in values:
+        numbers[value] = len(numbers)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from enum import IntEnum
 
 from memrefkit.ir.builtin.types import BaseTensorType
@@ -27,22 +28,36 @@ class SideEffects:
         self._known: dict[Operation, Effects] = {}
 
     def of(self, op: Operation) -> Effects:
-        if op not in self._known:
-            own = [_kind(op, effect) for effect in op.effects()]
-            # Such as a print or a prefetch: it is there for something that no effect names.
-            is_plain = not (op.is_pure or op.is_terminator or op.regions)
-            if is_plain and not (own and op.results) and not isinstance(op, ParallelUpdate):
-                own.append(Effects.ANY)
-            inner = (one for region in op.regions for block in region.blocks for one in block)
-            self._known[op] = max([Effects.NONE, *own, *map(self.of, inner)])
-        return self._known[op]
+        if (found := self._known.get(op)) is None:
+            found = Effects.NONE
+            for kind in self._kinds(op):
+                if kind > found and (found := kind) is Effects.ANY:
+                    break
+            self._known[op] = found
+        return found
+
+    def _kinds(self, op: Operation) -> Iterator[Effects]:
+        """The cheapest answers first."""
+        is_plain = not (
+            op.is_pure or op.is_terminator or op.regions or isinstance(op, ParallelUpdate)
+        )
+        # Such as a print or a prefetch: it is there for something that no effect names.
+        if is_plain and not op.results:
+            yield Effects.ANY
+        for region in op.regions:
+            for block in region.blocks:
+                yield from map(self.of, block)
+        own = [_kind(op, effect) for effect in op.effects()]
+        yield from own or [Effects.ANY] * is_plain
 
     def is_dead(self, op: Operation) -> bool:
         """Whether the program is the same without it."""
-        if op.is_terminator or op.is_symbol_table or isinstance(op, ParallelUpdate):
+        for result in op.results:
+            if result.is_used:
+                return False
+        if op.is_terminator or op.is_symbol_table or self.of(op) is Effects.ANY:
             return False
-        is_used = op.symbol_name is not None or any(one.is_used for one in op.results)
-        return not is_used and self.of(op) < Effects.ANY
+        return op.symbol_name is None and not isinstance(op, ParallelUpdate)
 
 
 def _kind(op: Operation, effect: effects.Effect) -> Effects:
