@@ -62,7 +62,7 @@ class _Eliminator:
                 self.doomed.append(op)
             elif (effects := self._effects.of(op)) is Effects.ANY:
                 reads.clear()
-            elif op.results and effects is not Effects.ALLOCATES and not op.is_terminator:
+            elif op.results and effects <= Effects.READS and not op.is_terminator:
                 table = reads if effects is Effects.READS else self._known
                 if (earlier := table.setdefault(_key(op, {}), op)) is not op:
                     for old, new in zip(op.results, earlier.results, strict=True):
@@ -78,7 +78,7 @@ def _key(op: Operation, numbers: dict[Value, int]) -> Hashable:
         op.name,
         frozenset(operands) if is_commutative else tuple(operands),
         frozenset(op.attributes_with_defaults().items()),
-        op.regions and tuple([tuple(_region_keys(region, numbers)) for region in op.regions]),
+        tuple([tuple(_region_keys(one, numbers)) for one in op.regions]) if op.regions else (),
         types_of(op.results),
     )
 

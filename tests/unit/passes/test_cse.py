@@ -53,6 +53,16 @@ func.func @kept(%t: tensor<4xf32>, %x: f32, %i: index) -> (tensor<4xf32>, tensor
   }
   return %p, %q : tensor<4xf32>, tensor<4xf32>
 }
+func.func @frees(%m: memref<4xf32>, %n: memref<4xf32>, %i: index, %c: i1) -> (f32, f32, f32) {
+  %a = memref.load %m[%i] : memref<4xf32>
+  %grown = memref.realloc %n : memref<4xf32> to memref<8xf32>
+  %b = memref.load %m[%i] : memref<4xf32>
+  scf.if %c {
+    memref.dealloc %grown : memref<8xf32>
+  }
+  %d = memref.load %m[%i] : memref<4xf32>
+  return %a, %b, %d : f32, f32, f32
+}
 func.func @dead(%i: index, %c: i1) {
   %m = memref.alloc() : memref<4xf32>
   scf.for %j = %i to %i step %i {

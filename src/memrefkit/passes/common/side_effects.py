@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from enum import IntEnum
 
 from memrefkit.ir.builtin.types import BaseTensorType
@@ -18,7 +17,8 @@ class Effects(IntEnum):
     READS = 1
     #: It makes new memory for its results.
     ALLOCATES = 2
-    ANY = 3
+    FREES = 3
+    ANY = 4
 
 
 class SideEffects:
@@ -29,33 +29,30 @@ class SideEffects:
 
     def of(self, op: Operation) -> Effects:
         if (found := self._known.get(op)) is None:
-            found = Effects.NONE
-            for kind in self._kinds(op):
-                if kind > found and (found := kind) is Effects.ANY:
-                    break
-            self._known[op] = found
+            found = self._known[op] = self._find(op)
         return found
 
-    def _kinds(self, op: Operation) -> Iterator[Effects]:
-        """The cheapest answers first."""
-        is_plain = not (
-            op.is_pure or op.is_terminator or op.regions or isinstance(op, ParallelUpdate)
-        )
-        # Such as a print or a prefetch: it is there for something that no effect names.
-        if is_plain and not op.results:
-            yield Effects.ANY
+    def _find(self, op: Operation) -> Effects:
+        found = Effects.NONE
         for region in op.regions:
             for block in region.blocks:
-                yield from map(self.of, block)
+                found = max([found, *map(self.of, block)])
+        if found is Effects.ANY:
+            return found
         own = [_kind(op, effect) for effect in op.effects()]
-        yield from own or [Effects.ANY] * is_plain
+        is_plain = not (op.is_pure or op.is_terminator or op.regions)
+        # Such as a print or a prefetch: it is there for something that no effect names.
+        is_unexplained = is_plain and not (own and op.results) and Effects.FREES not in own
+        if is_unexplained and not isinstance(op, ParallelUpdate):
+            return Effects.ANY
+        return max(found, *own) if own else found
 
     def is_dead(self, op: Operation) -> bool:
         """Whether the program is the same without it."""
         for result in op.results:
             if result.is_used:
                 return False
-        if op.is_terminator or op.is_symbol_table or self.of(op) is Effects.ANY:
+        if op.is_terminator or op.is_symbol_table or self.of(op) >= Effects.FREES:
             return False
         return op.symbol_name is None and not isinstance(op, ParallelUpdate)
 
@@ -69,5 +66,7 @@ def _kind(op: Operation, effect: effects.Effect) -> Effects:
     is_update = isinstance(effect.value.type, BaseTensorType) and isinstance(effect, effects.Write)
     if op.is_pure or is_update:
         return Effects.NONE
+    if isinstance(effect, effects.Free):
+        return Effects.FREES
     # Filling its own new buffer shows only through that.
     return Effects.ALLOCATES if effect.value.owner is op else Effects.ANY
