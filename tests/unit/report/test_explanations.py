@@ -279,3 +279,11 @@ def test_a_tensor_that_is_used_as_a_memref(view, result):
     %s = memref.subview %r[1] [2] [1] : memref<{result}> to memref<2xf32>"""
     found = check_source(Source(program(body, "%a: tensor<8x2xf32>")), DEFAULT_RULES).diagnostics
     assert any("expects different type than prior uses" in one.message for one in found)
+
+
+@pytest.mark.parametrize("rows, written", [("?", "8"), ("4", "?")])
+def test_the_label_is_at_the_size_that_the_op_refuses(rows, written):
+    part = f"tensor<{rows}x3xf32>"
+    body = f"%r = tensor.concat dim(0) %a, %a : ({part}, {part}) -> tensor<{written}x5xf32>"
+    (error,) = explained(program(body, f"%a: {part}"))
+    assert (error.label.span.text, error.label.message) == ("5", "size of dim 1 is 5, should be 3")

@@ -49,6 +49,12 @@ def _by_dim(field: str, written: Sequence[object], wanted: Sequence[object]) -> 
             yield Conflict(field, ours, theirs, dim)
 
 
+def blamed(found: Sequence[Conflict], reason: str, dim: int | None = None) -> Conflict:
+    """The one that an error names. The op may well allow the others, such as a `?`."""
+    named = [one for one in found if one.field == reason.removesuffix("s")] or found
+    return next((one for one in named if dim in (None, one.dim)), named[0])
+
+
 def worded(conflict: Conflict, link: str = "should be") -> str:
     """`stride of dim 0 is 4, should be 64`"""
     field = conflict.field if conflict.dim is None else f"{conflict.field} of dim {conflict.dim}"

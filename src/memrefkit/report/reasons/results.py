@@ -14,7 +14,7 @@ from memrefkit.ir.interfaces.symbols import CallLike, SymbolReference
 from memrefkit.ir.interfaces.transforms import Align, Collapse, Expand, Slice, Transform, Transpose
 from memrefkit.ir.interfaces.values import BufferType, ViewLike
 from memrefkit.layout.dynamic import DYNAMIC
-from memrefkit.report.reasons.differences import differences, field_value, worded
+from memrefkit.report.reasons.differences import blamed, differences, field_value, worded
 from memrefkit.report.reasons.spans import field_span, written_result
 from memrefkit.report.view_chain import view_chain
 from memrefkit.report.wording import listed, name_of
@@ -56,7 +56,7 @@ def label_result(diagnostic: Diagnostic, op: Operation, cause: ResultMismatch) -
         diagnostic.label = Note("does not fit the source", span)
         return set()
     found = differences(op.results[0].type, cause.expected)
-    named = next((one for one in found if one.field == cause.reason.removesuffix("s")), found[0])
+    named = blamed(found, cause.reason, cause.dim)
     message = worded(named)
     strides = [one for one in found if one.field == "stride"]
     type, expected = op.results[0].type, cause.expected

@@ -10,7 +10,7 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.report.reasons.arithmetic import shown
-from memrefkit.report.reasons.differences import differences, worded
+from memrefkit.report.reasons.differences import blamed, differences, worded
 from memrefkit.report.reasons.results import advise_result, label_result
 from memrefkit.report.reasons.spans import field_span, written_operand
 from memrefkit.report.reasons.subviews import shape_lines
@@ -35,8 +35,7 @@ def explain(diagnostic: Diagnostic, op: Operation, cause: object) -> bool:
 
 
 def _explain_source(diagnostic: Diagnostic, op: InsertingOp, cause: SourceMismatch) -> None:
-    found = differences(op.source.type, cause.expected)
-    named = next((one for one in found if one.field == cause.reason.removesuffix("s")), found[0])
+    named = blamed(differences(op.source.type, cause.expected), cause.reason)
     diagnostic.label = Note(worded(named), field_span(written_operand(op, op.source), named))
     if cause.reason == "element type":
         diagnostic.explanation.append("the source has the destination's element type")
