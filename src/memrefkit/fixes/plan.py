@@ -12,12 +12,14 @@ from typing import NamedTuple
 from memrefkit.dialects.func import SignatureMismatch
 from memrefkit.fixes.overruns import overrun_of
 from memrefkit.fixes.retyping.assumptions import Assuming, place_in_signature
-from memrefkit.fixes.retyping.flow import TypeFlow
+from memrefkit.fixes.retyping.flow import TypeFlow, receiver_of
 from memrefkit.fixes.retyping.propagation import Retyping, Suspect
 from memrefkit.fixes.retyping.signatures import is_private
 from memrefkit.fixes.retyping.view_types import differ_only_in_layout
 from memrefkit.fixes.written_types.opaque_sites import UnclearError
 from memrefkit.fixes.written_types.sites import Change, Sites, in_label
+from memrefkit.graphs import reachable
+from memrefkit.ir.builtin.attributes import SymbolRefAttr
 from memrefkit.ir.core import Block, Operation, Value
 from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.interfaces.symbols import CallLike
@@ -135,14 +137,14 @@ class Plan:
         except UnclearError as error:
             return f"{_on_line(op)}, {error}"
         self.changes += changes
-        if judge := self._unchecked_judge(op):
+        if receiver := self._opaque_receiver(op):
             # Where the new type is written already, it is what the op's author has passed to it.
             written = () if changes else statement.type_values.values()
             for value in dict.fromkeys(op.operands):
                 if value in types and types[value] not in written:
                     message = (
                         f"the fix gives {value.name} the type {types[value]}, and memrefkit "
-                        f"cannot tell whether '{judge.name}' accepts that"
+                        f"cannot tell whether '{receiver.name}' accepts that"
                     )
                     self.unconfirmed.append((value, Note(message, op.span)))
         return None
@@ -161,15 +163,13 @@ class Plan:
         self.changes.append(Change(node, value.type, self._types[value], [value]))
         return None
 
-    def _unchecked_judge(self, op: Operation) -> Operation | None:
+    def _opaque_receiver(self, op: Operation) -> Operation | None:
         """The opaque op that has a say in the types of this one's operands."""
-        judge: Operation | None = op
-        if op.is_terminator and not op.successors:
-            judge = op.parent_op
-        elif isinstance(op, CallLike) and op.is_well_formed:
-            target = op.call_target
-            judge = op if isinstance(target, Value) else self._flow.symbols.lookup(op, target.root)
-        return judge if isinstance(judge, OpaqueOp) else None
+        receiver = receiver_of(op)
+        target = op.call_target if isinstance(op, CallLike) and op.is_well_formed else None
+        if isinstance(target, SymbolRefAttr):
+            receiver = self._flow.symbols.lookup(op, target.root)
+        return receiver if isinstance(receiver, OpaqueOp) else None
 
     def _keep(self, obstacles: list[_Obstacle]) -> None:
         """Leave these values, those that they would be wrong without, and all that follow."""
@@ -182,15 +182,8 @@ class Plan:
                 op = value.op
                 if not (isinstance(op, ViewLike) and _is_wrong_anyway(op)):
                     pending += [(source, reason) for source in sources.get(value, ())]
-        followers: dict[Value, list[Value]] = {}
-        for value, some in sources.items():
-            for source in some:
-                followers.setdefault(source, []).append(value)
-        unsure = list(self._reasons)
-        while unsure:
-            if (value := unsure.pop()) not in self._kept:
-                self._kept.add(value)
-                unsure += followers.get(value, ())
+        edges = ((source, value) for value, some in sources.items() for source in some)
+        self._kept |= reachable(self._reasons.keys() - self._kept, edges)
 
     def inseparable(self) -> Iterator[Sequence[Value]]:
         """Values whose changes are right only together."""

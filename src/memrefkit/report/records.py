@@ -9,7 +9,7 @@ from typing import TextIO
 from memrefkit.ir.diagnostics import Diagnostic, Edit, Fix, Note
 from memrefkit.ir.source import Span
 
-Record = dict[str, object]
+JsonObject = dict[str, object]
 
 _MOST_REPEATED_EDITS = 4096
 
@@ -37,7 +37,7 @@ def write_json(diagnostics: Iterable[Diagnostic], stream: TextIO) -> None:
     stream.write("[]\n" if opening == "[" else "\n]\n")
 
 
-def _record(diagnostic: Diagnostic, listed: ListedFixes) -> Record:
+def _record(diagnostic: Diagnostic, listed: ListedFixes) -> JsonObject:
     span, fix = diagnostic.span, diagnostic.fix
     return {
         "path": span and span.source.path,
@@ -56,16 +56,16 @@ def _record(diagnostic: Diagnostic, listed: ListedFixes) -> Record:
     }
 
 
-def _place(span: Span | None) -> Record:
+def _place(span: Span | None) -> JsonObject:
     numbers = (*span.location[1:], *span.source.locate(span.end)[1:]) if span else [None] * 4
     return dict(zip(("line", "column", "end_line", "end_column"), numbers, strict=True))
 
 
-def _note(note: Note) -> Record:
+def _note(note: Note) -> JsonObject:
     return {**_place(note.span), "message": note.message}
 
 
-def _fix(fix: Fix, span: Span, listed: ListedFixes) -> Record:
+def _fix(fix: Fix, span: Span, listed: ListedFixes) -> JsonObject:
     if first := listed.listed_elsewhere(fix, span):
         return {"title": fix.title, "edits": [], "same_as": _place(first)}
     source = span.source

@@ -13,7 +13,7 @@ from urllib.parse import quote
 from memrefkit.ir.diagnostics import Diagnostic, Fix
 from memrefkit.ir.source import Source, Span
 from memrefkit.report.formats import Failure
-from memrefkit.report.records import ListedFixes, Record
+from memrefkit.report.records import JsonObject, ListedFixes
 from memrefkit.report.text_safety import printable
 from memrefkit.report.wording import paragraph
 from memrefkit.rules.catalog import load_rule
@@ -47,7 +47,7 @@ def write_sarif(
     stream.write("\n")
 
 
-def _rule(name: str) -> Record:
+def _rule(name: str) -> JsonObject:
     rule = load_rule(name)
     text = dedent(rule.text).strip()
     return {
@@ -58,7 +58,7 @@ def _rule(name: str) -> Record:
     }
 
 
-def _notification(failure: Failure) -> Record:
+def _notification(failure: Failure) -> JsonObject:
     return {
         "level": "error",
         "message": _message(f"{failure.path}: {failure.reason}"),
@@ -66,9 +66,9 @@ def _notification(failure: Failure) -> Record:
     }
 
 
-def _result(diagnostic: Diagnostic, rule_index: int, listed: ListedFixes) -> Record:
+def _result(diagnostic: Diagnostic, rule_index: int, listed: ListedFixes) -> JsonObject:
     span = diagnostic.span
-    result: Record = {
+    result: JsonObject = {
         "ruleId": diagnostic.rule,
         "ruleIndex": rule_index,
         "level": diagnostic.severity,
@@ -90,18 +90,18 @@ def _result(diagnostic: Diagnostic, rule_index: int, listed: ListedFixes) -> Rec
     return result
 
 
-def _message(*lines: str) -> Record:
+def _message(*lines: str) -> JsonObject:
     """In SARIF's messages `{0}` is a placeholder and `[text](target)` a link."""
     text = "\n".join(map(printable, lines))
     return {"text": text.replace("{", "{{").replace("}", "}}").replace("](", "] (")}
 
 
-def _artifact(name: str) -> Record:
+def _artifact(name: str) -> JsonObject:
     path = Path(name)
     return {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))}
 
 
-def _region(span: Span) -> Record:
+def _region(span: Span) -> JsonObject:
     start, end = span.location, span.source.locate(span.end)
     return {
         "startLine": start.line,
@@ -111,12 +111,12 @@ def _region(span: Span) -> Record:
     }
 
 
-def _location(span: Span) -> Record:
+def _location(span: Span) -> JsonObject:
     artifact = _artifact(span.source.path)
     return {"physicalLocation": {"artifactLocation": artifact, "region": _region(span)}}
 
 
-def _fix(fix: Fix, source: Source) -> Record:
+def _fix(fix: Fix, source: Source) -> JsonObject:
     replacements = [
         {"deletedRegion": _region(Span(source, start, end)), "insertedContent": {"text": text}}
         for start, end, text in sorted(fix.edits)

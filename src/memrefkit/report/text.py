@@ -29,7 +29,7 @@ def write_text(diagnostics: Iterable[Diagnostic], stream: TextIO) -> None:
 
 
 def render(diagnostic: Diagnostic, terminal: Terminal | None = None) -> str:
-    return "\n".join(_Layout(diagnostic, terminal or Terminal()).lines())
+    return "\n".join(_Rendering(diagnostic, terminal or Terminal()).lines())
 
 
 def _first_line(diagnostic: Diagnostic, terminal: Terminal) -> str:
@@ -41,7 +41,7 @@ def _place(span: Span | None, terminal: Terminal) -> str:
     return f"{terminal.paint(printable(str(span.location)), BOLD)}: " if span else ""
 
 
-class _Layout:
+class _Rendering:
     """One diagnostic as lines, under a margin that is wide enough for each line number."""
 
     def __init__(self, diagnostic: Diagnostic, terminal: Terminal) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from memrefkit.fixes.retyping.assumptions import Assuming
-from memrefkit.fixes.retyping.flow import TypeFlow
+from memrefkit.fixes.retyping.flow import TypeFlow, receiver_of
 from memrefkit.fixes.retyping.propagation import Retyping, Suspect
 from memrefkit.fixes.retyping.signatures import Callers, isolated_around
 from memrefkit.ir.core import Operation, Value
@@ -42,9 +42,8 @@ def retyped(value: Value, type: Type) -> Mapping[Value, Type]:
 def _obstacle(flow: TypeFlow, types: Mapping[Value, Type]) -> tuple[Operation, str] | None:
     touched = flow.touched_by(types)
     for op in touched:
-        judge = op.parent_op if op.is_terminator and not op.successors else op
-        if isinstance(judge, OpaqueOp):
-            return op, f"it reaches a '{judge.name}', which is opaque"
+        if isinstance(receiver := receiver_of(op), OpaqueOp):
+            return op, f"it reaches a '{receiver.name}', which is opaque"
         if isinstance(op, ViewLike) and isinstance(op.transform(), Reinterpret):
             source = op.operands[0]
             old, new = (getattr(one, "strided", None) for one in (source.type, types.get(source)))

@@ -61,9 +61,9 @@ class Rewriter(RegionEditor):
         """The views below it are inferred again. The calls are left to you."""
         position, type = functions.argument_position(function, position), as_type(type)
         for argument in function.arguments[position : position + 1]:
-            self.replace_buffer(argument, stand_in := Value(type, Block()))
+            self.replace_buffer(argument, placeholder := Value(type, Block()))
             argument.set_type(type)
-            self.replace_uses(stand_in, argument)
+            self.replace_uses(placeholder, argument)
         functions.splice_signature(function, position, position + 1, [type])
         self.changed(function)
 
@@ -78,19 +78,19 @@ class Rewriter(RegionEditor):
         from memrefkit.rewriting.buffers import retyped
 
         users = [user for user in as_value(old).users if user is not as_value(new).owner]
-        stand_in, types = Value(old.type, Block(), old.name), {}
+        placeholder, types = Value(old.type, Block(), old.name), {}
 
         def swap(before: Value, after: Value) -> None:
             for user in users:
                 user.set_operands([after if one is before else one for one in user.operands])
 
-        swap(old, stand_in)
+        swap(old, placeholder)
         try:
-            types = dict(retyped(stand_in, new.type)) if users else {}
+            types = dict(retyped(placeholder, new.type)) if users else {}
         finally:
-            swap(stand_in, old)
+            swap(placeholder, old)
         for value, type in types.items():
-            if value is not stand_in:
+            if value is not placeholder:
                 self.set_type(value, type)
                 if function := retype_signature(value, type):
                     function.is_as_written = False

@@ -71,6 +71,15 @@ def test_moving_unrolling_and_inlining_keep_the_result():
     assert [len(main.walk(name)) for name in ("memref.load", "arith.addf")] == [2, 3]
 
 
+def test_moving_an_op_leaves_the_insertion_point():
+    module = mk.parse(_LOOP)
+    twice, load, product, *_ = body = module.walk("affine.for")[0].regions[0].blocks[0]
+    rewriter = mk.Rewriter().before(twice)
+    rewriter.move_after(twice, load)
+    made = rewriter.constant(1.0).op
+    assert list(body)[:4] == [made, load, twice, product]
+
+
 @pytest.mark.parametrize("how", ["clone_region", "move_region"])
 def test_a_region_goes_to_another_op(how):
     def change(module):

@@ -118,9 +118,14 @@ class TypeFlow:
         return function.signature if isinstance(function, FunctionLike) else None
 
 
+def receiver_of(op: Operation) -> Operation | None:
+    """The op that gets this one's operands: itself, or the one whose region it leaves."""
+    return op.parent_op if op.is_terminator and not op.successors else op
+
+
 def returned_from(op: Operation) -> FunctionLike | None:
     """The function that the op gives its operands to as results."""
-    parent = op.parent_op if op.is_terminator and not op.successors else None
+    parent = receiver_of(op) if op.is_terminator else None
     return parent if isinstance(parent, FunctionLike) and parent.is_well_formed else None
 
 

@@ -19,12 +19,9 @@ def type_edits(written: Node, old: Type, new: Type) -> list[Edit]:
     if old == new:
         return []
     parts = type_parts(written)
-    is_alike = isinstance(new, type(old)) and getattr(old, "encoding", None) == getattr(
-        new, "encoding", None
-    )
-    if parts is None or not (
-        is_alike and isinstance(old, BufferType) and isinstance(new, BufferType)
-    ):
+    encodings = {getattr(one, "encoding", None) for one in (old, new)}
+    is_alike = isinstance(new, type(old)) and len(encodings) == 1
+    if not (parts and is_alike and isinstance(old, BufferType) and isinstance(new, BufferType)):
         return [replacement(written.span, str(new))]
     edits = list(_field_edits(parts, old, new))
     # Two insertions at one place would have no order.

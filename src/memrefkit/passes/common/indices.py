@@ -97,8 +97,10 @@ def _joined(
 
 
 def _operators(kind: Kind) -> tuple[Callable[[Term, Number], Number], ...]:
-    return lambda term, rhs: _combined(kind, term, rhs), lambda term, lhs: _combined(
-        kind, lhs, term
+    """The method, and its reflected twin."""
+    return (
+        lambda term, rhs: _combined(kind, term, rhs),
+        lambda term, lhs: _combined(kind, lhs, term),
     )
 
 

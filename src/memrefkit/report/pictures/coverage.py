@@ -28,10 +28,10 @@ def coverage(layout: Layout, pitch: int, height: int, width: int) -> Counter[tup
 
     A cell is `height` rows by `width` columns. No address is negative.
     """
-    counter = _Counter(pitch, height, width)
+    tally = _Tally(pitch, height, width)
     if 0 not in layout.sizes:
-        counter.add(_runs_of(layout), layout.bounds[0])
-    return counter.cells
+        tally.add(_runs_of(layout), layout.bounds[0])
+    return tally.cells
 
 
 def _runs_of(layout: Layout) -> _Runs:
@@ -47,7 +47,7 @@ def _runs_of(layout: Layout) -> _Runs:
     return tuple(reversed(runs))
 
 
-class _Counter:
+class _Tally:
     def __init__(self, pitch: int, height: int, width: int) -> None:
         self.cells: Counter[tuple[int, int]] = Counter()
         self._pitch, self._band, self._width = pitch, pitch * height, width

@@ -39,7 +39,7 @@ def explain_result(
     else:
         lines += said
     overrun = overrun_of(op)
-    if _advise_steps(diagnostic, op, window, overrun):
+    if _advise_steps(diagnostic, op, overrun):
         if overrun is None:
             advise_result(diagnostic, op, cause.expected, "if the steps are meant, ")
     elif overrun is not None:
@@ -92,14 +92,10 @@ def explain_bounds(diagnostic: Diagnostic, op: SliceLists, cause: OutOfBounds) -
     if is_sound:
         return
     overrun = Overrun(dim, last, extent, offset, size, step)
-    window = op.transform() if isinstance(op, ViewLike) else None
-    if not (
-        isinstance(op, ViewLike)
-        and isinstance(window, Slice)
-        and _advise_steps(diagnostic, op, window, overrun)
-    ):
-        diagnostic.explanation.append(_overrun_line(overrun))
-        diagnostic.help += _ways_to_fit(overrun)
+    if isinstance(op, ViewLike) and _advise_steps(diagnostic, op, overrun):
+        return
+    diagnostic.explanation.append(_overrun_line(overrun))
+    diagnostic.help += _ways_to_fit(overrun)
 
 
 def _overrun_line(overrun: Overrun) -> str:
@@ -130,12 +126,12 @@ def _ways_to_fit(overrun: Overrun) -> list[str]:
     return ways
 
 
-def _advise_steps(
-    diagnostic: Diagnostic, op: ViewLike, window: Slice, overrun: Overrun | None
-) -> bool:
+def _advise_steps(diagnostic: Diagnostic, op: ViewLike, overrun: Overrun | None) -> bool:
     """Recognize a list of steps that was filled with strides in memory."""
     source, written = op.source_type, op.result_type
     if not (isinstance(source, MemRefType) and isinstance(written, MemRefType)):
+        return False
+    if not isinstance(window := op.transform(), Slice):
         return False
     steps = _meant_steps(op, window, overrun is not None)
     if steps is None or first_overrun(source, known_slices(window)._replace(strides=steps)):

@@ -97,15 +97,11 @@ def explain_view(
     plain, width = written.with_shape(written.shape), element_bytes(written.element_type)
     diagnostic.explanation.append(meaning_of_plain(plain))
     if written.is_strided and written.strides == plain.strides and DYNAMIC not in plain.strides:
-        is_known = isinstance(written.offset, int) and width
-        shift = (
-            f"{written.offset}*{width} = {written.offset * width} bytes"
-            if is_known and width
-            else "it"
-        )
-        advise_result(
-            diagnostic, op, cause.expected, f"for the offset, add {shift} to the shift and "
-        )
+        offset, shift = written.offset, "it"
+        if isinstance(offset, int) and width:
+            shift = f"{offset}*{width} = {offset * width} bytes"
+        condition = f"for the offset, add {shift} to the shift and "
+        advise_result(diagnostic, op, cause.expected, condition)
         return
     room = ranked(op.source_type).shape[0] - known_number(transform.shift)
     if (advice := _two_steps(written, room)) is not None:
