@@ -39,6 +39,10 @@ def generic_draft(
     )
     if definition is not OpaqueOp:
         draft = definition.complete_generic(draft)
+        schema = definition.schema
+        if schema.has_segments and not draft.operands and SEGMENT_SIZES not in draft.attributes:
+            empty = segment_sizes(*[0] * len(schema.fields["operands"]))
+            draft = draft.replace(attributes={**draft.attributes, SEGMENT_SIZES: empty})
         if properties and (problem := _inconvertible(properties, draft, definition)):
             message = f"invalid properties {DictionaryAttr(properties)} for op {definition.name}"
             raise SyntaxFault(f"{message}: {problem}", rule="verify")

@@ -292,3 +292,11 @@ func.func @operand_type_too_few(%x: f32) {
 // expected-error@+1 {{'builtin.module' op region #0 ('bodyRegion') failed to verify constraint: region with 1 blocks}}
 "builtin.module"() ({
 }) : () -> ()
+
+// -----
+
+func.func @segments_of_no_operands_need_no_sizes() {
+  %first = "memref.alloc"() : () -> memref<f32>
+  %second = "memref.alloc"() : () -> memref<f32>
+  return
+}
