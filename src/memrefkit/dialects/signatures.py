@@ -76,7 +76,7 @@ def show_entries(
     dictionaries = cast("Sequence[DictionaryAttr]", attributes.items)
     return [
         printer.show(type) + printer.dictionary(dict(entries.items()))
-        for type, entries in zip(types, dictionaries, strict=False)
+        for type, entries in zip(types, dictionaries)
     ]
 
 

@@ -44,13 +44,11 @@ class Constraint(Generic[E_co]):
 
 
 def _dense_array(element_type: Type) -> Constraint[attributes.DenseArrayAttr]:
-    return Constraint(
-        f"{element_type} dense array attribute",
-        attributes.DenseArrayAttr,
-        lambda array: array.element_type == element_type,
-        element_type,
-        is_class=True,
-    )
+    def has_elements(array: attributes.DenseArrayAttr) -> bool:
+        return array.element_type is element_type or array.element_type == element_type
+
+    summary = f"{element_type} dense array attribute"
+    return Constraint(summary, attributes.DenseArrayAttr, has_elements, element_type, is_class=True)
 
 
 def _integer(type: Type, summary: str) -> Constraint[attributes.IntegerAttr]:

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
+from memrefkit.frozen import Frozen
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.syntax_fault import SyntaxFault as SyntaxFault
 
 
-class Argument(NamedTuple):
+class Argument(Frozen):
     """A block argument that an op's custom form names before the region."""
 
-    name: str
-    type: Type
+    def __init__(self, name: str, type: Type) -> None:
+        self.name = name
+        self.type = type
+
+    def _fields(self) -> tuple[object, ...]:
+        return self.name, self.type
 
 
 _NO_ATTRIBUTES: Final[Mapping[str, Attribute]] = MappingProxyType({})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Final, cast
 
+from memrefkit.ir.accessors import members_of
 from memrefkit.ir.constraints import I32_ARRAY_ATTR, Constraint
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.element import Attribute, Type
@@ -98,17 +99,17 @@ class Schema:
         self.verifies_regions = "verify_regions" in members
         self.verifies_context = "verify_context" in members
         self.uses_symbols = "verify_symbols" in members
-        #: There is more to verify than what ops written alike have in common.
-        self.needs_context = bool(
-            self.uses_symbols
-            or self.verifies_context
-            or self.fields["regions"]
-            or definition.parents
-            or definition.is_terminator
-        )
         self.counts_blocks = any(
             (field.blocks, field.most) != (None, None)
             for field in cast("list[RegionField]", self.fields["regions"])
+        )
+        #: Regions apart, there is more to verify than what ops written alike have in common.
+        self.needs_context = bool(
+            self.uses_symbols
+            or self.verifies_context
+            or self.counts_blocks
+            or definition.parents
+            or definition.is_terminator
         )
         #: An op with no operands, results or attributes, such as a bare terminator, has verified.
         self.is_verified_bare = False
@@ -138,12 +139,10 @@ class Schema:
                 else check.is_required
             ):
                 self._verify_attributes(op)
-        position = 0
-        for values in operands, results:
-            for value in values:
-                if not constraints[position].holds(value.type):
-                    self._verify_values(op)
-                position += 1
+        if not (
+            _all_hold(constraints, 0, operands) and _all_hold(constraints, len(operands), results)
+        ):
+            self._verify_values(op)
         for field in self._checked_types:
             _verify_derived(op, field)
 
@@ -218,8 +217,12 @@ class Schema:
                 )
 
 
+def _all_hold(constraints: list[Constraint[Type]], start: int, values: tuple[Value, ...]) -> bool:
+    return all(constraints[start + at].holds(value.type) for at, value in enumerate(values))
+
+
 def _verify_derived(op: Operation, field: Field[Any]) -> None:
-    derived, found = field.derived, [value.type for value in field.members(op)]
+    derived, found = field.derived, [value.type for value in members_of(field, op)]
     if derived is None or (field.is_optional and not found):
         return
     wanted = derived.function(*[_type_of(getattr(op, name)) for name in derived.sources])

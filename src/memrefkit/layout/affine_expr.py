@@ -96,7 +96,7 @@ class AffineExpr(Frozen):
         if isinstance(leaf, AffineConstant):
             value = on_constant(leaf.value)
         else:
-            assert isinstance(leaf, AffineDim | AffineSymbol)
+            assert isinstance(leaf, (AffineDim, AffineSymbol))
             value = (symbols if leaf.is_symbolic else dims)[leaf.position]
         for node in nodes:
             rhs = node.rhs.fold(dims, symbols, on_constant, on_binary)
@@ -301,8 +301,8 @@ def binary(kind: Kind, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
     if result := (_simplify_sum if kind == "+" else _simplify_product)(lhs, rhs):
         return result
     if (
-        isinstance(lhs, AffineDim | AffineSymbol)
-        and isinstance(rhs, AffineDim | AffineSymbol)
+        isinstance(lhs, (AffineDim, AffineSymbol))
+        and isinstance(rhs, (AffineDim, AffineSymbol))
         and type(rhs) is type(lhs)
         and rhs.position < lhs.position
     ):

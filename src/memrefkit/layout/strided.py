@@ -7,7 +7,7 @@ arguments or wraps at 64 bits: the type rules and the run-time buffers each do t
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Final, NamedTuple, TypeAlias
 
 from memrefkit.layout.dynamic import DYNAMIC
 
@@ -23,10 +23,10 @@ def product(numbers: Sequence[Number], start: Number = 1) -> Number:
 
 
 def row_major_strides(sizes: Sequence[Number], innermost: Number = 1) -> tuple[Number, ...]:
-    strides = [innermost] if sizes else []
-    for size in sizes[:0:-1]:
-        strides.append(size * strides[-1])
-    return tuple(reversed(strides))
+    strides = [innermost] * len(sizes)
+    for dim in range(len(sizes) - 1, 0, -1):
+        strides[dim - 1] = sizes[dim] * strides[dim]
+    return tuple(strides)
 
 
 class Layout(NamedTuple):
@@ -82,9 +82,18 @@ class Layout(NamedTuple):
         )
 
 
+_new_tuple: Final[Any] = tuple.__new__
+
+
+def layout_of(sizes: tuple[Number, ...], strides: tuple[Number, ...], offset: Number) -> Layout:
+    """`Layout(...)` for hot code, in a third of the time."""
+    layout: Layout = _new_tuple(Layout, (sizes, strides, offset))
+    return layout
+
+
 def _address(layout: Layout, indices: Sequence[Number]) -> Number:
     address = layout.offset
-    for index, stride in zip(indices, layout.strides, strict=False):
+    for index, stride in zip(indices, layout.strides):
         if address is DYNAMIC:  # it stays so, and arithmetic on it is slow
             break
         address = address + index * stride
@@ -94,8 +103,8 @@ def _address(layout: Layout, indices: Sequence[Number]) -> Number:
 def subview(
     source: Layout, offsets: Sequence[Number], sizes: Sequence[Number], steps: Sequence[Number]
 ) -> Layout:
-    strides = tuple([step * stride for step, stride in zip(steps, source.strides, strict=False)])
-    return Layout(tuple(sizes), strides, _address(source, offsets))
+    strides = tuple([step * stride for step, stride in zip(steps, source.strides)])
+    return layout_of(tuple(sizes), strides, _address(source, offsets))
 
 
 def drop_dims(source: Layout, dropped: Collection[int]) -> Layout:
@@ -144,7 +153,7 @@ def collapse_conditions(source: Layout, groups: Groups) -> Iterator[StrideCondit
     for group in groups:
         sizes = [source.sizes[dim] for dim in group]
         required = row_major_strides(sizes, _collapsed_stride(source, group))
-        for dim, size, stride in zip(group[:-1], sizes, required, strict=False):
+        for dim, size, stride in zip(group[:-1], sizes, required):
             if size != 1:
                 yield StrideCondition(dim, source.strides[dim], stride)
 

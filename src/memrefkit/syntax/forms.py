@@ -96,11 +96,13 @@ class Form(Origin):
     def signature_hash(self) -> int:
         """Equal for statements of one op with the very same types and attributes."""
         draft, mixed = self.draft, id(self.definition)
-        for types in draft.operand_types, draft.result_types:
-            for type in types:
-                mixed = _mix(mixed, type)
-        for attribute in draft.attributes.values():
-            mixed = _mix(mixed, attribute)
+        for type in draft.operand_types:
+            mixed = _mix(mixed, type)
+        for type in draft.result_types:
+            mixed = _mix(mixed, type)
+        if draft.attributes:
+            for attribute in draft.attributes.values():
+                mixed = _mix(mixed, attribute)
         return mixed
 
     def has_signature_of(self, other: Form) -> bool:

@@ -176,7 +176,7 @@ class _Reader:
                 is_plain = False
         if is_plain:
             return found
-        return tuple([names.use(name, type, op) for name, type in zip(draft.operands, types)])  # noqa: B905
+        return tuple([names.use(name, type, op) for name, type in zip(draft.operands, types)])
 
     def _read_rest(self, op: Operation, form: Form, braces: Sequence[Braces]) -> None:
         """Successors and regions, and all that is particular to an opaque op."""

@@ -182,6 +182,7 @@ class Scanner:
     def __init__(self, text: str, start: int, end: int, kinds: Kinds) -> None:
         self._text, self._start, self._end, self._kinds = text, start, end, kinds
         self._cuts = Cuts(kinds)
+        self._roles: dict[str, int] = {}
         self._open = [Braces(start, start)]
         self._closed: list[Braces] = []
         self.unclosed: list[int] = []
@@ -259,7 +260,9 @@ class Scanner:
                 code = code[: -len(tokens.pop())].rstrip()
             skeleton = self._kinds.skeleton(tokens)
             self._cuts.note(code, tokens[:], skeleton)
-        role = _role(skeleton)
+        role = self._roles.get(skeleton)
+        if role is None:
+            role = self._roles[skeleton] = _role(skeleton)
         if role == _ENCLOSING:
             return _enclosing(code, tokens, skeleton)
         phrase = Phrase(tokens, skeleton, role)

@@ -63,7 +63,7 @@ def first_fault(maps: tuple[AffineMap, ...], loops: int, shapes: tuple[Shape, ..
             f"expected the number of indexing_map ({len(maps)}) to be equal to the number of "
             f"input/output operands ({len(shapes)})"
         )
-    for position, (map, shape) in enumerate(zip(maps, shapes, strict=True)):
+    for position, (map, shape) in enumerate(zip(maps, shapes)):
         if map.num_symbols:
             return Fault(f"unexpected symbols in indexing_map #{position}")
         if len(map.results) != len(shape):
@@ -76,7 +76,7 @@ def first_fault(maps: tuple[AffineMap, ...], loops: int, shapes: tuple[Shape, ..
     if not all(tied):
         joined = AffineMap(len(tied), 0, [result for map in maps for result in map.results])
         return Fault(f"invalid indexing maps are non-invertible: ({joined})")
-    sizes = [shapes[operand][dim] for (operand, dim), *_ in tied]
+    sizes = [shapes[places[0][0]][places[0][1]] for places in tied]
     # MLIR compares no sizes at all if the first size of any loop is dynamic.
     last = [size - 1 for size in sizes if isinstance(size, int)]
     if len(last) == len(sizes) and (fault := _first_wrong_size(maps, shapes, last)):
@@ -93,8 +93,10 @@ def first_fault(maps: tuple[AffineMap, ...], loops: int, shapes: tuple[Shape, ..
 def _first_wrong_size(
     maps: Sequence[AffineMap], shapes: Sequence[Shape], last: Sequence[int]
 ) -> Fault | None:
-    for position, (map, shape) in enumerate(zip(maps, shapes, strict=True)):
-        for axis, (result, size) in enumerate(zip(map.results, shape, strict=True)):
+    for position, (map, shape) in enumerate(zip(maps, shapes)):
+        for axis, (result, size) in enumerate(zip(map.results, shape)):
+            if isinstance(result, AffineDim) and size == last[result.position] + 1:
+                continue
             ends = corner_indices(result, last)
             if not isinstance(size, int) or size == 0 or not ends:
                 continue

@@ -113,7 +113,7 @@ def verify_destinations(op: DestinationStyle) -> None:
             f"expected the number of tensor results ({len(results)}) to be equal to the number "
             f"of output tensors ({len(tensors)})"
         )
-    for result, value in zip(op.results, tensors, strict=False):
+    for result, value in zip(op.results, tensors):
         if result.type != value.type:
             raise op.error(
                 f"expected type of operand #{_position(op, value)} ('{value.type}') to match type "
@@ -145,7 +145,7 @@ def verify_arguments(op: StructuredOp, arguments: Sequence[Value]) -> None:
             "expected as many non-induction variable region arguments as the number of "
             "input/output operands"
         )
-    for position, (argument, operand) in enumerate(zip(arguments, op.operands, strict=True)):
+    for position, (argument, operand) in enumerate(zip(arguments, op.operands)):
         if argument.type != (element := element_of(operand.type)):
             raise op.error(
                 f"expected type of bb argument #{position} ('{argument.type}') to match "

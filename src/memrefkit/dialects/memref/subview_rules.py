@@ -24,7 +24,7 @@ from memrefkit.ir.builtin.attributes import AffineMapAttr, DenseArrayAttr
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Operation
 from memrefkit.layout import rank_reduction
-from memrefkit.layout.dynamic import DYNAMIC
+from memrefkit.layout.dynamic import DYNAMIC, Size
 from memrefkit.layout.rank_reduction import Dims
 from memrefkit.layout.strided import Layout, drop_dims, subview
 
@@ -38,19 +38,21 @@ def refuse_subview(op: Operation, in_2021_words: bool = False) -> Refusal | None
     offsets, sizes = _numbers(op, "static_offsets"), _numbers(op, "static_sizes")
     strides, segments = _numbers(op, "static_strides"), _numbers(op, SEGMENT_SIZES)
     starts, lengths, steps = literals_of(offsets), literals_of(sizes), literals_of(strides)
-    layout, counts = source.strided, segments[1:]
+    layout = source.strided
     # The usual case, for which none of the checks below can fail.
     if (
         layout is not None
-        and counts == (starts.count(DYNAMIC), lengths.count(DYNAMIC), steps.count(DYNAMIC))
+        and segments[1] == _count_dynamic(starts)
+        and segments[2] == _count_dynamic(lengths)
+        and segments[3] == _count_dynamic(steps)
         and rules.is_everyday_slice(layout, starts, lengths, steps)
         and subview(layout, starts, lengths, steps) == result.strided
-        and source.element_type == result.element_type
-        and source.memory_space == result.memory_space
+        and source.element_type is result.element_type
+        and source.memory_space is result.memory_space
     ):
         return None
     slices, rank = Slices(starts, lengths, steps), len(source.shape)
-    if refusal := refuse_lists(slices, counts, rank, rank):
+    if refusal := refuse_lists(slices, segments[1:], rank, rank):
         return refusal
     refusal = under_each_reading(_refuse_types, source, result, slices, in_2021_words)
     if refusal is None or _escapes_mlir(refusal, source, result, slices):
@@ -60,6 +62,10 @@ def refuse_subview(op: Operation, in_2021_words: bool = False) -> Refusal | None
 
 def _numbers(op: Operation, name: str) -> tuple[int, ...]:
     return cast("DenseArrayAttr", op.attributes[name]).values
+
+
+def _count_dynamic(entries: tuple[Size, ...]) -> int:
+    return sum(entry is DYNAMIC for entry in entries)
 
 
 def _escapes_mlir(refusal: Refusal, source: MemRefType, result: MemRefType, slices: Slices) -> bool:

@@ -10,7 +10,7 @@ from memrefkit.ir.builtin.memref_parts import StridedLayout
 from memrefkit.ir.builtin.view_rules import Conflict
 from memrefkit.layout import symbolic
 from memrefkit.layout.dynamic import may_equal
-from memrefkit.layout.strided import Layout
+from memrefkit.layout.strided import Layout, layout_of
 
 if TYPE_CHECKING:
     from memrefkit.ir.builtin.memref_type import MemRefType
@@ -19,13 +19,13 @@ if TYPE_CHECKING:
 
 def find_strides(type: MemRefType) -> Layout | None:
     if isinstance(type.layout, StridedLayout):
-        return Layout(type.shape, type.layout.strides, type.layout.offset)
+        return layout_of(type.shape, type.layout.strides, type.layout.offset)
     if type.has_identity_layout:
         return rules.default_layout(type.shape)
     if not isinstance(type.layout, AffineMapAttr):
         return None
     found = symbolic.strides_and_offset(type.layout.map)
-    return None if found is None else Layout(type.shape, *found)
+    return None if found is None else layout_of(type.shape, found[0], found[1])
 
 
 def simplified_layout(type: MemRefType) -> Attribute | None:

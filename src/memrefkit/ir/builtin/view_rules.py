@@ -41,7 +41,8 @@ def _default_strides(shape: Sizes) -> tuple[Number, ...]:
 
 def default_layout(shape: Sizes) -> Layout:
     """The layout of a type that has none written. Strides to the left of a zero size are `?`."""
-    return Layout(tuple(shape), tuple(wrap_size(stride) for stride in _default_strides(shape)))
+    strides = tuple([wrap_size(stride) for stride in _default_strides(shape)])
+    return strided.layout_of(tuple(shape), strides, 0)
 
 
 def default_map(shape: Sizes) -> AffineMap:
@@ -92,7 +93,7 @@ def check_slice_bounds(
     shape: Sequence[Number], offsets: Sequence[Number], sizes: Sizes, strides: Sizes
 ) -> None:
     """MLIR's bounds check, which has no lower bound and refuses an empty slice at the end."""
-    for dim, (extent, offset) in enumerate(zip(shape, offsets, strict=True)):
+    for dim, (extent, offset) in enumerate(zip(shape, offsets)):
         if extent is DYNAMIC or offset is DYNAMIC:
             continue
         if offset >= extent:

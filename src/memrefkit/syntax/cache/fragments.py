@@ -48,13 +48,14 @@ class Fragments:
         #: The offset and the tokens of each definition of an alias. A pass dump may have several.
         self.definitions: dict[str, list[tuple[int, list[str]]]] = {}
         self._meanings: dict[str, dict[str, Any]] = {}
+        self._types = self._known("type")
         self._plans: dict[str, Plans] = {}
         self._list_plans: dict[str, Plans] = {}
         self._cuts = Cuts(self.kinds)
 
     def read(self, rule: str, text: str) -> Any:
         """What a text means as a rule of the grammar."""
-        known = self._known(rule)
+        known = self._types if rule == "type" else self._known(rule)
         value = known.get(text)
         if value is None:
             try:

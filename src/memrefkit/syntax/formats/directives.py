@@ -26,14 +26,15 @@ def _print_mixed(
     printer: OpPrinter, values: tuple[Value, ...], static: attrs.DenseArrayAttr
 ) -> str:
     entries, used = [], 0
-    for number in static.values:
+    numbers: tuple[int, ...] = static.values
+    for number in numbers:
         # An op that does not verify may have too few values.
         if number == DYNAMIC_SENTINEL and used < len(values):
             entries.append(printer.value(values[used]))
             used += 1
         else:
             entries.append(str(number))
-    return f"[{', '.join(entries)}]"
+    return "[" + ", ".join(entries) + "]"
 
 
 def _print_paren_mixed(

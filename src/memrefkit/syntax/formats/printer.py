@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from memrefkit.ir.accessors import Accessor, members_of
 from memrefkit.ir.core import Operation
 from memrefkit.ir.element import Attribute
 from memrefkit.ir.schema import SEGMENT_SIZES
@@ -29,29 +30,17 @@ class _Getter:
     def __init__(self, variable: Variable) -> None:
         field, attribute = variable.field, variable.attribute
         self._part, self._is_type, self._is_list = variable.part, variable.is_type, variable.is_list
-        self._is_operand = variable.part == "operands"
         self._attribute = attribute.name if attribute else ""
         self._default: Attribute | None = attribute.default if attribute else None
-        self._segment = -1 if field is None or field.segment is None else field.segment
-        key = field.key if field else slice(0, None)
-        if isinstance(key, int):
-            key = slice(key, key + 1 or None)
-        self._key = key
+        self._field: Accessor | None = field
 
     def members(self, op: Operation) -> tuple[Any, ...]:
-        if self._segment >= 0:
-            segments: Any = op.attributes[SEGMENT_SIZES]
-            sizes: tuple[int, ...] = segments.values
-            start = 0
-            for earlier in range(self._segment):
-                start += sizes[earlier]
-            return op.operands[start : start + sizes[self._segment]]
-        items: tuple[Any, ...] = op.operands if self._is_operand else getattr(op, self._part)
-        return items[self._key]
+        return getattr(op, self._part) if self._field is None else members_of(self._field, op)
 
     def get(self, op: Operation) -> Any:
         if self._attribute:
-            return op.attributes.get(self._attribute, self._default)
+            name = self._attribute
+            return op.attributes[name] if name in op.attributes else self._default  # noqa: SIM401
         members = self.members(op)
         if self._is_type:
             members = tuple([value.type for value in members])

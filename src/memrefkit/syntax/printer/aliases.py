@@ -22,7 +22,7 @@ _LONGEST_INLINED = 400
 _SPARSE = "#sparse_tensor.encoding<"
 # With a body after it, such a name is a dialect's and no alias.
 _STRING_OR_ALIAS = STRING + r"|[#!][\w$.-]++(?!<)"
-_GENERATED_NAME = r"(?:#map|#set|#loc|#distinct|#sparse|!tuple)\d*"
+_is_generated_name = re.compile(r"(?:#map|#set|#loc|#distinct|#sparse|!tuple)\d*").fullmatch
 
 
 class _Alias(NamedTuple):
@@ -93,7 +93,7 @@ class AliasState:
         # Aliases that nest can stand for exponentially long text.
         if self._inline and not (isinstance(value, Foreign) and len(value.key) > _LONGEST_INLINED):
             return self.show(value)
-        stem = f"{name}_" if re.fullmatch(_GENERATED_NAME, name) else name
+        stem = f"{name}_" if _is_generated_name(name) else name
         return self._names.get(value) or self._define(stem, value)
 
     def definitions(self) -> tuple[str, str]:
@@ -146,7 +146,7 @@ class AliasState:
         name = stem
         while name in self._aliases:
             count = self._counts[stem] = self._counts.get(stem, 0) + 1
-            name = f"{stem}{count}" if re.fullmatch(_GENERATED_NAME, stem) else f"{stem}_{count}"
+            name = f"{stem}{count}" if _is_generated_name(stem) else f"{stem}_{count}"
         self._aliases[name] = _Alias(stem, value)
         self._order.append(name)
         self._names[value] = name

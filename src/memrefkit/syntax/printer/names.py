@@ -60,7 +60,7 @@ class Names:
         """Name what the region itself defines. Return its inner regions, and ops with bindings."""
         inner: list[Operation | Region] = []
         for number, block in enumerate(region.blocks):
-            self.blocks[block] = f"^bb{number}"
+            self.blocks[block] = f"^bb{number}" if number else "^bb0"
             if number == 0:
                 self._name_arguments(block.arguments, self._argument_hints(region))
             else:
@@ -99,28 +99,29 @@ class Names:
     def _name_arguments(self, arguments: Sequence[Value], hints: Sequence[str] = ()) -> None:
         for position, argument in enumerate(arguments):
             if position < len(hints):
-                self.values[argument] = self._unique(hints[position])
+                self.values[argument] = self._unique("%" + hints[position])
             else:
-                self.values[argument] = self._unique(f"arg{self._next_argument}")
+                self.values[argument] = self._unique(f"%arg{self._next_argument}")
                 self._next_argument += 1
 
     def _name_results(self, op: Operation) -> None:
         results = op.results
         hints = self._hints.get(op.origin) if op.is_as_written else None
         if hints is None:
-            hints = list(op.result_names()) if self._is_custom(op) else []
+            names = op.result_names() if self._is_custom(op) else ()
+            hints = [name and _sanitized(name) for name in names]
             if op.is_as_written and not (op.regions or op.is_named_after_operands):
                 self._hints[op.origin] = hints
         if len(results) == 1:
             hint = hints[0] if hints else None
-            self.values[results[0]] = self._unique(_sanitized(hint)) if hint else self._numbered()
+            self.values[results[0]] = self._unique(hint) if hint else self._numbered()
             return
         # A named result starts a group, which the unnamed results after it join.
         starts = {at: hint for at, hint in enumerate(hints[: len(results)]) if hint is not None}
         starts = {0: "", **starts}
         groups = []
         for (start, hint), end in zip(starts.items(), [*starts, len(results)][1:], strict=True):
-            name = self._unique(_sanitized(hint)) if hint else self._numbered()
+            name = self._unique(hint) if hint else self._numbered()
             groups.append(name if end - start == 1 else f"{name}:{end - start}")
             for number, result in enumerate(results[start:end]):
                 self.values[result] = name if end - start == 1 else f"{name}#{number}"
@@ -136,7 +137,7 @@ class Names:
             name = f"{wanted}_{self._next_conflict}"
             self._next_conflict += 1
         self._taken[name] = None
-        return "%" + name
+        return name
 
 
 def _bindings(op: Operation) -> tuple[Value, ...]:
@@ -144,10 +145,10 @@ def _bindings(op: Operation) -> tuple[Value, ...]:
 
 
 def _sanitized(hint: str) -> str:
-    """The hint in the characters that a value's name may have."""
+    """The hint as a value's name, in the characters that this may have."""
     if hint.isascii() and hint.isidentifier():
-        return hint
+        return "%" + hint
     name = re.sub(
         r"[^A-Za-z0-9$._-]", lambda odd: odd[0].encode().hex().upper(), hint.replace(" ", "_")
     )
-    return f"_{name}" if name[0].isdigit() else name
+    return f"%_{name}" if name[0].isdigit() else f"%{name}"
