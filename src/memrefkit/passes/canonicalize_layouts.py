@@ -28,7 +28,7 @@ from memrefkit.layout.symbolic import is_same_function
 from memrefkit.passes.common.folding import verifies
 from memrefkit.rewriting.order import in_definition_order
 from memrefkit.rewriting.rewriter import Rewriter
-from memrefkit.syntax.mentions import symbols_named_by
+from memrefkit.syntax.symbol_uses import symbols_named_by
 
 #: The member of the class that stays as it is.
 _FIXED = "fixed"

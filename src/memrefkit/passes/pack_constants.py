@@ -17,7 +17,7 @@ from memrefkit.ir.symbols import SymbolTables
 from memrefkit.passes.common.views import keep_attributes
 from memrefkit.rewriting.rewriter import Rewriter
 from memrefkit.syntax.blobs import Resources
-from memrefkit.syntax.mentions import symbols_named_by
+from memrefkit.syntax.symbol_uses import symbols_named_by
 
 _POOL_NAME = "__constant_pool"
 _LEAST_ALIGNMENT = 8

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from memrefkit.ir.diagnostics import Edit
-from memrefkit.ir.source import Source, Span
+from memrefkit.ir.source import Span
+from memrefkit.syntax.scanner import indent_before
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
@@ -36,21 +37,13 @@ def line_end_at(text: str, offset: int) -> str:
     return "\r\n" if found > 0 and text[found - 1] == "\r" else "\n"
 
 
-def indent_before(source: Source, offset: int) -> str | None:
-    """The indentation of a line, if nothing else stands before `offset` on it."""
-    text, start = source.text, offset
-    while start and text[start - 1] in " \t":
-        start -= 1
-    return text[start:offset] if not start or text[start - 1] in "\n\ufeff" else None
-
-
 def removal(span: Span) -> Edit:
     """Take the text out, and its lines too if they hold nothing else."""
     source, start, end = span
     text, after = source.text, end
     while text[after : after + 1] in (" ", "\t", "\r"):
         after += 1
-    indent = indent_before(source, start)
+    indent = indent_before(text, start)
     if indent is not None and text[after : after + 1] in ("\n", ""):
         return Edit(start - len(indent), min(after + 1, len(text)), "")
     return Edit(start, end, "")

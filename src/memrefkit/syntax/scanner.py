@@ -101,14 +101,20 @@ def cut_piece(piece: Piece, position: int, offset: int) -> list[Piece]:
     ]
 
 
+def indent_before(text: str, offset: int) -> str | None:
+    """The indentation of a line, if nothing else stands before `offset` on it."""
+    start = offset
+    while start and text[start - 1] in " \t":
+        start -= 1
+    return text[start:offset] if not start or text[start - 1] in "\n\ufeff" else None
+
+
 def indentation(text: str, offset: int) -> int | None:
     """The column of the token at or after `offset`, if it is the first of its line."""
     gap = _gap(text, offset)
     assert gap is not None
-    start = position = gap.end()
-    while position and text[position - 1] in " \t":
-        position -= 1
-    return start - position if not position or text[position - 1] in "\n\ufeff" else None
+    indent = indent_before(text, gap.end())
+    return None if indent is None else len(indent)
 
 
 def _begins_statement(token: str, skeleton: str, text: str, offset: int, previous: str) -> bool:

@@ -10,7 +10,7 @@ from memrefkit.ir.builtin.attributes import StringAttr
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
 from memrefkit.ir.symbols import SymbolTables
-from memrefkit.syntax.mentions import symbols_named_by
+from memrefkit.syntax.symbol_uses import symbols_named_by
 
 
 def is_private(function: object) -> bool:

@@ -9,7 +9,8 @@ from memrefkit.fixes.source_index import FreshNames
 from memrefkit.fixes.upgrades.upgrade import Upgrade
 from memrefkit.ir.source import Span
 from memrefkit.syntax import places
-from memrefkit.syntax.edits import indent_before, line_end_at, removal, replacement
+from memrefkit.syntax.edits import line_end_at, removal, replacement
+from memrefkit.syntax.scanner import indent_before
 
 _PROBLEM = "in release 22 the body of 'scf.parallel' ends with one 'scf.reduce' for all values"
 
@@ -40,7 +41,7 @@ def merged_reductions(loop: places.Statement, names: FreshNames) -> Iterator[Upg
     statement = head + ",".join(f" {region}" for region in regions)
     if end is None:
         closing = body.end - 1
-        indent, outer = indent_before(source, first.start), indent_before(source, closing)
+        indent, outer = indent_before(source.text, first.start), indent_before(source.text, closing)
         if indent is not None and outer is not None:
             closing -= len(outer)
             statement = indent + statement + line_end_at(source.text, closing)

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Edit, Fix
 from memrefkit.ir.source import Span
-from memrefkit.syntax.edits import indent_before, insertion, line_end_at
+from memrefkit.syntax.edits import insertion, line_end_at
 from memrefkit.syntax.places import Node, Statement
+from memrefkit.syntax.scanner import indent_before
 
 
 class Upgrade(NamedTuple):
@@ -32,7 +33,7 @@ class Upgrade(NamedTuple):
 def insertion_before(statement: Statement, others: list[str]) -> Edit:
     """Each gets a line of its own if this op has one."""
     source, start, _ = statement.span
-    indent = indent_before(source, start)
+    indent = indent_before(source.text, start)
     separator = " " if indent is None else line_end_at(source.text, start) + indent
     return insertion(start, "".join(other + separator for other in others))
 

@@ -72,7 +72,7 @@ class OpaqueForm(Form):
             elif block:
                 blocks.append(block)
             elif symbol:
-                symbols.append(_symbol_name(symbol))
+                symbols.append(symbol_name(symbol))
                 in_signature = bool(parameters) and _has_typed_parameter(body, symbol)
         self.symbols = tuple(symbols)
         is_definition = bool(symbols) and any(token[0] == "@" for token in body[:4])
@@ -156,7 +156,8 @@ def describe_opaque(op: OpaqueOp, form: Form, braces: Sequence[Braces], names: V
             names.define(name.removesuffix("#0"), value, is_binding=True)
 
 
-def _symbol_name(symbol: str) -> str:
+def symbol_name(symbol: str) -> str:
+    """The name in `@name` or `@"name"`, in text that the grammar does not read."""
     try:
         return unescape(symbol[1:]) if symbol[1] == '"' else symbol[1:]
     except VerifyError:  # an unknown escape

@@ -11,11 +11,11 @@ from memrefkit.ir.builtin.attributes import (
     DistinctAttr,
     SymbolRefAttr,
     TypedDialectAttr,
-    unescape,
 )
 from memrefkit.ir.core import Operation
 from memrefkit.ir.element import Element, Foreign
 from memrefkit.ir.opaque import AliasSlot, OpaqueOp
+from memrefkit.syntax.opaque.mentions import symbol_name
 from memrefkit.syntax.tokens import SYMBOL
 
 
@@ -44,5 +44,4 @@ def symbols_named_by(op: Operation, besides: str = "") -> Iterator[str]:
             pending.append(element.attribute)
         elif isinstance(element, Foreign):
             pending += [value for _, value in element.aliases]
-            for symbol in re.findall(SYMBOL, element.text):
-                yield unescape(symbol[1:]) if symbol[1] == '"' else symbol[1:]
+            yield from map(symbol_name, re.findall(SYMBOL, element.text))
