@@ -30,7 +30,7 @@ from memrefkit.ir.builtin.attributes import (
 from memrefkit.ir.builtin.types import FunctionType
 from memrefkit.ir.constraints import FLAT_SYMBOL_ATTR, STRING_ATTR, UNIT_ATTR, Constraint
 from memrefkit.ir.core import Block, Region, Value
-from memrefkit.ir.diagnostics import Note
+from memrefkit.ir.diagnostics import Note, VerifyError
 from memrefkit.ir.directives import Derived
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Type
@@ -202,29 +202,45 @@ class FuncOp(FunctionOp):
         self.print_body(printer, ("sym_visibility",))
 
 
-@register_op
-class ReturnOp(ReturnLike):
-    name = "func.return"
-    parents = ("func.func",)
+class FunctionReturn(ReturnLike):
+    """The return of any dialect's function. Each has its own words for the two mistakes."""
+
+    def wrong_count(self, function: FunctionOp) -> VerifyError:
+        raise NotImplementedError
+
+    def wrong_type(self, position: int, cause: SignatureMismatch) -> VerifyError:
+        raise NotImplementedError
 
     def verify_context(self) -> None:
         function = self.parent_op
-        if not isinstance(function, FuncOp):
+        if not isinstance(function, FunctionOp):
             return
         expected = function.signature.results
         if len(self.operands) != len(expected):
-            raise self.error(
-                f"has {len(self.operands)} operands, but enclosing function "
-                f"(@{function.symbol_name}) returns {len(expected)}"
-            )
+            raise self.wrong_count(function)
         for position, (operand, type) in enumerate(zip(self.operands, expected, strict=True)):
             if operand.type != type:
-                raise self.error(
-                    f"type of return operand {position} ('{operand.type}') doesn't match "
-                    f"function result type ('{type}') in function @{function.symbol_name}",
-                    prefixed=False,
-                    cause=SignatureMismatch(operand, type, function),
-                )
+                raise self.wrong_type(position, SignatureMismatch(operand, type, function))
+
+
+@register_op
+class ReturnOp(FunctionReturn):
+    name = "func.return"
+    parents = ("func.func",)
+
+    def wrong_count(self, function: FunctionOp) -> VerifyError:
+        return self.error(
+            f"has {len(self.operands)} operands, but enclosing function "
+            f"(@{function.symbol_name}) returns {len(function.signature.results)}"
+        )
+
+    def wrong_type(self, position: int, cause: SignatureMismatch) -> VerifyError:
+        return self.error(
+            f"type of return operand {position} ('{cause.value.type}') doesn't match function "
+            f"result type ('{cause.expected}') in function @{cause.function.symbol_name}",
+            prefixed=False,
+            cause=cause,
+        )
 
 
 @register_op

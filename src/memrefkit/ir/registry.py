@@ -17,8 +17,8 @@ _definitions: dict[str, type[Operation]] = {}
 dialect_modules: dict[str, str] = {}
 #: The modules of a dialect's package, in the order in which they are searched for an op.
 _parts: dict[str, list[str]] = {}
-#: The dialects and the ops whose modules have run to the end. An op is registered before that, so
-#: another thread must await the import.
+#: The dialects, ops, attributes and types whose modules have run to the end. A name is registered
+#: before that, so another thread must await the import.
 _loaded: set[str] = set()
 #: The dialects whose ops change from release to release; each adds itself. An op that release 22
 #: does not have, or whose custom form is not that release's, is opaque there and no error.
@@ -83,10 +83,7 @@ def body_of(name: str) -> Directive | None:
     if name.startswith("#gpu."):  # a memory space in a type must not load all the ops
         import_module("memrefkit.dialects.gpu_attributes")
     elif name not in _loaded:
-        for _ in _importing(name[1:].partition(".")[0]):
-            if name in bodies:
-                _loaded.add(name)
-                break
+        _import_until(name, name[1:].partition(".")[0], lambda module: name in bodies)
     return bodies.get(name)
 
 
@@ -106,11 +103,17 @@ def verify_argument_attribute(function: Operation, name: str, value: object) -> 
 
 def lookup(name: str) -> type[Operation] | None:
     if name not in _loaded:
-        for module in _importing(name.partition(".")[0]):
-            if name in _definitions and _definitions[name].__module__ == module:
-                _loaded.add(name)
-                break
+        _import_until(name, name.partition(".")[0], lambda module: _is_defined_in(name, module))
     return _definitions.get(name)
+
+
+def _is_defined_in(name: str, module: str) -> bool:
+    return name in _definitions and _definitions[name].__module__ == module
+
+
+def _import_until(name: str, dialect: str, has_it: Callable[[str], bool]) -> None:
+    if any(map(has_it, _importing(dialect))):
+        _loaded.add(name)
 
 
 def ops_of(dialect: str) -> Mapping[str, type[Operation]]:

@@ -10,7 +10,7 @@ from memrefkit.dialects.affine.application import Application
 from memrefkit.dialects.affine.validity import first_invalid, verify_dims_and_symbols
 from memrefkit.dialects.common import Attributes
 from memrefkit.dialects.memref.access import PREFETCH_HINTS, PrefetchHints, prefetch_hints
-from memrefkit.dialects.memref.base import as_ranked
+from memrefkit.dialects.memref.base import ranked_type
 from memrefkit.ir.builtin.attributes import AffineMapAttr
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.builtin.types import INDEX, VectorType
@@ -111,7 +111,7 @@ class Access(IndexedAccess):
 
 
 def _map_for(memref: Value, map: AffineMap | None) -> Attributes:
-    return {"map": AffineMapAttr(map or AffineMap.identity(as_ranked(memref.type).rank))}
+    return {"map": AffineMapAttr(map or AffineMap.identity(ranked_type(memref).rank))}
 
 
 @register_op
@@ -129,7 +129,7 @@ class LoadOp(Access):
     ) -> LoadOp:
         """Without a map, the operands are the indices."""
         attributes = _map_for(memref, map)
-        return cls([memref, *operands], [as_ranked(memref.type).element_type], attributes)
+        return cls([memref, *operands], [ranked_type(memref).element_type], attributes)
 
     def effects(self) -> Iterable[Effect]:
         return (Read(self.memref, self.elements(), self.result),)
@@ -140,15 +140,8 @@ class LoadOp(Access):
         self._verify_map()
 
 
-@register_op
-class StoreOp(Access):
-    name = "affine.store"
+class Storing(Access):
     memref_position = 1
-
-    value = Operand(type=element_type_of("memref"))
-    memref = Operand(RANKED_MEMREF)
-    map_operands = VariadicOperand(INDEX_TYPE)
-    assembly_format = f"$value `,` {_ELEMENT} attr-dict `:` type($memref)"
 
     @classmethod
     def build(
@@ -157,9 +150,19 @@ class StoreOp(Access):
         memref: Value,
         operands: Sequence[Value] = (),
         map: AffineMap | None = None,
-    ) -> StoreOp:
+    ) -> Self:
         """Without a map, the operands are the indices."""
         return cls([value, memref, *operands], (), _map_for(memref, map))
+
+
+@register_op
+class StoreOp(Storing):
+    name = "affine.store"
+
+    value = Operand(type=element_type_of("memref"))
+    memref = Operand(RANKED_MEMREF)
+    map_operands = VariadicOperand(INDEX_TYPE)
+    assembly_format = f"$value `,` {_ELEMENT} attr-dict `:` type($memref)"
 
     def effects(self) -> Iterable[Effect]:
         return (Write(self.memref, self.elements(), self.value),)
@@ -197,24 +200,13 @@ class VectorLoadOp(Access):
 
 
 @register_op
-class VectorStoreOp(Access):
+class VectorStoreOp(Storing):
     name = "affine.vector_store"
-    memref_position = 1
 
     value = Operand(_VECTOR)
     memref = Operand(RANKED_MEMREF)
     map_operands = VariadicOperand(INDEX_TYPE)
     assembly_format = f"$value `,` {_ELEMENT} attr-dict `:` type($memref) `,` type($value)"
-
-    @classmethod
-    def build(
-        cls,
-        value: Value,
-        memref: Value,
-        operands: Sequence[Value] = (),
-        map: AffineMap | None = None,
-    ) -> Self:
-        return cls([value, memref, *operands], (), _map_for(memref, map))
 
     def effects(self) -> Iterable[Effect]:
         return (Write(self.memref, self.elements(self.value), self.value),)

@@ -6,12 +6,8 @@ from collections.abc import Sequence
 from typing import Self
 
 from memrefkit.dialects.builtin import ModuleLike
-from memrefkit.dialects.common import Attributes, ReturnLike, with_inherent
-from memrefkit.dialects.func import (
-    DICTIONARIES,
-    FunctionOp,
-    SignatureMismatch,
-)
+from memrefkit.dialects.common import Attributes, with_inherent
+from memrefkit.dialects.func import DICTIONARIES, FunctionOp, FunctionReturn, SignatureMismatch
 from memrefkit.dialects.gpu.attributions import WORKGROUP_COUNT, AttributingOp, attributions
 from memrefkit.dialects.signatures import (
     Parameter,
@@ -32,7 +28,7 @@ from memrefkit.ir.builtin.attributes import (
 from memrefkit.ir.builtin.types import I32
 from memrefkit.ir.constraints import I32_ARRAY_ATTR, STRING_ATTR, Constraint
 from memrefkit.ir.core import Block, Operation, Region, Value
-from memrefkit.ir.diagnostics import Note
+from memrefkit.ir.diagnostics import Note, VerifyError
 from memrefkit.ir.draft import Draft, SyntaxFault
 from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.interfaces.threads import KERNEL, KNOWN_SIZES, is_kernel
@@ -199,24 +195,18 @@ def _kernel_attributes(is_kernel: bool, workgroup_count: int) -> Attributes:
 
 
 @register_op
-class ReturnOp(ReturnLike):
+class ReturnOp(FunctionReturn):
     name = "gpu.return"
     parents = ("gpu.func",)
 
-    def verify_context(self) -> None:
-        function = self.parent_op
-        if not isinstance(function, FuncOp):
-            return
-        expected = function.signature.results
-        if len(self.operands) != len(expected):
-            note = Note("return type declared here", function.span)
-            raise self.error(f"expected {len(expected)} result operands", note)
-        for position, (operand, type) in enumerate(zip(self.operands, expected, strict=True)):
-            if operand.type != type:
-                raise self.error(
-                    f"unexpected type `'{operand.type}'' for operand #{position}",
-                    cause=SignatureMismatch(operand, type, function),
-                )
+    def wrong_count(self, function: FunctionOp) -> VerifyError:
+        note = Note("return type declared here", function.span)
+        return self.error(f"expected {len(function.signature.results)} result operands", note)
+
+    def wrong_type(self, position: int, cause: SignatureMismatch) -> VerifyError:
+        return self.error(
+            f"unexpected type `'{cause.value.type}'' for operand #{position}", cause=cause
+        )
 
 
 def _verify_dialect_attribute(op: Operation, name: str) -> None:

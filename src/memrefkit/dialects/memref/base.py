@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
 from memrefkit.dialects.common import Attributes, NamedResult
 from memrefkit.dialects.shaped.causes import Field, ResultMismatch
@@ -16,7 +16,7 @@ from memrefkit.ir.constraints import ANY_MEMREF, I64_ATTR, RANKED_MEMREF, Constr
 from memrefkit.ir.core import NO_ATTRIBUTES, Operation, Value
 from memrefkit.ir.diagnostics import VerifyError
 from memrefkit.ir.element import Type
-from memrefkit.ir.interfaces.values import ViewLike
+from memrefkit.ir.interfaces.values import BufferType, ViewLike
 from memrefkit.ir.printing import OpPrinter
 from memrefkit.ir.schema import Operand, Result
 from memrefkit.layout.dynamic import DYNAMIC
@@ -70,11 +70,11 @@ def written_attributes(
 
 
 def ranked_type(value: Value) -> MemRefType:
-    return _of_kind(value.type, RANKED_MEMREF)
+    return as_ranked(value.type)
 
 
 def memref_type(value: Value) -> BaseMemRefType:
-    return _of_kind(value.type, ANY_MEMREF)
+    return as_memref(value.type)
 
 
 def as_memref(type: Type) -> BaseMemRefType:
@@ -172,6 +172,7 @@ class ViewLikeOp(MemRefOp, ViewLike):
 
     source = Operand(ANY_MEMREF)
     result = Result(ANY_MEMREF)
+    source_kind: ClassVar[Constraint[Any]] = ANY_MEMREF
 
     @property
     def source_type(self) -> BaseMemRefType:
@@ -180,6 +181,13 @@ class ViewLikeOp(MemRefOp, ViewLike):
     @property
     def result_type(self) -> BaseMemRefType:
         return cast("BaseMemRefType", self.results[0].type)
+
+    def infer_result_type(self, source: BufferType) -> Any:
+        return self.result_type_for(_of_kind(source, self.source_kind))
+
+    def result_type_for(self, source: Any) -> BaseMemRefType:
+        """`infer_result_type`, for a source that is known to be of the `source_kind`."""
+        raise NotImplementedError
 
     def check(self, check: Callable[..., Refusal | None], *rest: Any) -> None:
         refusal = under_each_reading(check, self.source_type, self.result_type, *rest)
@@ -193,6 +201,8 @@ class SlicingOp(SliceLists, ViewLikeOp):
 
 class RankedViewOp(ViewLikeOp):
     """A view whose source and result both have a rank."""
+
+    source_kind = RANKED_MEMREF
 
     @property
     def source_type(self) -> MemRefType:

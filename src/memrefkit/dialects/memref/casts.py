@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from memrefkit.dialects.common import CAST_FORMAT
-from memrefkit.dialects.memref.base import ViewLikeOp, as_memref, memref_type, under_each_reading
+from memrefkit.dialects.memref.base import ViewLikeOp, memref_type, under_each_reading
 from memrefkit.dialects.messages import incompatible_cast
 from memrefkit.dialects.shaped.causes import CastMismatch
 from memrefkit.dialects.shaped.refusals import Refusal, first_difference
@@ -48,9 +48,9 @@ class CastOp(CastLikeOp):
             raise VerifyError(refusal.message)
         return cls([source], [result_type])
 
-    def infer_result_type(self, source: BaseMemRefType) -> BaseMemRefType:
+    def result_type_for(self, source: BaseMemRefType) -> BaseMemRefType:
         """The written type, with each field that contradicts the source taken from the source."""
-        source, written = as_memref(source), self.result_type
+        written = self.result_type
         if source.is_cast_compatible(written):
             return written
         if not isinstance(written, MemRefType):
@@ -125,8 +125,8 @@ class MemorySpaceCastOp(CastLikeOp):
     def build(cls, source: Value, memory_space: Attribute | int | None) -> MemorySpaceCastOp:
         return cls([source], [_in_space(memref_type(source), memory_space)])
 
-    def infer_result_type(self, source: BaseMemRefType) -> BaseMemRefType:
-        return _in_space(as_memref(source), self.result_type.memory_space)
+    def result_type_for(self, source: BaseMemRefType) -> BaseMemRefType:
+        return _in_space(source, self.result_type.memory_space)
 
     def transform(self) -> Transform:
         return Transform()

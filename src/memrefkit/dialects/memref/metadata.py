@@ -9,8 +9,6 @@ from memrefkit.dialects.memref.base import (
     STRIDED_MEMREF,
     MemRefOp,
     RankedViewOp,
-    as_memref,
-    as_ranked,
     describe_mismatch,
     ranked_type,
 )
@@ -123,8 +121,8 @@ class ExtractStridedMetadataOp(RankedViewOp, Computation):
     def strides(self) -> tuple[Value, ...]:
         return self.sizes_and_strides[len(self.sizes_and_strides) // 2 :]
 
-    def infer_result_type(self, source: BaseMemRefType) -> MemRefType:
-        return as_memref(source).with_shape(())
+    def result_type_for(self, source: MemRefType) -> MemRefType:
+        return source.with_shape(())
 
     def transform(self) -> Transform:
         return Base()
@@ -187,8 +185,8 @@ class AssumeAlignmentOp(RankedViewOp):
     def alignment(self) -> int:
         return self.alignment_attr.value
 
-    def infer_result_type(self, source: BaseMemRefType) -> MemRefType:
-        return as_ranked(source)
+    def result_type_for(self, source: MemRefType) -> MemRefType:
+        return source
 
     def transform(self) -> Transform:
         return Align(self.alignment)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import cast
 
-from memrefkit.dialects.memref.base import STRIDED_MEMREF, SlicingOp, as_memref, memref_type
+from memrefkit.dialects.memref.base import STRIDED_MEMREF, SlicingOp, memref_type
 from memrefkit.dialects.shaped.causes import Field, ResultMismatch
 from memrefkit.dialects.shaped.mixed import Mixed
 from memrefkit.dialects.shaped.refusals import Refusal
@@ -52,9 +52,9 @@ class ReinterpretCastOp(SlicingOp):
     def result_type(self) -> MemRefType:
         return cast("MemRefType", self.results[0].type)
 
-    def infer_result_type(self, source: BaseMemRefType) -> MemRefType:
+    def result_type_for(self, source: BaseMemRefType) -> MemRefType:
         self._check_lists(len(self.static_sizes.values))
-        return _closest_type(as_memref(source), self.result_type, self.literals)
+        return _closest_type(source, self.result_type, self.literals)
 
     def _check_lists(self, rank: int) -> None:
         values = self.dynamic_offsets, self.dynamic_sizes, self.dynamic_strides

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from memrefkit.dialects.memref.base import RankedViewOp, SlicingOp, as_ranked, ranked_type
+from memrefkit.dialects.memref.base import RankedViewOp, SlicingOp, ranked_type
 from memrefkit.dialects.memref.subview_rules import closest_type, find_dropped_dims, refuse_subview
 from memrefkit.dialects.shaped.mixed import Mixed
 from memrefkit.dialects.shaped.slices import LISTS_FORMAT
-from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
+from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.constraints import RANKED_MEMREF
 from memrefkit.ir.core import Value
 from memrefkit.ir.interfaces.transforms import Slice, Transform
@@ -62,8 +62,8 @@ class SubViewOp(SlicingOp, RankedViewOp):
         dropped = set(self.dropped_dims)
         return tuple([dim for dim in range(self.source_type.rank) if dim not in dropped])
 
-    def infer_result_type(self, source: BaseMemRefType) -> MemRefType:
-        expected = closest_type(as_ranked(source), self.result_type, self.literals)
+    def result_type_for(self, source: MemRefType) -> MemRefType:
+        expected = closest_type(source, self.result_type, self.literals)
         if expected is None:
             raise self.error(f"has no result type like '{self.result_type}' for '{source}'")
         return expected

@@ -10,8 +10,6 @@ from memrefkit.dialects.memref.base import (
     STRIDED_MEMREF,
     RankedViewOp,
     ViewLikeOp,
-    as_memref,
-    as_ranked,
     describe_mismatch,
     has_unknown_layout,
     may_be_identity,
@@ -75,8 +73,8 @@ class TransposeOp(RankedViewOp):
             raise self.error("expected a permutation map")
         return map.permutation
 
-    def infer_result_type(self, source: BaseMemRefType) -> MemRefType:
-        return as_ranked(source).transpose(self.permutation)
+    def result_type_for(self, source: MemRefType) -> MemRefType:
+        return source.transpose(self.permutation)
 
     def transform(self) -> Transform:
         return Transpose(self.permutation)
@@ -148,8 +146,8 @@ class ViewOp(RankedViewOp):
     def sizes(self) -> tuple[Mixed, ...]:
         return with_dynamic_sizes(self.result_type.shape, self.dynamic_sizes)
 
-    def infer_result_type(self, source: BaseMemRefType) -> MemRefType:
-        return as_ranked(source).view(self.result_type.shape, self.result_type.element_type)
+    def result_type_for(self, source: MemRefType) -> MemRefType:
+        return source.view(self.result_type.shape, self.result_type.element_type)
 
     def transform(self) -> Transform:
         return Retype(self.byte_shift, self.sizes)
@@ -204,8 +202,8 @@ class ReshapeOp(ViewLikeOp):
         unranked = UnrankedMemRefType(type.element_type, type.memory_space)
         return cls([source, shape], [unranked if sizes is None else type.with_shape(sizes)])
 
-    def infer_result_type(self, source: BaseMemRefType) -> BaseMemRefType:
-        return _reshaped_type(as_memref(source), self.result_type)
+    def result_type_for(self, source: BaseMemRefType) -> BaseMemRefType:
+        return _reshaped_type(source, self.result_type)
 
     def transform(self) -> Transform:
         return Reshape(Contents(self.shape))
