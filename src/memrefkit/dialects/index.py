@@ -20,6 +20,7 @@ from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Attr, Operand, Result
 
 registry.changing_dialects.add("index")
+registry.names_without_body.add("#index.cmp_predicate")
 
 _CASTABLE = Constraint(
     "integer or index", Type, lambda type: isinstance(type, IntegerType | IndexType)

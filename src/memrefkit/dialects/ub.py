@@ -17,6 +17,7 @@ from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import DefaultAttr, Result
 
 registry.changing_dialects.add("ub")
+registry.names_without_body.add("#ub.poison")
 
 
 @register_op

@@ -24,6 +24,11 @@ _loaded: set[str] = set()
 #: does not have, or whose custom form is not that release's, is opaque there and no error.
 changing_dialects: set[str] = set()
 bodies: dict[str, Directive] = {}
+#: The modelled dialects' other attributes and types, such as `#gpu.object`, of any release. They
+#: are kept as text.
+names_without_body: set[str] = set()
+#: How like a known name an unknown one must be to count as a mistake, and not as a later release's.
+_LIKELY_TYPO = 0.75
 #: By dialect, the check of an attribute such as `gpu.container_module` on any op.
 attribute_checks: dict[str, Callable[[Operation, str], None]] = {}
 #: By dialect: what verifies an attribute of its own on an argument of a function.
@@ -80,11 +85,31 @@ def load_lazily(package: str, exported: Collection[str], parts: str) -> Callable
 
 
 def body_of(name: str) -> Directive | None:
+    """What reads the `<...>` after `#name` or `!name`. Raises `SyntaxFault` for a misspelt name."""
     if name.startswith("#gpu."):  # a memory space in a type must not load all the ops
         import_module("memrefkit.dialects.gpu_attributes")
     elif name not in _loaded:
         _import_until(name, name[1:].partition(".")[0], lambda module: name in bodies)
+    if name not in bodies and name not in names_without_body:
+        _refuse_near_miss(name)
     return bodies.get(name)
+
+
+def _refuse_near_miss(name: str) -> None:
+    prefix, _, word = name.partition(".")
+    if (dialect := prefix[1:]) not in dialect_modules:
+        return
+    from difflib import get_close_matches
+
+    from memrefkit.ir.syntax_fault import SyntaxFault
+
+    known = [one.partition(".") for one in (*bodies, *names_without_body)]
+    words = [other for start, _, other in known if start == prefix]
+    for nearest in get_close_matches(word[:100], words, 1, _LIKELY_TYPO):
+        message = f"unknown attribute `{word}` in dialect `{dialect}`"
+        if name[0] == "!":
+            message = f"unknown {dialect} type: {word}"
+        raise SyntaxFault(f"{message}; did you mean '{prefix}.{nearest}'?", word)
 
 
 def verify_dialect_attributes(op: Operation) -> None:

@@ -63,6 +63,8 @@ def test_mlir_takes_the_upgrades():
         (_module("%0 = gpu.all_reduce add %i {} : (index) -> index"), ["old-spelling"]),
         (_module("%0, %1 = gpu.spgemm_create_descr async"), []),
         ('gpu.binary @b [#gpu.object<#nvvm.target, "">]', []),
+        ("func.func private @f(!gpu.sparse.dnmat_handle, !gpu.later<1>)", []),
+        ('func.func private @f() attributes {a = #gpu.later<1>, b = #gpu<"dim x">}', []),
         (
             _module(_LAUNCH).replace(
                 "gpu.func @k() kernel { gpu.return }",

@@ -18,6 +18,12 @@ from memrefkit.ir.element import Show, Type
 ASYNC_TOKEN = DialectType("!gpu.async.token")
 ASYNC_TOKEN_TYPE = exactly(ASYNC_TOKEN, "async token type")
 
+# The last three are from before release 17.
+_HANDLES = "dntensor", "spgemmop", "spmat", "dnmat", "dnvec", "env"
+registry.names_without_body.update(
+    [ASYNC_TOKEN.text, *[f"!gpu.sparse.{kind}_handle" for kind in _HANDLES]]
+)
+
 WORKGROUP = ADDRESS_SPACE.attribute("workgroup")
 PRIVATE = ADDRESS_SPACE.attribute("private")
 
