@@ -1,6 +1,6 @@
 """Each message about a user's IR stands in a lit test, and so is checked word for word.
 
-Those that no text can cause, only a call from Python, stand in `unit/test_api_errors.py`.
+Those that no text can cause, only a call from Python, stand in `unit/test_api_*.py`.
 """
 
 import ast
@@ -10,10 +10,14 @@ import pytest
 
 TESTS = Path(__file__).parent
 SOURCE = TESTS.parent / "src" / "memrefkit"
+PACKAGES = ["syntax", "ir", "dialects", "rules", "fixes/upgrades"]
+PACKAGES += ["runtime/interpreter", "comparing", "report/reasons"]
+#: Its faults only send a structured op point by point, which then reports its own.
+UNSHOWN = "array_body.py"
 
 #: The calls whose first argument is a message, and the variables and keywords that hold one.
 CALLS = {"error", "VerifyError", "SyntaxFault", "Refusal", "Diagnostic", "Note", "note"}
-CALLS |= {"exceeded", "other_form"}
+CALLS |= {"exceeded", "other_form", "Unsupported", "CannotCompare"}
 NAMES = {"message", "problem", "outdated"}
 
 
@@ -26,6 +30,8 @@ def messages_in(tree):
         match node:
             case ast.Call(func=function, args=[first, *_]) if name_of(function) in CALLS:
                 yield first
+            case ast.Call(func=function, args=[_, second, *_]) if name_of(function) == "Fault":
+                yield second
             case ast.Assign(targets=[target], value=value) if name_of(target) in NAMES:
                 yield value
             case ast.keyword(arg=name, value=value) if name in NAMES:
@@ -46,15 +52,16 @@ def fixed_parts(message):
 @pytest.fixture(scope="module")
 def tested():
     paths = [*TESTS.glob("lit/*/*.mlir"), *TESTS.glob("lit/*/*.test")]
-    paths.append(TESTS / "unit" / "test_api_errors.py")
+    paths += TESTS.glob("unit/test_api_*.py")
     return "\n".join(path.read_text(errors="replace") for path in paths)
 
 
-@pytest.mark.parametrize("package", ["syntax", "ir", "dialects", "rules", "fixes/upgrades"])
+@pytest.mark.parametrize("package", PACKAGES)
 def test_each_message_has_a_test(package, tested):
     parts = [
         (f"{path.relative_to(SOURCE)}:{message.lineno}", part)
         for path in sorted((SOURCE / package).rglob("*.py"))
+        if path.name != UNSHOWN
         for message in messages_in(ast.parse(path.read_text()))
         for part in fixed_parts(message)
     ]

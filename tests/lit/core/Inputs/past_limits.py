@@ -9,6 +9,7 @@ PARTS = [
     "x.op {\n" * 600 + "}\n" * 600,
     attribute("[" * 300 + "]" * 300),
     attribute(f"dense<{'[' * 300}1{']' * 300}> : tensor<1xi8>"),
+    attribute(f"dense<{'[]' * 300}> : tensor<0xi8>"),
     "x.op " + "(" * 300 + ")" * 300,
     attribute(f"affine_map<(i, j) -> ({'i + j mod 3 + ' * 300}i)>"),
     attribute(f"affine_map<(i) -> ({'-' * 600}i)>"),
