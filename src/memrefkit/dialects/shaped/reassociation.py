@@ -27,7 +27,7 @@ from memrefkit.ir.element import Attribute, Type
 from memrefkit.ir.interfaces.transforms import Collapse, Expand, Transform
 from memrefkit.ir.interfaces.values import BufferType, RankedType, ViewLike
 from memrefkit.ir.schema import Attr, VariadicOperand
-from memrefkit.layout.dynamic import DYNAMIC, wrap64
+from memrefkit.layout.dynamic import DYNAMIC, Size, wrap64
 
 Groups = tuple[tuple[int, ...], ...]
 
@@ -129,16 +129,21 @@ class Expanding(Regrouping):
         return join_mixed(self.static_output_shape, self.dynamic_sizes)
 
     def infer_result_type(self, source: BufferType) -> RankedType:
-        """The written shape, unless `output_shape` contradicts it or alone fits the source."""
+        """The written sizes that `output_shape` allows, if they fit the source; else its own."""
         type, groups = self.as_ranked(source), self.reassociation
-        listed, shape = (
-            literals_of(self.static_output_shape.values),
-            self.as_ranked(self.result_type).shape,
-        )
-        fits = len(listed) == len(shape) and self.first_unlisted(shape) is None
-        if not fits or grouping_message(type.shape, shape, groups):
-            shape = listed
+        shape = literals_of(self.static_output_shape.values)
+        written = self.as_ranked(self.result_type).shape
+        if len(shape) == len(written):
+            pairs = zip(written, shape, strict=True)
+            closest = [size if self.allows(size, entry) else entry for size, entry in pairs]
+            if not grouping_message(type.shape, closest, groups):
+                return type.expand(groups, closest)
         return type.expand(groups, shape)
+
+    @staticmethod
+    def allows(size: Size, entry: Size) -> bool:
+        """Whether the result may have `size` where `output_shape` has `entry`."""
+        return size in (DYNAMIC, entry)
 
     def transform(self) -> Transform:
         return Expand(self.reassociation, self.output_shape)
@@ -213,4 +218,4 @@ class Expanding(Regrouping):
     def first_unlisted(self, shape: rules.Sizes) -> int | None:
         """The first static size that `output_shape` does not repeat."""
         pairs = enumerate(zip(shape, literals_of(self.static_output_shape.values), strict=True))
-        return next((dim for dim, (size, entry) in pairs if size not in (DYNAMIC, entry)), None)
+        return next((dim for dim, (size, entry) in pairs if not self.allows(size, entry)), None)

@@ -42,7 +42,7 @@ from memrefkit.ir.schema import (
 )
 from memrefkit.ir.syntax_fault import IsOpaque
 from memrefkit.layout.affine import AffineDim, AffineMap, constant
-from memrefkit.layout.dynamic import DYNAMIC, Size, wrap_size
+from memrefkit.layout.dynamic import DYNAMIC, Size, may_equal, wrap_size
 
 
 @lru_cache(maxsize=64)
@@ -230,7 +230,9 @@ class ConcatOp(RankedResultOp):
             raise self.error(error.diagnostic.message) from None
         if conflict := first_conflict("size", result.shape, shape):
             inferred = TensorType(shape, result.element_type)
+            pairs = zip(shape, result.shape, strict=True)
+            closest = [theirs if may_equal(ours, theirs) else ours for ours, theirs in pairs]
             raise self.error(
                 f"result type '{result}'does not match inferred shape '{inferred}' static sizes",
-                cause=ResultMismatch("sizes", result.with_shape(shape), conflict.dim),
+                cause=ResultMismatch("sizes", result.with_shape(closest), conflict.dim),
             )

@@ -31,7 +31,7 @@ from memrefkit.ir.interfaces.transforms import Cast, Reshape, Transform
 from memrefkit.ir.interfaces.values import BufferType, ViewLike
 from memrefkit.ir.registry import register_op
 from memrefkit.ir.schema import Operand, Result
-from memrefkit.layout.dynamic import DYNAMIC, may_equal
+from memrefkit.layout.dynamic import DYNAMIC, Size, may_equal
 
 _NUMBERS = Constraint(
     "tensor of signless integer or unsigned integer or signed integer or floating-point values",
@@ -127,6 +127,11 @@ class CollapseShapeOp(Collapsing, ReassociatingOp):
 class ExpandShapeOp(Expanding, ReassociatingOp):
     name = "tensor.expand_shape"
     result_name = "expanded"
+
+    @staticmethod
+    def allows(size: Size, entry: Size) -> bool:
+        """Unlike a memref's, a tensor's size may be a number where `output_shape` has a value."""
+        return may_equal(size, entry)
 
     def verify_types(self) -> None:
         source, result = self.ranked_types()
