@@ -42,6 +42,10 @@ def subject_of_type(text: str) -> Subject:
         raise
     if not isinstance(type, BufferType):
         raise MemrefkitError(f"'{type}' is not a memref type, nor a tensor type")
+    return _type_alone(type)
+
+
+def _type_alone(type: BufferType) -> Subject:
     return Subject(str(type), type, scene_of_type(type))
 
 
@@ -53,52 +57,48 @@ def subjects_on_line(path: str, number: int) -> list[Subject]:
     line = source.line(number)
     end = source.line_starts[number - 1] + len(line)
     span = Span(source, end - len(line.lstrip()), end)
-    ops, errors, faulty = _read_line(source, span)
-    users = {value: op for op in reversed(ops) for value in _memrefs_of(op)}
-    values = dict.fromkeys(value for op in ops for value in _memrefs_of(op))
+    ops, faulty = _read_line(source, span)
+    first_ops: dict[Value, Operation] = {}
+    for op in ops:
+        for value in _buffers_of(op):
+            first_ops.setdefault(value, op)
     subjects = []
-    for value in values:
+    for value, op in first_ops.items():
         if chain := view_chain(value):
             title = f"{name_of(chain[-1].value)} : {chain[-1].type}"
-            scene = scene_at(users[value], chain, faulty)
+            scene = scene_at(op, chain, faulty)
             subjects.append(Subject(title, chain[-1].type, scene, tuple(chain)))
     subjects = subjects or [
-        Subject(str(type), type, scene_of_type(type))
+        _type_alone(type)
         for op in ops
         if (statement := places.of(op))
         for type in dict.fromkeys(statement.type_values.values())
         if isinstance(type, BufferType)
     ]
-    if not subjects and errors:
-        raise ParseError(errors[0])
     if not subjects:
         raise MemrefkitError(Diagnostic("there is no memref on this line, nor a tensor", span))
     return subjects
 
 
-def _read_line(
-    source: Source, line: Span
-) -> tuple[list[Operation], list[Diagnostic], list[Operation]]:
-    """The ops that begin on the line or else run through it, its syntax errors, and faulty ops."""
+def _read_line(source: Source, line: Span) -> tuple[list[Operation], list[Operation]]:
+    """The ops that begin on the line or else run through it, and the module's faulty ops."""
     chunks = [one for one in split_for_checking(source.text) if one.start <= line.start <= one.end]
     if not chunks or not line.text or line.text.startswith(("//", "}")):
-        return [], [], []
+        return [], []
     reading = read(source, chunks[0].start, chunks[0].end, chunks[0].dump is not None)
+    for error in reading.diagnostics:
+        if error.rule == "syntax" and error.span and line.start <= error.span.start <= line.end:
+            raise ParseError(error)
     ops = [op for op in places.written_ops(reading.module) if line.start <= op.offset < line.end]
     around = places.op_at(reading.module, line.start)
-    errors = [
-        error
-        for error in reading.diagnostics
-        if error.rule == "syntax" and error.span and line.start <= error.span.start <= line.end
-    ]
     faulty = [*reading.faulty, *[one.op for one in verify(reading.module).diagnostics if one.op]]
-    return [] if errors else ops or ([around] if around else []), errors, faulty
+    return ops or ([around] if around else []), faulty
 
 
-def _memrefs_of(op: Operation) -> list[Value]:
+def _buffers_of(op: Operation) -> list[Value]:
     """What the op makes; or else what it uses; or else the arguments of its body."""
     arguments = [value for region in op.regions for b in region.blocks[:1] for value in b.arguments]
     for values in op.results, map(defined_value, op.operands), arguments:
-        if memrefs := [value for value in values if isinstance(value.type, BufferType)]:
-            return memrefs
+        if buffers := [value for value in values if isinstance(value.type, BufferType)]:
+            return buffers
     return []

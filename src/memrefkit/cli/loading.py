@@ -13,7 +13,12 @@ from memrefkit.ir.diagnostics import MemrefkitError
 def load_module(name: str) -> None:
     """Import a `.py` file, or a module by its dotted name. Its own errors keep their traceback."""
     if name.endswith(".py"):
-        return _load_file(name)
+        _load_file(name)
+    else:
+        _import_by_name(name)
+
+
+def _import_by_name(name: str) -> None:
     if not all(part.isidentifier() for part in name.split(".")):
         raise MemrefkitError(f"cannot load '{name}': it is neither a .py file nor a module's name")
     sys.path.append(os.getcwd())
@@ -21,7 +26,6 @@ def load_module(name: str) -> None:
         import_module(name)
     except ModuleNotFoundError as error:
         raise MemrefkitError(f"cannot load '{name}': {error}") from None
-    return None
 
 
 def _load_file(path: str) -> None:
