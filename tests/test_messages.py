@@ -10,15 +10,17 @@ import pytest
 
 TESTS = Path(__file__).parent
 SOURCE = TESTS.parent / "src" / "memrefkit"
-PACKAGES = ["syntax", "ir", "dialects", "rules", "fixes/upgrades"]
+PACKAGES = ["syntax", "ir", "dialects", "rules", "fixes"]
 PACKAGES += ["runtime/interpreter", "comparing", "report/reasons"]
 #: Its faults only send a structured op point by point, which then reports its own.
 UNSHOWN = "array_body.py"
 
 #: The calls whose first argument is a message, and the variables and keywords that hold one.
 CALLS = {"error", "VerifyError", "SyntaxFault", "Refusal", "Diagnostic", "Note", "note"}
-CALLS |= {"exceeded", "other_form", "Unsupported", "CannotCompare"}
+CALLS |= {"exceeded", "other_form", "Unsupported", "CannotCompare", "Constraint", "UnclearError"}
 NAMES = {"message", "problem", "outdated"}
+#: The lists that hold the lines under a message.
+LINES = {"explanation", "help"}
 
 
 def name_of(node):
@@ -32,6 +34,12 @@ def messages_in(tree):
                 yield first
             case ast.Call(func=function, args=[_, second, *_]) if name_of(function) == "Fault":
                 yield second
+            case ast.Call(func=ast.Attribute(lines, "append"), args=[line]) if (
+                name_of(lines) in LINES
+            ):
+                yield line
+            case ast.AugAssign(target=lines, value=ast.List(more)) if name_of(lines) in LINES:
+                yield from more
             case ast.Assign(targets=[target], value=value) if name_of(target) in NAMES:
                 yield value
             case ast.keyword(arg=name, value=value) if name in NAMES:
