@@ -48,7 +48,7 @@ _HIGHEST_SANE: Final = 2**512
 class Allocation:
     """One piece of memory. Two of unknown extent may be the same; no finding rests on that."""
 
-    __slots__ = ("alignment", "byte_size", "depth", "kind", "op")
+    __slots__ = ("alignment", "byte_size", "depth", "kind", "op", "value")
 
     def __init__(self, kind: Kind, op: Operation | None, depth: int) -> None:
         self.kind = kind
@@ -57,6 +57,8 @@ class Allocation:
         self.depth = depth
         self.byte_size: Term | None = None
         self.alignment = 1
+        #: The new buffer, if the walked function makes it itself and not in a callee.
+        self.value: Value | None = None
 
     @property
     def can_be_freed(self) -> bool:

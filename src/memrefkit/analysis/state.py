@@ -138,6 +138,9 @@ class State:
         """Have `look` called each time that the walk is just before an op."""
         self._watchers[op] = look
 
+    def is_watched(self, op: Operation | None) -> bool:
+        return op in self._watchers
+
     def run(self, block: Block) -> None:
         self.depths[block] = self.depth
         handlers_of, skipped, watchers = self._handlers_of, self.skipped, self._watchers

@@ -45,8 +45,7 @@ def may_coincide(first: Allocation, second: Allocation, distinct_arguments: bool
     if is_local(second):
         first, second = second, first
     if is_local(first):
-        made = first.op.results if first.op else ()
-        return second.kind == "unknown" and not all(map(stays_in_sight, made))
+        return second.kind == "unknown" and not stays_in_sight(first)
     kinds = {first.kind, second.kind}
     if "unknown" in kinds or "argument" in kinds:
         return "unknown" in kinds or not distinct_arguments
@@ -122,7 +121,7 @@ def _live_range(survey: Survey, allocations: frozenset[Allocation]) -> LiveRange
     is_kept = any(
         isinstance(one, Expose) or (isinstance(one, Pass) and not one.is_followed) for one in uses
     )
-    if not all(map(stays_in_sight, maker.results)):
+    if not all(map(stays_in_sight, allocations)):
         uses += survey.untraced
         # An op may get it by a way that the log does not have, such as a branch.
         is_kept |= bool(block.last.successors)

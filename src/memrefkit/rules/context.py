@@ -220,7 +220,7 @@ def _describe(witness: Witness, fixed: list[str]) -> tuple[str, list[Note]]:
     loops: list[Note] = []
     for atom in sorted(witness.named, key=lambda atom: atom.rank):
         if isinstance(atom, Unknown) and atom.name:
-            number, is_flag = witness.value(atom), atom.high == 1
+            number, is_flag = witness.value(atom), atom.low == 0 and atom.high == 1
             values.append(f"{atom.name} = {('false', 'true')[number] if is_flag else number}")
         elif isinstance(atom, Trip) and atom.variable and (name := atom.variable.name):
             value = witness.value(atom.start + atom.step * atom)

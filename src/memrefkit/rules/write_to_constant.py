@@ -8,13 +8,21 @@ from memrefkit.rules.rule import Rule
 _NAME = "write-to-constant"
 
 
+def _writes_nothing(event: Access) -> bool:
+    """As an empty copy does, or a store with all its lanes off."""
+    if event.lanes is not None:
+        return event.lanes.is_on is False or any(lane.high < 0 for lane in event.lanes.trips)
+    lengths = event.buffer.sizes if event.indices is None else event.lengths
+    return any(highest(length) < 1 for length in lengths or ())
+
+
 def _check(context: Context, event: Access) -> None:
     if not (context.state.globals and event.is_write):
         return
     buffer = event.buffer
     constants = [one for _, one in buffer.places if one.kind == "constant"]
-    if event.indices is None and any(highest(size) < 1 for size in buffer.sizes or ()):
-        return  # an empty copy writes nothing
+    if _writes_nothing(event):
+        return
     if found := context.certainly_in(buffer, constants):
         witness, allocation = found
         symbol = allocation.op and allocation.op.symbol_name

@@ -70,6 +70,21 @@ def test_ranges(body, expected):
     assert sample.facts.range_of(sample["%v"]) == expected
 
 
+def test_the_header_of_a_loop_of_blocks_runs_once_more_than_its_body():
+    sample = Sample(f"""cf.br ^header(%c4 : index)
+      ^header(%i: index):
+        %goes_on = arith.cmpi sgt, %i, %c0 : index
+        cf.cond_br %goes_on, ^body, ^end
+      ^body:
+        %next = arith.subi %i, %c1 : index
+        memref.store %x, %a[%next] : {M}
+        cf.br ^header(%next : index)
+      ^end:""")
+    found = [sample.facts.range_of(sample[name]) for name in ("%i", "%goes_on", "%next")]
+    assert found == [(0, 4), (0, 1), (0, 3)]
+    assert sample.facts.in_bounds(sample.function) is True
+
+
 def test_constants():
     sample = Sample(f"""%half = arith.constant 0.5 : f32
         %size = memref.dim %a, %c0 : {M}
@@ -122,6 +137,28 @@ def test_aliases(a, b, may_alias, overlap):
     sample = Sample(ALIASES, OUTSIDE)
     for pair in (sample[a], sample[b]), (sample[b], sample[a]):
         assert (sample.facts.may_alias(*pair), sample.facts.overlap(*pair)) == (may_alias, overlap)
+
+
+def test_what_a_callee_allocates_may_come_back_from_an_opaque_op():
+    sample = Sample(
+        f"""%new = func.call @make() : () -> {M}
+        %back = "other.identity"(%new) : ({M}) -> {M}""",
+        f"func.func @make() -> {M} {{ %m = memref.alloc() : {M} return %m : {M} }}",
+    )
+    pair = sample["%new"], sample["%back"]
+    assert (sample.facts.may_alias(*pair), sample.facts.overlap(*pair)) == (True, None)
+    assert not sample.facts.may_alias(sample["%new"], sample["%a"])
+
+
+def test_workgroup_memory_may_come_back_from_an_opaque_op():
+    shared = "memref<8xf32, #gpu.address_space<workgroup>>"
+    sample = Sample(f"""gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+          threads(%tx, %ty, %tz) in (%sx = %c1, %sy = %c1, %sz = %c1)
+          workgroup(%given : {shared}, %kept : {shared}) {{
+        %back = "other.identity"(%given) : ({shared}) -> {shared}
+        gpu.terminator }}""")
+    assert sample.facts.may_alias(sample["%given"], sample["%back"])
+    assert not sample.facts.may_alias(sample["%kept"], sample["%back"])
 
 
 def test_buffers_that_take_turns_never_overlap():
@@ -195,6 +232,19 @@ def test_footprints():
 def test_parallel_loops(body, expected):
     sample = Sample(f"affine.for %i = 0 to 4 {{ {body} }}")
     assert sample.facts.is_parallel(sample.op("affine.for")) is expected
+
+
+@pytest.mark.parametrize(("stride", "expected"), [(0, False), (2, True)])
+def test_a_loop_over_a_broadcast_is_not_parallel(stride, expected):
+    type = f"memref<4xf32, strided<[{stride}]>>"
+    module = mk.parse(f"""func.func @f(%m: {type}) {{
+      affine.for %i = 0 to 4 {{
+        %x = affine.load %m[%i] : {type}
+        %y = arith.addf %x, %x : f32
+        affine.store %y, %m[%i] : {type}
+      }}
+      return }}""")
+    assert mk.analyze(module).is_parallel(module.walk("affine.for")[0]) is expected
 
 
 def test_a_loop_that_carries_a_sum_is_not_parallel():

@@ -257,3 +257,35 @@ def test_a_rule_finds_nothing_before_it_is_woken(monkeypatch):
         monkeypatch.setitem(WOKEN_BY, name, "object")
     assert any(on_demand)
     assert found() == on_demand
+
+
+@pytest.mark.parametrize("count", [0, 2])
+@pytest.mark.parametrize(
+    "write",
+    [
+        """%on = vector.create_mask %n : vector<4xi1>
+        vector.maskedstore %g[%c0], %on, %v : memref<4xi8>, vector<4xi1>, vector<4xi8>""",
+        """%part = memref.subview %g[0] [%n] [1] : memref<4xi8> to memref<?xi8, strided<[1]>>
+        linalg.fill ins(%x : i8) outs(%part : memref<?xi8, strided<[1]>>)""",
+    ],
+)
+def test_a_write_of_no_element_leaves_a_constant_alone(write, count):
+    found, _ = analyse(f"""memref.global constant @g : memref<4xi8> = dense<0>
+      func.func @f(%v: vector<4xi8>, %x: i8) {{
+        %g = memref.get_global @g : memref<4xi8>
+        %c0 = arith.constant 0 : index
+        %n = arith.constant {count} : index
+        {write}
+        return
+      }}""")
+    assert [one.rule for one in found] == (["write-to-constant"] if count else [])
+
+
+def test_an_integer_of_two_bits_is_shown_as_a_number():
+    text = """func.func @f(%m: memref<2xi8>, %w: i2) {
+      %i = arith.index_cast %w : i2 to index
+      %x = memref.load %m[%i] : memref<2xi8>
+      return
+    }"""
+    (finding,) = analyse(text, ["unproven-bounds"])[0]
+    assert finding.message.startswith("when %w = -1 this reads index -1")

@@ -150,7 +150,10 @@ class _TreeWalk:
             yield from graph.children[header]
             state.log.close(scope, ran=True)
             return
-        is_for = _only_tests(header) and not loop.counter.never_runs
+        # Whoever watches the header must see its last run too, which a `for` leaves out.
+        is_for = _only_tests(header) and not (
+            loop.counter.never_runs or state.is_watched(header.first)
+        )
         way_out = self._begin_trip(loop, header, inside, is_for)
         yield from inside
         scope.trips = loop.trips

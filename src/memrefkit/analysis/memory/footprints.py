@@ -30,6 +30,7 @@ from memrefkit.analysis.integers.terms import (
     lowest,
 )
 from memrefkit.analysis.solving.points import every_tuple
+from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.interfaces.effects import Elements
 from memrefkit.ir.interfaces.structured import StructuredOp
 from memrefkit.ir.interfaces.transforms import Expand, Slice, Transform, Transpose
@@ -127,12 +128,21 @@ class Frame:
 def _is_fixed(root: Buffer, allocation: Allocation) -> bool:
     """Whether each list of its indices means an element of its own, the same at all times."""
     if root.source is None and root.shift == 0 and root.value.op is allocation.op:
-        return len(root.places) == 1
+        return len(root.places) == 1 and not _is_broadcast(root)
     layout = root.layout
     if layout is None or root.shift is None or not layout.is_contiguous:
         return False
     terms = root.shift, layout.offset, *layout.strides
     return not any(varies(one, allocation.depth + 1) for one in terms)
+
+
+def _is_broadcast(buffer: Buffer) -> bool:
+    """Whether its type gives the stride 0 to a dim that may have several indices."""
+    type = buffer.value.type
+    if not isinstance(type, MemRefType) or type.has_identity_layout or type.strided is None:
+        return False
+    dims = zip(type.shape, type.strided.strides, strict=True)
+    return any(stride == 0 and size != 1 for size, stride in dims)
 
 
 def lanes_of(entry: Access) -> Lanes | None:

@@ -70,8 +70,7 @@ class Leaks:
     def of(self, made: Allocate) -> Iterator[Leak]:
         allocation, kinds = made.allocation, (Release, Expose, Pass, Escape)
         traced = [e for kind in kinds for e in self._log.on(allocation, kind) if self._disposes(e)]
-        is_in_sight = made.call is None and stays_in_sight(made.buffer.value)
-        untraced = [] if is_in_sight else self._untraced
+        untraced = [] if stays_in_sight(allocation) else self._untraced
         if len(traced) + len(untraced) > _MOST_DISPOSALS:
             return
         disposals = [(one, one.buffer.lies_in(allocation)) for one in traced]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from memrefkit.analysis.buffers import Allocation
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces import effects
@@ -11,9 +12,11 @@ from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.ir.interfaces.values import Computation, ViewLike
 
 
-def stays_in_sight(memref: Value) -> bool:
-    """Whether its views are the only ways to its memory, until its function returns."""
-    return all(_is_plain(user, named) or _returns(user) for user, named in _uses(memref))
+def stays_in_sight(allocation: Allocation) -> bool:
+    """Whether the new buffer's views are the only ways to it, until the walked function returns."""
+    return allocation.value is not None and all(
+        _is_plain(user, named) or _returns(user) for user, named in _uses(allocation.value)
+    )
 
 
 def private_frees(memref: Value) -> list[Operation] | None:

@@ -191,6 +191,8 @@ def allocate(state: State, op: Operation, effect: effects.Allocate) -> None:
     kind: Kind = "stack" if effect.on_stack else "heap"
     is_memref = isinstance(value.type, BaseMemRefType)
     allocation = Allocation(kind if is_memref else "empty", op, state.depth)
+    if state.log.call is None:
+        allocation.value = value
     places = [Place(True, allocation)]
     if is_memref or sizes is None:
         buffer = fresh.of_sizes(places, sizes)
