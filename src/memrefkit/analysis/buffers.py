@@ -61,6 +61,10 @@ class Allocation:
         self.value: Value | None = None
 
     @property
+    def is_local(self) -> bool:
+        return self.kind in ("heap", "stack")
+
+    @property
     def can_be_freed(self) -> bool:
         return self.kind in ("heap", "argument", "unknown")
 
@@ -78,7 +82,7 @@ class Place(NamedTuple):
     allocation: Allocation
 
 
-class Promise:
+class AlignmentPromise:
     """The byte at `position` in an allocation has an address that `alignment` divides."""
 
     def __init__(self, position: Term, alignment: int, op: Operation | None) -> None:
@@ -126,7 +130,7 @@ class Buffer:
         self.sizes = sizes
         #: The bytes from the start of the allocation to the base pointer, if known.
         self.shift: Term | None = 0
-        self.promise: Promise | None = None
+        self.promise: AlignmentPromise | None = None
         #: A finding has been made about it, so any further one would only follow from that.
         self.is_suspect = False
         #: The op that makes it unsure whether all its elements lie in its allocation.
@@ -196,6 +200,11 @@ class Buffer:
     @property
     def is_tensor(self) -> bool:
         return isinstance(self.value.type, BaseTensorType)
+
+    @property
+    def is_untraced(self) -> bool:
+        """Whether the walk does not know where its memory comes from, so that it may be any."""
+        return any(place.allocation.kind == "unknown" for place in self.places)
 
     def may_hold(self, write: Entry) -> bool:
         """Whether a write to its allocation can show in it. A tensor has no later updates."""

@@ -169,6 +169,11 @@ class Expose(Entry):
     __slots__ = ()
 
 
+def is_exposure(entry: Entry) -> bool:
+    """Whether it gives its buffer to code that the walk does not see."""
+    return isinstance(entry, Expose) or (isinstance(entry, Pass) and not entry.is_followed)
+
+
 class Pair(Event):
     __slots__ = ("source",)
 

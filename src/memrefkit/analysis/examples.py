@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from memrefkit.analysis.calls.callees import Callees
 from memrefkit.analysis.integers.atoms import atoms_in
-from memrefkit.analysis.integers.conditions import Unknown
+from memrefkit.analysis.integers.conditions import unknowns_among
 from memrefkit.analysis.integers.path import MOST_ATOMS, Region
 from memrefkit.analysis.integers.terms import Point, Term, evaluate
 from memrefkit.analysis.solving.points import last_point
@@ -71,9 +71,9 @@ def _examples(state: State, terms: dict[Value, Term], sizes: Sequence[Term]) -> 
 
 
 def _points(state: State, region: Region) -> Iterator[Point]:
-    unknowns = [atom for atom in region.atoms if isinstance(atom, Unknown)]
+    unknowns = unknowns_among(region.atoms)
     choices = {
-        tuple(min(max(dim if one.is_size else other, one.low), one.high) for one in unknowns): None
+        tuple(one.nearest_to(dim if one.is_size else other) for one in unknowns): None
         for dim, other in product(_DIMS, _OTHERS)
     }
     for numbers in choices:

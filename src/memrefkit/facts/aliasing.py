@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import product
 
 from memrefkit.analysis.buffers import Allocation, Buffer
-from memrefkit.analysis.events import Access, Escape, Expose, Pass, Release
+from memrefkit.analysis.events import Access, Escape, Expose, Pass, Release, is_exposure
 from memrefkit.analysis.integers.conditions import all_of
 from memrefkit.analysis.memory.footprints import Frame
 from memrefkit.analysis.memory.uses import stays_in_sight
@@ -26,10 +26,6 @@ def agreed(answers: Iterable[bool | None], decisive: bool) -> bool | None:
     return not decisive if is_sure else None
 
 
-def is_local(allocation: Allocation) -> bool:
-    return allocation.kind in ("heap", "stack")
-
-
 def shared_allocations(first: Buffer, second: Buffer) -> list[Allocation]:
     return [one for _, one in first.places if second.lies_in(one) is not False]
 
@@ -42,9 +38,9 @@ def may_be_same(first: Buffer, second: Buffer, distinct_arguments: bool) -> bool
 def may_coincide(first: Allocation, second: Allocation, distinct_arguments: bool) -> bool:
     if first is second or _is_renewed(first) or _is_renewed(second):
         return True
-    if is_local(second):
+    if second.is_local:
         first, second = second, first
-    if is_local(first):
+    if first.is_local:
         return second.kind == "unknown" and not stays_in_sight(first)
     kinds = {first.kind, second.kind}
     if "unknown" in kinds or "argument" in kinds:
@@ -54,7 +50,7 @@ def may_coincide(first: Allocation, second: Allocation, distinct_arguments: bool
 
 def _is_renewed(allocation: Allocation) -> bool:
     """An op that frees as it allocates may give the same memory back."""
-    declared = allocation.op.effects() if allocation.op and is_local(allocation) else ()
+    declared = allocation.op.effects() if allocation.op and allocation.is_local else ()
     return any(isinstance(one, effects.Free) for one in declared)
 
 
@@ -111,16 +107,14 @@ def live_range(survey: Survey, value: Value) -> LiveRange | None:
 
 
 def _live_range(survey: Survey, allocations: frozenset[Allocation]) -> LiveRange | None:
-    makers = {one.op if is_local(one) else None for one in allocations}
+    makers = {one.op if one.is_local else None for one in allocations}
     maker = makers.pop() if len(makers) == 1 else None
     if maker is None or maker.regions or (block := maker.parent) is None or block.last is None:
         return None
     log = survey.state.log
     kinds = Access, Pass, Expose, Escape
     uses = [one for made in allocations for kind in kinds for one in log.on(made, kind)]
-    is_kept = any(
-        isinstance(one, Expose) or (isinstance(one, Pass) and not one.is_followed) for one in uses
-    )
+    is_kept = any(map(is_exposure, uses))
     if not all(map(stays_in_sight, allocations)):
         uses += survey.untraced
         # An op may get it by a way that the log does not have, such as a branch.

@@ -10,7 +10,7 @@ from memrefkit.analysis.integers.conditions import all_of, at_most
 from memrefkit.analysis.log import Scope
 from memrefkit.analysis.memory.conflicts import Conflict, conflicts, shared_accesses
 from memrefkit.analysis.memory.stored_values import values_differ
-from memrefkit.facts.aliasing import agreed, is_local, may_coincide
+from memrefkit.facts.aliasing import agreed, may_coincide
 from memrefkit.facts.survey import Survey
 from memrefkit.ir.builtin.types import BaseTensorType
 from memrefkit.ir.core import Operation
@@ -69,10 +69,11 @@ def _is_followed(entry: Entry, loop: Scope) -> bool:
     """Whether the conflicts say all that it means for other trips."""
     places = [one for _, one in entry.buffer.places]
     inner = [one for one in places if one.depth >= loop.trips[0].depth]
+    is_own = all(one.is_local for one in inner)
     if isinstance(entry, Access):
-        return entry.buffer.is_tensor or all(map(is_local, inner))
+        return entry.buffer.is_tensor or is_own
     if isinstance(entry, Release):
-        return inner == places and all(map(is_local, inner))
+        return inner == places and is_own
     return isinstance(entry, Allocate | Escape) or (isinstance(entry, Pass) and entry.is_followed)
 
 

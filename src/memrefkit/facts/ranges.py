@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias, cast
 
 from memrefkit.analysis.buffers import Buffer
-from memrefkit.analysis.events import Access, Entry, Expose, Pass
+from memrefkit.analysis.events import Access, Entry, is_exposure
 from memrefkit.analysis.integers.atoms import choice
 from memrefkit.analysis.integers.conditions import Condition, conjuncts
 from memrefkit.analysis.integers.terms import Term, highest
@@ -21,11 +21,10 @@ from memrefkit.analysis.memory.footprints import (
 from memrefkit.analysis.state import width_of
 from memrefkit.facts.aliasing import (
     as_access,
-    is_local,
     may_be_same,
     shared_allocations,
 )
-from memrefkit.facts.survey import Sighting, Survey, is_untraced, joined
+from memrefkit.facts.survey import Sighting, Survey, joined
 from memrefkit.ir.builtin.types import BaseTensorType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces.effects import Signal, UnknownEffect
@@ -112,7 +111,7 @@ def _is_reachable(survey: Survey, buffer: Buffer, ops: Sequence[Operation]) -> b
 def _touches(entry: Entry) -> bool:
     if isinstance(entry, Access):
         return not isinstance(entry.effect, Signal)
-    return isinstance(entry, Expose) or (isinstance(entry, Pass) and not entry.is_followed)
+    return is_exposure(entry)
 
 
 def _boxes(survey: Survey, entry: Entry, target: Sighting) -> Iterator[list[Range]]:
@@ -143,8 +142,8 @@ def _boxes(survey: Survey, entry: Entry, target: Sighting) -> Iterator[list[Rang
 
 def _may_be_lost(view: Buffer, source: Buffer) -> bool:
     """Whether the function itself may have made the view from the source, in ways not followed."""
-    is_own = view.rests_on is not None or any(is_local(one) for _, one in source.places)
-    return is_untraced(view) and is_own and may_be_same(view, source, False)
+    is_own = view.rests_on is not None or any(one.is_local for _, one in source.places)
+    return view.is_untraced and is_own and may_be_same(view, source, False)
 
 
 def _box(survey: Survey, steps: Steps, indices: Sequence[Term]) -> Iterator[list[Range]]:

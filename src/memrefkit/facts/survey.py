@@ -138,7 +138,7 @@ class Survey:
     @cached_property
     def untraced(self) -> list[Entry]:
         entries = self.state.log.entries
-        return [one for one in entries if is_untraced(one.buffer) and one.scope.is_live]
+        return [one for one in entries if one.buffer.is_untraced and one.scope.is_live]
 
     @cached_property
     def verdicts(self) -> dict[Operation, Verdict]:
@@ -161,10 +161,6 @@ class Survey:
         """Each question has a budget of its own, so that no answer depends on earlier ones."""
         with self.state.atoms, self.state.path.extended(steps):
             yield Questions(self.state.path)
-
-
-def is_untraced(buffer: Buffer) -> bool:
-    return any(allocation.kind == "unknown" for _, allocation in buffer.places)
 
 
 def joined(first: Steps, second: Steps) -> Steps:

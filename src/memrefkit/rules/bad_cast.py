@@ -4,7 +4,13 @@ from collections.abc import Iterable, Sequence
 
 from memrefkit.analysis.buffers import RANKED_TYPES, has_plain_layout
 from memrefkit.analysis.events import DistinctClaim, View
-from memrefkit.analysis.integers.conditions import all_of, any_of, below, equal, holds_at
+from memrefkit.analysis.integers.conditions import (
+    all_of,
+    any_of,
+    are_positive,
+    equal,
+    holds_at,
+)
 from memrefkit.analysis.integers.terms import Term
 from memrefkit.analysis.solving.questions import Witness
 from memrefkit.ir.builtin.memref_type import MemRefType
@@ -12,8 +18,9 @@ from memrefkit.ir.interfaces.transforms import Cast, Reinterpret, Slice
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.strided import Layout, row_major_strides
 from memrefkit.rules.claims import Claim, claims_of_cast, claims_of_strides
-from memrefkit.rules.context import Context, dims_are_filled, history, name_of
+from memrefkit.rules.context import Context, dims_are_filled
 from memrefkit.rules.rule import Rule
+from memrefkit.rules.wording import history, name_of
 
 _NAME = "bad-cast"
 
@@ -63,7 +70,7 @@ def _check_packing(context: Context, event: View) -> None:
         return
     if view.is_suspect or not has_plain_layout(type) or (layout := view.layout) is None:
         return
-    has_elements = all_of(*[below(0, size) for size in layout.sizes])
+    has_elements = are_positive(layout.sizes)
     claims = [
         claim._replace(matters=all_of(claim.matters, has_elements))
         for claim in claims_of_strides(row_major_strides(layout.sizes), layout)

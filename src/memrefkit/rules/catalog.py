@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 if TYPE_CHECKING:
     from memrefkit.rules.rule import Rule
@@ -53,7 +53,7 @@ DEPENDS_ON_CALLERS = "depend on their callers"
 @cache
 def load_rule(name: str) -> Rule:
     """The rule of a name in any of the lists."""
-    home = "basic" if name in BASIC_RULE_NAMES else "at_run_time" * (name in RUN_RULE_NAMES)
-    module = import_module(f"memrefkit.rules.{home or name.replace('-', '_')}")
-    rule: Rule = module.RULES[name] if home else module.RULE
-    return rule
+    if name in WOKEN_BY:
+        return cast("Rule", import_module(f"memrefkit.rules.{name.replace('-', '_')}").RULE)
+    home = "basic" if name in BASIC_RULE_NAMES else "at_run_time"
+    return cast("Rule", import_module(f"memrefkit.rules.{home}").RULES[name])

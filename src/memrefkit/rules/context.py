@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Final
+from collections.abc import Callable, Hashable, Iterable
 
 from memrefkit.analysis.buffers import Allocation, Buffer
 from memrefkit.analysis.events import Access, Call, EarlyEnd, Entry
@@ -14,6 +13,7 @@ from memrefkit.analysis.integers.conditions import (
     Unknown,
     all_of,
     any_of,
+    are_positive,
     below,
     holds_at,
     inequalities,
@@ -26,17 +26,10 @@ from memrefkit.analysis.state import State
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note
-from memrefkit.ir.interfaces.control import Forwarding
-from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
-from memrefkit.ir.interfaces.threads import Launch
-from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.rules.catalog import load_rule
 from memrefkit.rules.reports import Reason, Report, Results, Verdict
 from memrefkit.rules.suppression import unsuppressed
-
-_MOST_VALUES_SHOWN: Final = 8
-_MOST_VIEWS_SHOWN: Final = 3
-_MOST_CALLS_SHOWN: Final = 3
+from memrefkit.rules.wording import describe_witness, moved_to_call
 
 
 class Context:
@@ -147,7 +140,7 @@ class Context:
         calls = [*call.chain()][::-1] if call else []
         diagnostic: Diagnostic | None = None
         if is_new:
-            values, loops = _describe(witness, self._unrolled_values())
+            values, loops = describe_witness(witness, self._unrolled_values())
             pause = "," * message.startswith(("%", "dim "))  # or it would run into the last value
             diagnostic = Diagnostic(
                 f"when {values}{pause} {message}" if values else message,
@@ -160,7 +153,9 @@ class Context:
             )
             diagnostic.help += [help] if help else []
             if calls:
-                diagnostic = _at_call(diagnostic, calls) if unsuppressed([diagnostic]) else None
+                diagnostic = (
+                    moved_to_call(diagnostic, calls) if unsuppressed([diagnostic]) else None
+                )
             if wider_cause is not None and diagnostic and unsuppressed([diagnostic]):
                 self._causes.add(wider)
         report = Report(load_rule(rule), op, [one.op for one in calls], diagnostic)
@@ -196,52 +191,13 @@ class Context:
                         results.verdicts[key] = Verdict.UNDECIDED
 
 
-def _at_call(inner: Diagnostic, calls: Sequence[Call]) -> Diagnostic:
-    """A finding in a callee, moved to the first of the calls that lead there."""
-    site, names = calls[0].op, [f"@{one.callee.symbol_name}" for one in calls]
-    way = [note(f"{name} is called here", one.op) for one, name in zip(calls, names, strict=True)]
-    notes = [*way[1 : _MOST_CALLS_SHOWN + 1], note(f"it happens here, in {names[-1]}", inner.op)]
-    kind = "launch" if isinstance(site, Launch) else "call"
-    moved = Diagnostic(
-        f"in this {kind} of {names[0]}, {inner.message}",
-        site.span,
-        rule=inner.rule,
-        severity=inner.severity,
-        op=site,
-        notes=[one for one in (*notes[::-1], *inner.notes) if one.span],
-    )
-    moved.help = inner.help
-    return moved
-
-
-def _describe(witness: Witness, fixed: list[str]) -> tuple[str, list[Note]]:
-    """`%n = 4 and %i = 96`, and where the loops of those variables are."""
-    values: list[str] = []
-    loops: list[Note] = []
-    for atom in sorted(witness.named, key=lambda atom: atom.rank):
-        if isinstance(atom, Unknown) and atom.name:
-            number, is_flag = witness.value(atom), atom.low == 0 and atom.high == 1
-            values.append(f"{atom.name} = {('false', 'true')[number] if is_flag else number}")
-        elif isinstance(atom, Trip) and atom.variable and (name := atom.variable.name):
-            value = witness.value(atom.start + atom.step * atom)
-            # An earlier trip of the same loop gives way to the one at fault.
-            values = [one for one in values if not one.startswith(f"{name} = ")]
-            values.append(f"{name} = {value}")
-            loop = getattr(atom.variable.owner, "parent_op", None)
-            if loop is not None and not isinstance(loop, FunctionLike):
-                loops = [one for one in loops if not one.message.startswith(f"{name} ")]
-                loops.append(note(f"{name} reaches {value} in this loop", loop))
-    *others, last = (values + fixed)[-_MOST_VALUES_SHOWN:] or [""]
-    return f"{', '.join(others)} and {last}" if others else last, loops[-_MOST_VALUES_SHOWN:]
-
-
 def unless_empty(*sizes: Term) -> Condition:
     """That the sizes are above 0, if each is just a multiple of inputs; else `True`.
 
     An op that is right only when the caller passes empty buffers is at fault.
     """
     if all(map(_is_multiple_of_inputs, sizes)):
-        return all_of(*[below(0, size) for size in sizes])
+        return are_positive(sizes)
     return True
 
 
@@ -258,31 +214,3 @@ def _is_multiple_of_inputs(size: Term) -> bool:
     ((atom, factor),) = size.parts.items()
     factors = factors_of(atom)
     return factor > 0 and all(isinstance(one, Unknown) and one.origin is INPUT for one in factors)
-
-
-def note(message: str, op: Operation | None) -> Note:
-    return Note(message, op.span if op else None)
-
-
-def name_of(buffer: Buffer) -> str:
-    return buffer.value.name or ("the tensor" if buffer.is_tensor else "the memref")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
-def history(buffer: Buffer) -> list[Note]:
-    """Where a buffer comes from, and the last views on the way."""
-    notes: list[Note] = []
-    current: Buffer | None = buffer
-    while current is not None and len(notes) < _MOST_VIEWS_SHOWN:
-        made = "is defined here"
-        if current.source:
-            op = current.value.op
-            is_view = isinstance(op, ViewLike | Forwarding) and not op.regions
-            made = f"is {'a view of ' if is_view else ''}{name_of(current.source)}"
-            made = "is returned by this call" if isinstance(op, CallLike) else made
-        notes.append(note(f"{name_of(current)} {made}", current.value.op))
-        current = current.source
-    return notes

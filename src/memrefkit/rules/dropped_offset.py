@@ -3,8 +3,9 @@ from __future__ import annotations
 from memrefkit.analysis.events import View
 from memrefkit.analysis.integers.conditions import differs
 from memrefkit.ir.interfaces.transforms import Reinterpret
-from memrefkit.rules.context import Context, dims_are_filled, history, name_of
+from memrefkit.rules.context import Context, dims_are_filled
 from memrefkit.rules.rule import Rule
+from memrefkit.rules.wording import history, name_of
 
 _NAME = "dropped-offset"
 

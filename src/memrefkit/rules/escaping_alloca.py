@@ -4,8 +4,9 @@ from memrefkit.analysis.events import Escape
 from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces.control import LoopLike, RegionChoice
 from memrefkit.ir.interfaces.symbols import FunctionLike
-from memrefkit.rules.context import Context, history, name_of, note
+from memrefkit.rules.context import Context
 from memrefkit.rules.rule import Rule
+from memrefkit.rules.wording import history, name_of, note
 
 _NAME = "escaping-alloca"
 

@@ -8,8 +8,9 @@ from memrefkit.analysis.memory.footprints import atoms_of
 from memrefkit.analysis.memory.leaks import Leak, Leaks
 from memrefkit.analysis.state import State
 from memrefkit.ir.interfaces.symbols import FunctionLike
-from memrefkit.rules.context import Context, name_of, note
+from memrefkit.rules.context import Context
 from memrefkit.rules.rule import Rule
+from memrefkit.rules.wording import name_of, note
 
 _NAME = "leak"
 

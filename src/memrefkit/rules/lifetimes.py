@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from memrefkit.analysis.events import Call, Entry, Escape, Event, Release
 from memrefkit.analysis.integers.conditions import all_of, any_of, holds_at, inequalities
-from memrefkit.rules.context import Context, history, name_of, note
+from memrefkit.rules.context import Context
+from memrefkit.rules.wording import history, name_of, note, on_line
 
 _MOST_FREES = 8
 _RULES = ("use-after-free", "double-free")
@@ -36,7 +37,7 @@ def report_if_freed(context: Context, event: Event, rule: str, deed: str) -> Non
         if witness := context.certain(any_of(*faults), *shown):
             met = (one for one in some if holds_at(one[2], witness.point))
             free, allocation, _ = next(met, some[0])
-            place = f" on line {at.line}" if (at := free.site.location) else ""
+            place = on_line(free.site)
             when = " in an earlier trip of the loop" if context.state.is_replay else ""
             context.report(
                 rule,

@@ -3,17 +3,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import gcd
 
-from memrefkit.analysis.buffers import Buffer, Promise, natural_alignment
+from memrefkit.analysis.buffers import AlignmentPromise, Buffer, natural_alignment
 from memrefkit.analysis.events import Access, Event, View
 from memrefkit.analysis.integers.atoms import remainder
-from memrefkit.analysis.integers.conditions import all_of, below
+from memrefkit.analysis.integers.conditions import are_positive, below
 from memrefkit.analysis.integers.terms import Term
 from memrefkit.ir.builtin.memref_type import MemRefType, element_bytes
 from memrefkit.ir.builtin.types import VectorType
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.transforms import Align, Retype
-from memrefkit.rules.context import Context, counted, history, name_of, note
+from memrefkit.rules.context import Context
 from memrefkit.rules.rule import Rule
+from memrefkit.rules.wording import counted, history, name_of, note
 
 _NAME = "misaligned"
 _WIDEST_REGISTER = 64
@@ -38,7 +39,7 @@ def _check_view(context: Context, event: View) -> None:
     position = view.shift
     if view.promise and view.promise.alignment % alignment == 0:
         position -= view.promise.position
-    has_elements = all_of(*[below(0, size) for size in view.sizes or ()])
+    has_elements = are_positive(view.sizes or ())
     fault = below(0, remainder(position, alignment))
     if witness := context.certain(fault, position, assumed=has_elements):
         start = witness.value(position)
@@ -59,7 +60,7 @@ def _breaks_promise(
     if buffer.is_suspect or position is None:
         return False
     base = gcd(*[allocation.alignment for _, allocation in buffer.places])
-    promises = [Promise(0, base, buffer.places[0].allocation.op), buffer.promise]
+    promises = [AlignmentPromise(0, base, buffer.places[0].allocation.op), buffer.promise]
     for known in filter(None, promises):
         distance = position - known.position
         fault = below(0, remainder(distance, gcd(known.alignment, alignment)))

@@ -3,8 +3,9 @@ from __future__ import annotations
 from memrefkit.analysis.events import Copy
 from memrefkit.analysis.integers.conditions import Condition, all_of, any_of, below, differs
 from memrefkit.analysis.memory.overlap import overlap
-from memrefkit.rules.context import Context, history, name_of
+from memrefkit.rules.context import Context
 from memrefkit.rules.rule import Rule
+from memrefkit.rules.wording import history, name_of
 
 _NAME = "overlapping-copy"
 

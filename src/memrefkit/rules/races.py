@@ -25,7 +25,8 @@ from memrefkit.analysis.solving.questions import Witness
 from memrefkit.ir.builtin.types import VectorType
 from memrefkit.ir.interfaces.threads import ThreadBody
 from memrefkit.ir.opaque import OpaqueOp
-from memrefkit.rules.context import Context, history, name_of, note
+from memrefkit.rules.context import Context
+from memrefkit.rules.wording import history, name_of, note
 
 _NAME = "data-race"
 #: For one allocation in one loop.

@@ -14,6 +14,7 @@ from memrefkit.analysis.events import Call
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.rules.rule import Rule
+from memrefkit.rules.wording import on_line
 
 _OTHER: Final = "it may overrun, in a trip that an assertion may prevent"
 
@@ -173,8 +174,7 @@ def _reasons(walks: Sequence[Results], covered: set[Operation]) -> dict[Operatio
     for walk in (one for one in walks if one.unit not in covered):
         for (site, op), reason in walk.reasons.items():
             if site is not None and op not in in_calls:
-                line = f" on line {site.location.line}" if site.location else ""
-                in_calls[op] = f"as @{walk.unit.symbol_name} calls it{line}, {reason}"
+                in_calls[op] = f"as @{walk.unit.symbol_name} calls it{on_line(site)}, {reason}"
     return {
         op: (walk.unit in covered and in_calls.get(op)) or str(reason)
         for walk in walks

@@ -10,9 +10,10 @@ from memrefkit.analysis.solving.questions import Witness
 from memrefkit.ir.interfaces.quantities import SizeOf
 from memrefkit.ir.interfaces.transforms import Factors, Slice, Transform
 from memrefkit.layout.strided import product
-from memrefkit.rules.context import Context, counted, history, name_of, unless_empty
+from memrefkit.rules.context import Context, unless_empty
 from memrefkit.rules.reports import Verdict
 from memrefkit.rules.rule import Rule
+from memrefkit.rules.wording import counted, history, name_of
 
 _NAME: Final = "shape-mismatch"
 

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from memrefkit.analysis.buffers import BUFFER_TYPES
 from memrefkit.analysis.events import Access, Allocate, End
 from memrefkit.analysis.solving.questions import Witness
-from memrefkit.rules.context import Context, history, name_of, note
+from memrefkit.rules.context import Context
 from memrefkit.rules.rule import Rule
+from memrefkit.rules.wording import history, name_of, note
 
 if TYPE_CHECKING:
     from memrefkit.analysis.memory.footprints import Footprint

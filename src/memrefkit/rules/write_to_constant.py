@@ -2,8 +2,9 @@ from __future__ import annotations
 
 from memrefkit.analysis.events import Access
 from memrefkit.analysis.integers.terms import highest
-from memrefkit.rules.context import Context, history, name_of, note
+from memrefkit.rules.context import Context
 from memrefkit.rules.rule import Rule
+from memrefkit.rules.wording import history, name_of, note
 
 _NAME = "write-to-constant"
 

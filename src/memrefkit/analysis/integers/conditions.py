@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Final, TypeAlias
 
 from memrefkit.analysis.integers.terms import (
@@ -75,6 +76,11 @@ class Unknown(Atom):
         self.first, self.operands = state, tuple(inequalities(state))
 
 
+def unknowns_among(atoms: Iterable[Atom] | None) -> list[Unknown]:
+    """None stands for too many atoms to list, and gives no unknowns."""
+    return [] if atoms is None else [atom for atom in atoms if isinstance(atom, Unknown)]
+
+
 def unknown_condition(name: str | None, origin: str, depth: int) -> Condition:
     return at_most(1, Unknown(name, origin, depth, 0, 1))
 
@@ -107,6 +113,10 @@ def equal(first: Term, second: Term) -> Condition:
 
 def differs(first: Term, second: Term) -> Condition:
     return negation(equal(first, second))
+
+
+def are_positive(terms: Iterable[Term]) -> Condition:
+    return all_of(*[below(0, term) for term in terms])
 
 
 def negation(condition: Condition) -> Condition:

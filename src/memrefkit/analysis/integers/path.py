@@ -197,6 +197,7 @@ class Path:
 
     def other_regions(self, taken: set[int]) -> Iterator[Region | None]:
         """The rest of the path in independent parts; None for one that is beyond us."""
+        self._index()
         if len(self._guards) > _LONGEST_PATH:
             yield None
             return

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import Final
 
 from memrefkit.analysis.integers.atoms import atoms_in
-from memrefkit.analysis.integers.conditions import Unknown
+from memrefkit.analysis.integers.conditions import Unknown, unknowns_among
 from memrefkit.analysis.integers.path import MOST_ATOMS
 from memrefkit.analysis.integers.terms import Atom, Computed, Product, Term, linear
 from memrefkit.analysis.integers.wrapping import unwrapped
@@ -29,7 +29,7 @@ def as_size(term: Term) -> Term:
     if isinstance(term, int) or (term.low >= -LARGEST_SIZE and term.high <= LARGEST_SIZE):
         return term
     plain = unwrapped(term, 64)
-    unknowns = [atom for atom in atoms_in([plain], MOST_ATOMS) or () if isinstance(atom, Unknown)]
+    unknowns = unknowns_among(atoms_in([plain], MOST_ATOMS))
     if isinstance(plain, int) or not unknowns or not all(one.is_external for one in unknowns):
         return term
     limits: dict[Atom, int] = {}

@@ -99,6 +99,10 @@ class Atom(Symbolic):
     def parts(self) -> Parts:
         return {self: 1}
 
+    def nearest_to(self, number: int) -> int:
+        """The closest number in its range."""
+        return min(max(number, self.low), self.high)
+
     def bounds(self, upper: bool) -> list[Bound]:
         """Bounds in terms of lower ranks, all of which hold."""
         return []

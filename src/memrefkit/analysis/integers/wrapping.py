@@ -57,6 +57,11 @@ class Wrapped(Atom):
         return (evaluate(self.term, point) - self.least) % self.modulus + self.least
 
 
+def may_wrap(atom: Atom) -> bool:
+    """Whether it is wrapped, and its ranges do not show that nothing is cut off."""
+    return isinstance(atom, Wrapped) and atom.laps != range(1)
+
+
 def is_beyond_isl(atom: Atom) -> bool:
     """Whether isl is told only its range."""
     return isinstance(atom, Computed) or (isinstance(atom, Wrapped) and atom.is_scrambled())

@@ -45,7 +45,7 @@ def _stores_of(log: Log, read: Access, data: Value) -> list[Access] | None:
 
 
 def _is_scratch(log: Log, allocation: Allocation) -> bool:
-    return allocation.kind in ("heap", "stack") and not log.on(allocation, Escape)
+    return allocation.is_local and not log.on(allocation, Escape)
 
 
 def _stores(effect: effects.Effect, data: Value) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from memrefkit.analysis.events import Access, Allocate, Entry, Expose, Pass
+from memrefkit.analysis.events import Access, Allocate, Entry, is_exposure
 from memrefkit.analysis.integers.atoms import Trip, quotient
 from memrefkit.analysis.integers.conditions import (
     INPUT,
@@ -68,20 +68,17 @@ class OpenRead(NamedTuple):
 def may_write(entry: Entry) -> bool:
     if isinstance(entry, Access):
         return entry.is_write
-    return isinstance(entry, Expose) or (isinstance(entry, Pass) and not entry.is_followed)
+    return is_exposure(entry)
 
 
 def has_untraced_writes(log: Log) -> bool:
     """Whether a memref that the walk has lost track of, and that may be any, is written."""
     writes = [one.buffer for one in log.entries if may_write(one) and one.scope.is_live]
-    unsure = [one for one in writes if one.rests_on and not one.is_tensor]
-    return any(allocation.kind == "unknown" for one in unsure for _, allocation in one.places)
+    return any(one.rests_on and one.is_untraced and not one.is_tensor for one in writes)
 
 
 def open_reads(log: Log, path: Path, made: Allocate) -> Iterator[OpenRead]:
     """Those that no one write plainly covers. The path must be empty."""
-    if str(getattr(made.buffer.value.type, "encoding", "")).startswith("#sparse_tensor."):
-        return  # a new sparse tensor is all zeros
     entries = log.live_on(made.allocation)
     if not any(_is_read(one) for one in entries):
         return

@@ -60,12 +60,7 @@ class Leaks:
     @cached_property
     def _untraced(self) -> list[Entry]:
         """The disposals of buffers that the walk has lost track of, and that may be any."""
-        return [
-            one
-            for one in self._log.entries
-            if any(allocation.kind == "unknown" for _, allocation in one.buffer.places)
-            and self._disposes(one)
-        ]
+        return [one for one in self._log.entries if one.buffer.is_untraced and self._disposes(one)]
 
     def of(self, made: Allocate) -> Iterator[Leak]:
         allocation, kinds = made.allocation, (Release, Expose, Pass, Escape)

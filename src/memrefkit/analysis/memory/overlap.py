@@ -7,7 +7,14 @@ from typing import NamedTuple
 
 from memrefkit.analysis.buffers import Buffer
 from memrefkit.analysis.integers.atoms import Trip
-from memrefkit.analysis.integers.conditions import ANY_DEPTH, Condition, all_of, any_of, below
+from memrefkit.analysis.integers.conditions import (
+    LANE_DEPTH,
+    Condition,
+    all_of,
+    any_of,
+    are_positive,
+    below,
+)
 from memrefkit.analysis.integers.terms import Symbolic, Term, highest
 from memrefkit.layout.strided import Layout
 
@@ -31,7 +38,7 @@ def overlap(first: Buffer, second: Buffer) -> Overlap | None:
     sizes = (*first.sizes, *second.sizes)
     if any(highest(size) < 1 for size in sizes):
         return None
-    has_elements = all_of(*[below(0, size) for size in sizes])
+    has_elements = are_positive(sizes)
     if first is second:
         return Overlap(True, [0] * len(first.sizes), [0] * len(first.sizes), has_elements)
     ours, theirs = first.layout, second.layout
@@ -56,7 +63,7 @@ def _candidates(layout: Layout, distance: Term) -> list[Term]:
         if size == 1:
             indices.append(0)
         elif isinstance(stride, int):
-            indices.append(Trip(size, 1, ANY_DEPTH + 1))  # like a loop inside all others
+            indices.append(Trip(size, 1, LANE_DEPTH))
         else:
             # An index times such a stride is not linear, so read the index off the distance.
             atom, factor = next(iter(stride.parts.items()))

@@ -34,7 +34,7 @@ def known_elements(state: State, value: Value) -> list[Term] | None:
         return _numbers(allocation.op.contents, length) if buffer.shift == 0 else None
     if (
         allocation.op is not value.op
-        or allocation.kind not in ("heap", "stack")
+        or not allocation.is_local
         or not _is_filled_in_its_block(value)
     ):
         return None
@@ -61,7 +61,7 @@ def stored_vector(state: State, loaded: Value) -> tuple[Value, list[Term]] | Non
     if read.elements.extents or not isinstance(read.value.type, MemRefType):
         return None
     allocation, *others = [place.allocation for place in state.buffer(read.value).places]
-    if others or allocation.op is None or allocation.kind not in ("heap", "stack"):
+    if others or allocation.op is None or not allocation.is_local:
         return None
     memory = allocation.op.results[0]
     writes = [entry for entry in state.log.on(allocation, Access) if entry.is_write]

@@ -61,4 +61,4 @@ def _may_lie_in(places: Sequence[Place], allocation: Allocation) -> Condition:
 
 def _may_be_one(first: Allocation, second: Allocation) -> bool:
     kinds = {first.kind, second.kind}
-    return "unknown" in kinds or ("argument" in kinds and kinds.isdisjoint(("heap", "stack")))
+    return "unknown" in kinds or ("argument" in kinds and not (first.is_local or second.is_local))

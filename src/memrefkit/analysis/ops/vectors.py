@@ -20,6 +20,7 @@ from memrefkit.analysis.integers.conditions import (
     at_most,
     below,
     either,
+    unknown_condition,
 )
 from memrefkit.analysis.integers.terms import Term
 from memrefkit.analysis.ops.quantities import terms_of, vector_scale
@@ -96,7 +97,7 @@ class _Lanes:
 
     def _unknown(self, value: Value) -> Held:
         if (width := _width(value) or 64) == 1:
-            return at_most(1, Unknown(None, HIDDEN, self._depth, 0, 1))
+            return unknown_condition(None, HIDDEN, self._depth)
         return Unknown(None, HIDDEN, self._depth, -(1 << width - 1), (1 << width - 1) - 1)
 
     def held(self, value: Value, lane: Sequence[Term]) -> Held:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, Final
 
-from memrefkit.analysis.buffers import BUFFER_TYPES, RANKED_TYPES, Buffer, Promise, Window
+from memrefkit.analysis.buffers import BUFFER_TYPES, RANKED_TYPES, AlignmentPromise, Buffer, Window
 from memrefkit.analysis.events import View
 from memrefkit.analysis.integers.sizes import as_size
 from memrefkit.analysis.integers.terms import Term
@@ -180,7 +180,7 @@ def _aligned(
 ) -> Buffer:
     view = source.alias(result)
     if (position := source.byte_position()) is not None:
-        view.promise = Promise(position, transform.alignment, result.op)
+        view.promise = AlignmentPromise(position, transform.alignment, result.op)
     return view
 
 

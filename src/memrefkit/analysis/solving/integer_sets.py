@@ -10,11 +10,13 @@ from typing import Any, TypeVar, cast
 import islpy as isl
 
 from memrefkit.analysis.integers.atoms import Quotient
-from memrefkit.analysis.integers.conditions import Condition, Junction, Unknown
+from memrefkit.analysis.integers.conditions import Condition, Junction, Unknown, inequalities
 from memrefkit.analysis.integers.terms import Atom, Computed, Symbolic, Term
-from memrefkit.analysis.integers.wrapping import Wrapped
+from memrefkit.analysis.integers.wrapping import Wrapped, may_wrap
 
 T = TypeVar("T")
+#: Some further atoms, and a condition on them.
+Exclusion = tuple[Sequence[Atom], Condition]
 
 #: isl's own measure of work, for one question. It is the same on every machine.
 _OPERATIONS = 400_000
@@ -23,6 +25,8 @@ _OPERATIONS_ON_LONG_NUMBERS = 120_000
 #: Factors and divisors that do not suit each other make isl's numbers grow with each operation, so
 #: that its whole budget can take minutes. This is divided by one more than the count of such atoms.
 _OPERATIONS_ON_GROWING_NUMBERS = 60_000
+#: To eliminate an atom with such a factor makes numbers grow too.
+_LARGE_FACTOR = 1000
 _REMEMBERED = 4096
 #: Long numbers are slow, so a range this wide is left out unless something wraps.
 _WIDE_RANGE = 2**48
@@ -40,19 +44,17 @@ class Space:
         self,
         atoms: Sequence[Atom],
         conditions: Sequence[Condition],
-        excluded: Sequence[tuple[Sequence[Atom], Condition]] = (),
+        excluded: Sequence[Exclusion] = (),
     ) -> None:
         """A point is `excluded` if some values of further atoms meet a condition with it."""
         self._names = names = {atom: f"x{number}" for number, atom in enumerate(atoms)}
         self._text = f"[{', '.join(names.values())}] : {_clauses(atoms, conditions, names)}"
-        self._budget = _budget([*atoms, *[atom for own, _ in excluded for atom in own]])
+        self._budget = _budget(atoms, excluded)
         for own, condition in excluded:
             more = {atom: f"y{number}" for number, atom in enumerate(own)}
             clauses = _clauses(own, [condition], {**names, **more})
             some = f"exists {', '.join(more.values())} : " if own else ""
             self._text += f" and not ({some}{clauses})"
-            if re.search(r"\d{4}y", clauses):  # eliminating a large factor makes numbers grow
-                self._budget = min(self._budget, _OPERATIONS_ON_GROWING_NUMBERS)
 
     def sample(self, *conditions: Condition) -> dict[Atom, int] | None:
         """A point that meets the conditions: the first, if there is a first."""
@@ -81,17 +83,30 @@ class Space:
         return f"{{ {' and '.join([self._text, *spelt])} }}"
 
 
-def _budget(atoms: Sequence[Atom]) -> int:
-    wraps = sum(isinstance(atom, Wrapped) and atom.laps != range(1) for atom in atoms)
+def _budget(shared: Sequence[Atom], excluded: Sequence[Exclusion]) -> int:
+    atoms = [*shared, *[atom for own, _ in excluded for atom in own]]
+    wraps = sum(map(may_wrap, atoms))
     awkward = sum(map(_is_awkward, atoms)) + max(wraps - 2, 0)
-    return _OPERATIONS_ON_GROWING_NUMBERS // (awkward + 1) if awkward else _OPERATIONS
+    if awkward or any(_has_large_factor(*one) for one in excluded):
+        return _OPERATIONS_ON_GROWING_NUMBERS // (awkward + 1)
+    return _OPERATIONS
+
+
+def _has_large_factor(own: Sequence[Atom], condition: Condition) -> bool:
+    sums = [
+        term for one in (condition, *[n.definition() for n in own]) for term in inequalities(one)
+    ]
+    sums += [atom.term for atom in own if isinstance(atom, Wrapped)]
+    return any(
+        abs(n) >= _LARGE_FACTOR and atom in own for one in sums for atom, n in one.parts.items()
+    )
 
 
 def _is_awkward(atom: Atom) -> bool:
     """Tiles and the digits of a flat index are not: their factors divide the divisor."""
     if isinstance(atom, Quotient):
         divisor = atom.divisor
-    elif isinstance(atom, Wrapped) and atom.laps != range(1):
+    elif isinstance(atom, Wrapped) and may_wrap(atom):
         divisor = atom.modulus
     else:
         return False
@@ -104,11 +119,11 @@ def _clauses(
 ) -> str:
     """What defines some atoms, and the conditions."""
     clauses = []
-    wraps = any(isinstance(atom, Wrapped) and atom.laps != range(1) for atom in names)
+    wraps = any(map(may_wrap, names))
     widest = _WIDEST_RANGE if wraps else _WIDE_RANGE
     for atom in atoms:
         name = names[atom]
-        if isinstance(atom, Wrapped) and atom.laps == range(1):
+        if isinstance(atom, Wrapped) and not may_wrap(atom):
             clauses.append(f"{name} = {_spell_sum(atom.term, names)}")
         elif isinstance(atom, Wrapped) and not atom.is_scrambled():
             moved = _spell_sum(atom.term - atom.least, names)

@@ -14,6 +14,7 @@ from memrefkit.analysis.integers.conditions import (
     holds_at,
     inequalities,
     negation,
+    unknowns_among,
 )
 from memrefkit.analysis.integers.path import Path, Region
 from memrefkit.analysis.integers.terms import HUGE, Atom, Point, Term, evaluate
@@ -184,13 +185,10 @@ def _settled_by(given: Collection[Atom], atoms: Sequence[Atom]) -> set[Atom]:
 
 
 def _likely_inputs(region: Region, fault: Condition) -> Iterator[dict[Atom, int]]:
-    unknowns = [atom for atom in region.atoms if isinstance(atom, Unknown)]
+    unknowns = unknowns_among(region.atoms)
     terms = inequalities(fault)
     # What counts only against the fault, such as the size of the memref, is best large.
     signs = {(atom, factor > 0) for term in terms for atom, factor in term.parts.items()}
     roomy = {atom for atom, _ in signs if (atom, True) not in signs}
     for large, other in _LIKELY if unknowns else _LIKELY[:1]:
-        yield {
-            atom: min(max(large if atom in roomy else other, atom.low), atom.high)
-            for atom in unknowns
-        }
+        yield {atom: atom.nearest_to(large if atom in roomy else other) for atom in unknowns}

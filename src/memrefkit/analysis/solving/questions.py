@@ -25,10 +25,11 @@ from memrefkit.analysis.integers.conditions import (
     holds_at,
     inequalities,
     negation,
+    unknowns_among,
 )
 from memrefkit.analysis.integers.path import MOST_ATOMS, Path, Region
 from memrefkit.analysis.integers.terms import Atom, Point, Term, evaluate, highest, lowest, rank_of
-from memrefkit.analysis.integers.wrapping import Wrapped, is_beyond_isl
+from memrefkit.analysis.integers.wrapping import Wrapped, is_beyond_isl, may_wrap
 from memrefkit.analysis.solving.points import (
     complete,
     every_point,
@@ -38,7 +39,7 @@ from memrefkit.analysis.solving.points import (
 )
 
 if TYPE_CHECKING:
-    from memrefkit.analysis.solving.integer_sets import Space
+    from memrefkit.analysis.solving.integer_sets import Exclusion, Space
 
 T = TypeVar("T")
 
@@ -138,7 +139,7 @@ class Questions:
             return None
         if excluded:
             atoms = dict.fromkeys([*region.atoms, *[one for own, _ in excluded for one in own]])
-            if any(isinstance(one, Wrapped) and one.laps != range(1) for one in atoms):
+            if any(map(may_wrap, atoms)):
                 return None  # isl would take seconds
             depth = max(self._varying_depth(region), _nonlinear_depth(region.atoms))
             given = _given_atoms(region.atoms, depth)
@@ -168,14 +169,13 @@ class Questions:
         path = self._path
         if any(one is False or (isinstance(one, Trip) and one.high < 0) for one in path.steps):
             return True
-        path.prover()  # so that it knows all its guards
         unsure = [one for one in path.other_regions(set()) if one and self.reach(one) is None]
         return bool(unsure) and bool(
             self._with_isl(lambda: any(_space(one.atoms, one).sample() is None for one in unsure))
         )
 
     def _varying_depth(self, region: Region) -> int:
-        unknowns = [atom for atom in region.atoms if type(atom) is Unknown]
+        unknowns = unknowns_among(region.atoms)
         return max([self._path.varying_depth, *[atom.depth for atom in unknowns]])
 
     def _decide(self, fault: Condition, shown: Sequence[Term], for_any_input: bool) -> Answer:
@@ -247,15 +247,13 @@ class Questions:
 
     def reach(self, region: Region) -> Point | None:
         """A point that passes the guards."""
-        unknowns = [atom for atom in region.atoms if isinstance(atom, Unknown)]
+        unknowns = unknowns_among(region.atoms)
         if not unknowns and (answer := self._try_each_trip(region, True)) is not None:
             return answer.witness.point if answer.witness else None
         starts = _known_states(region)
         if starts is False:
             return None
-        point = complete(
-            region.atoms, {atom: min(max(1, atom.low), atom.high) for atom in unknowns}
-        )
+        point = complete(region.atoms, {atom: atom.nearest_to(1) for atom in unknowns})
         if point is not None and passes([starts, *region.guards], point):
             return point
         return self._with_isl(lambda: _real_point(_space(region.atoms, region), region, True))
@@ -311,7 +309,7 @@ def _ask_isl(region: Region, fault: Condition, given: list[Atom], for_any_input:
     if space.sample(fault) is None:
         return SAFE
     fault = all_of(fault, _before_overflow(region.atoms))
-    unknowns = [atom for atom in given if isinstance(atom, Unknown)]
+    unknowns = unknowns_among(given)
     common = _has_common_sizes(region)
     is_certain = not given or _is_certain(space, region, fault, given, common)
     if not (is_certain or (for_any_input and all(atom.origin is INPUT for atom in unknowns))):
@@ -323,13 +321,13 @@ def _ask_isl(region: Region, fault: Condition, given: list[Atom], for_any_input:
 def _has_common_sizes(region: Region) -> Condition:
     if not any(isinstance(atom, Wrapped | UnlessOverflowed) for atom in region.atoms):
         return True
-    unknowns = [atom for atom in region.atoms if isinstance(atom, Unknown)]
+    unknowns = unknowns_among(region.atoms)
     sizes = [atom for atom in unknowns if atom.is_size or atom.has_range_of_size]
     return all_of(*[all_of(at_most(-_COMMON_SIZE, n), at_most(n, _COMMON_SIZE)) for n in sizes])
 
 
 def _unexcused_point(
-    region: Region, excluded: Sequence[tuple[Sequence[Atom], Condition]], given: list[Atom]
+    region: Region, excluded: Sequence[Exclusion], given: list[Atom]
 ) -> Point | None:
     from memrefkit.analysis.solving.integer_sets import Space
 
@@ -404,7 +402,7 @@ def _with_values_for(terms: Sequence[Term], point: Point) -> Point | None:
     if atoms is None:
         return None
     defaults: dict[Atom, int] = {
-        atom: min(max(1, atom.low), atom.high) for atom in atoms if isinstance(atom, Unknown)
+        atom: atom.nearest_to(1) for atom in atoms if isinstance(atom, Unknown)
     }
     more = complete(sorted(atoms, key=rank_of), {**defaults, **point})
     return None if more is None else {**more, **point}

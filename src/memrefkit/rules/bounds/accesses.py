@@ -22,7 +22,8 @@ from memrefkit.rules.bounds.verdicts import (
     report,
     settle,
 )
-from memrefkit.rules.context import Context, history, name_of
+from memrefkit.rules.context import Context
+from memrefkit.rules.wording import history, name_of
 
 _RUNS_ON: Final = "it may run on from one row into the next"
 

@@ -6,12 +6,19 @@ from collections.abc import Sequence
 
 from memrefkit.analysis.buffers import Buffer
 from memrefkit.analysis.integers.atoms import atoms_in
-from memrefkit.analysis.integers.conditions import INPUT, Condition, Unknown, inequalities
+from memrefkit.analysis.integers.conditions import (
+    INPUT,
+    Condition,
+    Unknown,
+    inequalities,
+    unknowns_among,
+)
 from memrefkit.analysis.integers.path import MOST_ATOMS
 from memrefkit.analysis.integers.terms import Term
 from memrefkit.analysis.solving.promises import promise_texts, promises_against
-from memrefkit.rules.context import Context, name_of
+from memrefkit.rules.context import Context
 from memrefkit.rules.reports import Reason
+from memrefkit.rules.wording import name_of, on_line
 
 _MOST_NAMES = 3
 
@@ -34,13 +41,13 @@ def reason_against(context: Context, fault: Condition) -> Reason:
 
 
 def _unknowns(terms: Sequence[Term]) -> list[Unknown]:
-    return [one for one in atoms_in(terms, MOST_ATOMS) or () if isinstance(one, Unknown)]
+    return unknowns_among(atoms_in(terms, MOST_ATOMS))
 
 
 def reason_of_buffer(context: Context, buffer: Buffer) -> Reason:
     """For one that has a finding, or that rests on what is not proved."""
     if buffer.is_suspect or buffer.rests_on is None:
         return Reason(obstacle=f"{name_of(buffer)} comes from an op that has a finding")
-    line = f" on line {at.line}" if (at := buffer.rests_on.location) else ""
+    line = on_line(buffer.rests_on)
     unknown = f"it is not known what {name_of(buffer)} is after the {buffer.rests_on.name}{line}"
     return context.reasons_of_views.get(buffer.rests_on) or Reason(obstacle=unknown)

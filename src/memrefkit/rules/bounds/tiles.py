@@ -18,9 +18,10 @@ from memrefkit.analysis.integers.conditions import (
     differs,
     equal,
     inequalities,
+    unknowns_among,
 )
 from memrefkit.analysis.integers.path import MOST_ATOMS
-from memrefkit.analysis.integers.terms import Atom, Term
+from memrefkit.analysis.integers.terms import Term
 from memrefkit.analysis.integers.wrapping import is_beyond_isl
 from memrefkit.analysis.ops.quantities import vector_scale
 from memrefkit.analysis.solving.questions import Answer, Witness
@@ -94,8 +95,7 @@ def _runs_to(context: Context, trip: Trip, extent: Term) -> bool:
 
 
 def _unknowns(terms: Sequence[Term]) -> list[Unknown]:
-    atoms: dict[Atom, None] = atoms_in(terms, MOST_ATOMS) or {}
-    return [one for one in atoms if isinstance(one, Unknown) and one is not vector_scale()]
+    return [one for one in unknowns_among(atoms_in(terms, MOST_ATOMS)) if one is not vector_scale()]
 
 
 def report_tile(

@@ -25,7 +25,8 @@ from memrefkit.rules.bounds.verdicts import (
     report,
     settle,
 )
-from memrefkit.rules.context import Context, counted, history, name_of, note
+from memrefkit.rules.context import Context
+from memrefkit.rules.wording import counted, history, name_of, note
 
 
 def check_view(context: Context, event: View) -> None:
