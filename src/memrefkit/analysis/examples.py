@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from memrefkit.analysis.calls.callees import Callees
+from memrefkit.analysis.calls.callees import Callees, is_unit
 from memrefkit.analysis.integers.atoms import atoms_in
 from memrefkit.analysis.integers.conditions import unknowns_among
 from memrefkit.analysis.integers.path import MOST_ATOMS, Region
@@ -17,7 +17,6 @@ from memrefkit.analysis.solving.questions import Questions
 from memrefkit.analysis.state import State
 from memrefkit.analysis.walk import spoiled_by, walk_unit
 from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.ir.symbols import SymbolTables
 
@@ -41,8 +40,7 @@ def examples_at(
 
     There are none if the op is never reached, or if more than views is wrong in its function.
     """
-    units = (one for one in op.ancestors() if isinstance(one, FunctionLike) or one.is_symbol_table)
-    unit = next(units, None)
+    unit = next(filter(is_unit, op.ancestors()), None)
     skipped = frozenset(one if isinstance(one, ViewLike) else spoiled_by(one) for one in faulty)
     found: list[Example] = []
 

@@ -100,7 +100,11 @@ class Scope:
 
 
 class Barrier:
-    def __init__(self, number: int, scope: Scope, is_sure: bool) -> None:
+    def __init__(
+        self, op: Operation, site: Operation, number: int, scope: Scope, is_sure: bool
+    ) -> None:
+        #: As for an entry.
+        self.op, self.site = op, site
         #: How many entries came before it.
         self.number, self.scope = number, scope
         #: If not, it is an op with unknown effects, which may as well take or release a lock.
@@ -150,8 +154,9 @@ class Log:
     def add_exit(self, op: Operation) -> None:
         self.exits.append(Exit(op, len(self.entries), self._path.last_step(), self._scope))
 
-    def add_barrier(self, is_sure: bool) -> None:
-        self.barriers.append(Barrier(len(self.entries), self._scope, is_sure))
+    def add_barrier(self, op: Operation, is_sure: bool) -> None:
+        site: Operation = op if self.call is None else self.call.site
+        self.barriers.append(Barrier(op, site, len(self.entries), self._scope, is_sure))
 
     def open(self, order: Order = "once") -> Scope:
         """Begin a scope, for the entries up to its `close`."""

@@ -8,24 +8,21 @@ from itertools import product
 from typing import TypeVar
 
 from memrefkit import limits
-from memrefkit.analysis.buffers import BUFFER_TYPES, RANKED_TYPES
-from memrefkit.analysis.events import Access, Expose, Pass
+from memrefkit.analysis.buffers import RANKED_TYPES
+from memrefkit.analysis.calls.callees import unit_of
 from memrefkit.analysis.memory.uses import private_frees
 from memrefkit.analysis.state import width_of
-from memrefkit.facts import aliasing, parallelism, ranges
+from memrefkit.facts import aliasing, bounds, parallelism, ranges
 from memrefkit.facts.aliasing import agreed
 from memrefkit.facts.ranges import OPEN, Range
-from memrefkit.facts.survey import LiveRange, Survey, unit_of
+from memrefkit.facts.survey import LiveRange, Surroundings, Survey
 from memrefkit.ir.builtin.attributes import FloatAttr
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import MemrefkitError
 from memrefkit.ir.interfaces.arithmetic import ConstantLike
 from memrefkit.ir.interfaces.effects import Allocate
-from memrefkit.ir.interfaces.symbols import FunctionLike
-from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout.dynamic import Size
-from memrefkit.rules.reports import Verdict
 
 T = TypeVar("T")
 
@@ -94,7 +91,8 @@ class Facts:
         survey = self._survey_of(_checked(op, Operation))
         if not survey.is_valid:
             return None
-        return agreed((self._is_in_bounds(survey, one) for one in op.walk()), decisive=False)
+        with _within_frames():
+            return bounds.in_bounds(survey, op)
 
     def footprint(self, op: Operation, buffer: Value) -> list[Range] | None:
         """For each dim of a buffer, the lowest and the highest index that an op may touch.
@@ -145,30 +143,8 @@ class Facts:
             yield
         finally:
             self._trusted = outer
-        if not all(survey.snapshot.is_current for survey in trusted):
+        if not all(survey.around.snapshot.is_current for survey in trusted):
             raise MemrefkitError("the IR was changed inside `facts.unchanged()`")
-
-    def _is_in_bounds(self, survey: Survey, op: Operation) -> bool | None:
-        if op is not survey.unit and (isinstance(op, FunctionLike) or op.is_symbol_table):
-            return self.in_bounds(op)
-        if (verdict := survey.verdicts.get(op)) is Verdict.FAULTY:
-            return False
-        if verdict is Verdict.UNDECIDED or op in survey.skipped:
-            return None
-        if op not in survey.reached:
-            return True
-        entries = survey.entries_of(op)
-        if any(
-            isinstance(one, Expose) or (isinstance(one, Pass) and not one.is_followed)
-            for one in entries
-        ):
-            return None
-        if op not in survey.state.calls.covered and ranges.has_unknown_effects(op):
-            return None
-        buffers = [one.buffer for one in entries if isinstance(one, Access)]
-        if isinstance(op, ViewLike) and op.results and isinstance(op.results[0].type, BUFFER_TYPES):
-            buffers += [one.buffer for one in survey.sightings(op.results[0])]
-        return None if any(one.rests_on or one.is_suspect for one in buffers) else True
 
     def _survey_of_memrefs(self, a: Value, b: Value) -> Survey | None:
         """None if they are in different functions, or if theirs does not verify."""
@@ -189,14 +165,22 @@ class Facts:
     def _survey_of(self, subject: Operation | Value) -> Survey:
         unit, trusted = unit_of(self._op_of(subject)), self._trusted
         survey = self._surveys.get(unit)
-        if survey is None or not ((trusted and survey in trusted) or survey.snapshot.is_current):
-            try:
-                survey = self._surveys[unit] = Survey(unit)
-            except RecursionError:
-                raise MemrefkitError(limits.OUT_OF_FRAMES) from None
+        if survey is None or not (
+            (trusted and survey in trusted) or survey.around.snapshot.is_current
+        ):
+            with _within_frames():
+                survey = self._surveys[unit] = Survey(unit, Surroundings(unit))
         if trusted is not None:
             trusted.add(survey)
         return survey
+
+
+@contextmanager
+def _within_frames() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise MemrefkitError(limits.OUT_OF_FRAMES) from None
 
 
 def _shape_of(buffer: Value) -> tuple[Size, ...]:

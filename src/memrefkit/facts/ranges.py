@@ -19,11 +19,7 @@ from memrefkit.analysis.memory.footprints import (
     tests_input,
 )
 from memrefkit.analysis.state import width_of
-from memrefkit.facts.aliasing import (
-    as_access,
-    may_be_same,
-    shared_allocations,
-)
+from memrefkit.facts.aliasing import as_access, may_be_same, shared_allocations
 from memrefkit.facts.survey import Sighting, Survey, joined
 from memrefkit.ir.builtin.types import BaseTensorType
 from memrefkit.ir.core import Operation, Value

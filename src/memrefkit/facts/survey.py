@@ -10,7 +10,7 @@ from itertools import product
 from typing import NamedTuple
 
 from memrefkit.analysis.buffers import Allocation, Buffer
-from memrefkit.analysis.calls.callees import Callees, with_dependencies
+from memrefkit.analysis.calls.callees import Callees, is_unit, unit_of, with_dependencies
 from memrefkit.analysis.events import Entry
 from memrefkit.analysis.integers.atoms import Trip
 from memrefkit.analysis.integers.conditions import Condition
@@ -22,7 +22,6 @@ from memrefkit.analysis.state import Listener, Meaning, State, is_followed
 from memrefkit.analysis.walk import spoiled_by, walk_unit
 from memrefkit.facts.snapshot import Snapshot
 from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.rules.engine import Judge
 from memrefkit.rules.reports import Verdict
@@ -57,33 +56,34 @@ class Sighting(NamedTuple):
         return self.meaning
 
 
-def unit_of(op: Operation) -> Operation:
-    """The function around an op, or else its module."""
-    for unit in (op, *op.ancestors()):
-        if isinstance(unit, FunctionLike) or unit.is_symbol_table:
-            break
-    return unit
+class Surroundings:
+    """An op and all that it names, as they are now."""
+
+    def __init__(self, unit: Operation) -> None:
+        self.symbols = SymbolTables()
+        roots, faulty = with_dependencies(unit, self.symbols)
+        self.snapshot = Snapshot(roots)
+        self.skipped = frozenset(map(spoiled_by, faulty))
+        self.faulty_units = {unit_of(one) for one in self.skipped}
+        self.callees = Callees(self.symbols, [unit], self.skipped)
 
 
 class Survey:
     """If the function does not verify, it has seen nothing."""
 
-    def __init__(self, unit: Operation) -> None:
-        self.unit = unit
+    def __init__(self, unit: Operation, around: Surroundings) -> None:
+        self.unit, self.around = unit, around
         self.judge = Judge(_RULES)
         self.reached: set[Operation] = set()
         #: Those that were asked for. All the views of an allocation share one.
         self.live_ranges: dict[frozenset[Allocation], LiveRange | None] = {}
         self._sightings: dict[Value, list[Sighting]] = defaultdict(list)
         self._trips: Counter[Operation | None] = Counter()
-        symbols = SymbolTables()
-        roots, faulty = with_dependencies(unit, symbols)
-        self.snapshot = Snapshot(roots)
-        self.skipped = frozenset(map(spoiled_by, faulty))
-        self.is_valid = all(unit_of(one) is not unit for one in self.skipped) and _is_closed(unit)
+        self.is_valid = unit not in around.faulty_units and _is_closed(unit)
         if self.is_valid:
-            callees = Callees(symbols, [unit], self.skipped)
-            self.state = walk_unit(unit, symbols, callees, self.skipped, self._listen)
+            self.state = walk_unit(
+                unit, around.symbols, around.callees, around.skipped, self._listen
+            )
             self.state.path.leave(0)
 
     def _listen(self, state: State) -> Listener:
@@ -94,7 +94,7 @@ class Survey:
     def _look(self, op: Operation, state: State) -> None:
         """Note the values that have been defined since the op before."""
         self.reached.add(op)
-        if op.previous in self.skipped:
+        if op.previous in self.around.skipped:
             return
         parent = op.parent_op
         if state.unrolled and parent and any(op is one.first for one in parent.regions[0].blocks):
@@ -105,6 +105,12 @@ class Survey:
         for value in new:
             if is_followed(value.type):
                 self._sightings[value].append(Sighting(state.meaning(value), *where))
+
+    @cached_property
+    def nested(self) -> dict[Operation, Survey]:
+        """Those of the units inside this one. They share one budget for calls, as in a check."""
+        units = [one for one in self.unit.walk()[1:] if is_unit(one)]
+        return {one: Survey(one, self.around) for one in units}
 
     def sightings(self, value: Value) -> list[Sighting]:
         """Together they stand for each time that a run defines it."""
@@ -125,6 +131,15 @@ class Survey:
             if entry.scope.is_live:
                 entries[entry.site].append(entry)
         return entries
+
+    @cached_property
+    def unfollowed(self) -> dict[Operation, list[Operation]]:
+        """The calls and the other ops that the walk has passed over, by the op that leads there."""
+        ops = defaultdict(list)
+        for barrier in self.state.log.barriers:
+            if not barrier.is_sure and barrier.scope.is_live:
+                ops[barrier.site].append(barrier.op)
+        return ops
 
     @cached_property
     def loops(self) -> dict[Operation | None, list[Scope]]:

@@ -4,13 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from memrefkit.analysis.buffers import RANKED_TYPES, has_plain_layout
 from memrefkit.analysis.events import DistinctClaim, View
-from memrefkit.analysis.integers.conditions import (
-    all_of,
-    any_of,
-    are_positive,
-    equal,
-    holds_at,
-)
+from memrefkit.analysis.integers.conditions import all_of, any_of, are_positive, equal, holds_at
 from memrefkit.analysis.integers.terms import Term
 from memrefkit.analysis.solving.questions import Witness
 from memrefkit.ir.builtin.memref_type import MemRefType

@@ -7,9 +7,7 @@ from collections.abc import Sequence
 from memrefkit.analysis.buffers import Buffer
 from memrefkit.analysis.events import Call
 from memrefkit.analysis.integers.atoms import Trip
-from memrefkit.analysis.integers.conditions import (
-    Unknown,
-)
+from memrefkit.analysis.integers.conditions import Unknown
 from memrefkit.analysis.solving.questions import Witness
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note

@@ -3,6 +3,7 @@
 import pytest
 
 import memrefkit as mk
+from memrefkit.facts.survey import Surroundings, Survey
 
 M = "memref<8xf32>"
 VIEW = "memref<4xf32, strided<[?], offset: ?>>"
@@ -191,6 +192,45 @@ def test_bounds(body, expected):
     sample = Sample(body, callee)
     assert sample.facts.in_bounds(sample.function) is expected
     assert sample.facts.in_bounds(sample["%c4"].op.next) is expected
+
+
+def test_a_call_is_not_proved_through_a_call_that_is_not_followed():
+    callee = f"""memref.global @g : {M} = uninitialized
+      func.func @onward(%i: index, %x: f32) {{
+        %g = memref.get_global @g : {M}
+        memref.store %x, %g[%i] : {M}
+        %next = affine.apply affine_map<(i) -> (i + 1)>(%i)
+        call @onward(%next, %x) : (index, f32) -> ()
+        return }}"""
+    sample = Sample("func.call @onward(%c0, %x) : (index, f32) -> ()", callee)
+    assert sample.facts.in_bounds(sample.function) is None
+
+
+def ladder(height, last_index):
+    """Each function calls the next two, so that the paths of calls are very many."""
+    texts = []
+    for level in range(height):
+        index = last_index if level == height - 1 else "1"
+        callees = range(level + 1, min(level + 3, height))
+        calls = " ".join(f"call @f{one}(%m, %i) : ({M}, index) -> ()" for one in callees)
+        texts.append(f"""func.func @f{level}(%m: {M}, %i: index) {{
+          %x = affine.load %m[{index}] : {M} {calls} return }}""")
+    return mk.parse("\n".join(texts))
+
+
+@pytest.mark.parametrize(("index", "expected"), [("7", True), ("8", False), ("symbol(%i)", None)])
+def test_the_bounds_of_a_module_are_those_of_its_functions(index, expected):
+    module = ladder(30, index)
+    assert mk.analyze(module).in_bounds(module) is expected
+
+
+def test_the_functions_of_a_module_share_one_budget_for_calls():
+    def effects_logged(height):
+        module = ladder(height, "1")
+        surveys = Survey(module, Surroundings(module)).nested.values()
+        return sum(len(one.state.log.entries) for one in surveys)
+
+    assert effects_logged(200) <= 12 * effects_logged(20)
 
 
 def test_footprints():

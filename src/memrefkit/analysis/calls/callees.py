@@ -25,6 +25,18 @@ _SIZE_OF_CALL: Final = 4
 _OUTSIDE_FUNCTIONS: Final = 10_000
 
 
+def is_unit(op: Operation) -> bool:
+    """Whether it is walked on its own, as a function or a module is."""
+    return isinstance(op, FunctionLike) or op.is_symbol_table
+
+
+def unit_of(op: Operation) -> Operation:
+    """The function around an op, or else its module; or else the outermost op."""
+    while not is_unit(op) and (parent := op.parent_op) is not None:
+        op = parent
+    return op
+
+
 class Callees:
     def __init__(
         self, symbols: SymbolTables, roots: Sequence[Operation], skipped: Collection[Operation] = ()
@@ -64,7 +76,7 @@ class Callees:
         if unit not in self._bodies:
             ops = [op for region in unit.regions for block in region.blocks for op in block]
             for op in ops:
-                if op.regions and not (isinstance(op, FunctionLike) or op.is_symbol_table):
+                if op.regions and not is_unit(op):
                     ops += [one for inner in op.regions for block in inner.blocks for one in block]
             calls = [op for op in ops if isinstance(op, CallLike) and op.is_well_formed]
             callees = {call: callee for call in calls if (callee := self.followable(call))}

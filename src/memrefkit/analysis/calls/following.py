@@ -135,7 +135,7 @@ def _returned(state: State, call: Call, exits: Sequence[Arrival]) -> dict[Value,
 
 
 def _pass_over(state: State, op: CallLike) -> None:
-    state.log.add_barrier(is_sure=False)
+    state.log.add_barrier(op, is_sure=False)
     if (callee := state.callees.of(op)) is None:
         return
     if callee.is_declaration:

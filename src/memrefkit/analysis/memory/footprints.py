@@ -21,14 +21,7 @@ from memrefkit.analysis.integers.conditions import (
     inequalities,
 )
 from memrefkit.analysis.integers.path import MOST_ATOMS, Region, steps_to, varies
-from memrefkit.analysis.integers.terms import (
-    Atom,
-    Term,
-    common_factor,
-    divided,
-    highest,
-    lowest,
-)
+from memrefkit.analysis.integers.terms import Atom, Term, common_factor, divided, highest, lowest
 from memrefkit.analysis.solving.points import every_tuple
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.ir.interfaces.effects import Elements

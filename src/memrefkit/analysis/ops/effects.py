@@ -61,13 +61,13 @@ def run_effects(state: State, op: Operation) -> None:
         elif isinstance(effect, effects.Distinct):
             _claim_distinct(state, op, effect.values)
         elif isinstance(effect, effects.Barrier):
-            state.log.add_barrier(is_sure=True)
+            state.log.add_barrier(op, is_sure=True)
         elif isinstance(effect, effects.FreeOwned):
             from memrefkit.analysis.ops.ownership import free_owned
 
             free_owned(state, op, effect)
         elif not isinstance(effect, effects.MemoryEffect):
-            state.log.add_barrier(is_sure=False)
+            state.log.add_barrier(op, is_sure=False)
             expose(state, op, op.operands)
         elif isinstance(effect, effects.Allocate):
             if isinstance(effect.value.type, BUFFER_TYPES):

@@ -11,7 +11,7 @@ from memrefkit.ir.opaque import OpaqueOp
 
 
 def run_opaque(state: State, op: OpaqueOp) -> None:
-    state.log.add_barrier(is_sure=False)
+    state.log.add_barrier(op, is_sure=False)
     expose(state, op, op.operands)
     if op.regions:
         run_unknown_regions(state, op)
