@@ -4,6 +4,7 @@ import pytest
 
 import memrefkit as mk
 from memrefkit.facts.survey import Surroundings, Survey
+from memrefkit.ir.symbols import SymbolTables
 
 M = "memref<8xf32>"
 VIEW = "memref<4xf32, strided<[?], offset: ?>>"
@@ -231,6 +232,14 @@ def test_the_functions_of_a_module_share_one_budget_for_calls():
         return sum(len(one.state.log.entries) for one in surveys)
 
     assert effects_logged(200) <= 12 * effects_logged(20)
+
+
+@pytest.mark.parametrize("kind", ["builtin.module", "func.func"])
+def test_a_question_reads_the_symbols_once(monkeypatch, kind):
+    module, made, make = ladder(30, "1"), [], SymbolTables.__init__
+    monkeypatch.setattr(SymbolTables, "__init__", lambda self: made.append(make(self)))
+    mk.analyze(module).in_bounds(module.walk(kind)[0])
+    assert len(made) == 1
 
 
 def test_footprints():
