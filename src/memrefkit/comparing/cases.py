@@ -16,12 +16,20 @@ from memrefkit.comparing.execution import Executable, Inputs
 from memrefkit.comparing.search import Failure, Point, Variable, furthest, settled
 from memrefkit.comparing.sizes import Group, groups_of, shifted, varied
 from memrefkit.comparing.traits import Traits
-from memrefkit.comparing.trials import Allowance, CannotCompare, Case, Trials, reason_of
+from memrefkit.comparing.trials import (
+    Allowance,
+    CannotCompare,
+    Case,
+    Trials,
+    argument_elements,
+    reason_of,
+)
 from memrefkit.comparing.vector_elements import as_lanes
 from memrefkit.ir.builtin.types import INDEX
 from memrefkit.report.wording import counted
 from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter import ExecutionError
+from memrefkit.runtime.interpreter.faults import Fault
 from memrefkit.runtime.interpreter.host.arguments import imported
 from memrefkit.runtime.interpreter.host.npy import load_array
 from memrefkit.runtime.interpreter.host.results import as_array
@@ -166,6 +174,7 @@ def given_case(executable: Executable, given: Sequence[Any], allowance: Allowanc
     types = function.signature.inputs
     if len(given) != len(types):
         raise CannotCompare(f"it takes {counted(len(types), 'argument')}, not {len(given)}")
+    argument_elements(function)
     try:
         arrays = []
         for one, type in zip(given, types, strict=True):
@@ -173,8 +182,9 @@ def given_case(executable: Executable, given: Sequence[Any], allowance: Allowanc
             arrays.append(np.array(as_lanes(as_array(imported(one, type, function), type), type)))
         inputs = Inputs(arrays)
         return Case(inputs, executable.run(inputs, allowance.seconds()))
-    except (ExecutionError, InvalidArgumentError) as error:
-        raise CannotCompare(f"it does not run on the given inputs: {reason_of(error)}") from None
+    except (ExecutionError, InvalidArgumentError, Fault) as error:
+        reason = error.message if isinstance(error, Fault) else reason_of(error)
+        raise CannotCompare(f"it does not run on the given inputs: {reason}") from None
 
 
 def _distinct(cases: Sequence[Case]) -> list[Case]:

@@ -22,11 +22,13 @@ from memrefkit.runtime.buffer import Buffer
 from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.interpreter.budget import Budget
 from memrefkit.runtime.interpreter.compiler import Probe
-from memrefkit.runtime.interpreter.faults import Fault, Unsupported
+from memrefkit.runtime.interpreter.faults import STOPS, Fault, Unsupported, error_at
 from memrefkit.runtime.interpreter.host.results import as_array, unwritten_in
 from memrefkit.runtime.interpreter.program import Options, Program
 from memrefkit.runtime.interpreter.values.layouts import spaced_layout
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
+from memrefkit.runtime.interpreter.values.quota import check_byte_count
+from memrefkit.runtime.interpreter.values.tensors import Tensor
 from memrefkit.runtime.memory import allocate
 
 
@@ -133,7 +135,7 @@ class Executable:
                 and op.is_well_formed
                 and not (op.is_declaration or op.is_constant)
             ):
-                with suppress(Unsupported, Fault):
+                with suppress(Unsupported, *STOPS):
                     memref = self._program.memory_of(op)
                     return _kept(memref) if can_fill(memref.window.element) else None
         return None
@@ -142,14 +144,22 @@ class Executable:
         self, inputs: Inputs, seconds: float, steps: int | None = None, trips: int | None = None
     ) -> Observation:
         """Raises `ExecutionError`, or `InvalidArgumentError` if the inputs do not fit."""
-        signature = self.function.signature
         self._reset(inputs)
         given = [
             _own_copy(as_elements(array, type), type, inputs.has_gaps)
-            for array, type in zip(inputs.arguments, signature.inputs, strict=True)
+            for array, type in zip(inputs.arguments, self.function.signature.inputs, strict=True)
         ]
         self.budget.restart(steps, seconds, trips)
         results, values = self._program.run(given)
+        try:
+            return self._observed(inputs, results, values)
+        except STOPS as cause:
+            raise error_at(self.function, cause) from None
+
+    def _observed(
+        self, inputs: Inputs, results: Sequence[Any], values: Sequence[Any]
+    ) -> Observation:
+        signature = self.function.signature
         return Observation(
             list(map(_output, results, signature.results)),
             list(map(_left_in, inputs.arguments, values, signature.inputs)),
@@ -187,6 +197,9 @@ class Executable:
 
 def _output(value: Any, type: Type) -> Output:
     memref = value if isinstance(value, MemRef) else None
+    if isinstance(value, MemRef | Tensor):
+        sizes = value.layout.sizes if isinstance(value, MemRef) else value.shape
+        check_byte_count((*sizes, *lane_dims(type)), 1)
     values, unwritten = as_lanes(as_array(value, type), type), unwritten_in(value)
     if unwritten is not None and (dims := lane_dims(type)):
         unwritten = np.broadcast_to(unwritten[..., *[None] * len(dims)], values.shape)

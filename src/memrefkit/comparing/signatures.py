@@ -10,17 +10,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from memrefkit import limits
 from memrefkit.comparing.execution import Inputs, Observation, Output
 from memrefkit.comparing.probes import GARBAGE
-from memrefkit.comparing.vector_elements import lane_dims
+from memrefkit.comparing.vector_elements import element_of, lane_dims
 from memrefkit.ir.builtin.memref_type import BaseMemRefType, MemRefType
-from memrefkit.ir.builtin.types import ComplexType, IndexType, IntegerType
+from memrefkit.ir.builtin.types import IndexType, IntegerType
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.layout.affine import AffineMap
 from memrefkit.layout.dynamic import DYNAMIC, may_equal
 from memrefkit.runtime.dtypes import Array, dtype_of
 from memrefkit.runtime.errors import InvalidArgumentError
+from memrefkit.runtime.interpreter.values.quota import count_without_zeros
 
 _MOST_MATCHES = 32
 
@@ -43,6 +45,9 @@ class Placement(NamedTuple):
                 int(place.max(initial=0)) + 1 if size is DYNAMIC else size
                 for size, place in zip(shape, places, strict=True)
             ]
+            if count_without_zeros(sizes) > limits.COMPARE_ELEMENTS:
+                what = f"the number of elements of '{self.type}'"
+                raise InvalidArgumentError(limits.exceeded(what, limits.COMPARE_ELEMENTS))
             old, array = array, np.zeros(sizes, array.dtype)
             try:
                 array[places] = old
@@ -55,7 +60,7 @@ class Placement(NamedTuple):
                 raise InvalidArgumentError(
                     f"{array.size} elements do not fill '{self.type}'"
                 ) from None
-        element = _element(self.type)
+        element = element_of(self.type)
         return array.view(dtype_of(element)) if isinstance(element, IntegerType) else array
 
     def to_old(self, array: Array, shape: tuple[int, ...]) -> Array:
@@ -174,7 +179,7 @@ def _result_slots(
 def _placements(old: Type, new: Type) -> list[Placement]:
     if old == new:
         return [Placement(new)]
-    if not _are_alike(_element(old), _element(new)):
+    if not _are_alike(element_of(old), element_of(new)):
         return []
     before, after = _shape(old), _shape(new)
     if before is None or after is None:
@@ -208,13 +213,9 @@ def _is_regrouping(first: Sequence[Any], second: Sequence[Any]) -> bool:
     return math.prod(first) == math.prod(second) and (edges[0] <= edges[1] or edges[1] <= edges[0])
 
 
-def _element(type: Type) -> Type:
-    return type if isinstance(type, ComplexType) else getattr(type, "element_type", type)
-
-
 def _shape(type: Type) -> Sequence[Any] | None:
     """None if it is unranked."""
-    return getattr(type, "shape", None if _element(type) is not type else ())
+    return getattr(type, "shape", None if element_of(type) is not type else ())
 
 
 def _are_alike(old: Type, new: Type) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -14,14 +13,16 @@ from memrefkit.comparing.data import Flavour, can_fill, filled, spanning, wrappe
 from memrefkit.comparing.execution import Executable, Inputs, Observation
 from memrefkit.comparing.search import Failure, Point, Variable
 from memrefkit.comparing.traits import Traits
-from memrefkit.comparing.vector_elements import lane_dims
+from memrefkit.comparing.vector_elements import element_of, lane_dims
 from memrefkit.ir.builtin.types import I1, IndexType, IntegerType
 from memrefkit.ir.core import Value
 from memrefkit.ir.element import Type
+from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter import ExecutionError
-from memrefkit.runtime.interpreter.values.numbers import lane_type
+from memrefkit.runtime.interpreter.values.cells import MOST_DIMS
+from memrefkit.runtime.interpreter.values.quota import count_without_zeros
 
 #: What the optional runs of one function may cost together, in steps and in elements of input.
 STEPS, _ELEMENTS = 1_000_000, 2**23
@@ -84,19 +85,12 @@ class Trials:
         self._seed, self._allowance = seed % 2**64, allowance
         arguments = executable.function.arguments
         self._shapes = [(*_shape_of(value), *lane_dims(value.type)) for value in arguments]
-        self.elements = [
-            _element_of(value.type, f"argument {n + 1}") for n, value in enumerate(arguments)
-        ]
-        for type in executable.function.signature.results:
-            _element_of(type, "a result")
+        self.elements = argument_elements(executable.function)
         self._declared: dict[str, tuple[Any, Type]] = {
-            name: (type.shape, _element_of(type, f"@{name}"))
+            name: (type.shape, _plain_element(type, f"@{name}"))
             for name, type in executable.declared.items()
         }
-        shapes = [*self._shapes, *(shape for shape, _ in self._declared.values())]
-        if (count := sum(map(_least_count, shapes))) > limits.COMPARE_ELEMENTS:
-            what = f"the number of elements in its inputs, {count},"
-            raise CannotCompare(limits.exceeded(what, limits.COMPARE_ELEMENTS))
+        _check_shapes([*self._shapes, *(shape for shape, _ in self._declared.values())])
         self.sizes = [
             Variable(at, dim)
             for at, shape in enumerate(self._shapes)
@@ -188,28 +182,46 @@ class Trials:
         if self.first is None:
             least = [*map(_least_count, self._shapes), 2 * _MOST_CHOSEN_ELEMENTS]
         else:
-            least = [array.size for array in self.first.inputs.arguments]
+            least = [count_without_zeros(array.shape) for array in self.first.inputs.arguments]
         most = max(_MOST_CHOSEN_ELEMENTS, 8 * max(least, default=0))
-        counts = list(map(math.prod, self.shapes(point)))
+        counts = list(map(count_without_zeros, self.shapes(point)))
         return max(counts, default=0) <= most and sum(counts) <= limits.COMPARE_ELEMENTS
 
 
 def _shape_of(argument: Value) -> Sequence[Any]:
     """An unranked one gets the shape that it is first cast to."""
     type: Any = argument.type
-    if hasattr(type, "shape") or not hasattr(type, "element_type") or can_fill(type):
+    if hasattr(type, "shape") or element_of(type) is type:
         return getattr(type, "shape", ())
     results: list[Any] = [result.type for user in argument.users for result in user.results]
     return next((one.shape for one in results if hasattr(one, "shape")), (None, None))
 
 
 def _least_count(shape: Sequence[Any]) -> int:
-    return math.prod(size for size in shape if isinstance(size, int))
+    return count_without_zeros(size for size in shape if isinstance(size, int))
 
 
-def _element_of(type: Type, what: str) -> Type:
-    element: Type = type if can_fill(type) else getattr(type, "element_type", type)
-    element = lane_type(element) if lane_dims(type) else element
+def _check_shapes(shapes: Sequence[Sequence[Any]]) -> None:
+    """Of the inputs that are to be made up."""
+    if (rank := max(map(len, shapes), default=0)) > MOST_DIMS:
+        raise CannotCompare(limits.exceeded(f"the rank of an input, {rank},", MOST_DIMS))
+    if (count := sum(map(_least_count, shapes))) > limits.COMPARE_ELEMENTS:
+        zeros = " with each size of 0 taken for 1" * any(0 in shape for shape in shapes)
+        what = f"the number of elements in its inputs, {count}{zeros},"
+        raise CannotCompare(limits.exceeded(what, limits.COMPARE_ELEMENTS))
+
+
+def argument_elements(function: FunctionLike) -> list[Type]:
+    """The type of the numbers in each argument. Raises `CannotCompare` if some value has none."""
+    inputs, results = function.signature.inputs, function.signature.results
+    elements = [_plain_element(type, f"argument {at + 1}") for at, type in enumerate(inputs)]
+    for type in results:
+        _plain_element(type, "a result")
+    return elements
+
+
+def _plain_element(type: Type, what: str) -> Type:
+    element = element_of(element_of(type)) if lane_dims(type) else element_of(type)
     if not can_fill(element):
         raise CannotCompare(f"{what} is a '{type}', which is not made of plain numbers")
     return element

@@ -4,9 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
-from memrefkit.ir.builtin.types import VectorType
+from memrefkit.ir.builtin.types import ComplexType, VectorType
+from memrefkit.ir.element import Type
 from memrefkit.runtime.dtypes import Array, dtype_of
 from memrefkit.runtime.interpreter.values.vector_bytes import VectorBytes
+
+
+def element_of(type: Type) -> Type:
+    """Of a memref, a tensor or a vector; a number, real or complex, is its own."""
+    return type if isinstance(type, ComplexType) else getattr(type, "element_type", type)
 
 
 def lane_dims(type: Any) -> tuple[int, ...]:

@@ -34,11 +34,15 @@ class Unsupported(Exception):
 STOPS = (Fault, ZeroDivisionError, MemoryError, InvalidArgumentError)
 
 
+def division_by_zero() -> Fault:
+    return Fault("undefined-behavior", "divides by zero")
+
+
 def error_at(op: Operation, cause: Exception) -> ExecutionError:
     if isinstance(cause, Fault):
         fault = cause
     elif isinstance(cause, ZeroDivisionError):
-        fault = Fault("undefined-behavior", "divides by zero")
+        fault = division_by_zero()
     else:
         fault = Fault("limit", f"cannot be run: {str(cause) or 'out of memory'}")
     message = f"'{op.name}' {fault.message}"

@@ -38,7 +38,7 @@ from memrefkit.runtime.interpreter.values.layouts import (
 )
 from memrefkit.runtime.interpreter.values.memory import Allocation
 from memrefkit.runtime.interpreter.values.memrefs import MemRef, share_bytes
-from memrefkit.runtime.interpreter.values.quota import zeroed_bytes
+from memrefkit.runtime.interpreter.values.quota import check_empty_sizes, zeroed_bytes
 from memrefkit.runtime.interpreter.values.tensors import Tensor
 
 
@@ -155,6 +155,8 @@ def imported(given: Any, type: Type, birth: Operation) -> Any:
         return _scalar(given, type)
     buffer = _fitting_buffer(given, type)
     if isinstance(type, BaseTensorType):
+        if 0 in buffer.shape:
+            check_empty_sizes(buffer.shape, buffer.dtype.itemsize)
         return Tensor(buffer.to_numpy().copy())
     if not isinstance(type, BaseMemRefType):
         return buffer.to_numpy().copy(), None

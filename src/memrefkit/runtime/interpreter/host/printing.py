@@ -11,7 +11,10 @@ from memrefkit.ir.element import Type
 from memrefkit.layout.strided import Layout
 from memrefkit.runtime.interpreter.values.memory import WRITTEN
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
+from memrefkit.runtime.interpreter.values.quota import count_without_zeros, current_quota
 from memrefkit.runtime.interpreter.values.tensors import Tensor, written_values
+
+_LEAST_ELEMENT_BYTES = len("0, ")
 
 
 def _float_text(value: float) -> str:
@@ -41,6 +44,8 @@ def memref_text(
     memref: MemRef, title: str = "Unranked Memref", text: Callable[[Any], str] = number_text
 ) -> str:
     memref.check_all()
+    # A broadcast or an empty memref takes little memory, but its text has all that its sizes say.
+    current_quota().check(count_without_zeros(memref.layout.sizes) * _LEAST_ELEMENT_BYTES)
     rows = "".join(_rows(memref, text, ()))
     return (
         f"{memref_header(title, memref)} data = \n{rows if memref.layout.rank else f'[{rows}]'}\n"

@@ -16,7 +16,7 @@ from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.layout.affine import AffineMap
 from memrefkit.layout.dynamic import DYNAMIC, may_equal
 from memrefkit.layout.strided import Layout
-from memrefkit.runtime.interpreter.faults import Fault
+from memrefkit.runtime.interpreter.faults import Fault, division_by_zero
 from memrefkit.runtime.interpreter.values.quota import check_byte_count
 
 
@@ -67,8 +67,8 @@ def _check_one_to_one(layout: AffineMap, sizes: tuple[int, ...], symbols: tuple[
     try:
         with np.errstate(divide="raise"):
             results = layout.evaluate(np.indices(sizes, sparse=True), symbols)  # type: ignore[arg-type]
-    except FloatingPointError:
-        raise ZeroDivisionError from None
+    except (FloatingPointError, ZeroDivisionError):
+        raise division_by_zero() from None
     places = np.array([np.broadcast_to(one, sizes).ravel() for one in (0, *results)])
     places = places[:, np.lexsort(places)]
     if (places[:, 1:] == places[:, :-1]).all(axis=0).any():

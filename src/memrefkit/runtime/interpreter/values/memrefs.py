@@ -24,7 +24,7 @@ from memrefkit.runtime.interpreter.values.memory import (
     Window,
     stored_type,
 )
-from memrefkit.runtime.interpreter.values.quota import check_sizes, zeroed_bytes
+from memrefkit.runtime.interpreter.values.quota import check_empty_sizes, check_sizes, zeroed_bytes
 from memrefkit.runtime.interpreter.values.races import running_in_parallel
 
 #: To copy fewer takes less than to make a `Buffer`.
@@ -157,6 +157,7 @@ class MemRef(NamedTuple):
         window, (sizes, strides, offset) = self
         dtype = raw_dtype(window.size) if dtype is None else dtype
         if 0 in sizes:
+            check_empty_sizes(sizes, window.size)
             return np.empty(sizes, dtype)
         memory = window.allocation.marks if of_marks else window.allocation.memory
         steps = [one * window.size * (size > 1) for size, one in zip(sizes, strides, strict=True)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import weakref
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
 from math import prod
 
@@ -21,6 +21,8 @@ from memrefkit.runtime.memory import ALIGNMENT, address_of, allocate
 
 #: A smaller array takes about as much as the objects around it, and is not counted.
 LEAST_COUNTED_BYTES = 4096
+#: NumPy refuses even an empty array whose other sizes make 2**63 bytes. An op may widen elements.
+_MOST_BYTES_IF_EMPTY = 2**48
 
 
 class Quota:
@@ -79,9 +81,20 @@ def check_byte_count(sizes: Sequence[int], element_size: int) -> None:
     check_sizes(sizes)
     if len(sizes) > MOST_DIMS:
         raise Fault("limit", f"has {len(sizes)} dims, and at most {MOST_DIMS} can be run")
-    size = prod([one or 1 for one in sizes]) * element_size  # as NumPy counts
-    if size >= LEAST_COUNTED_BYTES and (size >= 2**63 or 0 not in sizes):
+    if 0 in sizes:
+        check_empty_sizes(sizes, element_size)
+    elif (size := prod(sizes) * element_size) >= LEAST_COUNTED_BYTES:
         current_quota().check(size)
+
+
+def check_empty_sizes(sizes: Sequence[int], element_size: int) -> None:
+    if count_without_zeros(sizes) * element_size > _MOST_BYTES_IF_EMPTY:
+        message = f"has the sizes {list(sizes)}, which are too large even for an empty array"
+        raise Fault("limit", message)
+
+
+def count_without_zeros(sizes: Iterable[int]) -> int:
+    return prod(filter(None, sizes))
 
 
 def check_sizes(sizes: Sequence[int]) -> None:
