@@ -78,6 +78,7 @@ def run(options: argparse.Namespace) -> int:
         inputs=inputs,
         timeout=options.timeout,
         save_inputs=options.save_inputs,
+        loaded_modules=options.load,
     )
     has_bar = sys.stderr.isatty()
     try:

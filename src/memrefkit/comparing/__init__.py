@@ -30,6 +30,8 @@ class Settings(NamedTuple):
     timeout: float = TIMEOUT
     externals: Externals = MappingProxyType({})
     save_inputs: str | None = None
+    #: What `--load` has named, which the command that repeats a difference needs too.
+    loaded_modules: Sequence[str] = ()
 
 
 def compare(
@@ -53,15 +55,16 @@ def compare(
     from memrefkit.comparing.comparison import compare_all
 
     given = [before, *([] if after is None else [after]), *later]
-    names = (
-        ["before", "after"] if len(given) == 2 else [f"stage {n + 1}" for n in range(len(given))]
-    )
     entries = [entry] if isinstance(entry, str) else entry
     folder = None if save_inputs is None else os.fspath(save_inputs)
     settings = Settings(entries, seed, rtol, atol, inputs, timeout, externals or {}, folder)
-    return compare_all(
-        [one for pair in zip(given, names, strict=True) for one in _loaded(*pair)], settings
-    )
+    loaded = [_loaded(one, stage_name(at, len(given))) for at, one in enumerate(given)]
+    return compare_all([one for some in loaded for one in some], settings)
+
+
+def stage_name(position: int, count: int) -> str:
+    """For one of so many stages that has no path."""
+    return ("before", "after")[position] if count == 2 else f"stage {position + 1}"
 
 
 def _loaded(program: Program, name: str) -> Sequence[Source | Operation]:

@@ -10,6 +10,7 @@ from memrefkit.checking import add_locs
 from memrefkit.comparing import Settings
 from memrefkit.comparing.history import History, Shared
 from memrefkit.comparing.outcome import Outcome, Skipped
+from memrefkit.comparing.saving import Saver
 from memrefkit.comparing.stages import Pipeline, Stage, pipelines
 from memrefkit.comparing.traits import largest_tile
 from memrefkit.comparing.trials import Allowance
@@ -47,7 +48,7 @@ class _Comparison:
         self._settings, self._on_progress = settings, on_progress
         self._deadline = time.monotonic() + settings.timeout
         self._wanted = [name.removeprefix("@") for name in settings.entries]
-        self._stages_done = 0
+        self._saver, self._stages_done = Saver(settings), 0
         #: By the name of a symbol, the entries that have depended on it, in order.
         self._users: defaultdict[str, dict[str, None]] = defaultdict(dict)
         self.outcome = Outcome()
@@ -57,7 +58,7 @@ class _Comparison:
 
     def follow(self, pipeline: Pipeline) -> None:
         outcome, histories = self.outcome, dict[str, History]()
-        shared = Shared(self._settings, outcome, largest_tile(pipeline.sample()))
+        shared = Shared(self._settings, outcome, self._saver, largest_tile(pipeline.sample()))
         for number, stage in enumerate(pipeline):
             later = len(pipeline) - number - 1
             if not number and stage.is_dump and stage.name.startswith("After "):

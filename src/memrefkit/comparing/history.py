@@ -14,7 +14,7 @@ from memrefkit.comparing.findings import described
 from memrefkit.comparing.judging import Reference
 from memrefkit.comparing.outcome import Outcome, Skipped, some_of
 from memrefkit.comparing.probes import OtherPoison, Strict
-from memrefkit.comparing.saving import Side, advice
+from memrefkit.comparing.saving import Saver, Side
 from memrefkit.comparing.sides import Sides
 from memrefkit.comparing.signatures import matches
 from memrefkit.comparing.stages import Stage
@@ -41,6 +41,7 @@ class Shared:
 
     settings: Settings
     outcome: Outcome
+    saver: Saver
     largest_tile: int
     #: Of the inputs and outputs that are kept for the later stages.
     kept_bytes: int = 0
@@ -120,7 +121,7 @@ class History:
         twin = executable.with_probe(OtherPoison()) if has_poison else executable
         tolerance = Tolerance(traits.precision, settings.rtol, settings.atol)
         self._reference = Reference(executable, twin, tolerance, traits.volume, stage.symbols)
-        self._first = Side.of(stage, function, settings.save_inputs)
+        self._first = self._shared.saver.side(stage, function)
 
     def _executable(
         self, stage: Stage, function: FunctionLike, probe: Probe | None = None
@@ -178,9 +179,9 @@ class History:
                 f"After {previous.removeprefix('Before ')}" if is_before else stage.name
             )
         finding.explanation += self._other_stages()
-        folder = self._settings.save_inputs
-        second = Side.of(stage, difference.second.function, folder)
-        finding.help += advice(difference, self._first, second, folder)
+        saver = self._shared.saver
+        second = saver.side(stage, difference.second.function)
+        finding.help += saver.save(difference, self._first, second)
         self.has_changed, self._cases, self._reference = True, [], None
         self._shared.outcome.findings.append(finding)
 

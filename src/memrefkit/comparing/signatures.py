@@ -61,7 +61,9 @@ class Placement(NamedTuple):
                     f"{array.size} elements do not fill '{self.type}'"
                 ) from None
         element = element_of(self.type)
-        return array.view(dtype_of(element)) if isinstance(element, IntegerType) else array
+        return (
+            array.view(dtype_of(element)) if isinstance(element, IntegerType | IndexType) else array
+        )
 
     def to_old(self, array: Array, shape: tuple[int, ...]) -> Array:
         """An array that cannot have that shape keeps its own."""

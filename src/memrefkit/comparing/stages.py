@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from memrefkit.comparing import stage_name
 from memrefkit.comparing.symbols import Symbols
 from memrefkit.dialects.builtin import ModuleOp
 from memrefkit.ir.core import Operation
@@ -88,7 +89,7 @@ class Pipeline:
         for at, step in enumerate(self._steps):
             if isinstance(step, Operation):
                 symbols, previous = Symbols(step), None
-                yield Stage("before" if not at else "after", symbols)
+                yield Stage(stage_name(at, len(self)), symbols)
             elif stage and step.is_dump and previous == step.text and not _has_failed(step):
                 yield stage._replace(name=step.name)
             else:

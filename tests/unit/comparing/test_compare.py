@@ -466,3 +466,8 @@ def test_a_loop_that_does_not_verify_is_skipped():
         ({ ^body(%i: index): affine.yield }) : () -> ()
       return }"""
     assert "'affine.parallel' op" in compare(text, text).skipped[0].reason
+
+
+def test_an_unsigned_argument_that_becomes_an_index_is_compared():
+    text = "func.func @f(%m: memref<2x{0}>) -> memref<2x{0}> {{ return %m : memref<2x{0}> }}"
+    assert compare(text.format("ui64"), text.format("index")).agrees

@@ -9,7 +9,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from memrefkit import compare
+from memrefkit import compare, parse
 from support.commands import command_line, run, write
 
 
@@ -149,3 +149,41 @@ def test_a_folder_of_dumps_is_read_in_the_order_of_its_numbers(tmp_path):
         (tmp_path / f"{name}.mlir").write_text(log(text).replace("P0", name[-1]))
     (finding,) = compare(tmp_path).findings
     assert finding.after_pass == "After b"
+
+
+@pytest.mark.usefixtures("folder")
+def test_differences_of_functions_with_one_name_are_saved_apart():
+    def cases(op):
+        return "// -----\n".join(
+            f"""func.func @f(%t: tensor<{size}xi32>) -> tensor<{size}xi32> {{
+              %r = arith.{op} %t, %t : tensor<{size}xi32>
+              return %r : tensor<{size}xi32> }}\n"""
+            for size in (2, 3)
+        )
+
+    findings = compare(cases("addi"), cases("subi"), save_inputs="saved").findings
+    commands = [shlex.split(one.help[0].partition(": ")[2]) for one in findings]
+    assert [run(*one).stdout for one in commands] == ["(0, 0)\n", "(0, 0, 0)\n"]
+
+
+@pytest.mark.usefixtures("folder")
+def test_the_printed_command_loads_what_the_comparison_did():
+    op = """import memrefkit as mk
+@mk.register_op
+class Seven(mk.Runnable):
+    name = "my.seven"
+    result = mk.Result()
+    def run(self):
+        return 7
+"""
+    text = "func.func @f() -> i32 {{ %r = {} return %r : i32 }}"
+    write({"my.py": op, "a.mlir": text.format("arith.constant 6 : i32")})
+    write({"b.mlir": text.format('"my.seven"() : () -> i32')})
+    result = run("memref", "compare", "a.mlir", "b.mlir", "--load=my.py", "--format=json")
+    (record,) = json.loads(result.stdout)
+    assert run(*shlex.split(record["help"][0].partition(": ")[2])).stdout == "7\n"
+
+
+def test_modules_are_numbered_as_texts_are():
+    (finding,) = compare(*map(parse, [GOOD, GOOD, BAD])).findings
+    assert "it was last right in stage 2" in finding.explanation
