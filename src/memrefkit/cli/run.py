@@ -74,7 +74,7 @@ def run(options: argparse.Namespace) -> int:
         reading = read(load_source(options.file))
         if errors := reading.diagnostics or reading.module.verify():
             return _report(errors, options.format, _STOPPED)
-        _execute(find_entry(reading.module, options.entry.removeprefix("@")), options)
+        _execute(find_entry(reading.module, options.entry), options)
     except InvalidArgumentError as error:
         raise CannotRun(str(error)) from None
     except MemrefkitError as error:

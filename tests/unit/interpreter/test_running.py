@@ -382,3 +382,14 @@ def test_narrow_floats_round_as_numpys_do(type):
     wide, narrow = f"vector<{given.size}xf32>", f"vector<{given.size}x{type}>"
     text = function(f"%a: {wide}", f"%r = arith.truncf %a : {wide} to {narrow}", f"%r : {narrow}")
     np.testing.assert_array_equal(*[one.astype(np.float32) for one in (run(text, given), expected)])
+
+
+def test_the_entry_may_be_named_with_its_at_sign():
+    assert run("func.func @f(%x: i32) -> i32 { return %x : i32 }", 3, entry="@f") == 3
+
+
+def test_a_byte_that_is_no_utf_8_is_escaped_on_standard_output(capsys):
+    text = """func.func private @printMemrefI8(memref<*xi8>)
+    func.func @main(%m: memref<*xi8>) { call @printMemrefI8(%m) : (memref<*xi8>) -> () return }"""
+    run(text, np.int8([65, -56]))
+    assert capsys.readouterr().out.endswith("[A,  \\xc8]\n")

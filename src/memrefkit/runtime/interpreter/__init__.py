@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import sys
 from collections.abc import Callable, Mapping
@@ -28,6 +29,14 @@ from memrefkit.runtime.interpreter.program import Options, Program
 from memrefkit.runtime.interpreter.structured import handler  # noqa: F401
 
 __all__ = ["ExecutionError", "UnsupportedError", "run"]
+
+
+class _StandardOutput(io.StringIO):
+    """A program may print bytes that are no UTF-8, which a text stream would refuse."""
+
+    def write(self, text: str) -> int:
+        data = text.encode(errors="surrogateescape")
+        return sys.stdout.write(data.decode(errors="backslashreplace"))
 
 
 def run(
@@ -61,13 +70,14 @@ def run(
     options = Options(
         budget, externals or {}, finds_leaks=leaks, max_memory=max_memory, vscale=vscale
     )
-    results = Program(function, output or sys.stdout, options).run(arguments).results
+    results = Program(function, output or _StandardOutput(), options).run(arguments).results
     converted = tuple(map(exported, results, function.signature.results))
     return converted if len(converted) > 1 else next(iter(converted), None)
 
 
 def find_entry(root: Operation, name: str) -> FunctionLike:
     """The function of that name that is least deep in nested modules."""
+    name = name.removeprefix("@")
     functions = [function for function in root.walk(FunctionLike) if not function.is_declaration]
     if found := [function for function in functions if function.symbol_name == name]:
         return min(found, key=lambda function: len(list(function.ancestors())))

@@ -28,6 +28,7 @@ from memrefkit.ir.element import Type
 from memrefkit.runtime.interpreter.faults import Unsupported
 from memrefkit.runtime.interpreter.host.printing import (
     PUNCTUATION,
+    character,
     memref_header,
     memref_text,
     number_text,
@@ -38,14 +39,10 @@ from memrefkit.runtime.interpreter.values.memrefs import MemRef
 Call = Callable[[Sequence[Any]], Sequence[Any]]
 
 
-def _character(value: int) -> str:
-    return bytes([value % 256]).decode(errors="surrogateescape")
-
-
 #: By the end of a function's name: the type that it prints, and how. C++ has `i8` for a character.
 _KINDS: dict[str, tuple[Type, Callable[[Any], str]]] = {
     **{str(type): (type, number_text) for type in (F16, BF16, F32, F64, I16, I32, I64)},
-    "i8": (I8, _character),
+    "i8": (I8, character),
     "ind": (IntegerType(64, "u"), number_text),
     "c32": (ComplexType(F32), number_text),
     "c64": (ComplexType(F64), number_text),

@@ -21,6 +21,11 @@ def _float_text(value: float) -> str:
     return "-nan" if value != value and math.copysign(1, value) < 0 else f"{value:g}"
 
 
+def character(value: int) -> str:
+    """The low byte, which is written out as it is."""
+    return bytes([value % 256]).decode(errors="surrogateescape")
+
+
 def number_text(value: Any) -> str:
     if isinstance(value, complex):
         return f"({_float_text(value.real)},{_float_text(value.imag)})"
