@@ -147,9 +147,15 @@ class _Bug:
 
 #: What must agree for two sightings to be one bug, the surest first. None matches nothing.
 _Key = Callable[[_Sighting], Hashable | None]
+
+
+def _place_and_gist(one: _Sighting) -> Hashable:
+    return one.function, one.diagnostic.loc, one.gist
+
+
 _IN_ANY_DUMP: Sequence[_Key] = (
     lambda one: (one.function, one.diagnostic.loc, one.diagnostic.message),
-    lambda one: (one.function, one.diagnostic.loc, one.gist),
+    _place_and_gist,
 )
 #: Inlining and outlining move a bug, and lowering words it anew.
 _IN_THE_NEXT_DUMP: Sequence[_Key] = (
@@ -186,13 +192,13 @@ class _History:
         found = self._matched(dump.sightings, unmatched)
         # Unrolling and peeling copy an op, and its location with it.
         copies = {
-            _IN_ANY_DUMP[1](one) for one, bug in zip(dump.sightings, found, strict=True) if bug
+            _place_and_gist(one) for one, bug in zip(dump.sightings, found, strict=True) if bug
         }
         for sighting, bug in zip(dump.sightings, found, strict=True):
             if bug := bug or self._found_again(sighting):
                 bug.latest, bug.ended_by = sighting, None
                 bug.later.append(header)
-            elif sighting.diagnostic.loc and _IN_ANY_DUMP[1](sighting) in copies:
+            elif sighting.diagnostic.loc and _place_and_gist(sighting) in copies:
                 continue
             else:
                 previous = self._headers.get(sighting.function, self._headers.get(None))
@@ -200,7 +206,7 @@ class _History:
             self._live[sighting.function].append(bug)
         for bug in unmatched:
             bug.ended_by = header
-            self._lost[bug.latest.diagnostic.rule, _IN_ANY_DUMP[1](bug.latest)].append(bug)
+            self._lost[bug.latest.diagnostic.rule, _place_and_gist(bug.latest)].append(bug)
         if dump.symbols is None:
             self._headers = {None: header}
         else:
@@ -223,7 +229,7 @@ class _History:
         return found
 
     def _found_again(self, sighting: _Sighting) -> _Bug | None:
-        if not (bugs := self._lost.get((sighting.diagnostic.rule, _IN_ANY_DUMP[1](sighting)))):
+        if not (bugs := self._lost.get((sighting.diagnostic.rule, _place_and_gist(sighting)))):
             return None
         bugs[-1].has_gap = True
         return bugs.pop()

@@ -8,10 +8,11 @@ from enum import Enum, auto
 import numpy as np
 from numpy.random import Generator
 
-from memrefkit.comparing.traits import Traits, precision_of
-from memrefkit.ir.builtin.types import I1, INDEX, ComplexType, FloatType, IndexType, IntegerType
+from memrefkit.comparing.traits import Traits
+from memrefkit.ir.builtin.types import I1, INDEX, ComplexType, IndexType, IntegerType
 from memrefkit.ir.element import Type
 from memrefkit.runtime.dtypes import Array, dtype_of
+from memrefkit.runtime.interpreter.values.numbers import is_number
 
 #: Floats of fewer bits than this round even small sums.
 _AMPLE_PRECISION = 24
@@ -44,8 +45,7 @@ def flavours_for(traits: Traits) -> list[Flavour]:
 
 
 def can_fill(element: Type) -> bool:
-    is_number = isinstance(element, IntegerType | IndexType | FloatType | ComplexType)
-    return is_number and dtype_of(element).type is not np.void
+    return is_number(element) and dtype_of(element).type is not np.void
 
 
 def filled(
@@ -154,18 +154,3 @@ def _edges(shape: tuple[int, ...], traits: Traits, rng: Generator) -> Array:
     near = constants + rng.integers(-1, 2, shape)
     beyond = constants * rng.choice([-2, -1, 2], shape)
     return np.where(way < 2, near, np.where(way < 3, beyond, rng.integers(-12, 13, shape)))
-
-
-def is_float(array: Array) -> bool:
-    return "float" in array.dtype.name or array.dtype.kind == "c"
-
-
-def nudged(array: Array, precision: int, salt: int) -> Array:
-    """Each float moved by about a rounding error. Equal ones stay equal."""
-    if not is_float(array):
-        return array
-    wide = array.astype(np.complex128 if array.dtype.kind == "c" else np.float64)
-    with np.errstate(all="ignore"):
-        chance = np.nan_to_num(np.sin(np.abs(wide + 0.37) * 1e4 * (salt + 1)))
-        step = 2.0 ** (1 - min(precision, precision_of(array.dtype)))
-        return np.asarray(wide * (1 + 2 * step * chance)).astype(array.dtype)

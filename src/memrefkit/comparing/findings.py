@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from memrefkit.comparing.data import is_float
 from memrefkit.comparing.differences import Changed, Difference, Printed, output_at
 from memrefkit.comparing.execution import can_have_gaps
 from memrefkit.comparing.probes import LastWriter
@@ -17,7 +16,7 @@ from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.interfaces.control import Forwarding, passed_out_of
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.report.wording import counted, listed
-from memrefkit.runtime.dtypes import Array
+from memrefkit.runtime.dtypes import Array, is_float
 from memrefkit.runtime.interpreter import ExecutionError
 
 _LONGEST_LINE = 100

@@ -13,7 +13,7 @@ from memrefkit.comparing.execution import Executable
 from memrefkit.comparing.findings import described
 from memrefkit.comparing.judging import Reference
 from memrefkit.comparing.outcome import Outcome, Skipped, some_of
-from memrefkit.comparing.probes import OtherPoison, Strict
+from memrefkit.comparing.probes import OtherPoison, StopAtPoison
 from memrefkit.comparing.saving import Saver, Side
 from memrefkit.comparing.sides import Sides
 from memrefkit.comparing.signatures import matches
@@ -114,7 +114,7 @@ class History:
 
     def _begin(self, stage: Stage, function: FunctionLike, allowance: Allowance) -> None:
         settings, reached = self._settings, stage.symbols.reached(function)
-        executable, traits = self._executable(stage, function, Strict()), traits_of(reached)
+        executable, traits = self._executable(stage, function, StopAtPoison()), traits_of(reached)
         self._cases = self._first_cases(executable, traits, allowance)
         self._shared.kept_bytes += sum(case.size for case in self._cases)
         has_poison = any(op.walk(PoisonOp) for op in reached)

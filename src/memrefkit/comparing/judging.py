@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memrefkit.comparing.data import Flavour, is_float, nudged
+from memrefkit.comparing.data import Flavour
 from memrefkit.comparing.differences import Changed, Place, Printed, output_at
 from memrefkit.comparing.execution import Executable, Observation, Output
 from memrefkit.comparing.signatures import Match, Placement, Slot
@@ -20,12 +20,13 @@ from memrefkit.comparing.tolerance import (
     differing_lines,
     look_exact,
     may_have_overflowed,
+    nudged,
     unequal,
     widened,
 )
 from memrefkit.comparing.trials import Allowance, Case
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
-from memrefkit.runtime.dtypes import Array
+from memrefkit.runtime.dtypes import Array, is_float
 from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter import ExecutionError
 

@@ -33,7 +33,7 @@ def _allocations(op: Operation) -> Iterator[Allocate]:
         yield from (effect for effect in op.effects() if isinstance(effect, Allocate))
 
 
-class Strict(Probe):
+class StopAtPoison(Probe):
     """Stops where a result would be poison, which the interpreter takes for some number."""
 
     def watches(self, op: Operation) -> bool:
@@ -57,7 +57,7 @@ def _check_promise(index: int, size: int) -> None:
         raise Fault("undefined-behavior", f"gives poison, as {index} is not from 0 up to {size}")
 
 
-class OtherPoison(Strict):
+class OtherPoison(StopAtPoison):
     """What changes when a poisoned number is not the interpreter's usual 0 is undefined."""
 
     def after(self, compiler: Compiler, op: Operation) -> None:

@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memrefkit.comparing import Settings
-from memrefkit.comparing.data import is_float
 from memrefkit.comparing.differences import Changed, Difference
 from memrefkit.comparing.execution import Inputs
 from memrefkit.comparing.findings import number_text
@@ -19,6 +18,7 @@ from memrefkit.comparing.stages import Stage
 from memrefkit.comparing.vector_elements import as_elements
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.interfaces.symbols import FunctionLike
+from memrefkit.runtime.dtypes import is_float
 from memrefkit.runtime.interpreter.host.npy import save_array
 from memrefkit.syntax.files import encode
 from memrefkit.writing import write_file

@@ -7,7 +7,6 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from memrefkit.comparing.data import is_float
 from memrefkit.comparing.differences import Changed, Difference, Printed
 from memrefkit.comparing.execution import Executable, Observation, Output
 from memrefkit.comparing.judging import Judge, Reference
@@ -17,6 +16,7 @@ from memrefkit.comparing.symbols import Symbols
 from memrefkit.comparing.traits import LARGEST_TILE, largest_integer
 from memrefkit.comparing.trials import STEPS, Allowance, Case, reason_of
 from memrefkit.ir.diagnostics import Diagnostic
+from memrefkit.runtime.dtypes import is_float
 from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter import ExecutionError, UnsupportedError
 

@@ -19,10 +19,11 @@ from memrefkit.ir.builtin.types import IndexType, IntegerType
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.layout.affine import AffineMap
-from memrefkit.layout.dynamic import DYNAMIC, may_equal
+from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.runtime.dtypes import Array, dtype_of
 from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter.values.quota import count_without_zeros
+from memrefkit.runtime.interpreter.values.tensors import fits_shape
 
 _MOST_MATCHES = 32
 
@@ -187,7 +188,7 @@ def _placements(old: Type, new: Type) -> list[Placement]:
     if before is None or after is None:
         return [Placement(new)]
     found = []
-    if len(before) == len(after) and all(map(may_equal, before, after)):
+    if fits_shape(before, after):
         found.append(Placement(new))
     if lane_dims(old):
         return found

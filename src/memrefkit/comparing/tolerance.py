@@ -9,9 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memrefkit.comparing.data import is_float
-from memrefkit.comparing.traits import largest_of
-from memrefkit.runtime.dtypes import Array
+from memrefkit.runtime.dtypes import Array, float_info, is_float, precision_of
 
 _NUMBER = r"(-?(?:\d+\.?\d*(?:e[-+]?\d+)?|inf|nan))"
 #: Where a memref lies, and how it is laid out, is no part of what a program prints.
@@ -79,12 +77,23 @@ def look_exact(expected: Array, actual: Array, precision: int) -> bool:
 
 def may_have_overflowed(expected: Array, actual: Array) -> Array:
     """On made-up inputs, the same operations in another order can give NaN or infinity."""
-    huge = largest_of(expected.dtype) ** 0.5
+    huge = float(float_info(expected.dtype).max) ** 0.5
     first, second = widened(expected), widened(actual)
     return np.asarray(np.isnan(first) | ~((np.abs(first) < huge) | (np.abs(second) < huge)))
 
 
-def lines_of(text: str) -> list[str]:
+def nudged(array: Array, precision: int, salt: int) -> Array:
+    """Each float moved by about a rounding error. Equal ones stay equal."""
+    if not is_float(array):
+        return array
+    wide = widened(array)
+    with np.errstate(all="ignore"):
+        chance = np.nan_to_num(np.sin(np.abs(wide + 0.37) * 1e4 * (salt + 1)))
+        step = 2.0 ** (1 - min(precision, precision_of(array.dtype)))
+        return np.asarray(wide * (1 + 2 * step * chance)).astype(array.dtype)
+
+
+def _lines_of(text: str) -> list[str]:
     return re.sub(_PLACE, "...", text).split("\n")
 
 
@@ -92,7 +101,7 @@ def differing_lines(
     expected: str, actual: str, tolerance: Tolerance, unstable: Container[int] = ()
 ) -> list[tuple[int, str | None, str | None]]:
     """The number of each, from 0, and both texts; None past the last line."""
-    pairs = list(enumerate(zip_longest(lines_of(expected), lines_of(actual))))
+    pairs = list(enumerate(zip_longest(_lines_of(expected), _lines_of(actual))))
     pairs = [(at, pair) for at, pair in pairs if pair[0] != pair[1] and at not in unstable]
     return [(at, old, new) for at, (old, new) in pairs if not _are_close(old, new, tolerance)]
 

@@ -20,7 +20,7 @@ from memrefkit.ir.symbols import SymbolTables
 from memrefkit.ir.verification.verifier import first_error
 from memrefkit.layout.affine_expr import AffineConstant
 from memrefkit.layout.dynamic import INT64_MIN
-from memrefkit.runtime.dtypes import DTYPE_NAMES, DType, dtype_of, float_info
+from memrefkit.runtime.dtypes import DTYPE_NAMES, dtype_of, precision_of
 
 LARGEST_TILE, _LARGEST_CONSTANT = 256, 4096
 _NO_FLAGS = OVERFLOW.attribute("none")
@@ -101,14 +101,6 @@ def largest_integer(roots: Iterable[Operation]) -> int:
 
 def is_shift(op: Operation) -> bool:
     return isinstance(op, Arithmetic) and op.computes in ("shl", "shrs", "shru")
-
-
-def precision_of(dtype: DType) -> int:
-    return int(float_info(dtype).nmant) + 1
-
-
-def largest_of(dtype: DType) -> float:
-    return float(float_info(dtype).max)
 
 
 def _number_type(type: Type) -> Type:

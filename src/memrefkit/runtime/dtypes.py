@@ -66,6 +66,16 @@ def float_info(dtype: DType) -> Any:
     return _package_of(dtype.name).finfo(dtype)
 
 
+def precision_of(dtype: DType) -> int:
+    """In bits."""
+    return int(float_info(dtype).nmant) + 1
+
+
+def is_float(array: Array) -> bool:
+    """Real or complex."""
+    return "float" in array.dtype.name or array.dtype.kind == "c"
+
+
 def as_element_type(given: Any) -> Type:
     """An element type, from itself, from its text such as `"f32"`, or from a dtype."""
     if isinstance(given, str):

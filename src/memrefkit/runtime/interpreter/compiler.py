@@ -20,10 +20,8 @@ from memrefkit.ir.verification.dominance import reverse_postorder
 from memrefkit.layout.strided import Layout
 from memrefkit.runtime.interpreter.endless_loops import LoopWatch, watches_of_cycles
 from memrefkit.runtime.interpreter.faults import STOPS, Unsupported, error_at
-from memrefkit.runtime.interpreter.handlers import (
-    handlers_of,
-)
-from memrefkit.runtime.interpreter.python_code import Code, listed
+from memrefkit.runtime.interpreter.handlers import handlers_of
+from memrefkit.runtime.interpreter.python_code import Code, tuple_of
 from memrefkit.runtime.interpreter.values.cells import check_type
 from memrefkit.runtime.interpreter.values.memory import release_all
 from memrefkit.runtime.interpreter.values.memrefs import check_not_returned
@@ -119,7 +117,7 @@ class Compiler:
             assert isinstance(memref.type, MemRefType)
             window, offset, *rest = (self.code.new_name() for _ in range(2 + 2 * memref.type.rank))
             sizes, strides = tuple(rest[::2]), tuple(rest[1::2])
-            parts = f"{window}, ({listed(sizes)}, {listed(strides)}, {offset})"
+            parts = f"{window}, ({tuple_of(sizes)}, {tuple_of(strides)}, {offset})"
             self.code.add_to_line(
                 self._definitions[memref], f"{parts} = {self.name(memref)}.unpacked()"
             )
@@ -152,20 +150,20 @@ class Compiler:
     def generator(self, parameters: Sequence[str], results: Sequence[str]) -> Iterator[None]:
         with self.code.block(f"def {self.code.name}({', '.join(parameters)})"):
             yield
-            self.code.line(f"return {listed(results)}")
+            self.code.line(f"return {tuple_of(results)}")
             self.code.line("yield")
 
     def call(self, function: str, arguments: Sequence[str], results: Iterable[Value]) -> None:
-        self.code.line(f"{listed(self.names(results))} = yield {function}({', '.join(arguments)})")
+        self.code.line(
+            f"{tuple_of(self.names(results))} = yield {function}({', '.join(arguments)})"
+        )
 
     def outline(
         self, op: Operation, write: Callable[[Compiler], None], results: Sequence[Value] = ()
     ) -> tuple[str, list[str]]:
         """A function that `write` fills with an op or its regions, and the arguments for it."""
-        inside = op.walk()
-        owners = {*inside, *(b for one in inside for r in one.regions for b in r.blocks)}
-        used = dict.fromkeys(value for one in inside for value in one.operands)
-        free = [value for value in used if value.owner not in owners]
+        used = dict.fromkeys(value for one in op.walk() for value in one.operands)
+        free = defined_outside([op], used)
         is_in_loop, mode = self.is_in_loop, self.mode
         self._written_regions.update(op.regions)
 
@@ -325,6 +323,12 @@ class Compiler:
             memrefs = self.names(one for one in passed if isinstance(one.type, BaseMemRefType))
             self.code.line(self.code.call(check_not_returned, self.allocas, *memrefs))
         self.code.assign(results, self.names(passed))
+
+
+def defined_outside(ops: Iterable[Operation], values: Iterable[Value]) -> list[Value]:
+    inside = [one for op in ops for one in op.walk()]
+    owners = {*inside, *(block for op in inside for one in op.regions for block in one.blocks)}
+    return [value for value in values if value.owner not in owners]
 
 
 def touches_memory(op: Operation) -> bool:

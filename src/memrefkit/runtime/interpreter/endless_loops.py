@@ -14,7 +14,7 @@ from memrefkit.ir.interfaces.effects import Read, Require
 from memrefkit.ir.interfaces.symbols import CallLike
 from memrefkit.ir.verification.dominance import successors_of
 from memrefkit.runtime.interpreter.faults import Fault
-from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.python_code import tuple_of
 
 if TYPE_CHECKING:
     from memrefkit.runtime.interpreter.compiler import Compiler
@@ -43,7 +43,7 @@ class LoopWatch:
         """Once the arguments for the next trip are set."""
         compiler, trips, earlier = self._compiler, self._trips, self._earlier
         if compiler.mode == "serial":
-            arguments = listed(compiler.names(self._header.arguments))
+            arguments = tuple_of(compiler.names(self._header.arguments))
             look = compiler.code.call(self._look, trips, earlier, arguments)
             compiler.code.line(f"{trips} += 1")
             compiler.code.line(f"if not {trips} % {_TRIPS_BETWEEN_LOOKS}: {earlier} = {look}")

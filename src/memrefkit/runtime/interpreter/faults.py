@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, MemrefkitError, Note
 from memrefkit.runtime.errors import InvalidArgumentError
@@ -47,3 +49,25 @@ def error_at(op: Operation, cause: Exception) -> ExecutionError:
         fault = Fault("limit", f"cannot be run: {str(cause) or 'out of memory'}")
     message = f"'{op.name}' {fault.message}"
     return ExecutionError(Diagnostic(message, op.span, rule=fault.rule, op=op, notes=fault.notes))
+
+
+def action_on(element: Sequence[int], is_write: bool) -> str:
+    return f"{'writes' if is_write else 'reads'} element {list(element)} of"
+
+
+def check_indices(
+    element: Sequence[int],
+    kind: str,
+    sizes: Sequence[int],
+    is_write: bool,
+    lane: Sequence[int] = (),
+) -> None:
+    """The `kind` is "memref" or "tensor"."""
+    for dim, size in enumerate(sizes):
+        if not 0 <= element[dim] < size:
+            in_lane = f" in lane {list(lane)}" if lane else ""
+            raise Fault(
+                "out-of-bounds",
+                f"{action_on(element, is_write)} a {kind} of sizes {list(sizes)}{in_lane}: "
+                f"index {element[dim]} is out of bounds for dim {dim}",
+            )

@@ -35,7 +35,7 @@ _INFIX: dict[object, str] = {
 }
 
 
-def listed(items: Sequence[str]) -> str:
+def tuple_of(items: Sequence[str]) -> str:
     """A tuple, to read or to assign to."""
     return f"({', '.join(items)}{',' * (len(items) == 1)})"
 

@@ -16,14 +16,12 @@ from memrefkit.ir.builtin.types import (
     FloatType,
     IndexType,
     IntegerType,
-    TensorType,
     VectorType,
 )
 from memrefkit.ir.core import Operation
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.layout import packing
-from memrefkit.layout.dynamic import may_equal
 from memrefkit.runtime.buffer import Buffer
 from memrefkit.runtime.copying import copy
 from memrefkit.runtime.dtypes import dtype_of
@@ -39,7 +37,7 @@ from memrefkit.runtime.interpreter.values.layouts import (
 from memrefkit.runtime.interpreter.values.memory import Allocation
 from memrefkit.runtime.interpreter.values.memrefs import MemRef, share_bytes
 from memrefkit.runtime.interpreter.values.quota import check_empty_sizes, zeroed_bytes
-from memrefkit.runtime.interpreter.values.tensors import Tensor
+from memrefkit.runtime.interpreter.values.tensors import Tensor, fits_shape
 
 
 class _LostWrite(Exception):
@@ -169,8 +167,8 @@ def imported(given: Any, type: Type, birth: Operation) -> Any:
 
 def _fitting_buffer(given: Any, type: BaseMemRefType | VectorType | BaseTensorType) -> Buffer:
     buffer = _buffer(given, type.element_type)
-    if isinstance(type, MemRefType | VectorType | TensorType):
-        _check_shape(buffer.shape, type.shape)
+    if not fits_shape(buffer.shape, getattr(type, "shape", buffer.shape)):
+        raise InvalidArgumentError(f"the array has the shape {buffer.shape}")
     if isinstance(type, MemRefType) and not type.is_strided:
         layout_for(type, buffer.shape)  # which refuses one that cannot be held
     return buffer
@@ -203,11 +201,6 @@ def _buffer(given: Any, element: Type) -> Buffer:
     if given.dtype != dtype_of(element):
         raise InvalidArgumentError(f"the buffer's elements are of type {given.element_type}")
     return given
-
-
-def _check_shape(shape: Sequence[int], wanted: Sequence[Any]) -> None:
-    if len(shape) != len(wanted) or not all(map(may_equal, shape, wanted)):
-        raise InvalidArgumentError(f"the array has the shape {tuple(shape)}")
 
 
 def _scalar(given: Any, type: Type) -> Any:

@@ -17,7 +17,7 @@ from memrefkit.runtime.interpreter.faults import Fault
 from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.host.arguments import imported
 from memrefkit.runtime.interpreter.host.results import exported, unwritten_in
-from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.python_code import tuple_of
 from memrefkit.runtime.interpreter.values.arrays import mark_written
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
 
@@ -87,5 +87,5 @@ def _runnable(compiler: Compiler, op: Runnable) -> None:
     inputs, results = ([value.type for value in values] for values in (op.operands, op.results))
     is_unknown = any(isinstance(effect, UnknownEffect) for effect in effects)
     function = PythonFunction(op.run, op, inputs, results, reads, None if is_unknown else writes)
-    call = code.call(function, listed(compiler.names(op.operands)))
-    code.line(f"{listed(compiler.names(op.results))} = {call}")
+    call = code.call(function, tuple_of(compiler.names(op.operands)))
+    code.line(f"{tuple_of(compiler.names(op.results))} = {call}")

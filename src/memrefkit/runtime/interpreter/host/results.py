@@ -8,11 +8,7 @@ from typing import Any
 import numpy as np
 
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
-from memrefkit.ir.builtin.types import (
-    I1,
-    FunctionType,
-    VectorType,
-)
+from memrefkit.ir.builtin.types import I1, FunctionType, VectorType
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.runtime.buffer import Buffer

@@ -12,7 +12,7 @@ from memrefkit.ir.interfaces.effects import Access, Burst, Elements, Write
 from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.faults import Unsupported
 from memrefkit.runtime.interpreter.interfaces.quantities import numbers
-from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.python_code import tuple_of
 from memrefkit.runtime.interpreter.values.memory import WRITTEN, Closed
 
 #: Python compiles a sum by recursion.
@@ -35,7 +35,7 @@ def access(compiler: Compiler, effect: Access) -> None:
     indices = subscripts(compiler, memref, elements)
     if effect.alignment:
         alignment = code.constant(effect.alignment)
-        code.line(f"{name}.check_alignment({alignment}, {listed(indices)}, {is_write})")
+        code.line(f"{name}.check_alignment({alignment}, {tuple_of(indices)}, {is_write})")
     if data is not None and isinstance(data.type, VectorType):
         from memrefkit.runtime.interpreter.dialects.vector.blocks import access_block
 
@@ -43,7 +43,7 @@ def access(compiler: Compiler, effect: Access) -> None:
     elif elements.extents:
         raise Unsupported
     elif data is None:
-        code.line(f"{name}.position({listed(indices)})")
+        code.line(f"{name}.position({tuple_of(indices)})")
     elif data.type != memref.type.element_type:
         raise Unsupported
     else:
@@ -86,7 +86,7 @@ def _is_worth_writing_out(compiler: Compiler, indices: Sequence[str]) -> bool:
 
 
 def write_load(compiler: Compiler, memref: Value, indices: Sequence[str], result: str) -> None:
-    code, load = compiler.code, f"{compiler.name(memref)}.load({listed(indices)})"
+    code, load = compiler.code, f"{compiler.name(memref)}.load({tuple_of(indices)})"
     if not _is_worth_writing_out(compiler, indices):
         code.line(f"{result} = {load}")
         return
@@ -102,7 +102,7 @@ def write_load(compiler: Compiler, memref: Value, indices: Sequence[str], result
             code.line(
                 f"if ({stamp} := {window}.reads[{position}]) < {races}.own "
                 f"and not {window}.writes[{position}] < {races}.start <= {stamp} < {races}.outer "
-                f"and {races}.read({window}, {position}): {races}.refuse({listed(indices)})"
+                f"and {races}.read({window}, {position}): {races}.refuse({tuple_of(indices)})"
             )
         code.line(f"else: {result} = {load}")
     if memref_type(memref).element_type == F32:
@@ -110,7 +110,7 @@ def write_load(compiler: Compiler, memref: Value, indices: Sequence[str], result
 
 
 def write_store(compiler: Compiler, memref: Value, indices: Sequence[str], value: str) -> None:
-    code, store = compiler.code, f"{compiler.name(memref)}.store({listed(indices)}, {value})"
+    code, store = compiler.code, f"{compiler.name(memref)}.store({tuple_of(indices)}, {value})"
     if not _is_worth_writing_out(compiler, indices):
         code.line(store)
         return
@@ -122,7 +122,7 @@ def write_store(compiler: Compiler, memref: Value, indices: Sequence[str], value
             is_new = [f"{window}.{one}[{position}] < {races}.own" for one in ("writes", "reads")]
             code.line(
                 f"if ({' or '.join(is_new)}) and {races}.write({window}, {position}, {value}): "
-                f"{races}.refuse({listed(indices)})"
+                f"{races}.refuse({tuple_of(indices)})"
             )
         code.line(f"{window}.plain_cells[{position}] = {value}")
         code.line(f"if not {window}.is_written: {window}.marks[{position}] = {WRITTEN}")

@@ -14,11 +14,8 @@ from memrefkit.ir.interfaces.threads import owner_of
 from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.interfaces.quantities import sequence
-from memrefkit.runtime.interpreter.python_code import listed
-from memrefkit.runtime.interpreter.values.layouts import (
-    allocated_layout,
-    strided_reading,
-)
+from memrefkit.runtime.interpreter.python_code import tuple_of
+from memrefkit.runtime.interpreter.values.layouts import allocated_layout, strided_reading
 from memrefkit.runtime.interpreter.values.memory import Allocation, Kind
 from memrefkit.runtime.interpreter.values.memrefs import MemRef, new_memref
 
@@ -80,5 +77,5 @@ def free_owned(compiler: Compiler, op: Operation, effect: FreeOwned) -> None:
         return [-(allocation in owned) for allocation in kept]
 
     lists = effect.values, effect.conditions, effect.retained
-    call = compiler.code.call(run, *[listed(compiler.names(values)) for values in lists])
-    compiler.code.line(f"{listed(compiler.names(effect.ownerships))} = {call}")
+    call = compiler.code.call(run, *[tuple_of(compiler.names(values)) for values in lists])
+    compiler.code.line(f"{tuple_of(compiler.names(effect.ownerships))} = {call}")

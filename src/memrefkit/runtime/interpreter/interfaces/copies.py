@@ -9,11 +9,9 @@ from memrefkit.ir.interfaces.effects import Burst, Read, Write
 from memrefkit.layout.strided import Layout
 from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
-from memrefkit.runtime.interpreter.interfaces.accesses import (
-    subscripts,
-)
+from memrefkit.runtime.interpreter.interfaces.accesses import subscripts
 from memrefkit.runtime.interpreter.interfaces.quantities import numbers
-from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.python_code import tuple_of
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
 from memrefkit.runtime.interpreter.values.quota import check_sizes
 
@@ -33,7 +31,7 @@ def copy(compiler: Compiler, read: Read, write: Write) -> None:
     for memref, burst in (read.value, source), (write.value, target):
         stride = numbers(compiler, burst.striding)[0] if burst.striding else run
         ends.append(
-            listed([compiler.name(memref), listed(subscripts(compiler, memref, burst)), stride])
+            tuple_of([compiler.name(memref), tuple_of(subscripts(compiler, memref, burst)), stride])
         )
     code.line(code.call(_transfer, count, run, *ends))
 

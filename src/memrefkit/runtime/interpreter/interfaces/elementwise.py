@@ -12,6 +12,7 @@ import numpy as np
 from memrefkit.ir.builtin.attributes import FloatAttr, IntegerAttr
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.builtin.types import F32, F64, I1, BaseTensorType, FloatType, VectorType
+from memrefkit.ir.core import Region, Value
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike
 from memrefkit.runtime.interpreter.compiler import Compiler
@@ -79,6 +80,16 @@ def combine(code: Code, operator: str, type: Type, operands: Sequence[str], resu
         code.line(f"{result} = {code.call(compute, *operands)}")
     else:
         assign_fitted(code, result, code.call(plain_function(operator, type), *operands), type)
+
+
+def accumulate(compiler: Compiler, combiner: str | Region, total: Value, term: str) -> None:
+    """A step of a reduction, whose result holds the `total` so far."""
+    name = compiler.name(total)
+    if isinstance(combiner, Region):
+        compiler.code.assign(compiler.names(combiner.blocks[0].arguments), [name, term])
+        compiler.region(combiner, [name])
+    else:
+        combine(compiler.code, combiner, total.type, [name, term], name)
 
 
 def assign_fitted(code: Code, name: str, expression: str, type: Any) -> None:

@@ -7,21 +7,16 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
 
-from memrefkit.ir.core import Region
-from memrefkit.ir.interfaces.control import (
-    LoopLike,
-    WhileLike,
-    passed_by,
-)
+from memrefkit.ir.interfaces.control import LoopLike, WhileLike, passed_by
 from memrefkit.runtime.interpreter.compiler import Compiler, touches_memory
 from memrefkit.runtime.interpreter.endless_loops import watch_of_while
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.handlers import runs
-from memrefkit.runtime.interpreter.interfaces.elementwise import combine
+from memrefkit.runtime.interpreter.interfaces.elementwise import accumulate
 from memrefkit.runtime.interpreter.interfaces.quantities import numbers
-from memrefkit.runtime.interpreter.loop_nests.running import attempt
+from memrefkit.runtime.interpreter.loop_nests.running import attempt_on_arrays
 from memrefkit.runtime.interpreter.operators.scalar import neutral
-from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.python_code import tuple_of
 from memrefkit.runtime.interpreter.values.numbers import wrapper
 
 
@@ -53,7 +48,7 @@ def _loop(compiler: Compiler, op: LoopLike) -> None:
             compiler.define(result, compiler.name(reduction.initial))
     with ExitStack() as loops:
         headers, is_watched = _headers(compiler, op), op.is_parallel and _may_race(op)
-        if on_arrays := attempt(compiler, op):
+        if on_arrays := attempt_on_arrays(compiler, op):
             loops.enter_context(code.block(f"if not {on_arrays}"))
         if is_watched:
             loops.enter_context(_in_parallel(compiler, op))
@@ -63,12 +58,7 @@ def _loop(compiler: Compiler, op: LoopLike) -> None:
             code.line(code.call(compiler.program.races.next_iteration))
         compiler.region(op.regions[0], yielded or carried if passed_by(op.body) else ())
         for result, value, reduction in zip(op.results, yielded, reductions, strict=False):
-            total, combiner = compiler.name(result), reduction.combiner
-            if isinstance(combiner, Region):
-                code.assign(compiler.names(combiner.blocks[0].arguments), [total, value])
-                compiler.region(combiner, [total])
-            else:
-                combine(code, combiner, result.type, [total, value], total)
+            accumulate(compiler, reduction.combiner, result, value)
     if len(carried) == len(results):
         code.assign(results, carried)
     elif results and not reductions:
@@ -82,8 +72,8 @@ def _may_race(op: LoopLike) -> bool:
 @contextmanager
 def _in_parallel(compiler: Compiler, op: LoopLike) -> Iterator[None]:
     code, races, mode = compiler.code, compiler.program.races, compiler.mode
-    bounds = [listed(numbers(compiler, (one.lower, one.upper, one.step))) for one in op.ranges()]
-    name = code.call(partial, code.constant(_iteration), code.constant(op), listed(bounds))
+    bounds = [tuple_of(numbers(compiler, (one.lower, one.upper, one.step))) for one in op.ranges()]
+    name = code.call(partial, code.constant(_iteration), code.constant(op), tuple_of(bounds))
     code.line(code.call(races.enter, code.constant(op), name))
     compiler.mode = "parallel" if mode == "serial" else mode
     yield
@@ -110,7 +100,7 @@ def _headers(compiler: Compiler, op: LoopLike) -> list[str]:
         return [f"for {variables[0]} in {code.call(counter, *bounds[0])}"]
     ranges = [code.named(code.call(_counting, *one)) for one in bounds]
     return [
-        f"for {listed(variables[:-1])} in {code.call(_outer_points, *ranges)}",
+        f"for {tuple_of(variables[:-1])} in {code.call(_outer_points, *ranges)}",
         *[f"for {variable} in {ranges[-1]}" for variable in variables[-1:]],
     ]
 

@@ -29,7 +29,7 @@ from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.interfaces.elementwise import assign_fitted
-from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.python_code import tuple_of
 from memrefkit.runtime.interpreter.values.memrefs import MemRef, checked_dim
 from memrefkit.runtime.interpreter.values.numbers import lane_type
 from memrefkit.runtime.interpreter.values.tensors import Tensor, written_scalars
@@ -82,7 +82,7 @@ def numbers(compiler: Compiler, quantities: Iterable[Quantity]) -> list[str]:
 def sequence(compiler: Compiler, quantities: Quantities) -> str:
     """An expression for all of them."""
     if not isinstance(quantities, Contents):
-        return listed(numbers(compiler, quantities))
+        return tuple_of(numbers(compiler, quantities))
     name, type = compiler.name(quantities.value), quantities.value.type
     if isinstance(type, BaseTensorType):
         return compiler.code.call(written_scalars, name, compiler.code.constant(type.element_type))

@@ -12,9 +12,10 @@ from memrefkit.ir.interfaces.arithmetic import ConstantLike
 from memrefkit.ir.interfaces.control import LoopLike, Range
 from memrefkit.ir.interfaces.effects import Access, Elements, Read, Write
 from memrefkit.ir.interfaces.running import Runnable
+from memrefkit.runtime.interpreter.compiler import defined_outside
 from memrefkit.runtime.interpreter.faults import Unsupported
 from memrefkit.runtime.interpreter.loop_nests.polynomials import Polynomial, Polynomials, split_by
-from memrefkit.runtime.interpreter.structured.array_body import is_number
+from memrefkit.runtime.interpreter.values.numbers import is_number
 
 _MOST_LOOPS, _MOST_OPS = 12, 500
 
@@ -119,9 +120,7 @@ class Nest:
                 used.update(dict.fromkeys(value for one in op.walk() for value in one.operands))
             elif not isinstance(op, ConstantLike):
                 self.polynomials.add(op)  # which shows that it cannot fault
-        inside = {one for op in self.ops for one in op.walk()}
-        owners = {*inside, *(block for op in inside for one in op.regions for block in one.blocks)}
-        captured = [one for one in used if one.owner not in owners and one not in self.variables]
+        captured = [one for one in defined_outside(self.ops, used) if one not in self.variables]
         if not all(is_number(one.type) for one in captured):
             raise Unsupported
         return computing[::-1], captured

@@ -22,7 +22,7 @@ from memrefkit.runtime.interpreter.compiler import Compiler, Probe
 from memrefkit.runtime.interpreter.faults import Unsupported
 from memrefkit.runtime.interpreter.loop_nests.nest import Element, Nest
 from memrefkit.runtime.interpreter.loop_nests.polynomials import Polynomial
-from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.python_code import tuple_of
 from memrefkit.runtime.interpreter.structured.indexing import Indexing
 from memrefkit.runtime.interpreter.structured.whole_arrays import ArrayRun
 from memrefkit.runtime.interpreter.values.arrays import unwritten_elements
@@ -38,7 +38,7 @@ _MOST_TRIPS = 2**25
 _FAR = 2**62
 
 
-def attempt(compiler: Compiler, loop: LoopLike) -> str | None:
+def attempt_on_arrays(compiler: Compiler, loop: LoopLike) -> str | None:
     """Write lines that try to run the nest. Gives a variable that says whether they have."""
     if compiler.mode != "serial":
         return None
@@ -70,21 +70,23 @@ def _call(compiler: Compiler, nest: Nest) -> str:
     def bound(quantity: Quantity) -> str:
         if isinstance(quantity, Extreme):
             pick = min if isinstance(quantity, Smallest) else max
-            return code.call(pick, listed(list(map(bound, quantity.choices))))
+            return code.call(pick, tuple_of(list(map(bound, quantity.choices))))
         polynomial = nest.polynomials.of(quantity)
         if any(one in nest.variables for factors in polynomial for one in factors):
             raise Unsupported
         return text(polynomial)
 
     def place(element: Element) -> str:
-        subscripts = [listed(list(map(text, parts))) for parts in element.subscripts]
-        return listed([compiler.name(element.memref), listed(subscripts)])
+        subscripts = [tuple_of(list(map(text, parts))) for parts in element.subscripts]
+        return tuple_of([compiler.name(element.memref), tuple_of(subscripts)])
 
     bounds = [[bound(one.lower), bound(one.upper), bound(one.step)] for one in nest.ranges]
     run = _NestRun(nest, compiler.program.options.budget)
-    lists = map(listed, bounds), map(place, run.elements), compiler.names(nest.captured)
+    lists = map(tuple_of, bounds), map(place, run.elements), compiler.names(nest.captured)
     volume = " * ".join(f"({upper} - {lower})" for lower, upper, _ in bounds)
-    return f"{volume} >= {_FEWEST_POINTS} and {code.call(run, *[listed([*one]) for one in lists])}"
+    return (
+        f"{volume} >= {_FEWEST_POINTS} and {code.call(run, *[tuple_of([*one]) for one in lists])}"
+    )
 
 
 class _NestRun:

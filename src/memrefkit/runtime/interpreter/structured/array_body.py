@@ -8,9 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from memrefkit.ir.builtin.attributes import FloatAttr, IntegerAttr
-from memrefkit.ir.builtin.types import ComplexType, FloatType, IndexType, IntegerType
 from memrefkit.ir.core import Block, Operation, Value
-from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.arithmetic import Arithmetic, ConstantLike
 from memrefkit.ir.interfaces.control import RegionChoice, passed_by
 from memrefkit.ir.interfaces.effects import Elements, Read
@@ -23,15 +21,12 @@ from memrefkit.runtime.interpreter.operators.array import lanes_function
 from memrefkit.runtime.interpreter.operators.scalar import TypedOperator
 from memrefkit.runtime.interpreter.values import numbers
 from memrefkit.runtime.interpreter.values.arrays import Lanes, either, scalar_array
+from memrefkit.runtime.interpreter.values.numbers import is_number
 
 #: With these, the order of the two operands does not matter, and `folded` keeps that of floats.
 _COMBINERS = frozenset(
     "addf mulf maximumf minimumf addi muli andi ori xori maxs maxu mins minu".split()  # noqa: SIM905
 )
-
-
-def is_number(type: Type) -> bool:
-    return isinstance(type, FloatType | IntegerType | IndexType | ComplexType)
 
 
 class Step(NamedTuple):

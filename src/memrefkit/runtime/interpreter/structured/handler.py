@@ -15,7 +15,7 @@ from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.interfaces.quantities import number, numbers
-from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.python_code import tuple_of
 from memrefkit.runtime.interpreter.structured.indexing import Indexing
 from memrefkit.runtime.interpreter.structured.points import PointRun
 from memrefkit.runtime.interpreter.structured.whole_arrays import ArrayRun
@@ -68,15 +68,15 @@ def _structured(compiler: Compiler, op: StructuredOp) -> None:
                 indexings[at].check_bounds(at, shape, sizes)
         return arrays and arrays(operands, sizes, captured)
 
-    operands = code.named(listed(compiler.names(op.operands)))
-    sizes = code.named(listed(numbers(compiler, op.loop_sizes())))
+    operands = code.named(tuple_of(compiler.names(op.operands)))
+    sizes = code.named(tuple_of(numbers(compiler, op.loop_sizes())))
     captured = compiler.names(arrays.body.captured if arrays else ())
     results = code.named(code.call(run_whole, operands, sizes, *captured))
     with code.block(f"if {results} is None"):
         points = PointRun(op, body)
         held = code.named(code.call(points.in_memory, operands))
         point, yielded = code.new_name(), [code.new_name() for _ in op.destinations]
-        arguments = listed(compiler.names(body.arguments))
+        arguments = tuple_of(compiler.names(body.arguments))
         with compiler.loop(f"for {point}, {arguments} in {code.call(points.points, held, sizes)}"):
             for inner in body:
                 if isinstance(inner, LoopIndex):
@@ -87,5 +87,5 @@ def _structured(compiler: Compiler, op: StructuredOp) -> None:
         code.line(f"{results} = {code.call(points.results, held)}")
         code.forget([held])
     if op.results:
-        code.line(f"{listed(compiler.names(op.results))} = {results}")
+        code.line(f"{tuple_of(compiler.names(op.results))} = {results}")
         code.forget([operands, results])

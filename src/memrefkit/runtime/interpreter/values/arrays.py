@@ -83,7 +83,7 @@ def _marks(memref: MemRef) -> Array:
     return memref.array(np.dtype((f"i{word}", (size // word,))), of_marks=True)
 
 
-def read_array(memref: MemRef) -> tuple[Array, Array | None]:
+def read_array(memref: MemRef) -> Lanes:
     """A view of the elements, which a later write changes; and which are unwritten, if any is."""
     memref.check_all()
     window = memref.window

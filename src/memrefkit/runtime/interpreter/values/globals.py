@@ -9,10 +9,7 @@ from memrefkit.ir.interfaces.symbols import GlobalLike
 from memrefkit.layout.strided import Layout
 from memrefkit.runtime.interpreter.faults import Unsupported
 from memrefkit.runtime.interpreter.values.cells import dense_values
-from memrefkit.runtime.interpreter.values.layouts import (
-    layout_for,
-    strided_reading,
-)
+from memrefkit.runtime.interpreter.values.layouts import layout_for, strided_reading
 from memrefkit.runtime.interpreter.values.memrefs import MemRef, new_memref
 
 

@@ -14,7 +14,7 @@ from memrefkit.layout.strided import Layout
 from memrefkit.runtime.buffer import Buffer
 from memrefkit.runtime.copying import copy
 from memrefkit.runtime.dtypes import Array, DType, raw_dtype
-from memrefkit.runtime.interpreter.faults import Fault
+from memrefkit.runtime.interpreter.faults import Fault, action_on, check_indices
 from memrefkit.runtime.interpreter.values.cells import MOST_DIMS, codec_of
 from memrefkit.runtime.interpreter.values.memory import (
     WRITTEN,
@@ -79,15 +79,9 @@ class MemRef(NamedTuple):
         else:
             if 0 <= position < (window.writable if is_write else window.readable):
                 return position
-        action = f"{'writes' if is_write else 'reads'} element {list(indices)} of"
+        action = action_on(indices, is_write)
         window.allocation.check_alive(action)
-        for dim, (index, size) in enumerate(zip(indices, sizes, strict=True)):
-            if not 0 <= index < size:
-                raise Fault(
-                    "out-of-bounds",
-                    f"{action} a memref of sizes {list(sizes)}: index {index} is out of bounds "
-                    f"for dim {dim}",
-                )
+        check_indices(indices, "memref", sizes, is_write)
         self._check_range(action, position, position + 1, is_write)
         return position
 

@@ -21,6 +21,7 @@ from memrefkit.ir.builtin.types import (
     F32,
     F64,
     BaseTensorType,
+    ComplexType,
     FloatType,
     IndexType,
     IntegerType,
@@ -35,6 +36,10 @@ TypeT = TypeVar("TypeT", bound=Type)
 _PAYLOAD_BITS = {"f8E3M4": 4, "f8E4M3": 3, "f8E4M3FN": 3, "f8E5M2": 2}
 _PAYLOAD_BITS |= {"f16": 10, "bf16": 7, "tf32": 10, "f32": 23, "f64": 52}
 _DOUBLE, _DOUBLE_BITS = struct.Struct("d"), struct.Struct("Q")
+
+
+def is_number(type: Type) -> bool:
+    return isinstance(type, FloatType | IntegerType | IndexType | ComplexType)
 
 
 def lane_type(type: Type) -> Any:

@@ -122,9 +122,12 @@ def written_scalars(tensor: Tensor, element: Type) -> list[Any]:
     return scalars_of(written_values(tensor), element)
 
 
+def fits_shape(sizes: Sequence[Any], shape: Sequence[Any]) -> bool:
+    return len(sizes) == len(shape) and all(map(may_equal, sizes, shape))
+
+
 def check_shape(sizes: Sequence[int], type: Type, verb: str, is_cast: bool = False) -> None:
     """Hold a result's sizes to what its type says of them."""
-    shape = getattr(type, "shape", sizes)
-    if len(shape) != len(sizes) or not all(map(may_equal, shape, sizes)):
+    if not fits_shape(sizes, getattr(type, "shape", sizes)):
         message = f"{verb} the sizes {list(sizes)}, which are not those of '{type}'"
         raise Fault("bad-cast" if is_cast else "shape-mismatch", message)

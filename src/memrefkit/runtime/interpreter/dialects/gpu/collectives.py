@@ -11,8 +11,8 @@ from memrefkit.dialects.gpu.collectives import SHUFFLE_MODE, ReductionOp
 from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.device import Values, meet
 from memrefkit.runtime.interpreter.handlers import runs
-from memrefkit.runtime.interpreter.interfaces.elementwise import combine
-from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.interfaces.elementwise import accumulate
+from memrefkit.runtime.interpreter.python_code import tuple_of
 
 #: The lane that a lane reads from, given the op's offset.
 _SHUFFLES: dict[str, Callable[[int, int], int]] = {
@@ -51,11 +51,7 @@ def _reduce(compiler: Compiler, op: ReductionOp) -> None:
     compiler.define(op.result, compiler.name(op.value))
     others = code.named(meet(compiler, op, partial(_gather, *shape), total, is_of_block))
     with compiler.loop(f"for {(other := code.new_name())} in {others}"):
-        if op.operator is not None:
-            combine(code, op.operator, op.result.type, [total, other], total)
-        else:
-            code.assign(compiler.names(op.regions[0].blocks[0].arguments), [total, other])
-            compiler.region(op.regions[0], [total])
+        accumulate(compiler, op.operator or op.regions[0], op.result, other)
     compiler.define(op.result, meet(compiler, op, partial(_spread, *shape), total, is_of_block))
 
 
@@ -72,7 +68,7 @@ def _exchange(source_of: Callable[[int, int], int], values: Values) -> Values:
 @runs(gpu.ShuffleOp, alone=True)
 def _shuffle(compiler: Compiler, op: gpu.ShuffleOp) -> None:
     answer = partial(_exchange, _SHUFFLES[SHUFFLE_MODE.word(op.mode)])
-    waiting = meet(compiler, op, answer, listed(compiler.names(op.operands)))
+    waiting = meet(compiler, op, answer, tuple_of(compiler.names(op.operands)))
     compiler.code.assign(compiler.names(op.results), [waiting])
 
 
@@ -80,7 +76,7 @@ def _shuffle(compiler: Compiler, op: gpu.ShuffleOp) -> None:
 def _rotate(compiler: Compiler, op: gpu.RotateOp) -> None:
     width = op.width.value % 2**32
     answer = partial(_exchange, lambda lane, offset: (lane + offset) % width)
-    given = listed([compiler.name(op.value), str(op.distance.value), str(width)])
+    given = tuple_of([compiler.name(op.value), str(op.distance.value), str(width)])
     compiler.code.assign(compiler.names(op.results), [meet(compiler, op, answer, given)])
 
 
@@ -94,5 +90,5 @@ def _broadcast(values: Values) -> Values:
 
 @runs(gpu.SubgroupBroadcastOp, alone=True)
 def _subgroup_broadcast(compiler: Compiler, op: gpu.SubgroupBroadcastOp) -> None:
-    given = listed([compiler.name(op.src), compiler.name(op.lane) if op.lane else "None"])
+    given = tuple_of([compiler.name(op.src), compiler.name(op.lane) if op.lane else "None"])
     compiler.define(op.result, meet(compiler, op, _broadcast, given))

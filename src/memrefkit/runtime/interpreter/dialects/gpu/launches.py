@@ -25,7 +25,7 @@ from memrefkit.runtime.interpreter.device import COORDINATES, Sizes
 from memrefkit.runtime.interpreter.dialects.gpu.asynchronous import define_token
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.handlers import runs
-from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.python_code import tuple_of
 from memrefkit.runtime.interpreter.values.memrefs import MemRef, new_memref
 
 
@@ -72,7 +72,7 @@ def launch_entry(compiler: Compiler, kernel: FunctionLike) -> None:
 def _sizes(compiler: Compiler, op: Launch) -> str:
     levels = [compiler.names(one) for one in (op.grid_size, op.block_size, op.cluster_size)]
     shared = compiler.name(op.shared_bytes) if op.shared_bytes else "0"
-    return compiler.code.call(Sizes, *[listed(one or ["1"] * 3) for one in levels], shared)
+    return compiler.code.call(Sizes, *[tuple_of(one or ["1"] * 3) for one in levels], shared)
 
 
 def _as_promised(kernel: FunctionLike, sizes: Sizes) -> Sizes:
@@ -92,7 +92,7 @@ def _start(
     outside = {
         one for inner in op.walk() for one in inner.operands if owner_of(one.type) == "block"
     }
-    own = listed([name for name in compiler.names(outside) if name in arguments])
+    own = tuple_of([name for name in compiler.names(outside) if name in arguments])
     launch = partial(compiler.program.device.launch, op)
     code.line(code.call(launch, sizes, own, function, *arguments))
 

@@ -18,7 +18,7 @@ from memrefkit.runtime.interpreter.device import Values, meet
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.interfaces.copies import burst_of
-from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.python_code import tuple_of
 from memrefkit.runtime.interpreter.values.arrays import element_dtype, read_array, write_array
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
 
@@ -50,7 +50,7 @@ def _together(compiler: Compiler, op: Operation, function: Callable[..., Any], *
     def answer(values: Values) -> Values:
         return dict.fromkeys(values, function(*next(iter(values.values()))))
 
-    waiting = meet(compiler, op, answer, listed(given))
+    waiting = meet(compiler, op, answer, tuple_of(given))
     compiler.code.line(f"{compiler.name(op.results[0])} = {waiting}" if op.results else waiting)
 
 
@@ -73,7 +73,7 @@ def _access(compiler: Compiler, op: MatrixAccessOp) -> None:
         target = burst_of(memref, indices, rows, columns, op.lead.value, is_write=True)
         write_array(target, matrix.T if is_transposed else matrix)
 
-    place = compiler.name(op.memref), listed(compiler.names(op.indices))
+    place = compiler.name(op.memref), tuple_of(compiler.names(op.indices))
     if op.results:
         _together(compiler, op, load, *place)
     else:

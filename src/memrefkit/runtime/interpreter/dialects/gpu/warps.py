@@ -16,7 +16,7 @@ from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.device import SUBGROUP_SIZE, Values, meet
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.handlers import runs
-from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.python_code import tuple_of
 from memrefkit.runtime.interpreter.values.arrays import either
 
 #: The type of a value in the region, and outside it.
@@ -88,11 +88,13 @@ def _on_lane_0(compiler: Compiler, op: gpu.WarpExecuteOnLane0Op) -> None:
         raise Unsupported(f"a subgroup has {SUBGROUP_SIZE} lanes")
     lane, yielded = compiler.name(op.lane), [code.new_name() for _ in op.results]
     join = partial(_join, size, _paired(types_of(body.arguments), types_of(op.args)))
-    whole = code.named(meet(compiler, op, join, listed([lane, listed(compiler.names(op.args))])))
+    whole = code.named(
+        meet(compiler, op, join, tuple_of([lane, tuple_of(compiler.names(op.args))]))
+    )
     code.assign(yielded, ["None"] * len(yielded))
     with code.block(f"if {lane} == 0"):
-        code.line(f"{listed(compiler.names(body.arguments))} = {whole}")
+        code.line(f"{tuple_of(compiler.names(body.arguments))} = {whole}")
         compiler.region(op.body, yielded)
     share = partial(_share, size, _paired(types_of(passed), types_of(op.results)))
-    parts = meet(compiler, op, share, listed([lane, listed(yielded)]))
-    code.line(f"{listed(compiler.names(op.results))} = {parts}")
+    parts = meet(compiler, op, share, tuple_of([lane, tuple_of(yielded)]))
+    code.line(f"{tuple_of(compiler.names(op.results))} = {parts}")

@@ -12,14 +12,11 @@ from memrefkit.ir.element import Type
 from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.interfaces.quantities import sequence
-from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.python_code import tuple_of
 from memrefkit.runtime.interpreter.values import arrays
 from memrefkit.runtime.interpreter.values.numbers import Ints
 from memrefkit.runtime.interpreter.values.quota import check_byte_count
-from memrefkit.runtime.interpreter.values.tensors import (
-    Tensor,
-    empty_tensor,
-)
+from memrefkit.runtime.interpreter.values.tensors import Tensor, empty_tensor
 
 
 @runs(tensor.EmptyOp, alone=True)
@@ -43,7 +40,7 @@ def _from_scalars(scalars: Sequence[Any], sizes: Ints, element: Type) -> Tensor:
 @runs(tensor.FromElementsOp, alone=True)
 def _from_elements(compiler: Compiler, op: tensor.FromElementsOp) -> None:
     type, constant = op.result_type, compiler.code.constant
-    scalars = listed(compiler.names(op.elements))
+    scalars = tuple_of(compiler.names(op.elements))
     compiler.apply(op, _from_scalars, scalars, constant(type.shape), constant(type.element_type))
 
 
@@ -51,7 +48,7 @@ def yielded_at(compiler: Compiler, op: ElementRegionOp, points: str) -> str:
     """A list of what the region yields for each of the points."""
     code, region = compiler.code, op.regions[0]
     scalars, scalar = code.named("[]"), code.new_name()
-    with compiler.loop(f"for {listed(compiler.names(region.blocks[0].arguments))} in {points}"):
+    with compiler.loop(f"for {tuple_of(compiler.names(region.blocks[0].arguments))} in {points}"):
         compiler.region(region, [scalar])
         code.line(f"{scalars}.append({scalar})")
     return scalars

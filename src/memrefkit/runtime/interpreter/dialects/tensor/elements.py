@@ -10,28 +10,13 @@ from memrefkit.dialects import tensor
 from memrefkit.dialects.tensor.base import ranked_type
 from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.interpreter.compiler import Compiler
-from memrefkit.runtime.interpreter.dialects.tensor.slices import (
-    check_fits,
-)
-from memrefkit.runtime.interpreter.faults import Fault, Unsupported
+from memrefkit.runtime.interpreter.dialects.tensor.slices import check_fits
+from memrefkit.runtime.interpreter.faults import Fault, Unsupported, check_indices
 from memrefkit.runtime.interpreter.handlers import runs
-from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.python_code import tuple_of
 from memrefkit.runtime.interpreter.values import arrays
 from memrefkit.runtime.interpreter.values.numbers import Ints
-from memrefkit.runtime.interpreter.values.tensors import (
-    Tensor,
-    written_values,
-)
-
-
-def _check_indices(source: Tensor, indices: Ints, verb: str) -> None:
-    for dim, size in enumerate(source.shape):
-        if not 0 <= indices[dim] < size:
-            raise Fault(
-                "out-of-bounds",
-                f"{verb} element {list(indices)} of a tensor of sizes {list(source.shape)}: "
-                f"index {indices[dim]} is out of bounds for dim {dim}",
-            )
+from memrefkit.runtime.interpreter.values.tensors import Tensor, written_values
 
 
 @runs(tensor.ExtractOp, alone=True)
@@ -39,14 +24,14 @@ def _extract(compiler: Compiler, op: tensor.ExtractOp) -> None:
     element = op.result.type
 
     def extract(source: Tensor, indices: Ints) -> Any:
-        _check_indices(source, indices, "reads")
+        check_indices(indices, "tensor", source.shape, is_write=False)
         value, unwritten = source.part(indices)
         if unwritten is not None:
             message = f"reads element {list(indices)}, which has never been written"
             raise Fault("uninitialized-read", message)
         return arrays.scalar_of(value, element)
 
-    compiler.apply(op, extract, compiler.name(op.tensor), listed(compiler.names(op.indices)))
+    compiler.apply(op, extract, compiler.name(op.tensor), tuple_of(compiler.names(op.indices)))
 
 
 @runs(tensor.InsertOp, alone=True)
@@ -54,11 +39,11 @@ def _insert(compiler: Compiler, op: tensor.InsertOp) -> None:
     element = op.value.type
 
     def insert(scalar: Any, dest: Tensor, indices: Ints) -> Tensor:
-        _check_indices(dest, indices, "writes")
+        check_indices(indices, "tensor", dest.shape, is_write=True)
         return dest.updated(indices, arrays.scalar_array(scalar, element))
 
     operands = compiler.names([op.value, op.dest])
-    compiler.apply(op, insert, *operands, listed(compiler.names(op.indices)))
+    compiler.apply(op, insert, *operands, tuple_of(compiler.names(op.indices)))
 
 
 def _points_key(whole: Tensor, indices: Tensor, dims: Ints, verb: str) -> tuple[Array, ...]:

@@ -15,10 +15,7 @@ from memrefkit.runtime.interpreter.interfaces.quantities import sequence
 from memrefkit.runtime.interpreter.values import arrays, numbers
 from memrefkit.runtime.interpreter.values.numbers import Ints
 from memrefkit.runtime.interpreter.values.quota import check_byte_count, check_sizes
-from memrefkit.runtime.interpreter.values.tensors import (
-    Tensor,
-    check_shape,
-)
+from memrefkit.runtime.interpreter.values.tensors import Tensor, check_shape
 
 
 @runs(TensorViewOp, alone=True)

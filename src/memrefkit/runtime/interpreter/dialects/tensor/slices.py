@@ -11,20 +11,14 @@ from memrefkit.dialects import tensor
 from memrefkit.dialects.tensor.base import ranked_type
 from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.interpreter.compiler import Compiler
-from memrefkit.runtime.interpreter.dialects.tensor.creation import (
-    yielded_at,
-)
+from memrefkit.runtime.interpreter.dialects.tensor.creation import yielded_at
 from memrefkit.runtime.interpreter.faults import Fault, Unsupported
 from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.interfaces.quantities import sequence
 from memrefkit.runtime.interpreter.values import arrays
 from memrefkit.runtime.interpreter.values.numbers import Ints
 from memrefkit.runtime.interpreter.values.quota import check_byte_count
-from memrefkit.runtime.interpreter.values.tensors import (
-    Tensor,
-    check_shape,
-    empty_tensor,
-)
+from memrefkit.runtime.interpreter.values.tensors import Tensor, check_shape, empty_tensor
 
 
 def _window_key(shape: Ints, offsets: Ints, sizes: Ints, steps: Ints) -> tuple[Any, ...]:

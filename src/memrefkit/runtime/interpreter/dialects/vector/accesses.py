@@ -24,7 +24,7 @@ from memrefkit.runtime.interpreter.faults import Unsupported
 from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.operators.array import array_function, lanes_function
 from memrefkit.runtime.interpreter.operators.scalar import TypedOperator
-from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.python_code import tuple_of
 from memrefkit.runtime.interpreter.values.arrays import Lanes
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
 from memrefkit.runtime.interpreter.values.numbers import lane_type
@@ -44,7 +44,7 @@ def _lanes_on(compiler: Compiler, masks: Sequence[Value]) -> str:
 def _access(compiler: Compiler, op: Any, block: Block, others: Value | None, *rest: str) -> None:
     """A read has `others` for the lanes that it leaves out. The `rest` say which those are."""
     on, *offsets = rest
-    place = compiler.name(op.base), listed(compiler.names(op.indices))
+    place = compiler.name(op.base), tuple_of(compiler.names(op.indices))
     if others is not None:
         compiler.apply(op, block.read, *place, on, lanes_of(compiler, others), *offsets)
     else:
@@ -89,7 +89,9 @@ def _masked_access(compiler: Compiler, op: MaskedAccessOp) -> None:
         offsets = [code.call(_lanes_before, on)]
     if effect.alignment and not isinstance(op, IndexedAccessOp):
         check = partial(_check_alignment, effect.alignment)
-        code.line(code.call(check, compiler.name(op.base), listed(compiler.names(op.indices)), on))
+        code.line(
+            code.call(check, compiler.name(op.base), tuple_of(compiler.names(op.indices)), on)
+        )
     if offsets:
         spills = not op.is_packed or may_spill(effect)
         block = Block(compiler, op.base.type, vector, [None] * vector.rank, spills=spills)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
@@ -15,8 +15,8 @@ from memrefkit.layout.strided import Layout, row_major_strides
 from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.dialects.vector.storage import LaneStorage
-from memrefkit.runtime.interpreter.faults import Fault, Unsupported
-from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.faults import Unsupported, action_on, check_indices
+from memrefkit.runtime.interpreter.python_code import tuple_of
 from memrefkit.runtime.interpreter.values.arrays import Lanes, either, element_dtype
 from memrefkit.runtime.interpreter.values.memrefs import MemRef
 from memrefkit.runtime.interpreter.values.numbers import Ints
@@ -34,7 +34,7 @@ _FAR = 2**62
 def access_block(compiler: Compiler, effect: Access, vector: Value, indices: Sequence[str]) -> None:
     """One that has no mask and no map."""
     code, block = compiler.code, Block.along_last_dims(compiler, effect, vector)
-    arguments = compiler.name(effect.value), listed(indices)
+    arguments = compiler.name(effect.value), tuple_of(indices)
     if isinstance(effect, Write):
         code.line(code.call(block.write, *arguments, compiler.name(vector)))
     else:
@@ -222,7 +222,10 @@ class Block:
         if outside is not None:
             at = int(np.argmax((key[outside] < 0) | (key[outside] >= sizes[outside])))
             element = [int(one[at]) + a - b for one, a, b in zip(wanted, starts, near, strict=True)]
-            _refuse(source, np.argwhere(lanes)[at].tolist(), element, sizes, is_write)
+            if isinstance(source, MemRef):
+                source.window.allocation.check_alive(action_on(element, is_write))
+            kind = "tensor" if isinstance(source, Tensor) else "memref"
+            check_indices(element, kind, sizes, is_write, np.argwhere(lanes)[at].tolist())
         return lanes, tuple(key)
 
     def _positions(
@@ -271,18 +274,3 @@ def _spilled(key: Sequence[Array], sizes: Ints, strides: Ints) -> list[Array]:
             carry, carried[dim] = np.divmod(carried[dim], sizes[dim])
             carried[dim - 1] = carried[dim - 1] + carry
     return carried
-
-
-def _refuse(
-    source: MemRef | Tensor, lane: Ints, element: Ints, sizes: Ints, is_write: bool
-) -> NoReturn:
-    action = f"{'writes' if is_write else 'reads'} element {list(element)} of"
-    if isinstance(source, MemRef):
-        source.window.allocation.check_alive(action)
-    dim = next(dim for dim, index in enumerate(element) if not 0 <= index < sizes[dim])
-    raise Fault(
-        "out-of-bounds",
-        f"{action} a {'tensor' if isinstance(source, Tensor) else 'memref'} of sizes {list(sizes)}"
-        f"{f' in lane {list(lane)}' if lane else ''}: index {element[dim]} is out of bounds for "
-        f"dim {dim}",
-    )

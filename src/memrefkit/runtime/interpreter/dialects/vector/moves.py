@@ -22,7 +22,7 @@ from memrefkit.runtime.interpreter.dialects.vector.scalars import (
 )
 from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.interfaces.quantities import numbers
-from memrefkit.runtime.interpreter.python_code import listed
+from memrefkit.runtime.interpreter.python_code import tuple_of
 from memrefkit.runtime.interpreter.values.arrays import Lanes, either
 from memrefkit.runtime.interpreter.values.vector_bytes import VectorBytes
 
@@ -38,7 +38,7 @@ def _cached(function: Callable[..., Any], shape: Sequence[int]) -> Callable[...,
 
 @runs(Rearrangement)
 def _rearrange(compiler: Compiler, op: Rearrangement) -> None:
-    symbols = listed(compiler.names(op.lane_symbols))
+    symbols = tuple_of(compiler.names(op.lane_symbols))
     for position, result in enumerate(op.results):
         mover = _Mover(compiler, list(op.lane_sources(position)), result)
         operands = [lanes_of(compiler, one) for one in mover.starts or op.operands[:1]]
