@@ -62,6 +62,8 @@ def as_log(source: Source) -> Source | None:
 
     Raises `ParseError` for dumps that are not meant to be read.
     """
+    if _ends_lines_with_cr(source.text):
+        source = Source(re.sub(r"\r(?!\n)", "\n", source.text), source.path)
     prefixes = dict.fromkeys(prefix for _, _, prefix, _ in _headers(source.text))
     if not prefixes:
         return None
@@ -78,6 +80,11 @@ def as_log(source: Source) -> Source | None:
         span = Span(log, found.start() + 1, found.end())
         raise ParseError(Diagnostic(message, span, rule="syntax"))
     return log
+
+
+def _ends_lines_with_cr(text: str) -> bool:
+    """A header tells, since a progress bar puts a lone CR in any log."""
+    return any(found[1] for found in re.finditer(r"IR Dump [^\r\n]*+(\r++(?!\n))?", text))
 
 
 def _headers(text: str) -> Iterator[tuple[int, int, str, str]]:

@@ -132,6 +132,13 @@ def test_a_log_is_read_as_people_have_it(name):
     assert (bug.after_pass, bug.later_dumps) == ("After P1 (p)", ["After P2 (p)"])
 
 
+@pytest.mark.parametrize("name", ["plain", "noise", "github"])
+def test_a_lone_cr_ends_a_line(name):
+    text = DISGUISES[name](log(function(1), module(function(2, 4)), function(4)))
+    (clean,), (bug,) = findings(text), findings(text.replace("\n", "\r"))
+    assert (bug.location, bug.after_pass) == (clean.location, "After P1 (p)")
+
+
 def test_the_output_after_the_dumps_is_checked_apart():
     aliased = "#m = affine_map<(d0) -> (d0)>\n" + module(function(4))
     assert spans(log(aliased) + "done\n" + aliased) == ["0output"]

@@ -57,6 +57,7 @@ LOGS = {
     "across a stage": (log(GOOD, OPAQUE, BAD), "After P2"),
     "from the first that runs": (log(OPAQUE, GOOD, BAD), "After P2"),
     "no change": (log(GOOD, caller("%z"), OPAQUE, GOOD) + GOOD, None),
+    "lone CR line ends": (log(GOOD, GOOD, BAD).replace("\n", "\r"), "After P2"),
     "a pass that failed": (log(GOOD, GOOD, BAD).replace("P2", "P2 Failed (p)"), None),
 }
 
