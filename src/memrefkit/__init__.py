@@ -34,10 +34,10 @@ def _print_op(op: Any, **options: bool) -> str:
     return print_op(op, **options)
 
 
-def _verify_op(op: Any) -> Any:
+def _verify_op(op: Any, symbols: Any) -> Any:
     from memrefkit.ir.verification.verifier import verify
 
-    return verify(op).diagnostics
+    return verify(op, symbols).diagnostics
 
 
 def _loc_of(op: Any) -> Any:

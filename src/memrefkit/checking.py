@@ -17,9 +17,9 @@ from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.source import Source, may_have_locations
 from memrefkit.ir.symbols import SymbolTables
 from memrefkit.ir.verification.verifier import verify
+from memrefkit.phrasing import unknown
 from memrefkit.rules.catalog import BASIC_RULE_NAMES, RULE_NAMES, STATISTICS
 from memrefkit.rules.catalog import DEFAULT_RULES as DEFAULT_BUG_RULES
-from memrefkit.suggestions import unknown
 from memrefkit.syntax.chunks import Chunk, split_for_checking
 from memrefkit.syntax.outline import FunctionText, function_at, functions_in, outline, unneeded
 from memrefkit.syntax.reader import Reading, read

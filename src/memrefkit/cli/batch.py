@@ -18,7 +18,7 @@ from memrefkit.syntax.chunks import may_be_log
 from memrefkit.syntax.files import STDIN, encode, load_source
 
 if TYPE_CHECKING:
-    from memrefkit.pass_logs import CheckedDump
+    from memrefkit.pass_logs.dumps import CheckedDump
 
 #: With less work than this, a process costs more than it saves.
 _LEAST_BYTES, _LEAST_FILES = 150_000, 8
@@ -74,7 +74,7 @@ def check_all(jobs: Sequence[Job], cores: int) -> Iterator[Outcome]:
         else:
             findings = merged(one.findings for one in outcomes)
             if dumps := [dump for one in outcomes for dump in one.dumps]:
-                from memrefkit.pass_logs import first_sightings
+                from memrefkit.pass_logs.history import first_sightings
 
                 findings.diagnostics.extend(first_sightings(dumps))
             yield _for_report(outcomes[0]._replace(findings=findings))
@@ -105,7 +105,7 @@ def _perform(task: _Task) -> Outcome | Literal[False]:
     try:
         source = load_source(job.path)
         if may_be_log(source.text):
-            from memrefkit.pass_logs import check_dumps
+            from memrefkit.pass_logs.dumps import check_dumps
             from memrefkit.syntax.logs import as_log
 
             # Edits to a text that has lost its timestamps would not fit the file.

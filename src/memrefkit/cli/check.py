@@ -15,9 +15,9 @@ from memrefkit.cli.process import COULD_NOT_RUN, CannotRun, add_load_option, loa
 from memrefkit.cli.settings import SettingsFinder, checked_rule_names
 from memrefkit.cli.workers import available_cores
 from memrefkit.ir.diagnostics import Diagnostic
+from memrefkit.phrasing import counted
 from memrefkit.report.formats import FORMATS, Failure, write_diagnostics
 from memrefkit.report.text_safety import printable
-from memrefkit.report.wording import counted
 from memrefkit.rules.catalog import STATISTICS
 from memrefkit.syntax.files import STDIN, encode
 

@@ -11,7 +11,7 @@ from memrefkit.pass_manager.dumps import Dumps
 from memrefkit.pass_manager.manager import ANY, PassManager
 from memrefkit.pass_manager.options import Signature
 from memrefkit.pass_manager.pipeline_text import parse_pipeline
-from memrefkit.suggestions import did_you_mean
+from memrefkit.phrasing import did_you_mean
 
 
 def manager_for(options: Namespace, other_flags: list[str]) -> PassManager:

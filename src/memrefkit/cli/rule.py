@@ -5,9 +5,12 @@ from __future__ import annotations
 import argparse
 
 from memrefkit.cli.process import CannotRun
-from memrefkit.rules.catalog import BASIC_RULE_NAMES, RULE_NAMES, RUN_RULE_NAMES, load_rule
+from memrefkit.phrasing import unknown
+from memrefkit.rules.catalog import (
+    EVERY_RULE_NAME,
+    load_rule,
+)
 from memrefkit.rules.manual import description, listing
-from memrefkit.suggestions import unknown
 
 EXAMPLE = "memref rule out-of-bounds"
 
@@ -17,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    name, names = options.name, (*RULE_NAMES, *BASIC_RULE_NAMES, *RUN_RULE_NAMES)
+    name, names = options.name, EVERY_RULE_NAME
     if name is not None and name not in names:
         raise CannotRun(unknown("rule", name, names))
     print(listing() if name is None else description(load_rule(name)))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from memrefkit.checking import DEFAULT_RULES, rules_named
 from memrefkit.cli.process import CannotRun
 from memrefkit.ir.diagnostics import MemrefkitError
-from memrefkit.suggestions import unknown
+from memrefkit.phrasing import unknown
 
 _KEYS = ("select", "ignore", "exclude", "extend-select", "error-on-warning")
 #: As with ruff, the first in a folder counts, and a pyproject.toml only if it has our table.

@@ -26,7 +26,7 @@ from memrefkit.comparing.trials import (
 )
 from memrefkit.comparing.vector_elements import as_lanes
 from memrefkit.ir.builtin.types import INDEX
-from memrefkit.report.wording import counted
+from memrefkit.phrasing import counted
 from memrefkit.runtime.errors import InvalidArgumentError
 from memrefkit.runtime.interpreter import ExecutionError
 from memrefkit.runtime.interpreter.faults import Fault

@@ -16,7 +16,7 @@ from memrefkit.comparing.traits import largest_tile
 from memrefkit.comparing.trials import Allowance
 from memrefkit.ir.core import Operation
 from memrefkit.ir.source import Source
-from memrefkit.report.wording import counted
+from memrefkit.phrasing import counted
 from memrefkit.runtime.errors import InvalidArgumentError
 
 #: It is told what part of the work is done, and what is run next.

@@ -15,7 +15,8 @@ from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.interfaces.control import Forwarding, passed_out_of
 from memrefkit.ir.interfaces.symbols import FunctionLike
-from memrefkit.report.wording import counted, listed
+from memrefkit.phrasing import counted
+from memrefkit.report.wording import listed
 from memrefkit.runtime.dtypes import Array, is_float
 from memrefkit.runtime.interpreter import ExecutionError
 

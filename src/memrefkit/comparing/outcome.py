@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from memrefkit.ir.diagnostics import Diagnostic
-from memrefkit.report.wording import counted
+from memrefkit.phrasing import counted
 
 _MOST_NAMED = 3
 

@@ -339,11 +339,14 @@ class Operation:
         text = f"'{self.name}' op {message}" if prefixed else message
         return VerifyError(Diagnostic(text, self.span, op=self, notes=notes, cause=cause))
 
-    def verify(self) -> list[Diagnostic]:
-        """Every independent error in this op and the ops inside it."""
+    def verify(self, symbols: SymbolTables | None = None) -> list[Diagnostic]:
+        """Every independent error in this op and the ops inside it.
+
+        Several calls on a module that does not change may share its `symbols`.
+        """
         self._notice_assignments()
         try:
-            return hooks.verify_op(self)
+            return hooks.verify_op(self, symbols)
         except RecursionError:
             raise self.error(limits.OUT_OF_FRAMES, prefixed=False) from None
 

@@ -18,7 +18,8 @@ from memrefkit.lsp.changes import difference
 from memrefkit.lsp.damage import findings_around
 from memrefkit.lsp.moves import Move, shifted
 from memrefkit.lsp.reach import Outlined, Unbounded, changed_names, mentioning
-from memrefkit.pass_logs import CheckedDump, check_dump, first_sightings
+from memrefkit.pass_logs.dumps import CheckedDump, check_dump
+from memrefkit.pass_logs.history import first_sightings
 from memrefkit.rechecking import Rechecker
 from memrefkit.rules.catalog import DEPENDS_ON_CALLERS
 from memrefkit.syntax.chunks import Chunk, split_for_checking

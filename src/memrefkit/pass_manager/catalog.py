@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any, TypeVar
 
 from memrefkit.ir.diagnostics import RewriteError
-from memrefkit.suggestions import did_you_mean
+from memrefkit.phrasing import did_you_mean
 
 Pass = Callable[..., object]
 P = TypeVar("P", bound=Pass)

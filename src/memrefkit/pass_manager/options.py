@@ -15,8 +15,8 @@ from memrefkit.ir.element import Attribute, Type
 from memrefkit.parsing import parse_attribute, parse_type
 from memrefkit.pass_manager.catalog import Pass
 from memrefkit.pass_manager.pipeline_text import TRUTHS, parse_list
+from memrefkit.phrasing import did_you_mean
 from memrefkit.rewriting.annotations import annotation_of
-from memrefkit.suggestions import did_you_mean
 
 _EMPTY = inspect.Parameter.empty
 

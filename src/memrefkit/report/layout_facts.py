@@ -9,7 +9,8 @@ from memrefkit.ir.interfaces.values import BufferType, RankedType
 from memrefkit.layout import packing
 from memrefkit.layout.dynamic import DYNAMIC
 from memrefkit.layout.strided import Layout, row_major_strides
-from memrefkit.report.wording import counted, dims_named, listed
+from memrefkit.phrasing import counted
+from memrefkit.report.wording import dims_named, listed
 
 _AT_RUN_TIME = "known only at run time"
 

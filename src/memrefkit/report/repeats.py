@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from copy import copy
 
 from memrefkit.ir.diagnostics import Diagnostic, Fix
-from memrefkit.report.wording import counted
+from memrefkit.phrasing import counted
 
 
 def once_for_each_name(found: Iterable[Diagnostic]) -> list[Diagnostic]:

@@ -45,11 +45,6 @@ def joined(items: Iterable[object]) -> str:
     return f"{', '.join(most)} and {last}" if most else last
 
 
-def counted(count: object, noun: str, plural: str | None = None) -> str:
-    """`1 dim`, `2 dims`"""
-    return f"{count} {noun if count == 1 else plural or f'{noun}s'}"
-
-
 def dims_named(dims: Iterable[int]) -> str:
     """`dim 0`, `dims 0 and 2`"""
     numbers = list(dims)

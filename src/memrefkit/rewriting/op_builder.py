@@ -28,6 +28,7 @@ from memrefkit.ir.interfaces.arithmetic import Arithmetic
 from memrefkit.ir.interfaces.structured import StructuredOp
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.syntax_fault import IsOpaque
+from memrefkit.phrasing import did_you_mean
 from memrefkit.rewriting.arguments import (
     as_list,
     as_name,
@@ -38,7 +39,6 @@ from memrefkit.rewriting.arguments import (
     wrong_argument,
 )
 from memrefkit.rewriting.insertion import Inserter
-from memrefkit.suggestions import did_you_mean
 from memrefkit.syntax.op_names import check_unknown_op
 
 #: A region; its one block; or the types of that block's arguments.

@@ -46,6 +46,7 @@ RUN_RULE_NAMES = (
     "limit",
     "unsupported",
 )
+EVERY_RULE_NAME = (*RULE_NAMES, *BASIC_RULE_NAMES, *RUN_RULE_NAMES)
 #: Among the counts: the functions whose findings may change with those that call them.
 DEPENDS_ON_CALLERS = "depend on their callers"
 

@@ -10,7 +10,7 @@ from textwrap import dedent, indent
 from memrefkit.rules.catalog import (
     BASIC_RULE_NAMES,
     DEFAULT_RULES,
-    RULE_NAMES,
+    EVERY_RULE_NAME,
     RUN_RULE_NAMES,
     load_rule,
 )
@@ -92,7 +92,7 @@ func.func @probe(%page: memref<4096xi8>) -> i8 {
 
 
 def all_rules() -> list[Rule]:
-    return [load_rule(name) for name in (*RULE_NAMES, *BASIC_RULE_NAMES, *RUN_RULE_NAMES)]
+    return [load_rule(name) for name in EVERY_RULE_NAME]
 
 
 def unindented(text: str) -> str:

@@ -12,9 +12,10 @@ from memrefkit.ir.builtin.memref_type import MemRefType, element_bytes
 from memrefkit.ir.builtin.types import VectorType
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.transforms import Align, Retype
+from memrefkit.phrasing import counted
 from memrefkit.rules.context import Context
 from memrefkit.rules.rule import Rule
-from memrefkit.rules.wording import counted, history, name_of, note
+from memrefkit.rules.wording import history, name_of, note
 
 _NAME = "misaligned"
 _WIDEST_REGISTER = 64

@@ -10,10 +10,11 @@ from memrefkit.analysis.solving.questions import Witness
 from memrefkit.ir.interfaces.quantities import SizeOf
 from memrefkit.ir.interfaces.transforms import Factors, Slice, Transform
 from memrefkit.layout.strided import product
+from memrefkit.phrasing import counted
 from memrefkit.rules.context import Context, unless_empty
 from memrefkit.rules.reports import Verdict
 from memrefkit.rules.rule import Rule
-from memrefkit.rules.wording import counted, history, name_of
+from memrefkit.rules.wording import history, name_of
 
 _NAME: Final = "shape-mismatch"
 

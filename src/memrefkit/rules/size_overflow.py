@@ -4,9 +4,9 @@ from memrefkit.analysis.events import Allocate
 from memrefkit.analysis.integers.conditions import below
 from memrefkit.layout.dynamic import INT64_MAX
 from memrefkit.layout.strided import product
+from memrefkit.phrasing import counted
 from memrefkit.rules.context import Context
 from memrefkit.rules.rule import Rule
-from memrefkit.rules.wording import counted
 
 _NAME = "size-overflow"
 

@@ -29,10 +29,6 @@ def name_of(buffer: Buffer) -> str:
     return buffer.value.name or ("the tensor" if buffer.is_tensor else "the memref")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
 def on_line(op: Operation) -> str:
     """With a space before it. Nothing for an op that is in no text."""
     return f" on line {op.location.line}" if op.location else ""

@@ -199,7 +199,7 @@ func.func @use_of_wrong_view(%a: memref<8xf32>) {
 func.func @passed_as_written(%a: memref<8xf32>) {
   %v = memref.subview %a[0] [4] [2] : memref<8xf32> to memref<4xf32, strided<[2]>>
   // CHECK: ^ stride of dim 0 is 1, but %v has 2
-  // CHECK: = its strides are the source's [1] times the steps [2] = [2]
+  // CHECK: = the strides of %v are the source's [1] times the steps [2] = [2]
   // CHECK: = a type with no layout means strides [1] and offset 0
   // CHECK: = help: if the signature has memref<4xf32, strided<[2]>>, write that here
   // CHECK: = help: if it has memref<4xf32>, change the signature to memref<4xf32, strided<[2]>>, or memref.copy it into a new memref<4xf32>

@@ -9,7 +9,8 @@ import pytest
 
 from memrefkit.checking import DEFAULT_RULES
 from memrefkit.ir.source import Source
-from memrefkit.pass_logs import check_dump, check_dumps, first_sightings
+from memrefkit.pass_logs.dumps import check_dump, check_dumps
+from memrefkit.pass_logs.history import first_sightings
 from memrefkit.rechecking import Rechecker
 from memrefkit.syntax.chunks import split_for_checking
 from memrefkit.syntax.logs import as_log

@@ -10,7 +10,8 @@ from memrefkit.ir.source import Source
 from memrefkit.lsp import incremental
 from memrefkit.lsp.changes import difference, differences
 from memrefkit.lsp.incremental import Snapshot
-from memrefkit.pass_logs import check_dumps, first_sightings
+from memrefkit.pass_logs.dumps import check_dumps
+from memrefkit.pass_logs.history import first_sightings
 from memrefkit.syntax.edits import apply_edits
 from memrefkit.syntax.logs import dumps_in
 

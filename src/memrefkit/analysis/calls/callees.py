@@ -5,15 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Final
 
-from memrefkit import limits
 from memrefkit.ir.builtin.attributes import SymbolRefAttr
 from memrefkit.ir.core import Operation, Value
-from memrefkit.ir.diagnostics import Diagnostic
 from memrefkit.ir.interfaces.effects import Require, Unreachable
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike, SymbolReference
 from memrefkit.ir.opaque import OpaqueOp
 from memrefkit.ir.symbols import SymbolTables
-from memrefkit.ir.verification.verifier import verify
 
 if TYPE_CHECKING:
     from memrefkit.analysis.calls.allowances import Body
@@ -180,7 +177,7 @@ def with_dependencies(
     """The unit and all that it may name, in turn; and the ops in those that do not verify."""
     roots, seen, faulty = [unit], {unit}, []
     for root in roots:
-        faulty += [error.op or root for error in _errors_in(root, symbols)]
+        faulty += [error.op or root for error in root.verify(symbols)]
         for op in root.walk():
             if isinstance(op, CallLike | SymbolReference):
                 for name in op.attributes.values():
@@ -190,12 +187,3 @@ def with_dependencies(
                         if unit not in found.ancestors():
                             roots.append(found)
     return roots, faulty
-
-
-def _errors_in(root: Operation, symbols: SymbolTables) -> list[Diagnostic]:
-    """As `root.verify()`, which would read the module's symbols anew for each function."""
-    root._notice_assignments()
-    try:
-        return verify(root, symbols).diagnostics
-    except RecursionError:
-        raise root.error(limits.OUT_OF_FRAMES, prefixed=False) from None

@@ -10,9 +10,9 @@ from typing import Literal, NamedTuple
 
 from memrefkit.ir.builtin.memref_type import MemRefType
 from memrefkit.layout.strided import Layout
+from memrefkit.phrasing import counted
 from memrefkit.report.pictures.coverage import coverage
 from memrefkit.report.pictures.scene import Scene
-from memrefkit.report.wording import counted
 
 MOST_ROWS, MOST_COLUMNS = 32, 64
 _MOST_LISTED = 20_000

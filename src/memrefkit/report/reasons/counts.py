@@ -9,8 +9,8 @@ from memrefkit.ir.builtin.types import BaseTensorType
 from memrefkit.ir.core import Operation
 from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.interfaces.values import RankedType
+from memrefkit.phrasing import counted
 from memrefkit.report.reasons.spans import list_span, values_span
-from memrefkit.report.wording import counted
 
 _LISTS = ("offsets", "sizes", "strides")
 

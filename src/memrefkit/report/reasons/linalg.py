@@ -14,8 +14,9 @@ from memrefkit.ir.interfaces.structured import StructuredOp
 from memrefkit.ir.source import Span
 from memrefkit.layout.affine import AffineDim
 from memrefkit.layout.dynamic import may_equal
+from memrefkit.phrasing import counted
 from memrefkit.report.reasons.spans import field_span, written_result
-from memrefkit.report.wording import counted, joined, listed
+from memrefkit.report.wording import joined, listed
 from memrefkit.syntax import places
 
 

@@ -15,6 +15,7 @@ from memrefkit.ir.interfaces.transforms import Collapse, Expand
 from memrefkit.ir.interfaces.values import RankedType, ViewLike
 from memrefkit.layout.dynamic import DYNAMIC, Size
 from memrefkit.layout.strided import Groups
+from memrefkit.phrasing import counted
 from memrefkit.report.reasons.arithmetic import ranked, shaped, shown_list, times
 from memrefkit.report.reasons.results import (
     advise_result,
@@ -23,7 +24,7 @@ from memrefkit.report.reasons.results import (
     label_result,
 )
 from memrefkit.report.reasons.spans import field_span, list_span, written_operand
-from memrefkit.report.wording import counted, dims_named, listed
+from memrefkit.report.wording import dims_named, listed
 
 _Regrouping = Collapse | Expand
 

@@ -16,11 +16,12 @@ from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout import rank_reduction
 from memrefkit.layout.dynamic import DYNAMIC, Size
 from memrefkit.layout.strided import Layout, Number, row_major_strides
+from memrefkit.phrasing import counted
 from memrefkit.report.reasons import arithmetic
 from memrefkit.report.reasons.arithmetic import literals, ranked, shown_list, times
 from memrefkit.report.reasons.results import advise_result, label_result
 from memrefkit.report.reasons.spans import list_span
-from memrefkit.report.wording import counted, dims_named, listed
+from memrefkit.report.wording import dims_named, listed
 
 
 def explain_result(

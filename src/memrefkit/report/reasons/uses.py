@@ -122,7 +122,8 @@ def _origin_lines(value: Value, wanted: Type, found: list[Conflict]) -> list[str
                 offset = arithmetic.offset_sum(source, window, full)
                 lines.append(f"{name_of(value)} is a slice at the offset {offset}")
             if "stride" in fields:
-                lines.append(f"its strides are {arithmetic.stride_products(source, window, full)}")
+                subject = "its strides" if lines else f"the strides of {name_of(value)}"
+                lines.append(f"{subject} are {arithmetic.stride_products(source, window, full)}")
     if fields & {"offset", "stride"} and wanted.layout is None:
         lines.append(arithmetic.meaning_of_plain(wanted))
     return lines

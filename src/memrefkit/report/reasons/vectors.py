@@ -11,9 +11,10 @@ from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.diagnostics import Diagnostic, Note
 from memrefkit.ir.element import Type
 from memrefkit.ir.source import Span
+from memrefkit.phrasing import counted
 from memrefkit.report.reasons.differences import worded
 from memrefkit.report.reasons.spans import field_span, written_operand, written_result
-from memrefkit.report.wording import counted, name_of
+from memrefkit.report.wording import name_of
 from memrefkit.syntax.names import TypeConflict
 
 

@@ -14,13 +14,14 @@ from memrefkit.ir.interfaces.transforms import Reinterpret, Reshape, Retype, Tra
 from memrefkit.ir.interfaces.values import ViewLike
 from memrefkit.layout.affine import AffineMap
 from memrefkit.layout.dynamic import DYNAMIC, Size
+from memrefkit.phrasing import counted
 from memrefkit.report.pictures.scene import scene_of_chain
 from memrefkit.report.reasons.arithmetic import meaning_of_plain, ranked, shown_list
 from memrefkit.report.reasons.conversions import holds, is_always_true_of
 from memrefkit.report.reasons.results import LONGEST_CHAIN, advise_result, copying, label_result
 from memrefkit.report.reasons.spans import field_span, written_operand, written_result
 from memrefkit.report.view_chain import view_chain
-from memrefkit.report.wording import counted, listed, name_of
+from memrefkit.report.wording import listed, name_of
 
 
 def explain_transpose(

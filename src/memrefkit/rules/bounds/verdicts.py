@@ -13,10 +13,10 @@ from memrefkit.analysis.solving.questions import UNDECIDED, Answer, Witness
 from memrefkit.ir.diagnostics import Note
 from memrefkit.ir.element import Foreign
 from memrefkit.ir.interfaces.values import DestinationStyle
+from memrefkit.phrasing import counted
 from memrefkit.rules.bounds.tiles import PartialTile, ask_of_last_tile, report_tile
 from memrefkit.rules.context import Context, unless_empty
 from memrefkit.rules.reports import Reason, Verdict
-from memrefkit.rules.wording import counted
 
 #: In these memory spaces the hardware checks the bounds, and compilers rely on that.
 _CHECKED_SPACES: Final = (

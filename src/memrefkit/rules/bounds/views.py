@@ -15,6 +15,7 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces import effects
 from memrefkit.ir.interfaces.transforms import Regroup, Slice, Within
 from memrefkit.layout.strided import Layout, product
+from memrefkit.phrasing import counted
 from memrefkit.rules.bounds.verdicts import (
     are_filled,
     ask,
@@ -26,7 +27,7 @@ from memrefkit.rules.bounds.verdicts import (
     settle,
 )
 from memrefkit.rules.context import Context
-from memrefkit.rules.wording import counted, history, name_of, note
+from memrefkit.rules.wording import history, name_of, note
 
 
 def check_view(context: Context, event: View) -> None:

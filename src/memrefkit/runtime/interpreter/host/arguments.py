@@ -22,6 +22,7 @@ from memrefkit.ir.core import Operation
 from memrefkit.ir.element import Type
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.layout import packing
+from memrefkit.phrasing import counted
 from memrefkit.runtime.buffer import Buffer
 from memrefkit.runtime.copying import copy
 from memrefkit.runtime.dtypes import dtype_of
@@ -87,7 +88,7 @@ class Arguments:
         name, types = f"@{function.symbol_name}", function.signature.inputs
         if len(self._given) != len(types):
             listed = ", ".join(map(str, types))
-            count = f"{len(types)} argument{'s' * (len(types) != 1)}"
+            count = counted(len(types), "argument")
             raise InvalidArgumentError(f"{name}({listed}) takes {count}, not {len(self._given)}")
         for position, (given, type) in enumerate(zip(self._given, types, strict=True)):
             try:

@@ -1,8 +1,13 @@
-"""What to say of a name that may be misspelt."""
+"""Phrases that the messages of any package may need."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
+
+
+def counted(count: object, noun: str, plural: str | None = None) -> str:
+    """`1 dim`, `2 dims`"""
+    return f"{count} {noun if count == 1 else plural or f'{noun}s'}"
 
 
 def did_you_mean(name: str, known: Collection[str]) -> str:

@@ -1,0 +1,1 @@
+"""The findings in a log of what each pass made."""
