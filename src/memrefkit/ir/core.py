@@ -502,12 +502,14 @@ class Block:
 class Region:
     """A list of blocks. `start` and `end` are the offsets of its braces, if it was read."""
 
-    __slots__ = ("blocks", "end", "parent", "start")
+    __slots__ = ("blocks", "end", "last_symbols", "parent", "start")
 
     def __init__(self, blocks: Iterable[Block] = ()) -> None:
         self.blocks = list(blocks) if blocks else []
         self.parent: Operation | None = None
         self.start = self.end = 0
+        #: The symbols of its op when `SymbolTables` last read them. Any may be out of date.
+        self.last_symbols: dict[str, Operation] | None = None
         for block in self.blocks:
             block.parent = self
 

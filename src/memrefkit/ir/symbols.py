@@ -26,7 +26,7 @@ class SymbolTables:
         for scope in user.ancestors():
             is_opaque = isinstance(scope, OpaqueOp)
             if is_opaque or scope.is_symbol_table:
-                found = self._table(scope).get(name)
+                found = self._find(scope, name)
                 if found is None and self.is_partial and scope.parent is None:
                     return OpaqueOp()
                 if found is not None and not isinstance(found, OpaqueOp):
@@ -43,7 +43,7 @@ class SymbolTables:
         for name in reference.nested:
             if found is None or isinstance(found, OpaqueOp):
                 break
-            found = self._table(found).get(name) if found.is_symbol_table else None
+            found = self._find(found, name) if found.is_symbol_table else None
             if found is not None and not found.is_well_formed:
                 return OpaqueOp()
         return found
@@ -53,17 +53,30 @@ class SymbolTables:
         if op.parent_op in self._tables and op.symbol_name is not None:
             self._tables[op.parent_op][op.symbol_name] = op
 
-    def _table(self, scope: Operation) -> dict[str, Operation]:
+    def _find(self, scope: Operation, name: str) -> Operation | None:
         if scope not in self._tables:
-            table = self._tables[scope] = {}
-            for region in scope.regions:
-                for block in region.blocks:
-                    for op in block:
-                        name = op.symbol_name
-                        # That an opaque op defines a symbol is only a guess.
-                        if name is not None and isinstance(table.setdefault(name, op), OpaqueOp):
-                            table[name] = op
-        return self._tables[scope]
+            # A pass that asks about each function in turn must not read the module each time.
+            last = scope.regions[0].last_symbols if scope.regions else None
+            op = last.get(name) if last else None
+            is_there = op is not None and op.parent_op is scope and op.symbol_name == name
+            if is_there and not isinstance(op, OpaqueOp):
+                return op
+            self._tables[scope] = _read_table(scope)
+        return self._tables[scope].get(name)
+
+
+def _read_table(scope: Operation) -> dict[str, Operation]:
+    table: dict[str, Operation] = {}
+    for region in scope.regions:
+        for block in region.blocks:
+            for op in block:
+                name = op.symbol_name
+                # That an opaque op defines a symbol is only a guess.
+                if name is not None and isinstance(table.setdefault(name, op), OpaqueOp):
+                    table[name] = op
+    if scope.regions:
+        scope.regions[0].last_symbols = table
+    return table
 
 
 def _holds_function(scope: Operation, user: Operation) -> bool:

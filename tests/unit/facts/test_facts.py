@@ -4,6 +4,7 @@ import pytest
 
 import memrefkit as mk
 from memrefkit.facts.survey import Surroundings, Survey
+from memrefkit.ir import symbols
 from memrefkit.ir.symbols import SymbolTables
 
 M = "memref<8xf32>"
@@ -240,6 +241,23 @@ def test_a_question_reads_the_symbols_once(monkeypatch, kind):
     monkeypatch.setattr(SymbolTables, "__init__", lambda self: made.append(make(self)))
     mk.analyze(module).in_bounds(module.walk(kind)[0])
     assert len(made) == 1
+
+
+def test_asking_about_each_function_reads_the_symbols_once(monkeypatch):
+    module, scopes, read = ladder(6, "1"), [], symbols._read_table
+    monkeypatch.setattr(symbols, "_read_table", lambda op: scopes.append(op) or read(op))
+    assert all(mk.analyze(one).in_bounds(one) for one in module.walk("func.func"))
+    assert len(scopes) <= 1
+
+
+@pytest.mark.parametrize("is_erased", [True, False])
+def test_a_callee_that_has_been_replaced_is_looked_up_anew(is_erased):
+    module = ladder(2, "1")
+    caller, old = module.walk("func.func")
+    assert mk.analyze(caller).in_bounds(caller) is True
+    old.parent.insert(ladder(2, "8").walk("func.func")[1].detach())
+    old.erase() if is_erased else old.set_attribute("sym_name", mk.StringAttr("unused"))
+    assert mk.analyze(caller).in_bounds(caller) is False
 
 
 def test_footprints():

@@ -77,6 +77,8 @@ class Program:
     def __init__(self, entry: FunctionLike, output: TextIO, options: Options) -> None:
         if not 1 <= options.vscale <= _LARGEST_VSCALE:
             raise InvalidArgumentError(f"vscale must be from 1 to {_LARGEST_VSCALE}")
+        if options.max_memory < 0:
+            raise InvalidArgumentError("the memory of a run must not be negative")
         self.entry, self.output, self.options = entry, output, options
         #: Whether what it does may depend on `vscale`.
         self.is_scalable = False
