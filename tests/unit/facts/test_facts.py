@@ -4,8 +4,6 @@ import pytest
 
 import memrefkit as mk
 from memrefkit.facts.survey import Surroundings, Survey
-from memrefkit.ir import symbols
-from memrefkit.ir.symbols import SymbolTables
 
 M = "memref<8xf32>"
 VIEW = "memref<4xf32, strided<[?], offset: ?>>"
@@ -235,19 +233,12 @@ def test_the_functions_of_a_module_share_one_budget_for_calls():
     assert effects_logged(200) <= 12 * effects_logged(20)
 
 
-@pytest.mark.parametrize("kind", ["builtin.module", "func.func"])
-def test_a_question_reads_the_symbols_once(monkeypatch, kind):
-    module, made, make = ladder(30, "1"), [], SymbolTables.__init__
-    monkeypatch.setattr(SymbolTables, "__init__", lambda self: made.append(make(self)))
-    mk.analyze(module).in_bounds(module.walk(kind)[0])
-    assert len(made) == 1
-
-
-def test_asking_about_each_function_reads_the_symbols_once(monkeypatch):
-    module, scopes, read = ladder(6, "1"), [], symbols._read_table
-    monkeypatch.setattr(symbols, "_read_table", lambda op: scopes.append(op) or read(op))
+def test_asking_about_each_function_reads_the_symbols_once():
+    module = ladder(6, "1")
+    assert mk.analyze(module).in_bounds(module)
+    table = module.regions[0].last_symbols
     assert all(mk.analyze(one).in_bounds(one) for one in module.walk("func.func"))
-    assert len(scopes) <= 1
+    assert len(table) == 6 and module.regions[0].last_symbols is table
 
 
 @pytest.mark.parametrize("is_erased", [True, False])
