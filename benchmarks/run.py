@@ -8,6 +8,7 @@ A topic is a file of this folder that has `rows()`. Time a regular install:
 
 import sys
 from importlib import import_module
+from multiprocessing import Process
 from pathlib import Path
 
 from harness import Row
@@ -27,14 +28,23 @@ def as_markdown(row: Row) -> str:
     return f"| {row.work} | {ours} | {peer} | {ratio:.2g} | {target} |"
 
 
+def print_rows(topic: str) -> None:
+    for row in import_module(topic).rows():
+        print(as_markdown(row), flush=True)
+
+
 def main() -> None:
     chosen = sys.argv[1:] or topics()
     if unknown := set(chosen) - set(topics()):
         sys.exit(f"no such topic: {', '.join(sorted(unknown))}; there are {', '.join(topics())}")
-    print("| work | ours | compared with | ratio | target |\n|---|---|---|---|---|")
+    print("| work | ours | compared with | ratio | target |\n|---|---|---|---|---|", flush=True)
     for topic in chosen:
-        for row in import_module(topic).rows():
-            print(as_markdown(row), flush=True)
+        # A library that one topic loads would take a share of the memory measured by the next.
+        child = Process(target=print_rows, args=[topic])
+        child.start()
+        child.join()
+        if child.exitcode:
+            sys.exit(f"the topic {topic} failed")
 
 
 if __name__ == "__main__":
