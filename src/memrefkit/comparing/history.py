@@ -13,7 +13,7 @@ from memrefkit.comparing.execution import Executable
 from memrefkit.comparing.findings import described
 from memrefkit.comparing.judging import Reference
 from memrefkit.comparing.outcome import Outcome, Skipped, some_of
-from memrefkit.comparing.probes import OtherPoison, StopAtPoison
+from memrefkit.comparing.probes import OtherUndefined, StopAtPoison
 from memrefkit.comparing.saving import Saver, Side
 from memrefkit.comparing.sides import Sides
 from memrefkit.comparing.signatures import matches
@@ -21,7 +21,6 @@ from memrefkit.comparing.stages import Stage
 from memrefkit.comparing.tolerance import Tolerance
 from memrefkit.comparing.traits import Traits, traits_of
 from memrefkit.comparing.trials import Allowance, CannotCompare, Case, Trials
-from memrefkit.dialects.ub import PoisonOp
 from memrefkit.ir.core import Operation
 from memrefkit.ir.interfaces.symbols import FunctionLike
 from memrefkit.ir.verification.verifier import verify
@@ -117,8 +116,8 @@ class History:
         executable, traits = self._executable(stage, function, StopAtPoison()), traits_of(reached)
         self._cases = self._first_cases(executable, traits, allowance)
         self._shared.kept_bytes += sum(case.size for case in self._cases)
-        has_poison = any(op.walk(PoisonOp) for op in reached)
-        twin = executable.with_probe(OtherPoison()) if has_poison else executable
+        has_undefined = any(OtherUndefined.bears_on(op) for one in reached for op in one.walk())
+        twin = executable.with_probe(OtherUndefined()) if has_undefined else executable
         tolerance = Tolerance(traits.precision, settings.rtol, settings.atol)
         self._reference = Reference(executable, twin, tolerance, traits.volume, stage.symbols)
         self._first = self._shared.saver.side(stage, function)

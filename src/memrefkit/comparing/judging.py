@@ -38,7 +38,7 @@ class Reference(NamedTuple):
     """A function at the first stage at which it could be run."""
 
     executable: Executable
-    #: The same, but for the values of poison.
+    #: The same, but for the values of poison and of addresses.
     twin: Executable
     tolerance: Tolerance
     #: The most elements that one of its types has.

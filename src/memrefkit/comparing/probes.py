@@ -12,9 +12,9 @@ from memrefkit.comparing.traits import is_shift
 from memrefkit.dialects.ub import PoisonOp
 from memrefkit.ir.builtin.memref_type import BaseMemRefType
 from memrefkit.ir.builtin.types import IndexType, IntegerType
-from memrefkit.ir.core import Operation
+from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces.effects import Allocate, Write
-from memrefkit.ir.interfaces.quantities import Quantity
+from memrefkit.ir.interfaces.quantities import AddressOf, Quantity
 from memrefkit.ir.interfaces.values import Computation
 from memrefkit.runtime.interpreter.compiler import Compiler, Probe
 from memrefkit.runtime.interpreter.faults import Fault
@@ -57,12 +57,32 @@ def _check_promise(index: int, size: int) -> None:
         raise Fault("undefined-behavior", f"gives poison, as {index} is not from 0 up to {size}")
 
 
-class OtherPoison(StopAtPoison):
-    """What changes when a poisoned number is not the interpreter's usual 0 is undefined."""
+class OtherUndefined(StopAtPoison):
+    """What changes when poison is not the interpreter's usual 0, or with an address, is undefined.
+
+    A second run alone does not show the latter: it may well be given the same memory.
+    """
+
+    @staticmethod
+    def bears_on(op: Operation) -> bool:
+        return isinstance(op, PoisonOp) or bool(_addresses_from(op))
 
     def after(self, compiler: Compiler, op: Operation) -> None:
         if isinstance(op, PoisonOp) and not hasattr(op.result.type, "shape"):
             compiler.define_constant(op.result, decoder(op.result.type)(0x4B4B4B4B4B4B4B4B))
+        if not compiler.program.options.externals:  # one of those may follow an address
+            for name in compiler.names(_addresses_from(op)):
+                compiler.code.line(f"{name} = {compiler.code.call(_other_address, name)}")
+
+
+def _addresses_from(op: Operation) -> list[Value]:
+    formulas = op.formulas() if isinstance(op, Computation) else {}
+    return [value for value, formula in formulas.items() if isinstance(formula, AddressOf)]
+
+
+def _other_address(address: int) -> int:
+    """An odd factor keeps each alignment, and which addresses are equal."""
+    return address * 0x4B4B4B4B % 2**62
 
 
 class Garbage(Probe):

@@ -85,7 +85,7 @@ class Statements:
                 if not is_incomplete or stop == len(pieces):
                     if other := self._read_other_form(pieces, index, tokens):
                         return other
-                    if fault.is_mismatch and self._may_be_of_other_release(tokens):
+                    if fault.is_mismatch and self._may_be_of_other_release(tokens, fault):
                         other = self._opaque.read(pieces, index, index + 1, parent, None)
                         if isinstance(other[0], OpaqueForm):
                             other[0].mismatch = fault.message
@@ -327,8 +327,10 @@ class Statements:
         if is_faulty and self.source.derived(is_of_earlier_release):
             raise IsOpaque
 
-    def _may_be_of_other_release(self, tokens: list[str]) -> bool:
+    def _may_be_of_other_release(self, tokens: list[str], fault: SyntaxFault) -> bool:
         position = boundaries.name_position(tokens)
+        if isinstance(fault, Unexpected) and fault.position < position:
+            return False  # results are named alike in every release
         definition = self._definitions.get(tokens[position]) if position < len(tokens) else None
         if definition is None or tokens[position][0] == '"':
             return False

@@ -103,6 +103,22 @@ func.func @result_without_an_equals_sign() {
 
 // -----
 
+func.func @string_after_a_result_without_an_equals_sign(%a: i8) {
+  // expected-error@+1 {{expected '=' after SSA name}}
+  %x word "other.op"(%a) : (i8) -> i8
+  return
+}
+
+// -----
+
+func.func @results_without_a_comma(%a: vector<4xi8>) {
+  // expected-error@+1 {{expected '=' after SSA name}}
+  %even %odd = vector.deinterleave %a : vector<4xi8> -> vector<2xi8>
+  return
+}
+
+// -----
+
 func.func @empty_op_name() {
   // expected-error@+1 {{empty operation name is invalid}}
   ""() : () -> ()

@@ -21,6 +21,8 @@ func.func @main() {
   %poison = ub.poison : memref<4xf32>
   // CHECK: note: cannot run 'arith.constant': a constant memref is not supported
   %constant = arith.constant dense<1.0> : memref<4xf32>
+  // CHECK: note: cannot run 'vector.bitcast': its source and its result are scalable in different dims
+  %longer = vector.bitcast %v : vector<4xf32> to vector<[4]xi32>
   // CHECK: note: cannot run 'func.call': it is not known what @other is
   call @other() : () -> ()
 
@@ -64,6 +66,15 @@ func.func @main() {
   %square = vector.broadcast %x : f32 to vector<4x2xf32>
   // CHECK: note: cannot run 'vector.compressstore': its mask has another shape than its vector
   vector.compressstore %floats[%i], %on, %square : memref<8xf32>, vector<4xi1>, vector<4x2xf32>
+  %scaled = vector.broadcast %x : f32 to vector<[4]xf32>
+  %all = vector.constant_mask [4] : vector<[4]xi1>
+  %steps = vector.step : vector<4xindex>
+  // CHECK: note: cannot run 'vector.gather': its mask has another shape than its vector
+  %few = vector.gather %floats[%i] [%steps], %on, %scaled
+      : memref<8xf32>, vector<4xindex>, vector<4xi1>, vector<[4]xf32> into vector<[4]xf32>
+  // CHECK: note: cannot run 'vector.scatter': its offsets have another shape than its vector
+  vector.scatter %floats[%i] [%steps], %all, %scaled
+      : memref<8xf32>, vector<4xindex>, vector<[4]xi1>, vector<[4]xf32>
   %zero = arith.constant 0 : i32
   // CHECK: note: cannot run 'vector.contract': it does not say how 'f32' becomes 'i32'
   %dot = vector.contract {

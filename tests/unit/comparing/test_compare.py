@@ -7,6 +7,7 @@ from memrefkit import compare
 from memrefkit.ir.diagnostics import MemrefkitError
 from memrefkit.rules.catalog import RUN_RULE_NAMES, load_rule
 from memrefkit.runtime import run
+from memrefkit.runtime.interpreter.values.memrefs import MemRef
 
 CONSTANTS = """%c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
@@ -471,3 +472,16 @@ def test_a_loop_that_does_not_verify_is_skipped():
 def test_an_unsigned_argument_that_becomes_an_index_is_compared():
     text = "func.func @f(%m: memref<2x{0}>) -> memref<2x{0}> {{ return %m : memref<2x{0}> }}"
     assert compare(text.format("ui64"), text.format("index")).agrees
+
+
+def test_an_address_that_a_second_run_gives_again_is_still_no_result(monkeypatch):
+    text = """func.func @f(%m: memref<4xf32>) -> (index, i1) {
+      %a = memref.extract_aligned_pointer_as_index %m : memref<4xf32> -> index
+      %b = memref.extract_aligned_pointer_as_index %m : memref<4xf32> -> index
+      %same = arith.cmpi eq, %a, %b : index
+      return %a, %same : index, i1
+    }"""
+    monkeypatch.setattr(MemRef, "address", 4096)
+    moved = edited(text, "return %a,", "%c = arith.addi %a, %a : index\n return %c,")
+    assert compare(*moved).agrees
+    assert not compare(*edited(text, "cmpi eq", "cmpi ne")).agrees

@@ -236,7 +236,9 @@ def _has_typed_operands(tokens: list[str]) -> bool:
 
 
 def _same_dialect(string: str, head: list[str]) -> bool:
-    return string[1:].partition(".")[0] == head[name_position(head)].partition(".")[0]
+    position = name_position(head)
+    name = head[position] if position < len(head) else ""
+    return string[1:].partition(".")[0] == name.partition(".")[0]
 
 
 def _may_bind(head: list[str]) -> bool:

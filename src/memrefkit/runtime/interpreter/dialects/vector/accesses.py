@@ -13,7 +13,7 @@ from memrefkit.dialects.vector import MaskOp, TransferReadOp
 from memrefkit.dialects.vector.accesses import IndexedAccessOp, MaskedAccessOp
 from memrefkit.dialects.vector.base import vector_type
 from memrefkit.dialects.vector.transfers import TransferOp
-from memrefkit.ir.builtin.types import I1, INDEX
+from memrefkit.ir.builtin.types import I1, INDEX, VectorType
 from memrefkit.ir.core import Operation, Value
 from memrefkit.ir.interfaces.effects import Access, Elements
 from memrefkit.runtime.dtypes import Array
@@ -77,8 +77,10 @@ def _transfer(compiler: Compiler, op: TransferOp) -> None:
 @runs(MaskedAccessOp, alone=True)
 def _masked_access(compiler: Compiler, op: MaskedAccessOp) -> None:
     code, (effect, elements), vector = compiler.code, _declared(op), vector_type(op.vector)
-    if vector_type(op.mask).shape != vector.shape:
+    if not _has_lanes_of(op.mask, vector):
         raise Unsupported("its mask has another shape than its vector")
+    if isinstance(op, IndexedAccessOp) and not _has_lanes_of(op.offsets, vector):
+        raise Unsupported("its offsets have another shape than its vector")
     if not op.indices:
         raise Unsupported("there is no dim for its lanes")
     on, offsets = code.named(_lanes_on(compiler, elements.masks)), []
@@ -98,6 +100,11 @@ def _masked_access(compiler: Compiler, op: MaskedAccessOp) -> None:
     else:
         block = Block.along_last_dims(compiler, effect, op.vector)
     _access(compiler, op, block, None if op.is_write else op.operands[-1], on, *offsets)
+
+
+def _has_lanes_of(value: Value, vector: VectorType) -> bool:
+    type = vector_type(value)
+    return (type.shape, type.scalable) == (vector.shape, vector.scalable)
 
 
 def _offsets(widen: Callable[[Array], Array], offsets: Lanes, on: Array) -> Array:

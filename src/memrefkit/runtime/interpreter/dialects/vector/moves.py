@@ -20,6 +20,7 @@ from memrefkit.runtime.interpreter.dialects.vector.scalars import (
     lanes_of,
     shape_of,
 )
+from memrefkit.runtime.interpreter.faults import Unsupported
 from memrefkit.runtime.interpreter.handlers import runs
 from memrefkit.runtime.interpreter.interfaces.quantities import numbers
 from memrefkit.runtime.interpreter.python_code import tuple_of
@@ -113,6 +114,8 @@ def _lane_numbers(compiler: Compiler, op: LaneNumbers) -> None:
 
 @runs(BitCastOp)
 def _bitcast(compiler: Compiler, op: BitCastOp) -> None:
+    if vector_type(op.source).scalable != vector_type(op.result).scalable:
+        raise Unsupported("its source and its result are scalable in different dims")
     source, result = (VectorBytes(compiler.sized(vector_type(v))) for v in (op.source, op.result))
 
     def bitcast(vector: Lanes) -> Lanes:
