@@ -81,6 +81,11 @@ func.func @main() {
     indexing_maps = [affine_map<(k) -> (k)>, affine_map<(k) -> (k)>, affine_map<(k) -> ()>],
     iterator_types = ["reduction"]
   } %v, %v, %zero : vector<4xf32>, vector<4xf32> into i32
+  // CHECK: note: cannot run 'vector.contract': one of its loops runs along a scalable dim and a fixed one
+  %uneven = vector.contract {
+    indexing_maps = [affine_map<(k) -> (k)>, affine_map<(k) -> (k)>, affine_map<(k) -> ()>],
+    iterator_types = ["reduction"]
+  } %v, %scaled, %x : vector<4xf32>, vector<[4]xf32> into f32
   %first = vector.broadcast %zero : i32 to vector<i32>
   // CHECK: note: cannot run 'vector.scan': its initial value has other elements than its source
   %sums, %last = vector.scan <add>, %v, %first {inclusive = true, reduction_dim = 0}

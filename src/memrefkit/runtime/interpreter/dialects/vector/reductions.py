@@ -10,7 +10,7 @@ import numpy as np
 
 from memrefkit.dialects.vector import ScanOp
 from memrefkit.ir.builtin.types import FloatType
-from memrefkit.ir.interfaces.lanes import Contraction
+from memrefkit.ir.interfaces.lanes import Contraction, Factor
 from memrefkit.runtime.dtypes import Array
 from memrefkit.runtime.interpreter.compiler import Compiler
 from memrefkit.runtime.interpreter.dialects.vector.scalars import (
@@ -48,11 +48,21 @@ def _converter(source: Any, target: Any) -> Function | None:
     return array_function(TypedOperator(cast, (source,), (target,)))
 
 
+def _check_scalable_loops(vectors: Sequence[Factor]) -> None:
+    scalable, fixed = set[int](), set[int]()
+    for value, loops in vectors:
+        for dim, loop in enumerate(loops):
+            (scalable if dim in getattr(value.type, "scalable", ()) else fixed).add(loop)
+    if scalable & fixed:
+        raise Unsupported("one of its loops runs along a scalable dim and a fixed one")
+
+
 class _Contraction:
     """Works on arrays with a dim for each loop: first those that it reduces, then the result's."""
 
     def __init__(self, compiler: Compiler, op: Contraction) -> None:
         factors, kept = op.factors(), list(op.result_loops())
+        _check_scalable_loops([*factors, Factor(op.results[0], kept)])
         sizes = {
             loop: size
             for value, loops in factors
