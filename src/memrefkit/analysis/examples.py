@@ -41,7 +41,8 @@ def examples_at(
     There are none if the op is never reached, or if more than views is wrong in its function.
     """
     unit = next(filter(is_unit, op.ancestors()), None)
-    skipped = frozenset(one if isinstance(one, ViewLike) else spoiled_by(one) for one in faulty)
+    views = {one for one in faulty if isinstance(one, ViewLike)}
+    skipped = spoiled_by([one for one in faulty if one not in views]) | views
     found: list[Example] = []
 
     def look(state: State) -> None:

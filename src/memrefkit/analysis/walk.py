@@ -144,7 +144,7 @@ def walk(
 
     Each gets a new state, and `listen` gives the listener for its events.
     """
-    symbols, skipped = SymbolTables(), frozenset(map(spoiled_by, faulty))
+    symbols, skipped = SymbolTables(), spoiled_by(faulty)
     callees = Callees(symbols, roots, skipped)
     pending, seen = [*reversed(roots)], set()
     while pending:
@@ -181,7 +181,14 @@ def walk_unit(
     return state
 
 
-def spoiled_by(faulty: Operation) -> Operation:
+def spoiled_by(faulty: Collection[Operation]) -> frozenset[Operation]:
+    """What must not be walked. The verifier passes over the users of a malformed op too."""
+    malformed = [op for op in faulty if not op.is_well_formed]
+    users = [user for op in malformed for result in op.results for user in result.users]
+    return frozenset([_unit_around(op) for op in [*faulty, *users]])
+
+
+def _unit_around(faulty: Operation) -> Operation:
     """The function around a faulty op; or else the outermost op around it in its module."""
     op = faulty
     while True:

@@ -63,7 +63,7 @@ class Surroundings:
         self.symbols = SymbolTables()
         roots, faulty = with_dependencies(unit, self.symbols)
         self.snapshot = Snapshot(roots)
-        self.skipped = frozenset(map(spoiled_by, faulty))
+        self.skipped = spoiled_by(faulty)
         self.faulty_units = {unit_of(one) for one in self.skipped}
         self.callees = Callees(self.symbols, [unit], self.skipped)
 
