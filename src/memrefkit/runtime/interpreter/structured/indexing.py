@@ -77,14 +77,18 @@ class Indexing:
     def shape(self, sizes: Sequence[int], order: Sequence[int]) -> tuple[int, ...]:
         return tuple([sizes[loop] if loop in self.loops else 1 for loop in order])
 
-    def _strides(self, strides: Sequence[Any], order: Sequence[int]) -> tuple[int, ...]:
-        return tuple([sum(map(mul, self._steps[loop], strides)) for loop in order])
+    def _strides(
+        self, strides: Sequence[Any], sizes: Sequence[int], order: Sequence[int]
+    ) -> tuple[int, ...]:
+        """A loop of one trip takes no step, and its step may be too large for NumPy."""
+        steps = [self._steps[loop] if sizes[loop] > 1 else () for loop in order]
+        return tuple([sum(map(mul, step, strides)) for step in steps])
 
     def of_memref(self, memref: MemRef, sizes: Sequence[int], order: Sequence[int]) -> MemRef:
         """For a linear map: just the elements that the loops touch."""
         _, strides, offset = memref.layout
         offset += sum(map(mul, self._start, strides))
-        layout = Layout(self.shape(sizes, order), self._strides(strides, order), offset)
+        layout = Layout(self.shape(sizes, order), self._strides(strides, sizes, order), offset)
         return MemRef(memref.window, layout)
 
     def of_array(self, array: Array, sizes: Sequence[int], order: Sequence[int]) -> Array:
@@ -98,7 +102,7 @@ class Indexing:
             return np.asarray(array[tuple([one.evaluate(grid) for one in self.map.results])])
         first = array[tuple([slice(index, None) for index in self._start])]
         raw = first.view(f"V{array.itemsize}")  # which `as_strided` can take, whatever the dtype
-        strides = self._strides(array.strides, order)
+        strides = self._strides(array.strides, sizes, order)
         view = np.lib.stride_tricks.as_strided(raw, self.shape(sizes, order), strides)
         return view.view(array.dtype)
 
