@@ -19,8 +19,13 @@ from memrefkit.syntax.opaque.mentions import symbol_name
 from memrefkit.syntax.tokens import SYMBOL
 
 
-def symbols_named_by(op: Operation, besides: str = "") -> Iterator[str]:
-    """Each name after an `@` in the op's text or attributes, but for the attribute `besides`."""
+def symbols_named_by(
+    op: Operation, besides: str = "", seen: set[int] | None = None
+) -> Iterator[str]:
+    """Each name after an `@` in the op's text or attributes, but for the attribute `besides`.
+
+    Calls that share a `seen` set look at an element that their ops share only once.
+    """
     pending: list[Element] = [value for key, value in op.attributes.items() if key != besides]
     if isinstance(op, OpaqueOp):
         yield from op.mentioned_symbols
@@ -28,7 +33,7 @@ def symbols_named_by(op: Operation, besides: str = "") -> Iterator[str]:
             pending.append(op.properties)
         if op.template is not None:
             pending += [part.value for part in op.template() if isinstance(part, AliasSlot)]
-    seen = set()
+    seen = set() if seen is None else seen
     while pending:
         element = pending.pop()
         if id(element) in seen:  # aliases can share one element exponentially often

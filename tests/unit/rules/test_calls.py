@@ -91,6 +91,7 @@ PROOFS = {
     "address taken": (GET + caller(more=f"%f = func.constant @get : {TYPE}"), False),
     "named by an op": (GET + caller() + caller("o", more="other.spawn @get(%m, %i)"), False),
     "in a property": (GET + caller(more='"other.op"() <{to = [{f = @get}]}> : () -> ()'), False),
+    "in a distinct": (GET + caller(more='"other.op"() {to = distinct[0]<@get>} : () -> ()'), False),
     "in an alias": (ALIAS + GET + caller() + caller("o", more="other.op #to"), False),
     "named outside": (GET + caller() + "other.export @get\n", False),
     "recursive": (GET.replace("return", AGAIN) + caller(), False),

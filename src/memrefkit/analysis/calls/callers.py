@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 
 from memrefkit.analysis.calls.callees import CallRecord
-from memrefkit.ir.builtin.attributes import ArrayAttr, DictionaryAttr, SymbolRefAttr
 from memrefkit.ir.core import Operation
-from memrefkit.ir.element import Element, Foreign
 from memrefkit.ir.interfaces.symbols import CallLike, FunctionLike
 from memrefkit.ir.interfaces.threads import is_kernel
-from memrefkit.ir.opaque import AliasSlot, OpaqueOp
+from memrefkit.syntax.symbol_uses import symbols_named_by
 
 
 def covered_functions(walks: Mapping[Operation, CallRecord]) -> set[Operation]:
@@ -49,30 +46,7 @@ def _named_otherwise(module: Operation, calls: Collection[CallLike]) -> set[str]
     names: set[str] = set()
     seen: set[int] = set()
     for op in module.walk():
-        parts: list[object] = [*op.attributes.values()]
-        if op in calls and isinstance(op, CallLike) and op.call_target in parts:
-            parts.remove(op.call_target)
-        if isinstance(op, OpaqueOp):
-            names.update(op.mentioned_symbols)
-            slots = op.template() if op.template else ()
-            parts += op.properties, *[one.value for one in slots if isinstance(one, AliasSlot)]
-        names.update(_symbols_in(parts, seen))
+        target = op.call_target if op in calls and isinstance(op, CallLike) else None
+        key = next((key for key, value in op.attributes.items() if value == target), "")
+        names.update(symbols_named_by(op, key, seen))
     return names
-
-
-def _symbols_in(pending: list[object], seen: set[int]) -> Iterator[str]:
-    """Aliases may share parts so often that each must be looked at only once."""
-    while pending:
-        part = pending.pop()
-        if not isinstance(part, Element) or id(part) in seen:
-            continue
-        seen.add(id(part))
-        if isinstance(part, SymbolRefAttr):
-            yield from (part.root, *part.nested)
-        elif isinstance(part, ArrayAttr):
-            pending += part.items
-        elif isinstance(part, DictionaryAttr):
-            pending += [value for _, value in part.items()]
-        elif isinstance(part, Foreign):
-            yield from map("".join, re.findall(r'@(?:"([^"]*)"|([\w$.]+))', part.text))
-            pending += [value for _, value in part.aliases]
