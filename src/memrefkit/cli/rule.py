@@ -6,10 +6,7 @@ import argparse
 
 from memrefkit.cli.process import CannotRun
 from memrefkit.phrasing import unknown
-from memrefkit.rules.catalog import (
-    EVERY_RULE_NAME,
-    load_rule,
-)
+from memrefkit.rules.catalog import EVERY_RULE_NAME, load_rule
 from memrefkit.rules.manual import description, listing
 
 EXAMPLE = "memref rule out-of-bounds"
@@ -20,8 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    name, names = options.name, EVERY_RULE_NAME
-    if name is not None and name not in names:
-        raise CannotRun(unknown("rule", name, names))
+    name = options.name
+    if name is not None and name not in EVERY_RULE_NAME:
+        raise CannotRun(unknown("rule", name, EVERY_RULE_NAME))
     print(listing() if name is None else description(load_rule(name)))
     return 0

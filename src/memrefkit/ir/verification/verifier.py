@@ -93,7 +93,7 @@ def first_error(op: Operation, symbols: SymbolTables | None = None) -> Diagnosti
     if isinstance(op, OpaqueOp):
         return None
     try:
-        verify_as_written(op)
+        _verify_as_written(op)
         if symbols is not None:
             _verify_in_place(op, symbols)
     except VerifyError as error:
@@ -101,7 +101,7 @@ def first_error(op: Operation, symbols: SymbolTables | None = None) -> Diagnosti
     return None
 
 
-def verify_as_written(op: Operation) -> None:
+def _verify_as_written(op: Operation) -> None:
     """All that ops which are written alike have in common."""
     if any("." in name for name in op.attributes):
         registry.verify_dialect_attributes(op)
@@ -188,11 +188,11 @@ class _Verifier:
                     op.operands or op.results or op.attributes or op.regions or op.successors
                 )
                 if not (is_bare and schema.is_verified_bare) and not isinstance(op, OpaqueOp):
-                    verify_as_written(op)
+                    _verify_as_written(op)
                     schema.is_verified_bare |= is_bare
             elif not origin.is_verified:
                 if origin.model is None or not origin.model.is_verified:
-                    verify_as_written(op)
+                    _verify_as_written(op)
                 origin.is_verified = True
                 origin.is_settled = not (schema.needs_context or op.regions)
             if not schema.needs_context:
